@@ -1,0 +1,85 @@
+"""Stage 1: find the fonts, what they say of their codes, and where each code is shown."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pikepdf
+from pikepdf import Name, Stream
+
+from detofu._fonts import objects, positions, probe
+from detofu._fonts.annotations import walk_annotations
+from detofu._fonts.font import Font, FontTable
+from detofu._fonts.stand_in import stand_in, upright
+from detofu._fonts.walker import Record, Walker
+from detofu.values import Bools, Claim, Floats, FontFacts, FontUse, GlyphUse, Survey, Witness
+
+# The largest glyph of an ordinary font spans about this many ems.
+_USUAL_EXTENT, _PLAUSIBLE_EXTENTS = 0.9, (0.05, 2.0)
+
+
+def survey(pdf: pikepdf.Pdf, page_numbers: Iterable[int]) -> Survey:
+    table, pages = FontTable(pdf), list(pdf.pages)
+    records = {number: _walk(pdf, pages[number - 1], table) for number in page_numbers}
+    count = sum(len(font.numbers) for font in table.shown())
+    visible, mirroring = positions.sightings(list(records.values()), count)
+
+    metrics = positions.GlyphMetrics(*np.zeros((2, count)), *np.zeros((2, count), bool))
+    fonts: list[FontUse] = []
+    glyphs: dict[int, GlyphUse] = {}
+    for font in table.shown():
+        use, displacements = _examine(pdf, font, mirroring)
+        glyphs |= _glyphs(font, len(fonts), use, displacements, visible)
+        fonts.append(use)
+        metrics.displacements[use.glyphs] = displacements
+        metrics.ems[use.glyphs] = use.em
+        metrics.vertical[use.glyphs] = font.vertical
+        metrics.word_space[use.glyphs] = [code == b" " for code in font.numbers]
+    return Survey(
+        fonts,
+        [glyphs[number] for number in range(count)],
+        [positions.place(number, record, metrics) for number, record in records.items()],
+        [f"page {n} is damaged: some text may be lost" for n, r in records.items() if r.damaged],
+    )
+
+
+def _walk(pdf: pikepdf.Pdf, page: pikepdf.Page, fonts: FontTable) -> Record:
+    record, contents = Record(), page.obj.get(Name.Contents)
+    streams = [part for part in objects.items(contents) or [contents] if isinstance(part, Stream)]
+    # qpdf has already pushed inherited resources down to each page.
+    Walker(fonts, record, (objects.child(page.obj, Name.Resources),)).walk(list(streams))
+    walk_annotations(page.obj, objects.child(pdf.Root, Name.AcroForm), fonts, record)
+    return record
+
+
+def _examine(pdf: pikepdf.Pdf, font: Font, mirroring: Floats) -> tuple[FontUse, Floats]:
+    glyphs = np.array(list(font.numbers.values()))
+    shown_as, codes = stand_in(pdf, font)
+    metrics = probe.measure(shown_as, codes, font.vertical)
+    low, high = _PLAUSIBLE_EXTENTS
+    em_known = not font.type3 or low < metrics.extent < high or not metrics.extent
+    embedded = font.type3 or font.program is not None
+    use = FontUse(
+        FontFacts(font.name, embedded, font.type3 or metrics.embedded, font.vertical, em_known),
+        glyphs,
+        font.dictionary,
+        upright(pdf, shown_as) if font.vertical else shown_as,
+        codes,
+        em=1 if em_known else metrics.extent / _USUAL_EXTENT,
+        mirrored=font.type3 and mirroring[glyphs].sum() > 0,
+        existing_map=font.existing_map(),
+    )
+    return use, metrics.advances
+
+
+def _glyphs(
+    font: Font, index: int, use: FontUse, displacements: Floats, visible: Bools
+) -> dict[int, GlyphUse]:
+    mapped = use.existing_map
+    given = probe.read(font.dictionary, [code for code in font.numbers if code not in mapped])
+    given |= {code: Claim(mapped[code], Witness.MAP) for code in font.numbers if code in mapped}
+    advances = (np.abs(displacements) / use.em).tolist()
+    rows = zip(font.numbers.items(), advances, font.cids, strict=True)
+    return {
+        number: GlyphUse(index, code, advance, given.get(code), bool(visible[number]), cid)
+        for (code, number), advance, cid in rows
+    }

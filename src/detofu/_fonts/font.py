@@ -1,0 +1,126 @@
+"""A font dictionary, and the codes that the document shows in it."""
+
+import itertools
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+import pikepdf
+from pikepdf import Array, Dictionary, Name, Stream
+
+from detofu._fonts import cmaps
+from detofu._fonts.objects import child, data, name_text
+
+
+class GlyphNumbers(dict[bytes, int]):
+    """Gives a code the document's next glyph number when it is first shown."""
+
+    def __init__(self, counter: Iterator[int]) -> None:
+        self._counter = counter
+
+    def __missing__(self, code: bytes) -> int:
+        number = self[code] = next(self._counter)
+        return number
+
+
+class Font:
+    def __init__(self, dictionary: pikepdf.Object, counter: Iterator[int]) -> None:
+        self.dictionary = dictionary
+        self.numbers = GlyphNumbers(counter)
+        self.composite = dictionary.get(Name.Subtype) == Name.Type0
+        self.type3 = dictionary.get(Name.Subtype) == Name.Type3
+        self.vertical = False
+        self.splitter = cmaps.ONE_BYTE
+        if self.composite:
+            self._read_cmap()
+
+    def _read_cmap(self) -> None:
+        encoding = self.dictionary.get(Name.Encoding)
+        if isinstance(encoding, Stream):
+            mode = re.search(rb"/WMode\s+(\d)", self.cmap)
+            self.vertical = mode[1] == b"1" if mode else encoding.get(Name.WMode) == 1
+            self.splitter = cmaps.embedded_splitter(self.cmap)
+        else:
+            self.vertical = self.cmap_name.endswith("V")
+            self.splitter = cmaps.predefined_splitter(self.cmap_name)
+
+    @cached_property
+    def cmap(self) -> bytes:
+        return data(self.dictionary.get(Name.Encoding))
+
+    @cached_property
+    def cmap_name(self) -> str:
+        return name_text(self.dictionary.get(Name.Encoding))
+
+    @cached_property
+    def glyph_holder(self) -> pikepdf.Object:
+        """The dictionary with the descriptor and the widths."""
+        if not self.composite:
+            return self.dictionary
+        descendants = self.dictionary.get(Name.DescendantFonts)
+        first = next(iter(descendants), None) if isinstance(descendants, Array) else descendants
+        return first if isinstance(first, Dictionary) else Dictionary()
+
+    @cached_property
+    def descriptor(self) -> pikepdf.Object:
+        return child(self.glyph_holder, Name.FontDescriptor)
+
+    @cached_property
+    def program(self) -> Stream | None:
+        files = map(self.descriptor.get, (Name.FontFile, Name.FontFile2, Name.FontFile3))
+        return next((file for file in files if isinstance(file, Stream)), None)
+
+    @property
+    def name(self) -> str:
+        names = (self.dictionary.get(Name.BaseFont), self.descriptor.get(Name.FontName))
+        return next(filter(None, map(name_text, names)), f"object {self.dictionary.objgen[0]}")
+
+    @cached_property
+    def cids(self) -> list[int | None]:
+        """The CID of each shown code, unless a predefined CMap keeps that to itself."""
+        codes = list(self.numbers)
+        if not self.composite:
+            return [None] * len(codes)
+        if (cmaps.parent(self.cmap) or self.cmap_name).startswith("Identity") and (
+            b"begincid" not in self.cmap
+        ):
+            return [int.from_bytes(code) for code in codes]
+        return cmaps.cids(self.cmap, codes)
+
+    def existing_map(self) -> dict[bytes, str]:
+        entries = cmaps.to_unicode(data(self.dictionary.get(Name.ToUnicode)))
+        if self.splitter not in (cmaps.ONE_BYTE, cmaps.TWO_BYTES):
+            return entries
+        # Producers write the codes of a map at any length, and viewers compare them as numbers.
+        size = len(self.splitter.pattern)
+        padded = ((code.lstrip(b"\0").rjust(size, b"\0"), text) for code, text in entries.items())
+        return {code: text for code, text in padded if len(code) == size}
+
+
+class FontTable:
+    """The document's fonts, told apart by their objects, since names repeat."""
+
+    def __init__(self, pdf: pikepdf.Pdf) -> None:
+        self._pdf = pdf
+        self._counter = itertools.count()
+        self._fonts: dict[tuple[int, int], Font] = {}
+
+    def find(self, dictionary: pikepdf.Object | None) -> Font:
+        if not isinstance(dictionary, Dictionary):
+            dictionary = self._default
+        elif not dictionary.is_indirect:
+            dictionary = self._pdf.make_indirect(dictionary)  # in place, for all who refer to it
+        if dictionary.objgen not in self._fonts:
+            self._fonts[dictionary.objgen] = Font(dictionary, self._counter)
+        return self._fonts[dictionary.objgen]
+
+    @cached_property
+    def _default(self) -> pikepdf.Object:
+        """What viewers show text in when a page names a font that it does not have."""
+        helvetica = Dictionary(
+            Type=Name.Font, Subtype=Name.Type1, BaseFont=Name.Helvetica, Encoding=Name.WinAnsiEncoding
+        )
+        return self._pdf.make_indirect(helvetica)
+
+    def shown(self) -> list[Font]:
+        return [font for font in self._fonts.values() if font.numbers]

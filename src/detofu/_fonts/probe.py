@@ -1,0 +1,90 @@
+"""Ask PDFium about a font's codes, since it knows the standard encodings, CMaps and metrics."""
+
+import ctypes
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pikepdf
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from detofu import _pdfium
+from detofu.values import Claim, Floats, Witness
+
+_CODES_PER_PAGE = 200
+_PAGE = (1000, 1000)
+_SIZE = 10
+_PITCH = 10_000  # between lines: even a Type 3 glyph of hundreds of units stays on its own
+
+
+@dataclass(frozen=True)
+class Metrics:
+    advances: Floats  # in text space units, signed: negative down a vertical line
+    extent: float  # the largest side of any glyph's box
+    embedded: bool  # false if PDFium would draw with a substitute
+
+
+def measure(font: pikepdf.Object, codes: list[bytes], vertical: bool) -> Metrics:
+    """Show the codes one after another, and see where each begins."""
+    rows = ["".join(f"<{c.hex()}> Tj " for c in [*batch, batch[0]]) for batch in _batches(codes)]
+    advances: list[float] = []
+    extent, embedded = 0.0, False
+    with _pdfium.specimen(font, ((_PAGE, f"BT /F {_SIZE} Tf {row}ET") for row in rows)) as document:
+        for page in document:
+            shown = list(page.get_objects(max_depth=1))
+            matrices = [mark.get_matrix() for mark in shown]
+            advances += np.diff([m.f if vertical else m.e for m in matrices]).tolist()
+            for left, bottom, right, top in (mark.get_bounds() for mark in shown):
+                extent = max(extent, right - left, top - bottom)
+            if shown:
+                embedded = raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(shown[0])) == 1
+            page.close()
+    if len(advances) != len(codes):  # PDFium could not load the font at all
+        return Metrics(np.full(len(codes), -1.0 if vertical else 0.5), 1, embedded=False)
+    return Metrics(np.array(advances) / _SIZE, extent / _SIZE, embedded)
+
+
+def read(font: pikepdf.Object, codes: list[bytes]) -> dict[bytes, Claim]:
+    """What an extractor makes of each code."""
+    if not codes:
+        return {}
+    batches = list(_batches(codes))
+    claims: dict[bytes, Claim] = {}
+    with _pdfium.specimen(font, ((_PAGE, _lines(batch)) for batch in batches)) as document:
+        for batch, page in zip(batches, document, strict=True):
+            for line, (text, mapped) in _read_lines(page.get_textpage()).items():
+                if 0 <= line < len(batch):
+                    claims[batch[line]] = Claim(text, Witness.ENCODING if mapped else Witness.CODE)
+            page.close()
+    return claims
+
+
+def _lines(codes: list[bytes]) -> str:
+    """Each code twice on its own line: PDFium drops a lone space, and takes a last hyphen away."""
+    return "\n".join(
+        f"BT /F {_SIZE} Tf 0 {-line * _PITCH} Td [<{code.hex()}> -1000 <{code.hex()}>] TJ ET"
+        for line, code in enumerate(codes)
+    )
+
+
+def _read_lines(text: pdfium.PdfTextPage) -> dict[int, tuple[str, bool]]:
+    x, y = ctypes.c_double(), ctypes.c_double()
+    lines: dict[int, tuple[str, bool]] = {}
+    for index in range(text.count_chars()):
+        if raw.FPDFText_IsGenerated(text, index) != 1:
+            raw.FPDFText_GetCharOrigin(text, index, x, y)
+            line = round(-y.value / _PITCH)
+            char = chr(min(raw.FPDFText_GetUnicode(text, index), 0x10FFFF))
+            mapped = raw.FPDFText_HasUnicodeMapError(text, index) != 1
+            lines[line] = lines.get(line, ("", True))[0] + char, mapped
+    return {line: (_first_copy(both), mapped) for line, (both, mapped) in lines.items()}
+
+
+def _first_copy(both: str) -> str:
+    units = both[: (len(both) + 1) // 2].encode("utf-16", "surrogatepass")
+    return units.decode("utf-16", "replace")
+
+
+def _batches(codes: list[bytes]) -> Iterator[list[bytes]]:
+    return (codes[at : at + _CODES_PER_PAGE] for at in range(0, len(codes), _CODES_PER_PAGE))

@@ -1,0 +1,34 @@
+"""Fit a glyph's ink into the square picture that the recogniser sees."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+SIDE = 48
+_INK_SIDE = 44
+
+
+def frame(ink: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Centre and stretch the ink. The aspect ratio is softened, so thin marks keep their detail."""
+    height, width = ink.shape
+    longest = max(height, width)
+    rows = _resampler(height, round(_INK_SIDE * (height / longest) ** 0.5))
+    columns = _resampler(width, round(_INK_SIDE * (width / longest) ** 0.5))
+    picture = rows @ ink.astype(np.float32) @ columns.T
+    framed: NDArray[np.uint8] = (picture * (255 / picture.max())).astype(np.uint8)
+    return framed
+
+
+@cache
+def _resampler(source: int, target: int) -> NDArray[np.float32]:
+    """The triangle filter that takes `source` samples to the middle `target` of a picture's side."""
+    step = source / target
+    reach = max(step, 1)
+    centres = (np.arange(SIDE) + 0.5 - SIDE / 2) * step + source / 2
+    # One reach of paper on either side takes part in the normalisation, and is then dropped.
+    margin = int(reach) + 1
+    samples = np.arange(-margin, source + margin) + 0.5
+    weights = np.maximum(0, 1 - np.abs(centres[:, None] - samples) / reach)
+    weights /= np.maximum(weights.sum(axis=1, keepdims=True), 1e-9)
+    return weights[:, margin:-margin].astype(np.float32)

@@ -1,0 +1,184 @@
+"""The values that pass between the stages.
+
+A glyph is one code of one font. Glyphs are numbered through the document, and every array or
+list with a row "for each glyph" is in that order.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+from typing import Protocol
+
+import numpy as np
+import pikepdf
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating]
+Ints = NDArray[np.integer]
+Bools = NDArray[np.bool_]
+
+UNREAD = "\ufffd"
+
+
+class FontStatus(StrEnum):
+    HEALTHY = "healthy"
+    NO_MAP = "no map"
+    PARTIAL_MAP = "partial map"
+    FALSE_MAP = "false map"
+    NOT_EMBEDDED = "not embedded"
+    UNREADABLE = "unreadable"
+
+
+class Reason(StrEnum):
+    """Why a glyph has its text, or why it has none."""
+
+    KEPT = "kept"
+    SHAPE = "shape"
+    CONTEXT = "context"
+    FONT = "font"
+    BLANK = "blank"
+    UNSURE = "unsure"
+    UNKNOWN_SHAPE = "unknown shape"
+    NO_DRAWING = "no drawing"
+
+
+class Witness(Enum):
+    """The part of a PDF that says what a glyph's text is."""
+
+    MAP = auto()  # the ToUnicode map
+    ENCODING = auto()  # an encoding, a glyph name or a CID collection, as extractors read them
+    CODE = auto()  # nothing: extractors print the code itself, which is right for ASCII
+    PROGRAM = auto()  # the embedded font's own cmap or glyph names, which extractors ignore
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    witness: Witness
+
+
+@dataclass(frozen=True)
+class GlyphUse:
+    font: int
+    code: bytes
+    advance: float  # along the writing direction, in ems
+    given: Claim | None  # what other tools read today
+    visible: bool  # false if it is only ever shown in an invisible layer, as OCR text is
+    place: int | None = None  # its CID or glyph id, where the PDF tells
+
+
+@dataclass(frozen=True)
+class FontFacts:
+    name: str
+    embedded: bool
+    drawable: bool
+    vertical: bool = False
+    em_known: bool = True  # a Type 3 font has no em of its own
+
+
+@dataclass(frozen=True)
+class FontUse:
+    """A font's facts, with the live objects that drawing and writing need."""
+
+    facts: FontFacts
+    glyphs: Ints
+    dictionary: pikepdf.Object
+    stand_in: pikepdf.Object  # draws the same glyphs upright, from `stand_in_codes`
+    stand_in_codes: list[bytes]
+    em: float  # in text space units
+    mirrored: bool
+    existing_map: dict[bytes, str]
+
+
+@dataclass(frozen=True)
+class Replacement:
+    """An /ActualText span, which stands for the marks from `start` up to `end`."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class PageMarks:
+    """A row for each place where a page shows a glyph, in drawing order.
+
+    Points and vectors are complex numbers, x + yj, in the page's default user space.
+    """
+
+    number: int
+    glyphs: Ints
+    origins: NDArray[np.complex64]
+    forward: NDArray[np.complex64]  # one em in the writing direction
+    across: NDArray[np.complex64]  # one em at right angles to it, to its left
+    advances: Floats  # in ems
+    vertical: Bools
+    replacements: tuple[Replacement, ...] = ()
+    notes: tuple[str, ...] = ()  # field values and comments that the page does not draw
+    has_images: bool = False
+
+
+@dataclass(frozen=True)
+class Survey:
+    fonts: list[FontUse]
+    glyphs: list[GlyphUse]
+    pages: list[PageMarks]
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Drawings:
+    """For each glyph, a picture and five measures in ems: its ink box and its advance."""
+
+    pictures: NDArray[np.uint8]
+    geometry: Floats
+
+    @property
+    def inked(self) -> Bools:
+        return self.geometry[:, 2] > self.geometry[:, 0]
+
+
+@dataclass(frozen=True)
+class Guess:
+    """A text that a shape may stand for. `form` is "", "turned", "small" or "old".
+
+    A shape outside our characters has no text, and its script or "Icons" as its form.
+    """
+
+    text: str
+    likelihood: float  # a natural logarithm; zero for a drawing that is like nothing we know
+    form: str = ""
+
+
+class Sightings(Protocol):
+    """What the recogniser saw in a document's glyphs."""
+
+    @property
+    def geometry(self) -> Floats:
+        """Each glyph's ink box and advance, in ems as its font's shapes suggest them."""
+
+    def guesses(self, glyph: int) -> list[Guess]:
+        """The likeliest first; none for a glyph without ink."""
+
+    def likelihood(self, glyph: int, text: str) -> float | None:
+        """How well the drawing fits a text, or None if the recogniser does not know the text."""
+
+    def twins(self) -> list[list[int]]:
+        """Groups of glyphs, in different fonts, that are drawn exactly alike."""
+
+
+@dataclass(frozen=True)
+class Decision:
+    text: str
+    confidence: float
+    reason: Reason
+    runners_up: tuple[tuple[str, float], ...] = ()
+
+
+@dataclass(frozen=True)
+class Flow:
+    """A page's marks in reading order."""
+
+    order: Ints  # rows of PageMarks
+    lines: Ints  # the line that each belongs to
+    gaps: Floats  # the room before each, in ems, less its line's letter-spacing
+    glosses: Bools  # for each line: is it small type close beside a larger line?
