@@ -1,0 +1,1 @@
+"""Rebuilds the recogniser and the language tables: `python -m training`."""

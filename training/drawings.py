@@ -1,0 +1,118 @@
+"""Draw the examples with the renderer that the package ships, a file for each face."""
+
+import io
+import zlib
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pikepdf
+from fontTools.ttLib import TTFont
+from numpy.typing import NDArray
+from pikepdf import Dictionary, Name
+
+from detofu._render.specimen import draw
+from training import glyphs, sources
+from training.characters import Shape, repertoire
+
+# A face draws every shape of at least this emphasis, and a share of the rarer ones.
+_ALWAYS_DRAWN = 1.2
+_FOREIGN_PER_FACE = 400
+
+
+@dataclass(frozen=True)
+class Drawings:
+    pictures: NDArray[np.uint8]
+    geometry: NDArray[np.float32]  # the ink box and the advance, in ems
+    labels: NDArray[np.int64]
+    faces: NDArray[np.int64]
+
+
+def draw_all(work: Path, shapes: list[Shape], emphasis: NDArray[np.float32]) -> None:
+    label_of = {(text, s.form): n for n, s in enumerate(shapes) for text in s.texts or [""]}
+    job = partial(_draw_face, work=work, label_of=label_of, emphasis=emphasis)
+    with ProcessPoolExecutor() as pool:
+        list(pool.map(job, sources.faces(work)))
+
+
+def load(work: Path, held_out: bool) -> Drawings:
+    files = [np.load(_file(work, face)) for face in sources.faces(work) if face.held_out == held_out]
+    pictures, geometry, labels = (
+        np.concatenate([file[key] for file in files]) for key in ("pictures", "geometry", "labels")
+    )
+    faces = np.repeat(np.arange(len(files)), [len(file["labels"]) for file in files])
+    return Drawings(pictures, geometry, labels, faces)
+
+
+def _file(work: Path, face: sources.Face) -> Path:
+    return work / "drawings" / f"{face.path.stem}-{face.language or face.foreign}.npz"
+
+
+def _draw_face(
+    face: sources.Face,
+    work: Path,
+    label_of: dict[tuple[str, str], int],
+    emphasis: NDArray[np.float32],
+) -> None:
+    target = _file(work, face)
+    if target.exists():
+        return
+    random = np.random.default_rng(zlib.crc32(target.name.encode()))
+    font = TTFont(face.path, fontNumber=face.face, lazy=True)
+    with pikepdf.new() as pdf:
+        embedded = _embed(pdf, font)
+        if face.foreign:
+            found = list(glyphs.foreign_examples(font, face.foreign))
+            found = [found[n] for n in random.permutation(len(found))[:_FOREIGN_PER_FACE]]
+        else:
+            national = repertoire(face.language, sources.unihan(work)) if face.language else None
+            found = list(glyphs.examples(font, national))
+        known = sorted({(name, label_of[t, form]) for name, t, form in found if (t, form) in label_of})
+        chosen = [pair for pair in known if random.random() * _ALWAYS_DRAWN < emphasis[pair[1]]]
+        pictures, boxes = draw(embedded, [_code(font, name) for name, _ in chosen])
+    labels = np.array([label for _, label in chosen])
+    advances = np.array([font["hmtx"][name][0] for name, _ in chosen]) / font["head"].unitsPerEm
+    geometry = np.column_stack([boxes, advances]).astype(np.float32)
+
+    # A drawing that many characters share is a placeholder.
+    digests = [zlib.crc32(picture) ^ zlib.crc32(box) for picture, box in zip(pictures, boxes, strict=True)]
+    sharers = Counter(digest for digest, _ in set(zip(digests, labels, strict=True)))
+    real = boxes.any(axis=1) & np.array([sharers[digest] <= 5 for digest in digests])
+
+    target.parent.mkdir(exist_ok=True)
+    part = target.with_suffix(".part.npz")
+    np.savez(part, pictures=pictures[real], geometry=geometry[real], labels=labels[real])
+    part.rename(target)
+    print(f"{target.stem}: {real.sum()} of {len(real)} glyphs", flush=True)
+
+
+def _code(font: TTFont, name: str) -> bytes:
+    keyed_by_cid = "CFF " in font and name.startswith("cid")
+    return (int(name[3:]) if keyed_by_cid else font.getGlyphID(name)).to_bytes(2)
+
+
+def _embed(pdf: pikepdf.Pdf, font: TTFont) -> pikepdf.Object:
+    descriptor = Dictionary(FontName=Name.Face, Flags=4)
+    glyph_holder = Dictionary(Type=Name.Font, BaseFont=Name.Face, FontDescriptor=descriptor)
+    if "CFF " in font:
+        glyph_holder.Subtype = Name.CIDFontType0
+        descriptor.FontFile3 = pdf.make_stream(font.reader["CFF "], Subtype=Name.CIDFontType0C)
+    else:
+        program = io.BytesIO()
+        font.recalcTimestamp = False
+        font.save(program, reorderTables=None)
+        glyph_holder.Subtype, glyph_holder.CIDToGIDMap = Name.CIDFontType2, Name.Identity
+        descriptor.FontFile2 = pdf.make_stream(program.getvalue())
+    glyph_holder.FontDescriptor = descriptor
+    return pdf.make_indirect(
+        Dictionary(
+            Type=Name.Font,
+            Subtype=Name.Type0,
+            BaseFont=Name.Face,
+            Encoding=Name("/Identity-H"),
+            DescendantFonts=[glyph_holder],
+        )
+    )

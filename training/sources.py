@@ -1,0 +1,61 @@
+"""Download and unpack the open fonts and data, without installing any of it."""
+
+import re
+import subprocess
+import tarfile
+import tempfile
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Face:
+    """One font file, with its entry in `fonts.toml`."""
+
+    path: Path
+    face: int = 0
+    language: str = ""
+    foreign: str = ""
+    held_out: bool = False
+
+
+def faces(work: Path) -> Iterator[Face]:
+    listed = tomllib.loads(Path(__file__).with_name("fonts.toml").read_text("utf-8"))
+    for registry, fetch in (("debian", debian), ("npm", npm)):
+        for entry in listed[registry]:
+            folder, wanted = fetch(entry.pop("package"), work), entry.pop("files", ".")
+            del entry["licence"]
+            for path in sorted(folder.rglob("*.[ot]t[fc]")):
+                if re.search(wanted, path.name) and not path.is_symlink():
+                    yield Face(path, **entry)
+
+
+def unihan(work: Path) -> Path:
+    return debian("unicode-data", work) / "usr/share/unicode/Unihan_OtherMappings.txt.bz2"
+
+
+def debian(package: str, work: Path) -> Path:
+    folder = work / "debian" / package
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=work) as scratch:
+            subprocess.run(["apt-get", "download", package], cwd=scratch, check=True)
+            [archive] = Path(scratch).glob("*.deb")
+            subprocess.run(["dpkg", "-x", archive.name, "files"], cwd=scratch, check=True)
+            Path(scratch, "files").rename(folder)
+    return folder
+
+
+def npm(package: str, work: Path) -> Path:
+    folder = work / "npm" / package.split("/")[1].split("@")[0]
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=work) as scratch:
+            subprocess.run(["npm", "pack", "--silent", package], cwd=scratch, check=True)
+            [archive] = Path(scratch).glob("*.tgz")
+            with tarfile.open(archive) as files:
+                files.extractall(Path(scratch, "files"), filter="data")
+            Path(scratch, "files").rename(folder)
+    return folder
