@@ -15,8 +15,11 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating]
 Ints = NDArray[np.integer]
 Bools = NDArray[np.bool_]
+Points = NDArray[np.complexfloating]
 
 UNREAD = "\ufffd"
+MIN_CONFIDENCE = 0.25  # by default, a recovered glyph that is less sure stays unread
+SPACE = -1  # in a sequence of glyph numbers: a gap between words, or the end of a line
 
 
 class FontStatus(StrEnum):
@@ -48,6 +51,7 @@ class Witness(Enum):
     ENCODING = auto()  # an encoding, a glyph name or a CID collection, as extractors read them
     CODE = auto()  # nothing: extractors print the code itself, which is right for ASCII
     PROGRAM = auto()  # the embedded font's own cmap or glyph names, which extractors ignore
+    COLLECTION = auto()  # the CID collection that the embedded font says it follows
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,7 @@ class GlyphUse:
     given: Claim | None  # what other tools read today
     visible: bool  # false if it is only ever shown in an invisible layer, as OCR text is
     place: int | None = None  # its CID or glyph id, where the PDF tells
+    hints: tuple[Claim, ...] = ()  # what the embedded font says, which other tools do not read
 
 
 @dataclass(frozen=True)
@@ -107,9 +112,9 @@ class PageMarks:
 
     number: int
     glyphs: Ints
-    origins: NDArray[np.complex64]
-    forward: NDArray[np.complex64]  # one em in the writing direction
-    across: NDArray[np.complex64]  # one em at right angles to it, to its left
+    origins: Points
+    forward: Points  # one em in the writing direction
+    across: Points  # one em at right angles to it, to its left
     advances: Floats  # in ems
     vertical: Bools
     replacements: tuple[Replacement, ...] = ()
@@ -162,6 +167,9 @@ class Sightings(Protocol):
     def likelihood(self, glyph: int, text: str) -> float | None:
         """How well the drawing fits a text, or None if the recogniser does not know the text."""
 
+    def best(self, glyph: int) -> Guess | None:
+        """Its first guess, which is cheaper to get than all of them."""
+
     def twins(self) -> list[list[int]]:
         """Groups of glyphs, in different fonts, that are drawn exactly alike."""
 
@@ -176,9 +184,20 @@ class Decision:
 
 @dataclass(frozen=True)
 class Flow:
-    """A page's marks in reading order."""
+    """A page's marks in reading order. Each array has a row for each of them."""
 
-    order: Ints  # rows of PageMarks
-    lines: Ints  # the line that each belongs to
-    gaps: Floats  # the room before each, in ems, less its line's letter-spacing
-    glosses: Bools  # for each line: is it small type close beside a larger line?
+    order: Ints  # its row in PageMarks
+    lines: Ints  # the line that it belongs to; lines are numbered in order
+    gaps: Floats  # the room before it, in ems
+    heads: Points  # where it begins, on the middle of its line
+    tails: Points
+    sizes: Floats
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What the caller asked of the deciding stage."""
+
+    languages: tuple[str, ...] = ()
+    trust_maps: bool = False
+    min_confidence: float = MIN_CONFIDENCE

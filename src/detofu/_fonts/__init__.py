@@ -9,6 +9,7 @@ from pikepdf import Name, Stream
 from detofu._fonts import objects, positions, probe
 from detofu._fonts.annotations import walk_annotations
 from detofu._fonts.font import Font, FontTable
+from detofu._fonts.hints import hints
 from detofu._fonts.stand_in import stand_in, upright
 from detofu._fonts.walker import Record, Walker
 from detofu.values import Bools, Claim, Floats, FontFacts, FontUse, GlyphUse, Survey, Witness
@@ -21,14 +22,14 @@ def survey(pdf: pikepdf.Pdf, page_numbers: Iterable[int]) -> Survey:
     table, pages = FontTable(pdf), list(pdf.pages)
     records = {number: _walk(pdf, pages[number - 1], table) for number in page_numbers}
     count = sum(len(font.numbers) for font in table.shown())
-    visible, mirroring = positions.sightings(list(records.values()), count)
+    visible, mirroring = positions.appearances(list(records.values()), count)
 
     metrics = positions.GlyphMetrics(*np.zeros((2, count)), *np.zeros((2, count), bool))
     fonts: list[FontUse] = []
     glyphs: dict[int, GlyphUse] = {}
     for font in table.shown():
         use, displacements = _examine(pdf, font, mirroring)
-        glyphs |= _glyphs(font, len(fonts), use, displacements, visible)
+        glyphs |= _glyphs(pdf, font, len(fonts), use, displacements, visible)
         fonts.append(use)
         metrics.displacements[use.glyphs] = displacements
         metrics.ems[use.glyphs] = use.em
@@ -72,14 +73,24 @@ def _examine(pdf: pikepdf.Pdf, font: Font, mirroring: Floats) -> tuple[FontUse, 
 
 
 def _glyphs(
-    font: Font, index: int, use: FontUse, displacements: Floats, visible: Bools
+    pdf: pikepdf.Pdf, font: Font, index: int, use: FontUse, displacements: Floats, visible: Bools
 ) -> dict[int, GlyphUse]:
     mapped = use.existing_map
     given = probe.read(font.dictionary, [code for code in font.numbers if code not in mapped])
     given |= {code: Claim(mapped[code], Witness.MAP) for code in font.numbers if code in mapped}
+    # Reading the font program is slow, so it waits until the PDF has left something out.
+    told = [claim.text.isprintable() and claim.witness is not Witness.CODE for claim in given.values()]
+    hinted = hints(pdf, font) if use.facts.drawable and sum(told) < len(font.numbers) else {}
     advances = (np.abs(displacements) / use.em).tolist()
-    rows = zip(font.numbers.items(), advances, font.cids, strict=True)
     return {
-        number: GlyphUse(index, code, advance, given.get(code), bool(visible[number]), cid)
-        for (code, number), advance, cid in rows
+        number: GlyphUse(
+            index,
+            code,
+            advance,
+            given.get(code),
+            bool(visible[number]),
+            place=cid if font.composite else code[0],
+            hints=tuple(hinted.get(code, ())),
+        )
+        for (code, number), advance, cid in zip(font.numbers.items(), advances, font.cids, strict=True)
     }

@@ -53,7 +53,7 @@ def place(number: int, record: Record, metrics: GlyphMetrics) -> PageMarks:
     )
 
 
-def sightings(records: list[Record], glyph_count: int) -> tuple[Bools, Floats]:
+def appearances(records: list[Record], glyph_count: int) -> tuple[Bools, Floats]:
     """For each glyph: whether it is ever visible, and how many more of its marks are mirrored."""
     visible, mirroring = np.zeros(glyph_count, bool), np.zeros(glyph_count)
     for record in filter(lambda record: record.shows, records):

@@ -1,0 +1,3 @@
+from detofu.cli import main
+
+main()

@@ -1,0 +1,82 @@
+"""The texts that an undecided glyph may have, and the evidence for each."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from detofu._decide.claims import Testimony, without_radicals
+from detofu.values import UNREAD, Floats, Guess, Sightings
+
+SHAPE_WEIGHT = 1.0
+_NOTHING_KNOWN = -9.0  # the log prior of a drawing that is none of our shapes
+_FORM_PRIORS = {"turned": 0.02, "small": 0.004, "old": 0.004, "ligature": 0.03, "Icons": 1e-4}
+_FOREIGN_PRIOR = 1e-6
+_COMMON_LIGATURES = ("ff", "fi", "fl", "ffi", "ffl")
+_STRONGEST_CLAIM = 12.0
+
+
+@dataclass(frozen=True)
+class Option:
+    text: str  # UNREAD for a shape outside our characters
+    form: str
+    shape: float  # a log likelihood
+    font: float = 0  # what the font's claims, habits and glyph order add, in nats
+    language: float = 0  # the log probability of the text alone
+
+    @property
+    def score(self) -> float:
+        return SHAPE_WEIGHT * self.shape + self.font + self.language
+
+
+def of_font(glyphs: list[int], seen: Sightings, vertical: bool) -> dict[int, list[Option]]:
+    """A form, or a foreign script, is the likelier the more of the font's other glyphs have it."""
+    guesses = {glyph: seen.guesses(glyph) for glyph in glyphs}
+    firsts = {glyph: _form(ranked[0]) for glyph, ranked in guesses.items()}
+    forms = Counter(firsts.values())
+    unknown = Option(UNREAD, "", 0, _NOTHING_KNOWN)
+
+    def prior(guess: Guess, glyph: int) -> float:
+        form = _form(guess)
+        others = forms[form] - (firsts[glyph] == form)
+        if not form or (form == "turned" and vertical):
+            return 0
+        if guess.text:
+            return math.log(min(_FORM_PRIORS[form] + (others / 8) ** 2, 1))
+        return math.log(_FORM_PRIORS.get(form, _FOREIGN_PRIOR) + (others / (len(glyphs) + 2)) ** 2)
+
+    return {
+        glyph: [*(Option(g.text or UNREAD, g.form, g.likelihood, prior(g, glyph)) for g in ranked), unknown]
+        for glyph, ranked in guesses.items()
+    }
+
+
+def _form(guess: Guess) -> str:
+    unusual_ligature = len(guess.text) > 1 and guess.text not in _COMMON_LIGATURES
+    return "ligature" if unusual_ligature else guess.form
+
+
+def with_claims(options: list[Option], testimonies: list[Testimony]) -> list[Option]:
+    """A claim that is true with probability t adds t / (1 - t) to its text's probability."""
+    for testimony in testimonies:
+        odds = math.log(testimony.trust / (1 - testimony.trust))
+        text = without_radicals(testimony.claim.text)
+        options = [
+            replace(option, font=option.font + min(np.logaddexp(0, odds - option.language), _STRONGEST_CLAIM))
+            if option.text == text
+            else option
+            for option in options
+        ]
+    return options
+
+
+def probabilities(options: list[Option], adjustments: Floats | float = 0) -> Floats:
+    """The adjustments share out what the known texts hold: they cannot make a shape known."""
+    scores = np.array([option.score for option in options])
+    plain = np.exp(scores - scores.max())
+    known = np.array([option.text != UNREAD for option in options])
+    adjusted = plain * np.exp(adjustments) * known
+    shares = np.where(known, adjusted * plain[known].sum() / (adjusted.sum() or 1), plain)
+    normalised: Floats = shares / shares.sum()
+    return normalised

@@ -1,0 +1,28 @@
+"""Sum up a font's decisions in one word."""
+
+from collections.abc import Iterable
+
+from detofu._decide.claims import is_meaningful
+from detofu.values import UNREAD, Decision, FontFacts, FontStatus, GlyphUse, Reason, Witness
+
+
+def font_status(font: FontFacts, decided: Iterable[tuple[GlyphUse, Decision]]) -> FontStatus:
+    pairs = list(decided)
+    changed = [(glyph, decision) for glyph, decision in pairs if decision.reason is not Reason.KEPT]
+    if not font.embedded:
+        return FontStatus.NOT_EMBEDDED
+    if not changed:
+        return FontStatus.HEALTHY
+    if not font.drawable:
+        return FontStatus.UNREADABLE
+    if any(_has_text(glyph) and decision.text.strip() not in ("", UNREAD) for glyph, decision in changed):
+        return FontStatus.FALSE_MAP
+    if any(_has_text(glyph) for glyph, _ in pairs):
+        return FontStatus.PARTIAL_MAP
+    mapped = any(glyph.given and glyph.given.witness is Witness.MAP for glyph, _ in pairs)
+    return FontStatus.FALSE_MAP if mapped else FontStatus.NO_MAP
+
+
+def _has_text(glyph: GlyphUse) -> bool:
+    given = glyph.given
+    return given is not None and given.witness is not Witness.CODE and is_meaningful(given.text)

@@ -1,0 +1,87 @@
+"""What an embedded font says of its own glyphs, which extractors do not read."""
+
+import io
+import re
+from collections import defaultdict
+
+import pikepdf
+from pikepdf import Array, Dictionary, Name, String
+
+from detofu._fonts import objects, probe
+from detofu._fonts.font import Font
+from detofu.values import Claim, Witness
+
+_COLLECTION = re.compile(rb"Adobe(Japan1|GB1|CNS1|Korea1)")  # adjacent in a CFF's string index
+
+
+def hints(pdf: pikepdf.Pdf, font: Font) -> dict[bytes, list[Claim]]:
+    found = defaultdict(list)
+    sources = {
+        Witness.PROGRAM: _from_truetype(font) if font.composite else _from_names(font),
+        Witness.COLLECTION: _from_collection(pdf, font) if font.composite else {},
+    }
+    for witness, texts in sources.items():
+        for code, text in texts.items():
+            found[code].append(Claim(text, witness))
+    return found
+
+
+def _from_names(font: Font) -> dict[bytes, str]:
+    """Names such as f_i, uni3042 and eight.oldstyle, by the Adobe Glyph List's rules."""
+    from fontTools import agl
+
+    texts, code = {}, 0
+    for item in objects.items(objects.child(font.dictionary, Name.Encoding).get(Name.Differences)):
+        if isinstance(item, int):
+            code = item
+        elif 0 <= code < 256:
+            texts[bytes([code])] = agl.toUnicode(objects.name_text(item))
+            code += 1
+    return texts
+
+
+def _from_truetype(font: Font) -> dict[bytes, str]:
+    """The font's cmap, read backwards, and then its glyph names (ISO 32000-1, 9.7.4.2)."""
+    if Name.FontFile2 not in font.descriptor:
+        return {}
+    by_id = _texts_by_id(objects.data(font.program))
+    table = objects.data(font.glyph_holder.get(Name.CIDToGIDMap))
+    ids = {
+        code: int.from_bytes(table[2 * cid : 2 * cid + 2]) if table else cid
+        for code, cid in zip(font.numbers, font.cids, strict=True)
+        if cid is not None
+    }
+    return {code: by_id[glyph] for code, glyph in ids.items() if glyph and glyph in by_id}
+
+
+def _texts_by_id(program: bytes) -> dict[int, str]:
+    from fontTools import agl
+    from fontTools.ttLib import TTFont
+
+    try:
+        face = TTFont(io.BytesIO(program), lazy=True)
+        if "cmap" not in face and "post" not in face:
+            return {}
+        names = face.getGlyphOrder()  # made up from the cmap where the font has none
+        points = (face.getBestCmap() if "cmap" in face else None) or {}
+        by_name = {name: chr(point) for point, name in sorted(points.items(), reverse=True)}
+    except Exception:  # noqa: BLE001 (fontTools meets a damaged table with any error at all)
+        return {}
+    return {glyph: by_name.get(name) or agl.toUnicode(name) for glyph, name in enumerate(names)}
+
+
+def _from_collection(pdf: pikepdf.Pdf, font: Font) -> dict[bytes, str]:
+    """PDFium has Adobe's tables, and uses them for a font that is labelled with a collection."""
+    named = Name.FontFile3 in font.descriptor and _COLLECTION.search(objects.data(font.program))
+    if not named:
+        return {}
+    label = Dictionary(Registry=String("Adobe"), Ordering=String(named[1]), Supplement=0)
+    holder = Dictionary(Type=Name.Font, Subtype=Name.CIDFontType0, CIDSystemInfo=label)
+    holder.BaseFont, holder.FontDescriptor = Name.Labelled, font.descriptor
+    labelled = Dictionary(Type=Name.Font, Subtype=Name.Type0, DescendantFonts=Array([holder]))
+    labelled.Encoding = Name("/Identity-H")
+    codes = {
+        (cid & 0xFFFF).to_bytes(2): code for code, cid in zip(font.numbers, font.cids, strict=True) if cid
+    }
+    read = probe.read(pdf.make_indirect(labelled), list(codes))
+    return {codes[cid]: claim.text for cid, claim in read.items() if claim.witness is Witness.ENCODING}

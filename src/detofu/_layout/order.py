@@ -1,0 +1,112 @@
+"""Put a page's marks in reading order.
+
+Producers mostly draw text in the order in which it is read, columns and tiers included, so lines
+keep that order. Geometry mends the rest: pieces of a line drawn apart, and furigana.
+"""
+
+import numpy as np
+
+from detofu._layout import strokes
+from detofu._layout.strokes import Strokes
+from detofu.values import Bools, Floats, Flow, Ints, PageMarks
+
+_ABUTTING = (-0.5, 0.45)  # ems between two pieces of one line
+_GLOSS_SIZE = 0.62
+_BLOCK = 256  # runs compared with all the others at once
+
+
+def arrange(marks: PageMarks) -> Flow:
+    marked = strokes.of_marks(marks)
+    rows = strokes.without_overprints(marks, marked)
+    if not len(rows):
+        return Flow(rows, rows, marked.sizes, marked.heads, marked.tails, marked.sizes)
+    wide = np.abs(marks.advances[rows] - 1) < 0.05
+    marked = strokes.with_columns(marked[rows], marks.vertical[rows], wide)
+    starts = strokes.run_starts(marked)
+    runs, lengths = strokes.of_runs(marked, starts), np.diff(starts, append=len(rows))
+
+    abutting, glosses = _neighbours(runs, np.add.reduceat(wide, starts, dtype=int) / lengths)
+    lines = _lines(runs, abutting, glosses) + glosses * len(starts)
+    lines = _columns_from_the_right(runs, lines)
+    along = (runs.heads / runs.directions[_first_of(lines)]).real
+    order = np.lexsort((np.repeat(along, lengths), np.repeat(lines, lengths)))
+
+    marked, line_of = marked[order], np.unique(np.repeat(lines, lengths)[order], return_inverse=True)[1]
+    return Flow(rows[order], line_of, _gaps(marked), marked.heads, marked.tails, marked.sizes)
+
+
+def _neighbours(runs: Strokes, wideness: Floats) -> tuple[list[tuple[int, int]], Bools]:
+    """The pairs of runs that abut on a line, and which runs are furigana beside another."""
+    abutting: list[tuple[int, int]] = []
+    glosses = np.zeros(len(runs.sizes), bool)
+    # Only runs on nearly the same level can meet, and sorting by level brings those together.
+    levels = (runs.heads / runs.directions).imag
+    by_level = np.argsort(levels)
+    for at in range(0, len(by_level), _BLOCK):
+        block = by_level[at : at + _BLOCK]
+        reach = 3 * runs.sizes[block].max()
+        near = np.flatnonzero((levels > levels[block[0]] - reach) & (levels < levels[block[-1]] + reach))
+        pairs = np.nonzero(np.abs(levels[block, None] - levels[near]) < 3 * runs.sizes[block, None])
+        these, those = block[pairs[0]], near[pairs[1]]
+        one, other = runs[these], runs[those]
+        steps, ratios = one.steps_to(other), one.sizes / other.sizes
+        low, high = _ABUTTING
+        meet = one.in_line_with(other) & (steps.real > low) & (steps.real < high)
+        meet &= (ratios > 0.4) & (ratios < 2.5)
+        abutting += zip(these[meet].tolist(), those[meet].tolist(), strict=True)
+
+        beside = (steps.imag < -0.55) & (steps.imag > -1.05) & (ratios < _GLOSS_SIZE)
+        beside &= (steps.real < 0) & (other.steps_to(one).real < 0)
+        beside &= np.abs(one.directions - other.directions) < 0.2
+        glosses[these[beside & (wideness[these] > 0.7) & (wideness[those] > 0.4)]] = True
+    return abutting, glosses
+
+
+def _lines(runs: Strokes, abutting: list[tuple[int, int]], glosses: Bools) -> Ints:
+    """Give each run the number of the first run of its line."""
+    links = [(one, other) for one, other in abutting if glosses[one] == glosses[other]]
+    for rows in (np.flatnonzero(~glosses), np.flatnonzero(glosses)):
+        before, after = runs[rows[:-1]], runs[rows[1:]]
+        apart = (before.steps_to(after).real > -1.1) | (after.steps_to(before).real > -0.5)
+        in_line = before.in_line_with(after) & apart
+        links += zip(rows[:-1][in_line].tolist(), rows[1:][in_line].tolist(), strict=True)
+
+    leaders = list(range(len(glosses)))
+
+    def leader(run: int) -> int:
+        while leaders[run] != run:
+            leaders[run] = leaders[leaders[run]]
+            run = leaders[run]
+        return run
+
+    for link in links:
+        first, second = sorted(map(leader, link))
+        leaders[second] = first
+    return np.array([leader(run) for run in range(len(leaders))])
+
+
+def _first_of(lines: Ints) -> Ints:
+    _, first, places = np.unique(lines, return_index=True, return_inverse=True)
+    return first[places]
+
+
+def _columns_from_the_right(runs: Strokes, lines: Ints) -> Ints:
+    """Reverse each stretch of vertical lines that was drawn from left to right."""
+    _, first, places = np.unique(lines, return_index=True, return_inverse=True)
+    before, after = runs[first[:-1]], runs[first[1:]]
+    down = (np.abs(before.directions + 1j) < 0.2) & (np.abs(after.directions + 1j) < 0.2)
+    steps = (after.heads - before.heads) / before.sizes
+    backwards = down & (steps.real > 0.8) & (steps.real < 3) & (np.abs(steps.imag) < 3)
+    ranks = np.arange(len(first))
+    for start, end in np.flatnonzero(np.diff(np.r_[False, backwards, False])).reshape(-1, 2):
+        ranks[start : end + 1] = np.arange(end, start - 1, -1)
+    return ranks[places]
+
+
+def _gaps(marked: Strokes) -> Floats:
+    """An accent drawn over the letter before it does not open a gap."""
+    gaps = np.zeros(len(marked.sizes), np.float32)
+    gaps[1:] = marked[:-1].steps_to(marked[1:]).real
+    over = np.flatnonzero(gaps[1:-1] < -0.2) + 1
+    gaps[over + 1] = np.minimum(gaps[over + 1], marked[over - 1].steps_to(marked[over + 1]).real)
+    return gaps

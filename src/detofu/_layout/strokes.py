@@ -1,0 +1,113 @@
+"""Marks and runs of marks as strokes along the middle of their line."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from detofu.values import Bools, Floats, Ints, PageMarks, Points
+
+_MIDDLE = 0.35  # ems above the baseline
+_OVERPRINT = 0.1  # ems: how far a copy that fakes bold lies from the original
+_ON_LINE = 0.55  # ems off the middle, which takes in superscripts but not furigana
+_FARTHEST_IN_RUN = 0.7
+_WIDEST_CELL = 1.45  # ems: a character, or the few digits set upright in a column
+
+
+@dataclass(frozen=True)
+class Strokes:
+    heads: Points
+    tails: Points
+    directions: Points  # of length one
+    sizes: Floats
+
+    def __getitem__(self, rows: Ints | slice) -> "Strokes":
+        return Strokes(self.heads[rows], self.tails[rows], self.directions[rows], self.sizes[rows])
+
+    @property
+    def middles(self) -> Points:
+        return (self.heads + self.tails) / 2
+
+    def steps_to(self, others: "Strokes") -> Points:
+        """From each tail to the other's head, in ems: along the line, plus j times to its left."""
+        return (others.heads - self.tails) / self.directions / np.maximum(self.sizes, others.sizes)
+
+    def in_line_with(self, others: "Strokes") -> Bools:
+        parallel = np.abs(self.directions - others.directions) < 0.2
+        return parallel & (np.abs(self.steps_to(others).imag) < _ON_LINE)
+
+
+def of_marks(marks: PageMarks) -> Strokes:
+    heads = marks.origins + np.where(marks.vertical, 0, marks.across * _MIDDLE)
+    directions = np.exp(1j * np.angle(marks.forward))
+    sizes = np.abs(marks.across).clip(min=1e-3)
+    return Strokes(heads, heads + marks.forward * marks.advances, directions, sizes)
+
+
+def without_overprints(marks: PageMarks, strokes: Strokes) -> Ints:
+    """The rows of the marks that do not repeat an earlier one on the same spot."""
+    kept = np.ones(len(marks.glyphs), bool)
+    reach = strokes.sizes * np.minimum(_OVERPRINT, marks.advances / 2)
+    for offset in (0, 0.5):  # two grids, so that a pair that straddles one is whole in the other
+        bands = np.floor(strokes.heads.imag / strokes.sizes.round(1).clip(min=0.1) * 2 + offset)
+        order = np.lexsort((strokes.heads.real, bands, marks.glyphs))
+        first, second = order[:-1], order[1:]
+        close = np.abs(strokes.heads[first] - strokes.heads[second]) < reach[first]
+        kept[np.maximum(first, second)[close & (marks.glyphs[first] == marks.glyphs[second])]] = False
+    return np.flatnonzero(kept)
+
+
+def run_starts(strokes: Strokes) -> Ints:
+    """Where each run begins. A run's marks are drawn one after another, close along one line."""
+    before, after = strokes[:-1], strokes[1:]
+    along = before.steps_to(after).real
+    joined = before.in_line_with(after) & (along > -1.1) & (along < _FARTHEST_IN_RUN)
+    return np.flatnonzero(np.r_[True, ~joined])
+
+
+def of_runs(strokes: Strokes, starts: Ints) -> Strokes:
+    """Each run lies on the line of its largest marks, not of a superscript at its end."""
+    lengths = np.diff(starts, append=len(strokes.sizes))
+    directions = strokes.directions[starts]
+    turn = np.repeat(directions, lengths)
+    heads, tails, weights = strokes.heads / turn, strokes.tails / turn, strokes.sizes**4
+    level = 1j * np.add.reduceat(heads.imag * weights, starts) / np.add.reduceat(weights, starts)
+    return Strokes(
+        (np.minimum.reduceat(heads.real, starts) + level) * directions,
+        (np.maximum.reduceat(tails.real, starts) + level) * directions,
+        directions,
+        np.maximum.reduceat(strokes.sizes, starts),
+    )
+
+
+def with_columns(strokes: Strokes, marks_vertical: Bools, wide: Bools) -> Strokes:
+    """Turn upright characters that are placed one below another into a vertical line."""
+    starts = run_starts(strokes)
+    runs, lengths = of_runs(strokes, starts), np.diff(starts, append=len(wide))
+    vertical = marks_vertical[starts]
+    cells = ~vertical & (np.abs(runs.tails - runs.heads) < _WIDEST_CELL * runs.sizes) & (lengths < 5)
+    down = np.where(cells, runs.directions * -1j, runs.directions)
+    reach = np.where(cells, runs.sizes / 2 * down, (runs.tails - runs.heads) / 2)
+    turned = Strokes(runs.middles - reach, runs.middles + reach, down, runs.sizes)
+    steps = turned[:-1].steps_to(turned[1:])
+    stacked = (np.abs(down[:-1] - down[1:]) < 0.2) & (np.abs(steps.imag) < 0.75)
+    stacked &= (steps.real > -0.85) & (steps.real < 0.75)
+
+    in_column = np.zeros(len(starts), bool)
+    for first, end in pairwise(np.flatnonzero(np.r_[True, ~stacked, True]).tolist()):
+        if end - first > 1:
+            # A table's column of short numbers is stacked too, but it is not made of ideographs.
+            ideographs = (wide[starts[first:end]] & cells[first:end]).sum()
+            in_column[first:end] = vertical[first:end].any() or ideographs > max(1, (end - first) / 2)
+    moved = np.repeat(in_column & cells, lengths)
+    if not moved.any():
+        return strokes
+    turned, count = turned[np.repeat(np.arange(len(starts)), lengths)], np.repeat(lengths, lengths)
+    share = (turned.tails - turned.heads) / count
+    heads = turned.heads + share * (np.arange(len(wide)) - np.repeat(starts, lengths))
+    return Strokes(
+        np.where(moved, heads, strokes.heads),
+        np.where(moved, heads + share, strokes.tails),
+        np.where(moved, turned.directions, strokes.directions),
+        strokes.sizes,
+    )

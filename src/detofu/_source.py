@@ -1,0 +1,67 @@
+"""Open what the caller gave, or say in one line why it cannot be read."""
+
+import io
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+import pikepdf
+
+from detofu.errors import InputError, PasswordError
+
+Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
+
+_OBJECT_START = re.compile(rb"\d+\s+\d+\s+obj\b")
+
+
+@dataclass(frozen=True)
+class Original:
+    """A source, read whole: the file is not held open, and cannot be harmed."""
+
+    name: str
+    data: bytes
+    path: Path | None = None
+
+    @classmethod
+    def read(cls, source: Source) -> "Original":
+        if isinstance(source, bytes | bytearray | memoryview):
+            return cls("<bytes>", bytes(source))
+        is_path = isinstance(source, str | os.PathLike)
+        named = source if is_path else getattr(source, "name", None)
+        path = Path(named) if isinstance(named, str | os.PathLike) else None
+        name = str(path or "<stream>")
+        if isinstance(source, io.TextIOBase):
+            raise InputError(f"{name}: it is open as text; open it in binary mode")
+        try:
+            data = Path(source).read_bytes() if isinstance(source, str | os.PathLike) else source.read()
+        except OSError as error:
+            raise InputError(f"{name}: {(error.strerror or str(error)).lower()}") from error
+        return cls(name, data, path)
+
+    def open(self, password: str | None) -> pikepdf.Pdf:
+        if not self.data:
+            raise InputError(f"{self.name}: the file is empty")
+        try:
+            pdf = pikepdf.open(io.BytesIO(self.data), password=password or "")
+        except pikepdf.PasswordError as error:
+            cause = "the password is wrong" if password else "it is locked; give its password"
+            raise PasswordError(f"{self.name}: {cause}") from error
+        except (pikepdf.PikepdfError, ValueError, RuntimeError) as error:
+            raise InputError(f"{self.name}: {self._fault(error)}") from error
+        # qpdf salvages what it can of half a file, and the loss would go unnoticed.
+        if self._cut_short() and pdf.get_warnings():
+            pdf.close()
+            raise InputError(f"{self.name}: {self._fault()}")
+        return pdf
+
+    def _cut_short(self) -> bool:
+        return bool(_OBJECT_START.search(self.data, max(self.data.rfind(b"startxref"), 0)))
+
+    def _fault(self, error: Exception | None = None) -> str:
+        if b"%PDF-" not in self.data[:1024]:
+            return "this is not a PDF"
+        if self._cut_short() or b"%%EOF" not in self.data:
+            return "the PDF is truncated; copy or download it again"
+        return f"the PDF is damaged ({str(error).rpartition(': ')[2]})"
