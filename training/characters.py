@@ -18,7 +18,8 @@ TWINS = (
 ALIASES = {"‐": "-", "‑": "-", "µ": "μ", "∆": "Δ", "ϕ": "φ", "ϵ": "ε", "ϑ": "θ", "～": "〜",
            "◯": "○", "⋅": "·", "∙": "•", "⟨": "〈", "⟩": "〉", "∣": "|", "∥": "‖", "∗": "*",
            "∼": "~", "ﾞ": "゛", "ﾟ": "゜", "￣": "¯", "‾": "¯", "―": "—", "⋯": "…",
-           "ˉ": "¯", "ˊ": "´", "ˋ": "`", "ˍ": "_", "ˈ": "'", "ɡ": "g", "ɑ": "a"}  # fmt: skip
+           "ˉ": "¯", "ˊ": "´", "ˋ": "`", "ˍ": "_", "ˈ": "'", "ɡ": "g", "ɑ": "a",
+           "⩽": "≤", "⩾": "≥"}  # fmt: skip
 LIGATURES = (
     "ff fi fl ffi ffl ft fft fj fb fh fk Th ti tt tti tf ttf st ct sp ch ck tz ſt ſi ſſ ſl ſh ſſi"
 ).split()
@@ -33,6 +34,7 @@ FOREIGN_SCRIPTS = (
 _LATIN_RANGES = [(0x21, 0x7E), (0xA1, 0xAC), (0xAE, 0x148), (0x14A, 0x17F), (0x1CD, 0x1DC),
                  (0x218, 0x21B), (0x1EA0, 0x1EF9)]  # fmt: skip
 _GREEK_AND_CYRILLIC_RANGES = [(0x386, 0x3CE), (0x401, 0x45F)]
+_CIRCLED_CAPITALS, _HANGUL = (0x24B6, 0x24CF), (0xAC00, 0xD7A3)
 _EXTRAS = (
     "ˆˇƠơƯưƒəẞҐґҒғҚқҢңҮүҰұҺһӘӨө˘˙˚˛˜˝‘’‚“”„†‡•‣…‰′″‹›※‼⁄–—‖€₩₫₽₴₹₺₪℃℉ℓ№™℮ℏℵℕℤℚℝℂ"
     "⁰⁴⁵⁶⁷⁸⁹⁺⁻₀₁₂₃₄₅₆₇₈₉⅓⅔⅛⅜⅝⅞←↑→↓↔↕↖↗↘↙↦↪⇐⇑⇒⇓⇔⇄⇌⇦⇧⇨⇩"
@@ -83,7 +85,7 @@ def repertoire(language: str, unihan: Path) -> frozenset[str]:
 def shapes(unihan: Path) -> list[Shape]:
     national = frozenset().union(*(repertoire(language, unihan) for language in _NATIONAL_CODECS))
     chars = {
-        *_spanned(_LATIN_RANGES + _GREEK_AND_CYRILLIC_RANGES + [(0xAC00, 0xD7A3)]),
+        *_spanned(_LATIN_RANGES + _GREEK_AND_CYRILLIC_RANGES + [_CIRCLED_CAPITALS, _HANGUL]),
         *_EXTRAS,
         *filter(_worth_a_class, national),
     }
@@ -112,7 +114,9 @@ def _decodable(codec: str) -> Iterator[str]:
     pairs = [bytes(pair) for pair in itertools.product(range(0x81, 0xFF), range(0x40, 0xFF))]
     texts = (pair.decode(codec, "replace") for pair in pairs)
     yield from (text for text in texts if len(text) == 1 and text != "\ufffd")
-    if codec == "euc_jis_2004":  # the second plane; Python's codec adds JIS X 0212, which is not ours
+    if (
+        codec == "euc_jis_2004"
+    ):  # the second plane; Python's codec adds JIS X 0212, which is not ours
         for text in ((b"\x8f" + pair).decode(codec, "replace") for pair in pairs):
             if len(text) == 1 and text.encode("shift_jis_2004", "ignore"):
                 yield text

@@ -39,7 +39,9 @@ def draw_all(work: Path, shapes: list[Shape], emphasis: NDArray[np.float32]) -> 
 
 
 def load(work: Path, held_out: bool) -> Drawings:
-    files = [np.load(_file(work, face)) for face in sources.faces(work) if face.held_out == held_out]
+    files = [
+        np.load(_file(work, face)) for face in sources.faces(work) if face.held_out == held_out
+    ]
     pictures, geometry, labels = (
         np.concatenate([file[key] for file in files]) for key in ("pictures", "geometry", "labels")
     )
@@ -70,7 +72,9 @@ def _draw_face(
         else:
             national = repertoire(face.language, sources.unihan(work)) if face.language else None
             found = list(glyphs.examples(font, national))
-        known = sorted({(name, label_of[t, form]) for name, t, form in found if (t, form) in label_of})
+        known = sorted(
+            {(name, label_of[t, form]) for name, t, form in found if (t, form) in label_of}
+        )
         chosen = [pair for pair in known if random.random() * _ALWAYS_DRAWN < emphasis[pair[1]]]
         pictures, boxes = draw(embedded, [_code(font, name) for name, _ in chosen])
     labels = np.array([label for _, label in chosen])
@@ -78,7 +82,9 @@ def _draw_face(
     geometry = np.column_stack([boxes, advances]).astype(np.float32)
 
     # A drawing that many characters share is a placeholder.
-    digests = [zlib.crc32(picture) ^ zlib.crc32(box) for picture, box in zip(pictures, boxes, strict=True)]
+    digests = [
+        zlib.crc32(picture) ^ zlib.crc32(box) for picture, box in zip(pictures, boxes, strict=True)
+    ]
     sharers = Counter(digest for digest, _ in set(zip(digests, labels, strict=True)))
     real = boxes.any(axis=1) & np.array([sharers[digest] <= 5 for digest in digests])
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from training.characters import Shape, is_han
 
-_EVERYDAY_MARKS = "、。「」『』【】〔〕《》〈〉・ー〜○●◎□■△▲※→…—–’‘“”•×°§々〇①②③"
+_EVERYDAY_MARKS = "、。「」『』【】〔〕《》〈〉・ー〜○●◎□■△▲※→…—–’‘“”•×°§々〇①②③◆◇➢✓▪−±≤≥"
 
 
 def emphasis(shapes: list[Shape]) -> NDArray[np.float32]:

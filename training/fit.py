@@ -12,7 +12,7 @@ from torch.nn import functional
 from training.characters import Shape
 from training.distortion import distort
 from training.drawings import Drawings
-from training.muon import Muon
+from training.muon import FAST_BFLOAT16, Muon
 from training.network import SHARPNESS, Encoder, Prototypes
 
 _BATCH = 512
@@ -21,7 +21,11 @@ _STEPS_PER_CHECKPOINT = 50
 
 
 def fit(
-    drawings: Drawings, shapes: list[Shape], emphasis: NDArray[np.float32], steps: int, checkpoint: Path
+    drawings: Drawings,
+    shapes: list[Shape],
+    emphasis: NDArray[np.float32],
+    steps: int,
+    checkpoint: Path,
 ) -> tuple[Encoder, Prototypes]:
     torch.manual_seed(0)
     encoder, prototypes = Encoder().to(memory_format=torch.channels_last), Prototypes(shapes)
@@ -41,8 +45,10 @@ def fit(
         torch.manual_seed(step)
         rows = np.searchsorted(cumulative, torch.rand(_BATCH).numpy() * cumulative[-1])
         pictures = torch.from_numpy(drawings.pictures[rows])[:, None] / 255
-        embeddings = encoder(*distort(pictures, torch.from_numpy(drawings.geometry[rows])))
-        loss = _loss(embeddings, torch.from_numpy(drawings.labels[rows]), prototypes, share)
+        varied = distort(pictures, torch.from_numpy(drawings.geometry[rows]))
+        with torch.autocast("cpu", enabled=FAST_BFLOAT16):
+            embeddings = encoder(*varied)
+            loss = _loss(embeddings, torch.from_numpy(drawings.labels[rows]), prototypes, share)
         loss.backward()
         losses.append(loss.item())
         for optimiser in optimisers:
@@ -51,10 +57,15 @@ def fit(
             optimiser.step()
             optimiser.zero_grad()
         if (step + 1) % _STEPS_PER_CHECKPOINT == 0 or step + 1 == steps:
-            torch.save([step + 1, *(part.state_dict() for part in parts)], checkpoint.with_suffix(".part"))
+            torch.save(
+                [step + 1, *(part.state_dict() for part in parts)], checkpoint.with_suffix(".part")
+            )
             checkpoint.with_suffix(".part").replace(checkpoint)
             rate = len(losses) * _BATCH / (time.monotonic() - started)
-            print(f"step {step + 1}/{steps}: loss {np.mean(losses):.3f}, {rate:.0f} glyphs/s", flush=True)
+            print(
+                f"step {step + 1}/{steps}: loss {np.mean(losses):.3f}, {rate:.0f} glyphs/s",
+                flush=True,
+            )
             started, losses = time.monotonic(), []
     return encoder.eval(), prototypes
 
@@ -74,5 +85,7 @@ def _loss(embeddings: Tensor, labels: Tensor, prototypes: Prototypes, share: Ten
     included = torch.rand(len(share)) < inclusion
     included[labels] = True
     rivals = included.nonzero()[:, 0]
-    logits = torch.addmm((share / inclusion)[rivals].log(), embeddings * SHARPNESS, prototypes(rivals).T)
+    logits = torch.addmm(
+        (share / inclusion)[rivals].log(), embeddings * SHARPNESS, prototypes(rivals).T
+    )
     return functional.cross_entropy(logits, torch.searchsorted(rivals, labels))

@@ -73,7 +73,9 @@ def _subtables(font: TTFont, *features: str) -> Iterator[Any]:
     table = font["GSUB"].table if "GSUB" in font else None
     if table is None or table.FeatureList is None:
         return
-    records = (record for record in table.FeatureList.FeatureRecord if record.FeatureTag in features)
+    records = (
+        record for record in table.FeatureList.FeatureRecord if record.FeatureTag in features
+    )
     for index in sorted({index for record in records for index in record.Feature.LookupListIndex}):
         for subtable in table.LookupList.Lookup[index].SubTable:
             yield getattr(subtable, "ExtSubTable", subtable)

@@ -1,9 +1,11 @@
-"""The Muon optimiser in float32. PyTorch's own needs bfloat16, which most CPUs emulate slowly."""
+"""The Muon optimiser. PyTorch's own always uses bfloat16, which most CPUs emulate slowly."""
 
 from collections.abc import Iterable
 
 import torch
 from torch import Tensor
+
+FAST_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 
 class Muon(torch.optim.Optimizer):
@@ -23,7 +25,7 @@ class Muon(torch.optim.Optimizer):
 
 def _orthogonalised(matrix: Tensor) -> Tensor:
     """Newton-Schulz steps, which bring every singular value near one."""
-    matrix = matrix / (matrix.norm() + 1e-7)
+    matrix = (matrix / (matrix.norm() + 1e-7)).to(torch.bfloat16 if FAST_BFLOAT16 else None)
     for _ in range(4):
         gram = matrix @ matrix.T
         matrix = 3.4445 * matrix + (2.0315 * gram @ gram - 4.775 * gram) @ matrix

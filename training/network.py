@@ -55,7 +55,9 @@ class Encoder(nn.Module):
     def forward(self, pictures: Tensor, geometry: Tensor) -> Tensor:
         size = geometry[:, 2:4] - geometry[:, 0:2]
         known = (size[:, :1] > 0).float()
-        measures = torch.cat([geometry * 4, torch.log(size + 0.03) * known, known, 1 - known], dim=1)
+        measures = torch.cat(
+            [geometry * 4, torch.log(size + 0.03) * known, known, 1 - known], dim=1
+        )
         features = torch.cat([self.look(pictures), self.measure(measures) * 2], dim=1)
         return functional.normalize(self.combine(features))
 

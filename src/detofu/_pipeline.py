@@ -34,5 +34,7 @@ def read(pdf: pikepdf.Pdf, page_numbers: Iterable[int], settings: Settings) -> R
         settings,
     )
     spellings = Spellings(found.glyphs, decisions)
-    pages = [PageText(marks, flow, spellings) for marks, flow in zip(found.pages, flows, strict=True)]
+    pages = [
+        PageText(marks, flow, spellings) for marks, flow in zip(found.pages, flows, strict=True)
+    ]
     return Reading(found, decisions, pages)

@@ -67,7 +67,9 @@ def _findings(font: Font) -> Iterator[str]:
         cause = _CAUSES.get(reason) or _CAUSES_BY_STATUS[font.status]
         yield f"{_tally([g for g in unread if g.reason is reason])} unread (U+FFFD): {cause}"
     if doubtful := [glyph for glyph in uncertain if glyph.text != UNREAD]:
-        examples = (" or ".join([g.text, *(text for text, _ in g.runners_up[:1])]) for g in doubtful)
+        examples = (
+            " or ".join([g.text, *(text for text, _ in g.runners_up[:1])]) for g in doubtful
+        )
         yield f"{_tally(doubtful)} doubtful: {_some(list(examples))}"
     if font.status is FontStatus.FALSE_MAP:
         overruled = [g for g in font.glyphs.values() if g.given and g.text not in (g.given, UNREAD)]

@@ -35,7 +35,11 @@ class Original:
         if isinstance(source, io.TextIOBase):
             raise InputError(f"{name}: it is open as text; open it in binary mode")
         try:
-            data = Path(source).read_bytes() if isinstance(source, str | os.PathLike) else source.read()
+            data = (
+                Path(source).read_bytes()
+                if isinstance(source, str | os.PathLike)
+                else source.read()
+            )
         except OSError as error:
             raise InputError(f"{name}: {(error.strerror or str(error)).lower()}") from error
         return cls(name, data, path)

@@ -36,7 +36,11 @@ class Document:
     """What should not be relied on: unread or doubtful glyphs, overruled maps, scanned pages."""
 
     def __init__(
-        self, original: Original, password: str | None, pages: Iterable[int] | None, settings: Settings
+        self,
+        original: Original,
+        password: str | None,
+        pages: Iterable[int] | None,
+        settings: Settings,
     ) -> None:
         self._original, self._settings = original, settings
         self._pdf, self._closed = original.open(password), False
@@ -145,7 +149,9 @@ def extract_text(
     """The true text, with a form feed after each page. It takes `open`'s options, and logs warnings."""
     with open(source, pages=pages, **options) as document:
         _log_warnings(document)
-        texts = (page.extract_text(layout=layout, dehyphenate=dehyphenate) for page in document.pages)
+        texts = (
+            page.extract_text(layout=layout, dehyphenate=dehyphenate) for page in document.pages
+        )
         return "".join(f"{text}\f" for text in texts)
 
 

@@ -63,7 +63,9 @@ def _reading_options(command: Callable[..., None]) -> Callable[..., None]:
             default=MIN_CONFIDENCE,
             help=f"A recovered glyph that is less sure becomes U+FFFD.  [default: {MIN_CONFIDENCE}]",
         ),
-        click.option("--strict", is_flag=True, help="Exit with 6 if a glyph is unread or doubtful."),
+        click.option(
+            "--strict", is_flag=True, help="Exit with 6 if a glyph is unread or doubtful."
+        ),
     ]
     for option in reversed(options):
         command = option(command)
@@ -78,14 +80,24 @@ def _commands() -> None:
 
 @_commands.command()
 @click.argument("file", type=_PATH)
-@click.option("-o", "--output", type=_PATH, default=_STANDARD_STREAM, metavar="OUT", help="Write to a file.")
+@click.option(
+    "-o", "--output", type=_PATH, default=_STANDARD_STREAM, metavar="OUT", help="Write to a file."
+)
 @click.option("--pages", metavar="1-3,7", callback=_page_ranges, help="Read only these pages.")
 @click.option("--layout", is_flag=True, help="Keep the columns of tables aligned.")
 @click.option("--dehyphenate", is_flag=True, help="Join words that are split at a line's end.")
-@click.option("--json", "as_json", is_flag=True, help="Give each character's box and confidence too.")
+@click.option(
+    "--json", "as_json", is_flag=True, help="Give each character's box and confidence too."
+)
 @_reading_options
 def text(
-    file: str, output: str, layout: bool, dehyphenate: bool, as_json: bool, strict: bool, **options: Any
+    file: str,
+    output: str,
+    layout: bool,
+    dehyphenate: bool,
+    as_json: bool,
+    strict: bool,
+    **options: Any,
 ) -> None:
     """Print the text of FILE as UTF-8, with a form feed after each page.
 
@@ -93,7 +105,9 @@ def text(
     """
     _check_output(output, file, overwrite=True)
     with _open(file, options) as document:
-        texts = [page.extract_text(layout=layout, dehyphenate=dehyphenate) for page in document.pages]
+        texts = [
+            page.extract_text(layout=layout, dehyphenate=dehyphenate) for page in document.pages
+        ]
         result = _json(document, texts) if as_json else "".join(f"{text}\f" for text in texts)
         _emit(output, result.encode())
         _conclude(file, document, strict)
@@ -124,7 +138,9 @@ def _open(file: str, options: dict[str, Any]) -> detofu.Document:
 
 def _check_output(output: str, file: str, overwrite: bool) -> None:
     if output != _STANDARD_STREAM:
-        check_target(Path(output), Path("/dev/stdin" if file == _STANDARD_STREAM else file), overwrite)
+        check_target(
+            Path(output), Path("/dev/stdin" if file == _STANDARD_STREAM else file), overwrite
+        )
 
 
 def _emit(output: str, data: bytes) -> None:

@@ -56,7 +56,9 @@ class Recognition:
         if row < 0:
             return None
         shapes = [shape for variant in drawn_as(text) for shape in self._model.shapes_of(variant)]
-        return float(self._model.likelihoods(self._embeddings[row], shapes).max()) if shapes else None
+        return (
+            float(self._model.likelihoods(self._embeddings[row], shapes).max()) if shapes else None
+        )
 
     def best(self, glyph: int) -> Guess | None:
         row = self._rows[glyph]

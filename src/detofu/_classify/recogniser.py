@@ -12,7 +12,7 @@ from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidProtobuf
 from detofu.errors import ModelError
 from detofu.values import Floats, Ints
 
-_FOLDER = Path(__file__).with_name("model")
+FOLDER = Path(__file__).with_name("model")
 _BATCH = 64
 _GUESSES = 12
 
@@ -84,6 +84,6 @@ def _best(scores: Floats) -> Ints:
 @cache
 def recogniser() -> Recogniser:
     try:
-        return Recogniser(_FOLDER)
+        return Recogniser(FOLDER)
     except (OSError, ValueError, KeyError, BadZipFile, Fail, InvalidProtobuf) as error:
-        raise ModelError(f"{_FOLDER}: the recogniser is damaged; reinstall detofu") from error
+        raise ModelError(f"{FOLDER}: the recogniser is damaged; reinstall detofu") from error

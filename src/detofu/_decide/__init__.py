@@ -69,7 +69,9 @@ def _kept(text: str, confidence: float, settings: Settings | None = None) -> Dec
 def _unseen(glyph: GlyphUse, font: FontFacts, settings: Settings) -> Decision:
     given = glyph.given
     if given and claims.is_meaningful(given.text):
-        bare_code = given.witness is Witness.CODE and (len(glyph.code) > 1 or not given.text.isascii())
+        bare_code = given.witness is Witness.CODE and (
+            len(glyph.code) > 1 or not given.text.isascii()
+        )
         if font.drawable or not bare_code:
             return _kept(given.text, 1, settings)
     return Decision(UNREAD, 0, Reason.NO_DRAWING)
@@ -88,7 +90,9 @@ def _vouched_for(glyph: GlyphUse, testimonies: list[Testimony]) -> Decision | No
 def _spelt_out(text: str) -> str:
     """Ligatures, vertical forms and Arabic joining forms as the characters that they stand for."""
     presentation_form = "\ufb00" <= text <= "\ufefc"
-    return unicodedata.normalize("NFKC", text) if presentation_form else claims.without_radicals(text)
+    return (
+        unicodedata.normalize("NFKC", text) if presentation_form else claims.without_radicals(text)
+    )
 
 
 def _blank(glyph: int, seen: Sightings) -> Decision | None:
@@ -97,7 +101,9 @@ def _blank(glyph: int, seen: Sightings) -> Decision | None:
     return Decision(" " if seen.geometry[glyph, 4] > _NARROWEST_SPACE else "", 1, Reason.BLANK)
 
 
-def _at_their_widths(decisions: list[Decision], glyphs: list[GlyphUse], seen: Sightings) -> list[Decision]:
+def _at_their_widths(
+    decisions: list[Decision], glyphs: list[GlyphUse], seen: Sightings
+) -> list[Decision]:
     advances = seen.geometry[:, 4].tolist()
     by_font = defaultdict(list)
     for decision, glyph, advance in zip(decisions, glyphs, advances, strict=True):

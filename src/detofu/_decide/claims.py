@@ -49,7 +49,8 @@ def without_radicals(text: str) -> str:
 def is_meaningful(text: str) -> bool:
     """Private-use, control and unassigned characters tell a reader nothing."""
     return bool(text) and not any(
-        char == UNREAD or (unicodedata.category(char) in ("Cc", "Co", "Cs") and char not in "\t\n\r")
+        char == UNREAD
+        or (unicodedata.category(char) in ("Cc", "Co", "Cs") and char not in "\t\n\r")
         or ord(char) & 0xFFFE == 0xFFFE
         for char in text
     )

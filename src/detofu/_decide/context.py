@@ -25,8 +25,12 @@ class Context:
         """Note some distinct surroundings of each glyph. A repeated heading counts only once."""
         places = np.flatnonzero(np.isin(self._sequence, glyphs))
         windows = self._sequence[places[:, None] + np.arange(-_REACH, _REACH + 1)]
-        scrambled = windows @ np.array([0x9E3779B1, 0x85EBCA77, 0, 0xC2B2AE3D, 0x27D4EB2F]) % 0xFFFFFFFB
-        keys, first = np.unique(windows[:, _REACH].astype(np.int64) << 32 | scrambled, return_index=True)
+        scrambled = (
+            windows @ np.array([0x9E3779B1, 0x85EBCA77, 0, 0xC2B2AE3D, 0x27D4EB2F]) % 0xFFFFFFFB
+        )
+        keys, first = np.unique(
+            windows[:, _REACH].astype(np.int64) << 32 | scrambled, return_index=True
+        )
         rank = np.arange(len(keys)) - np.searchsorted(keys, keys >> 32 << 32)
         for window in windows[first[rank < _MOST_WINDOWS]].tolist():
             self._windows[window[_REACH]].append(window)
@@ -40,7 +44,9 @@ class Context:
             for at in range(0, len(self._sequence), stride)
         ]
 
-    def fits(self, options: dict[int, list[str]], texts: list[str], mixture: Mixture) -> dict[int, Floats]:
+    def fits(
+        self, options: dict[int, list[str]], texts: list[str], mixture: Mixture
+    ) -> dict[int, Floats]:
         """How much better or worse each option does among its neighbours than alone, in nats."""
         spelt, phrases = [*texts, " "], []
         for glyph, candidates in options.items():

@@ -49,7 +49,9 @@ class Joint:
         self._add_language(Mixture.fit(self._plain_letters(), hints))
         self._add_language(mixture := Mixture.fit(context.samples(self._texts), hints))
         for glyph, options in self._options.items():
-            self._options[glyph] = _contenders(evidence.with_claims(options, testimonies.get(glyph, [])))
+            self._options[glyph] = _contenders(
+                evidence.with_claims(options, testimonies.get(glyph, []))
+            )
         self._choose_alone()
         self._add_glyph_order()
 
@@ -69,7 +71,11 @@ class Joint:
     def _plain_letters(self) -> list[str]:
         """The letters that need no context: a first hint of the languages."""
         texts = [decision.text for decision in self._settled.values()]
-        texts += [best.text for best, second, *_ in self._options.values() if best.shape > second.shape + 2]
+        texts += [
+            best.text
+            for best, second, *_ in self._options.values()
+            if best.shape > second.shape + 2
+        ]
         return [text for text in texts if text.isalpha()][:2000]
 
     def _add_language(self, mixture: Mixture) -> None:
@@ -78,7 +84,8 @@ class Joint:
         priors[UNREAD] = 0
         for glyph, options in self._options.items():
             self._options[glyph] = [
-                Option(each.text, each.form, each.shape, each.font, priors[each.text]) for each in options
+                Option(each.text, each.form, each.shape, each.font, priors[each.text])
+                for each in options
             ]
             self._texts[glyph] = max(self._options[glyph], key=lambda option: option.score).text
 

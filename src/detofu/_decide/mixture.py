@@ -58,7 +58,8 @@ class Mixture:
     def log_probabilities(self, texts: list[str]) -> Floats:
         phrases, models = ngrams.Phrases(texts), ngrams.languages()
         scores = [
-            models[tag].log_probabilities(phrases) + np.log(share) for tag, share in self.shares.items()
+            models[tag].log_probabilities(phrases) + np.log(share)
+            for tag, share in self.shares.items()
         ]
         mixed: Floats = np.logaddexp.reduce(scores)
         return mixed

@@ -47,7 +47,10 @@ def of_font(glyphs: list[int], seen: Sightings, vertical: bool) -> dict[int, lis
         return math.log(_FORM_PRIORS.get(form, _FOREIGN_PRIOR) + (others / (len(glyphs) + 2)) ** 2)
 
     return {
-        glyph: [*(Option(g.text or UNREAD, g.form, g.likelihood, prior(g, glyph)) for g in ranked), unknown]
+        glyph: [
+            *(Option(g.text or UNREAD, g.form, g.likelihood, prior(g, glyph)) for g in ranked),
+            unknown,
+        ]
         for glyph, ranked in guesses.items()
     }
 
@@ -63,7 +66,10 @@ def with_claims(options: list[Option], testimonies: list[Testimony]) -> list[Opt
         odds = math.log(testimony.trust / (1 - testimony.trust))
         text = without_radicals(testimony.claim.text)
         options = [
-            replace(option, font=option.font + min(np.logaddexp(0, odds - option.language), _STRONGEST_CLAIM))
+            replace(
+                option,
+                font=option.font + min(np.logaddexp(0, odds - option.language), _STRONGEST_CLAIM),
+            )
             if option.text == text
             else option
             for option in options

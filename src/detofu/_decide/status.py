@@ -15,7 +15,10 @@ def font_status(font: FontFacts, decided: Iterable[tuple[GlyphUse, Decision]]) -
         return FontStatus.HEALTHY
     if not font.drawable:
         return FontStatus.UNREADABLE
-    if any(_has_text(glyph) and decision.text.strip() not in ("", UNREAD) for glyph, decision in changed):
+    if any(
+        _has_text(glyph) and decision.text.strip() not in ("", UNREAD)
+        for glyph, decision in changed
+    ):
         return FontStatus.FALSE_MAP
     if any(_has_text(glyph) for glyph, _ in pairs):
         return FontStatus.PARTIAL_MAP

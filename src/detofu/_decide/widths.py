@@ -21,7 +21,8 @@ class Pitch:
     def of(cls, glyphs: Iterable[tuple[str, float]], document_is_cjk: bool) -> "Pitch":
         inked = [(text, advance) for text, advance in glyphs if text.strip()]
         square = any(is_cjk(text) for text, _ in inked) or (
-            document_is_cjk and all(_near(advance, 1) or _near(advance, 0.5) for _, advance in inked)
+            document_is_cjk
+            and all(_near(advance, 1) or _near(advance, 0.5) for _, advance in inked)
         )
         kana = [advance for text, advance in inked if "ァ" <= text <= "ヶ"]
         fixed = all(_near(advance, 1) or _near(advance, 0.5) for advance in kana)

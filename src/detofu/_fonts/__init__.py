@@ -79,7 +79,9 @@ def _glyphs(
     given = probe.read(font.dictionary, [code for code in font.numbers if code not in mapped])
     given |= {code: Claim(mapped[code], Witness.MAP) for code in font.numbers if code in mapped}
     # Reading the font program is slow, so it waits until the PDF has left something out.
-    told = [claim.text.isprintable() and claim.witness is not Witness.CODE for claim in given.values()]
+    told = [
+        claim.text.isprintable() and claim.witness is not Witness.CODE for claim in given.values()
+    ]
     hinted = hints(pdf, font) if use.facts.drawable and sum(told) < len(font.numbers) else {}
     advances = (np.abs(displacements) / use.em).tolist()
     return {
@@ -92,5 +94,7 @@ def _glyphs(
             place=cid if font.composite else code[0],
             hints=tuple(hinted.get(code, ())),
         )
-        for (code, number), advance, cid in zip(font.numbers.items(), advances, font.cids, strict=True)
+        for (code, number), advance, cid in zip(
+            font.numbers.items(), advances, font.cids, strict=True
+        )
     }

@@ -25,7 +25,9 @@ def walk_annotations(
         is_field = kind == Name.Widget
         if is_field and _inherited(annotation, Name.FT) == Name.Btn:
             continue  # a tick or a button's face, not text that someone filled in
-        unseen = _value(annotation) if is_field else objects.string_text(annotation.get(Name.Contents))
+        unseen = (
+            _value(annotation) if is_field else objects.string_text(annotation.get(Name.Contents))
+        )
         stale = is_field and unseen and form.get(Name.NeedAppearances) is True
         marks = len(record.glyphs)
         if not stale and (appearance := _appearance(annotation)) is not None:

@@ -39,7 +39,9 @@ def parent(cmap: bytes) -> str | None:
 
 def embedded_splitter(cmap: bytes) -> re.Pattern[bytes]:
     ranges = [
-        b"".join(rb"[\x%02x-\x%02x]" % (min(ends), max(ends)) for ends in zip(low, high, strict=True))
+        b"".join(
+            rb"[\x%02x-\x%02x]" % (min(ends), max(ends)) for ends in zip(low, high, strict=True)
+        )
         for low, high in (map(from_hex, row) for row in _rows(cmap, b"codespacerange", 2))
         if len(low) == len(high) > 0
     ]

@@ -118,7 +118,10 @@ class FontTable:
     def _default(self) -> pikepdf.Object:
         """What viewers show text in when a page names a font that it does not have."""
         helvetica = Dictionary(
-            Type=Name.Font, Subtype=Name.Type1, BaseFont=Name.Helvetica, Encoding=Name.WinAnsiEncoding
+            Type=Name.Font,
+            Subtype=Name.Type1,
+            BaseFont=Name.Helvetica,
+            Encoding=Name.WinAnsiEncoding,
         )
         return self._pdf.make_indirect(helvetica)
 

@@ -81,7 +81,11 @@ def _from_collection(pdf: pikepdf.Pdf, font: Font) -> dict[bytes, str]:
     labelled = Dictionary(Type=Name.Font, Subtype=Name.Type0, DescendantFonts=Array([holder]))
     labelled.Encoding = Name("/Identity-H")
     codes = {
-        (cid & 0xFFFF).to_bytes(2): code for code, cid in zip(font.numbers, font.cids, strict=True) if cid
+        (cid & 0xFFFF).to_bytes(2): code
+        for code, cid in zip(font.numbers, font.cids, strict=True)
+        if cid
     }
     read = probe.read(pdf.make_indirect(labelled), list(codes))
-    return {codes[cid]: claim.text for cid, claim in read.items() if claim.witness is Witness.ENCODING}
+    return {
+        codes[cid]: claim.text for cid, claim in read.items() if claim.witness is Witness.ENCODING
+    }

@@ -77,12 +77,14 @@ def _read_lines(text: pdfium.PdfTextPage) -> dict[int, tuple[str, bool]]:
             line = round(-y.value / _PITCH)
             char = chr(min(raw.FPDFText_GetUnicode(text, index), 0x10FFFF))
             mapped = raw.FPDFText_HasUnicodeMapError(text, index) != 1
-            lines[line] = lines.get(line, ("", True))[0] + char, mapped
+            before, all_mapped = lines.get(line, ("", True))
+            lines[line] = before + char, all_mapped and mapped
     return {line: (_first_copy(both), mapped) for line, (both, mapped) in lines.items()}
 
 
 def _first_copy(both: str) -> str:
-    units = both[: (len(both) + 1) // 2].encode("utf-16", "surrogatepass")
+    """Between right-to-left letters, the space that PDFium adds is not marked as generated."""
+    units = (both[: len(both) // 2] or both).encode("utf-16", "surrogatepass")
     return units.decode("utf-16", "replace")
 
 

@@ -11,9 +11,7 @@ from functools import reduce
 import pikepdf
 
 _NESTING = 12
-_STRING = reduce(
-    lambda inner, _: rb"\((?:[^()\\]++|\\.|%b)*+\)" % inner, range(_NESTING), rb"(?!)"
-)
+_STRING = reduce(lambda inner, _: rb"\((?:[^()\\]++|\\.|%b)*+\)" % inner, range(_NESTING), rb"(?!)")
 _NAME = rb"/[^\s\0()<>\[\]{}/%]*+"
 _COMMENT = rb"%[^\r\n]*+"
 _OPERAND = b"|".join(

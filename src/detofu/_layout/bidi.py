@@ -5,7 +5,9 @@ import re
 _LETTERS = "\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 RIGHT_TO_LEFT = re.compile(f"[{_LETTERS}]")
 _RIGHT_TO_LEFT_RUN = re.compile(rf"[{_LETTERS}](?:[\W\d{_LETTERS}]*[{_LETTERS}])?")
-_LEFT_TO_RIGHT_RUN = re.compile(rf"\d+(?:[.,:/]\d+)*|[^\W\d{_LETTERS}](?:[^{_LETTERS}]*[^\W{_LETTERS}])?")
+_LEFT_TO_RIGHT_RUN = re.compile(
+    rf"\d+(?:[.,:/]\d+)*|[^\W\d{_LETTERS}](?:[^{_LETTERS}]*[^\W{_LETTERS}])?"
+)
 
 
 def logical_order(line: str) -> str:

@@ -31,7 +31,10 @@ def arrange(marks: PageMarks) -> Flow:
     along = (runs.heads / runs.directions[_first_of(lines)]).real
     order = np.lexsort((np.repeat(along, lengths), np.repeat(lines, lengths)))
 
-    marked, line_of = marked[order], np.unique(np.repeat(lines, lengths)[order], return_inverse=True)[1]
+    marked, line_of = (
+        marked[order],
+        np.unique(np.repeat(lines, lengths)[order], return_inverse=True)[1],
+    )
     return Flow(rows[order], line_of, _gaps(marked), marked.heads, marked.tails, marked.sizes)
 
 
@@ -45,7 +48,9 @@ def _neighbours(runs: Strokes, wideness: Floats) -> tuple[list[tuple[int, int]],
     for at in range(0, len(by_level), _BLOCK):
         block = by_level[at : at + _BLOCK]
         reach = 3 * runs.sizes[block].max()
-        near = np.flatnonzero((levels > levels[block[0]] - reach) & (levels < levels[block[-1]] + reach))
+        near = np.flatnonzero(
+            (levels > levels[block[0]] - reach) & (levels < levels[block[-1]] + reach)
+        )
         pairs = np.nonzero(np.abs(levels[block, None] - levels[near]) < 3 * runs.sizes[block, None])
         these, those = block[pairs[0]], near[pairs[1]]
         one, other = runs[these], runs[those]

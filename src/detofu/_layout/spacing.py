@@ -19,7 +19,9 @@ def spaces(flow: Flow, ideographic: Bools) -> Bools:
     starts, gaps = line_starts(flow), flow.gaps
     both, either = ideographic & np.roll(ideographic, 1), ideographic | np.roll(ideographic, 1)
     between_letters = _BETWEEN_LETTERS + _tracking(flow, starts)
-    wide = gaps > np.select([both, either], [_BETWEEN_IDEOGRAPHS, _BESIDE_IDEOGRAPH], between_letters)
+    wide = gaps > np.select(
+        [both, either], [_BETWEEN_IDEOGRAPHS, _BESIDE_IDEOGRAPH], between_letters
+    )
 
     # A word spread evenly over its cell (均等割付) has the same gap twice in a row.
     spread = both & ~starts & (gaps < _WIDEST_EVEN_SPACING)

@@ -53,7 +53,9 @@ def without_overprints(marks: PageMarks, strokes: Strokes) -> Ints:
         order = np.lexsort((strokes.heads.real, bands, marks.glyphs))
         first, second = order[:-1], order[1:]
         close = np.abs(strokes.heads[first] - strokes.heads[second]) < reach[first]
-        kept[np.maximum(first, second)[close & (marks.glyphs[first] == marks.glyphs[second])]] = False
+        kept[np.maximum(first, second)[close & (marks.glyphs[first] == marks.glyphs[second])]] = (
+            False
+        )
     return np.flatnonzero(kept)
 
 
@@ -85,7 +87,9 @@ def with_columns(strokes: Strokes, marks_vertical: Bools, wide: Bools) -> Stroke
     starts = run_starts(strokes)
     runs, lengths = of_runs(strokes, starts), np.diff(starts, append=len(wide))
     vertical = marks_vertical[starts]
-    cells = ~vertical & (np.abs(runs.tails - runs.heads) < _WIDEST_CELL * runs.sizes) & (lengths < 5)
+    cells = (
+        ~vertical & (np.abs(runs.tails - runs.heads) < _WIDEST_CELL * runs.sizes) & (lengths < 5)
+    )
     down = np.where(cells, runs.directions * -1j, runs.directions)
     reach = np.where(cells, runs.sizes / 2 * down, (runs.tails - runs.heads) / 2)
     turned = Strokes(runs.middles - reach, runs.middles + reach, down, runs.sizes)
@@ -98,7 +102,9 @@ def with_columns(strokes: Strokes, marks_vertical: Bools, wide: Bools) -> Stroke
         if end - first > 1:
             # A table's column of short numbers is stacked too, but it is not made of ideographs.
             ideographs = (wide[starts[first:end]] & cells[first:end]).sum()
-            in_column[first:end] = vertical[first:end].any() or ideographs > max(1, (end - first) / 2)
+            in_column[first:end] = vertical[first:end].any() or ideographs > max(
+                1, (end - first) / 2
+            )
     moved = np.repeat(in_column & cells, lengths)
     if not moved.any():
         return strokes

@@ -38,7 +38,12 @@ def draw(
                 index = number * _CELLS_PER_PAGE + cell
                 pictures[index] = frame(cells[cell, top:bottom, left:right])
                 baseline = _CELL_HEIGHT - _ORIGIN_Y
-                boxes[index] = left - _ORIGIN_X, baseline - bottom, right - _ORIGIN_X, baseline - top
+                boxes[index] = (
+                    left - _ORIGIN_X,
+                    baseline - bottom,
+                    right - _ORIGIN_X,
+                    baseline - top,
+                )
     return pictures, boxes / np.float32(_EM)
 
 

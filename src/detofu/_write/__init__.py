@@ -16,7 +16,9 @@ __all__ = ["check_target", "is_signed", "new_maps", "with_maps", "write_whole"]
 NewMap = tuple[FontUse, dict[bytes, str]]
 
 
-def new_maps(fonts: list[FontUse], glyphs: list[GlyphUse], decisions: list[Decision]) -> list[NewMap]:
+def new_maps(
+    fonts: list[FontUse], glyphs: list[GlyphUse], decisions: list[Decision]
+) -> list[NewMap]:
     """A font that is not embedded is left alone: viewers draw it by its text."""
     maps = []
     for font in fonts:
@@ -34,7 +36,12 @@ def with_maps(pdf: pikepdf.Pdf, maps: list[NewMap]) -> bytes:
     with ExitStack() as changes:
         for font, texts in maps:
             changes.enter_context(_mapped(font.dictionary, pdf.make_stream(to_unicode.cmap(texts))))
-        pdf.save(saved, encryption=pdf.is_encrypted, fix_metadata_version=False, deterministic_id=not pdf.is_encrypted)
+        pdf.save(
+            saved,
+            encryption=pdf.is_encrypted,
+            fix_metadata_version=False,
+            deterministic_id=not pdf.is_encrypted,
+        )
     return saved.getvalue()
 
 
@@ -54,6 +61,18 @@ def _mapped(font: pikepdf.Object, cmap: pikepdf.Object) -> Iterator[None]:
 def is_signed(pdf: pikepdf.Pdf, size: int) -> bool:
     """Is there a signature that rewriting would break? One that reaches past the end is broken."""
     fields = (item for item in pdf.objects if isinstance(item, Dictionary))
-    signatures = (value for item in fields for value in (item, item.get(Name.V)) if isinstance(value, Dictionary))
-    spans = (list(span) for item in signatures if isinstance(span := item.get(Name.ByteRange), pikepdf.Array))
-    return any(len(span) == 4 and all(isinstance(n, int) for n in span) and 0 < sum(span[2:]) <= size for span in spans)
+    signatures = (
+        value
+        for item in fields
+        for value in (item, item.get(Name.V))
+        if isinstance(value, Dictionary)
+    )
+    spans = (
+        list(span)
+        for item in signatures
+        if isinstance(span := item.get(Name.ByteRange), pikepdf.Array)
+    )
+    return any(
+        len(span) == 4 and all(isinstance(n, int) for n in span) and 0 < sum(span[2:]) <= size
+        for span in spans
+    )

@@ -16,7 +16,9 @@ def check_target(target: Path, source: Path | None, overwrite: bool) -> None:
     if source is not None and os.path.exists(source) and target.samefile(source):  # noqa: PTH110
         raise OutputError(f"{target}: it is the input, which is never changed; choose another name")
     if not overwrite:
-        raise OutputError(f"{target}: it exists already; use --force (overwrite=True) to replace it")
+        raise OutputError(
+            f"{target}: it exists already; use --force (overwrite=True) to replace it"
+        )
 
 
 def write_whole(target: Path, data: bytes) -> None:
@@ -26,7 +28,9 @@ def write_whole(target: Path, data: bytes) -> None:
         else:
             _replace(target.resolve(), data)
     except OSError as error:
-        raise OutputError(f"{target}: cannot write it: {(error.strerror or str(error)).lower()}") from error
+        raise OutputError(
+            f"{target}: cannot write it: {(error.strerror or str(error)).lower()}"
+        ) from error
 
 
 def _replace(target: Path, data: bytes) -> None:

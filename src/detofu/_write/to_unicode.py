@@ -22,7 +22,12 @@ def cmap(texts: dict[bytes, str]) -> bytes:
         f"<{code.hex()}> <{text.encode('utf-16-be', 'replace').hex()}>".upper()
         for code, text in sorted(texts.items())
     ]
-    lines = [_HEAD, *_blocks("codespacerange", _codespace(texts)), *_blocks("bfchar", entries), _TAIL]
+    lines = [
+        _HEAD,
+        *_blocks("codespacerange", _codespace(texts)),
+        *_blocks("bfchar", entries),
+        _TAIL,
+    ]
     return "\n".join(lines).encode()
 
 
