@@ -1,6 +1,5 @@
 """Draw the examples with the renderer that the package ships, a file for each face."""
 
-import io
 import zlib
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -12,8 +11,8 @@ import numpy as np
 import pikepdf
 from fontTools.ttLib import TTFont
 from numpy.typing import NDArray
-from pikepdf import Dictionary, Name
 
+from detofu._render import font_file
 from detofu._render.specimen import draw
 from training import glyphs, sources
 from training.characters import Shape, repertoire
@@ -65,7 +64,7 @@ def _draw_face(
     random = np.random.default_rng(zlib.crc32(target.name.encode()))
     font = TTFont(face.path, fontNumber=face.face, lazy=True)
     with pikepdf.new() as pdf:
-        embedded = _embed(pdf, font)
+        embedded = font_file.embed(pdf, font)
         if face.foreign:
             found = list(glyphs.foreign_examples(font, face.foreign))
             found = [found[n] for n in random.permutation(len(found))[:_FOREIGN_PER_FACE]]
@@ -76,7 +75,7 @@ def _draw_face(
             {(name, label_of[t, form]) for name, t, form in found if (t, form) in label_of}
         )
         chosen = [pair for pair in known if random.random() * _ALWAYS_DRAWN < emphasis[pair[1]]]
-        pictures, boxes = draw(embedded, [_code(font, name) for name, _ in chosen])
+        pictures, boxes = draw(embedded, [font_file.code(font, name) for name, _ in chosen])
     labels = np.array([label for _, label in chosen])
     advances = np.array([font["hmtx"][name][0] for name, _ in chosen]) / font["head"].unitsPerEm
     geometry = np.column_stack([boxes, advances]).astype(np.float32)
@@ -93,32 +92,3 @@ def _draw_face(
     np.savez(part, pictures=pictures[real], geometry=geometry[real], labels=labels[real])
     part.rename(target)
     print(f"{target.stem}: {real.sum()} of {len(real)} glyphs", flush=True)
-
-
-def _code(font: TTFont, name: str) -> bytes:
-    keyed_by_cid = "CFF " in font and name.startswith("cid")
-    return (int(name[3:]) if keyed_by_cid else font.getGlyphID(name)).to_bytes(2)
-
-
-def _embed(pdf: pikepdf.Pdf, font: TTFont) -> pikepdf.Object:
-    descriptor = Dictionary(FontName=Name.Face, Flags=4)
-    glyph_holder = Dictionary(Type=Name.Font, BaseFont=Name.Face, FontDescriptor=descriptor)
-    if "CFF " in font:
-        glyph_holder.Subtype = Name.CIDFontType0
-        descriptor.FontFile3 = pdf.make_stream(font.reader["CFF "], Subtype=Name.CIDFontType0C)
-    else:
-        program = io.BytesIO()
-        font.recalcTimestamp = False
-        font.save(program, reorderTables=None)
-        glyph_holder.Subtype, glyph_holder.CIDToGIDMap = Name.CIDFontType2, Name.Identity
-        descriptor.FontFile2 = pdf.make_stream(program.getvalue())
-    glyph_holder.FontDescriptor = descriptor
-    return pdf.make_indirect(
-        Dictionary(
-            Type=Name.Font,
-            Subtype=Name.Type0,
-            BaseFont=Name.Face,
-            Encoding=Name("/Identity-H"),
-            DescendantFonts=[glyph_holder],
-        )
-    )

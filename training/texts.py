@@ -18,7 +18,7 @@ LANGUAGES = {
     "ja": ("ja", "ja-JP"), "zh-Hans": ("zh-cn", "zh-CN"), "zh-Hant": ("zh-tw", "zh-TW"),
     "ko": ("ko", "ko-KR"), "en": ("en-us", "en-US"), "ru": ("ru", "ru-RU"), "el": ("el", ""),
     **{tag: (tag, "") for tag in "cs de es fr hu it nl pl pt sv tr vi".split()},
-    **{tag: ("", "") for tag in "bg ca da fi id is lt lv mk nb ro sh sk sl uk".split()},
+    **dict.fromkeys("bg ca da fi id is lt lv mk nb ro sh sk sl uk".split(), ("", "")),
 }  # fmt: skip
 IDEOGRAPHIC = ("ja", "zh-Hans", "zh-Hant")
 

@@ -1,16 +1,23 @@
 """Get the true text out of PDFs whose fonts have no Unicode map, or a false one."""
 
-from detofu.api import Document, extract_text, open, repair  # noqa: A004
+import importlib
+from typing import TYPE_CHECKING
+
 from detofu.errors import (
     DetofuError,
     InputError,
+    LimitError,
     ModelError,
     OutputError,
     PasswordError,
     UsageError,
 )
-from detofu.results import Char, Font, Glyph, Page
-from detofu.values import FontStatus, Reason
+from detofu.settings import Limits
+
+if TYPE_CHECKING:
+    from detofu.api import Document, extract_text, open, repair  # noqa: A004
+    from detofu.results import Char, Font, Glyph, Page
+    from detofu.values import FontStatus, Reason
 
 __all__ = [
     "Char",
@@ -20,6 +27,8 @@ __all__ = [
     "FontStatus",
     "Glyph",
     "InputError",
+    "LimitError",
+    "Limits",
     "ModelError",
     "OutputError",
     "Page",
@@ -30,3 +39,15 @@ __all__ = [
     "open",
     "repair",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """The command's supervising process starts quickly because it never loads the heavy part."""
+    for home in ("values", "results", "api") if name in __all__ else ():
+        if hasattr(module := importlib.import_module(f"detofu.{home}"), name):
+            return getattr(module, name)
+    raise AttributeError(f"module 'detofu' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

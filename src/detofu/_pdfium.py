@@ -13,15 +13,19 @@ _LOCK = threading.RLock()
 
 @contextmanager
 def specimen(
-    font: pikepdf.Object, pages: Iterable[tuple[tuple[int, int], str]]
+    font: pikepdf.Object,
+    pages: Iterable[tuple[tuple[int, int], str]],
+    to_unicode: bytes | None = None,
 ) -> Iterator[pdfium.PdfDocument]:
     """Open scratch pages, each a size and a content stream, that know `font` as /F.
 
-    The lock is held while they are open.
+    `to_unicode` replaces its map there. The lock is held while they are open.
     """
     scratch = io.BytesIO()
     with pikepdf.new() as pdf:
         resources = pikepdf.Dictionary(Font=pikepdf.Dictionary(F=pdf.copy_foreign(font)))
+        if to_unicode is not None:
+            resources.Font.F.ToUnicode = pdf.make_stream(to_unicode)
         for size, content in pages:
             page = pdf.add_blank_page(page_size=size)
             page.Resources = resources

@@ -2,39 +2,61 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pikepdf
 
+from detofu._amend import Amendments
 from detofu._classify import Recognition
 from detofu._decide import decide, taken_on_trust
 from detofu._fonts import survey
 from detofu._layout import PageText, Spellings, arrange, reading_sequence
+from detofu._limits import bounded_streams
 from detofu._render import draw_glyphs
-from detofu.values import Decision, Settings, Survey
+from detofu.settings import Limits, Settings
+from detofu.values import Decision, Ints, Survey
 
 
 @dataclass(frozen=True)
 class Reading:
+    pdf: pikepdf.Pdf  # the survey's objects live only as long as it does
     survey: Survey
     decisions: list[Decision]  # for each glyph
     pages: list[PageText]
+    warnings: list[str]
+
+    @cached_property
+    def sequence(self) -> Ints:
+        return reading_sequence(self.survey.pages, [page.flow for page in self.pages])
+
+    @cached_property
+    def counts(self) -> list[int]:
+        """How often each glyph stands in the text."""
+        shown = np.concatenate([np.zeros(0, np.int32), *(p.glyphs_in_text() for p in self.pages)])
+        return np.bincount(shown, minlength=len(self.decisions)).tolist()
 
 
-def read(pdf: pikepdf.Pdf, page_numbers: Iterable[int], settings: Settings) -> Reading:
-    found = survey(pdf, page_numbers)
+def read(
+    pdf: pikepdf.Pdf,
+    page_numbers: Iterable[int],
+    settings: Settings,
+    amendments: Amendments,
+    limits: Limits,
+) -> Reading:
+    with bounded_streams(limits):
+        found = survey(pdf, page_numbers, limits)
     to_check = np.array([not taken_on_trust(glyph, settings) for glyph in found.glyphs], bool)
-    seen = Recognition(draw_glyphs(found.fonts, found.glyphs, to_check), found.fonts)
+    drawings = draw_glyphs(found.fonts, found.glyphs, to_check)
     flows = [arrange(marks) for marks in found.pages]
     decisions = decide(
         [font.facts for font in found.fonts],
         found.glyphs,
-        seen,
+        Recognition(drawings, found.fonts),
         lambda: reading_sequence(found.pages, flows),
         settings,
     )
+    decisions, warnings = amendments.apply(found, drawings, decisions)
     spellings = Spellings(found.glyphs, decisions)
-    pages = [
-        PageText(marks, flow, spellings) for marks, flow in zip(found.pages, flows, strict=True)
-    ]
-    return Reading(found, decisions, pages)
+    pages = [PageText(*page, spellings) for page in zip(found.pages, flows, strict=True)]
+    return Reading(pdf, found, decisions, pages, found.warnings + warnings)

@@ -9,7 +9,11 @@ from typing import BinaryIO
 
 import pikepdf
 
-from detofu.errors import InputError, PasswordError
+from detofu._files import read_at_most
+from detofu._limits import PastLimitError
+from detofu._messages import cause
+from detofu.errors import InputError, LimitError, PasswordError
+from detofu.settings import MEGABYTE, Limits
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
 
@@ -25,7 +29,15 @@ class Original:
     path: Path | None = None
 
     @classmethod
-    def read(cls, source: Source) -> "Original":
+    def read(cls, source: Source, limits: Limits) -> "Original":
+        original = cls._read(source, limits.file_mb * MEGABYTE)
+        if len(original.data) > limits.file_mb * MEGABYTE:
+            refusal = PastLimitError(f"it is larger than {limits.file_mb} MB", "file_mb")
+            raise LimitError(f"{original.name}: {refusal}")
+        return original
+
+    @classmethod
+    def _read(cls, source: Source, most: int) -> "Original":
         if isinstance(source, bytes | bytearray | memoryview):
             return cls("<bytes>", bytes(source))
         is_path = isinstance(source, str | os.PathLike)
@@ -35,23 +47,21 @@ class Original:
         if isinstance(source, io.TextIOBase):
             raise InputError(f"{name}: it is open as text; open it in binary mode")
         try:
-            data = (
-                Path(source).read_bytes()
-                if isinstance(source, str | os.PathLike)
-                else source.read()
-            )
+            data = read_at_most(source, most + 1)
         except OSError as error:
-            raise InputError(f"{name}: {(error.strerror or str(error)).lower()}") from error
+            raise InputError(f"{name}: {cause(error)}") from error
         return cls(name, data, path)
 
-    def open(self, password: str | None) -> pikepdf.Pdf:
+    def open(self, password: str | None, as_given: bool = False) -> pikepdf.Pdf:
         if not self.data:
             raise InputError(f"{self.name}: the file is empty")
         try:
-            pdf = pikepdf.open(io.BytesIO(self.data), password=password or "")
+            pdf = pikepdf.open(
+                io.BytesIO(self.data), password=password or "", inherit_page_attributes=not as_given
+            )
         except pikepdf.PasswordError as error:
-            cause = "the password is wrong" if password else "it is locked; give its password"
-            raise PasswordError(f"{self.name}: {cause}") from error
+            why = "the password is wrong" if password else "it is locked; give its password"
+            raise PasswordError(f"{self.name}: {why}") from error
         except (pikepdf.PikepdfError, ValueError, RuntimeError) as error:
             raise InputError(f"{self.name}: {self._fault(error)}") from error
         # qpdf salvages what it can of half a file, and the loss would go unnoticed.

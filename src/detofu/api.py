@@ -2,22 +2,29 @@
 
 import logging
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Self, TypedDict, Unpack
+from typing import Any, Self, TypedDict, Unpack
 
 import pikepdf
 import pypdfium2
 
-from detofu import _pipeline, _report, _write
+from detofu import _files, _pipeline, _report, _write
+from detofu._amend import Amendments, corrections_file, references
 from detofu._decide import hinted
+from detofu._limits import PastLimitError
+from detofu._messages import printable
+from detofu._objects import Objects
 from detofu._source import Original, Source
-from detofu.errors import InputError, OutputError, UsageError
+from detofu.errors import InputError, LimitError, OutputError, UsageError
 from detofu.results import Font, Page
-from detofu.values import MIN_CONFIDENCE, Settings
+from detofu.settings import MIN_CONFIDENCE, Limits, Settings
 
 _log = logging.getLogger("detofu")
+_Path = str | os.PathLike[str]
+_DEFAULT_LIMITS = Limits()
 
 
 class _Options(TypedDict, total=False):
@@ -25,6 +32,9 @@ class _Options(TypedDict, total=False):
     languages: Iterable[str]
     trust_maps: bool
     min_confidence: float
+    corrections: _Path | Iterable[_Path]
+    reference_fonts: _Path | Iterable[_Path]
+    limits: Limits
 
 
 class Document:
@@ -41,13 +51,19 @@ class Document:
         password: str | None,
         pages: Iterable[int] | None,
         settings: Settings,
+        amendments: Amendments,
+        limits: Limits,
     ) -> None:
-        self._original, self._settings = original, settings
-        self._pdf, self._closed = original.open(password), False
-        with self._naming_damage():
-            self._reading = _pipeline.read(self._pdf, self._page_numbers(pages), settings)
-        self.fonts, self.pages = _report.results(self._reading)
-        self.warnings = list(map(_report.printable, _report.warnings(self._reading, self.fonts)))
+        self._original, self._password = original, password
+        self._pdf = original.open(password)
+        self._read = partial(
+            _pipeline.read, self._pdf, settings=settings, amendments=amendments, limits=limits
+        )
+        with self._naming_faults():
+            self._reading = reading = self._read(self._page_numbers(pages))
+        self.fonts = [Font(reading, use) for use in reading.survey.fonts]
+        self.pages = [Page(reading, page, self.fonts) for page in reading.pages]
+        self.warnings = list(map(printable, _report.warnings(reading, self.fonts)))
 
     def __repr__(self) -> str:
         return f"<Document {self._original.name}>"
@@ -56,42 +72,38 @@ class Document:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.close()
+        """The source was read whole, so nothing is held open, and the results stay usable."""
 
-    def close(self) -> None:
-        """Let go of the PDF. The pages and fonts stay usable."""
-        self._pdf.close()
-        self._closed = True
+    @cached_property
+    def objects(self) -> Mapping[int, Any]:
+        """The file's objects as it was given, by object number."""
+        return Objects(self._original.open(self._password, as_given=True))
 
     def to_bytes(self, *, invalidate_signatures: bool = False) -> bytes:
         """The whole PDF, repaired. One that needs no repair comes back byte for byte."""
-        name, data = self._original.name, self._original.data
-        if self._closed:
-            raise UsageError(f"{name}: the document is closed")
-        with self._naming_damage():
+        data = self._original.data
+        with self._naming_faults():
             reading = self._reading
             if len(self.pages) < len(self._pdf.pages):  # the other pages share these fonts
-                reading = _pipeline.read(self._pdf, self._page_numbers(None), self._settings)
+                reading = self._read(self._page_numbers(None))
             maps = _write.new_maps(reading.survey.fonts, reading.survey.glyphs, reading.decisions)
             if not maps:
                 return data
             if not invalidate_signatures and _write.is_signed(self._pdf, len(data)):
-                raise OutputError(
-                    f"{name}: it is signed, and a repair would invalidate the signature; "
+                raise _write.RefusalError(
+                    "it is signed, and a repair would invalidate the signature; "
                     "use --invalidate-signatures (invalidate_signatures=True) to accept that"
                 )
-            return _write.with_maps(self._pdf, maps)
+            garbled = [span for page in reading.pages for span in page.garbled_spans]
+            texts = [page.before_and_after() for page in reading.pages]
+            return _write.repaired(self._pdf, self._password, maps, garbled, texts)
 
     def save(
-        self,
-        target: str | os.PathLike[str],
-        *,
-        overwrite: bool = False,
-        invalidate_signatures: bool = False,
+        self, target: _Path, *, overwrite: bool = False, invalidate_signatures: bool = False
     ) -> None:
         """Write the repaired PDF, whole or not at all, and never over the source."""
-        _write.check_target(Path(target), self._original.path, overwrite)
-        _write.write_whole(Path(target), self.to_bytes(invalidate_signatures=invalidate_signatures))
+        _files.check_target(Path(target), self._original.path, overwrite)
+        _files.write_whole(Path(target), self.to_bytes(invalidate_signatures=invalidate_signatures))
 
     def _page_numbers(self, wanted: Iterable[int] | None) -> list[int]:
         present, numbers = range(1, len(self._pdf.pages) + 1), set()
@@ -105,12 +117,17 @@ class Document:
         return sorted(numbers)
 
     @contextmanager
-    def _naming_damage(self) -> Iterator[None]:
+    def _naming_faults(self) -> Iterator[None]:
+        name = self._original.name
         try:
             yield
         except (pikepdf.PikepdfError, pypdfium2.PdfiumError) as error:
             cause = str(error).rpartition(": ")[2]
-            raise InputError(f"{self._original.name}: the PDF is damaged ({cause})") from error
+            raise InputError(f"{name}: the PDF is damaged ({cause})") from error
+        except PastLimitError as error:
+            raise LimitError(f"{name}: {error}") from None
+        except _write.RefusalError as error:
+            raise OutputError(f"{name}: {error}") from None
 
 
 def open(  # noqa: A001
@@ -121,6 +138,9 @@ def open(  # noqa: A001
     languages: Iterable[str] = (),
     trust_maps: bool = False,
     min_confidence: float = MIN_CONFIDENCE,
+    corrections: _Path | Iterable[_Path] = (),
+    reference_fonts: _Path | Iterable[_Path] = (),
+    limits: Limits = _DEFAULT_LIMITS,
 ) -> Document:
     """Read a PDF from a path, bytes or a binary file.
 
@@ -130,12 +150,23 @@ def open(  # noqa: A001
         languages: BCP 47 tags such as "ja". They are a hint, and never required.
         trust_maps: keep whatever text the PDF gives, without checking it against the shapes.
         min_confidence: a recovered glyph that is less sure than this becomes U+FFFD.
+        corrections: one or more corrections files. Where they disagree, the later holds.
+        reference_fonts: one or more folders that hold the PDF's original typefaces.
+        limits: how large a PDF may be.
     """
     if not 0 <= min_confidence <= 1:
         raise UsageError(f"the minimum confidence must be from 0 to 1, not {min_confidence}")
     tags = languages.split(",") if isinstance(languages, str) else languages
     settings = Settings(hinted(tags), trust_maps, min_confidence)
-    return Document(Original.read(source), password, pages, settings)
+    amendments = Amendments(
+        tuple(entry for path in _paths(corrections) for entry in corrections_file.load(path)),
+        tuple(face for folder in _paths(reference_fonts) for face in references.load(folder)),
+    )
+    return Document(Original.read(source, limits), password, pages, settings, amendments, limits)
+
+
+def _paths(given: _Path | Iterable[_Path]) -> Iterable[_Path]:
+    return [given] if isinstance(given, str | os.PathLike) else given
 
 
 def extract_text(
@@ -146,27 +177,25 @@ def extract_text(
     dehyphenate: bool = False,
     **options: Unpack[_Options],
 ) -> str:
-    """The true text, with a form feed after each page. It takes `open`'s options, and logs warnings."""
-    with open(source, pages=pages, **options) as document:
-        _log_warnings(document)
-        texts = (
-            page.extract_text(layout=layout, dehyphenate=dehyphenate) for page in document.pages
-        )
-        return "".join(f"{text}\f" for text in texts)
+    """The true text, with a form feed after each page. The other options are `open`'s."""
+    document = open(source, pages=pages, **options)
+    _log_warnings(document)
+    texts = (page.extract_text(layout=layout, dehyphenate=dehyphenate) for page in document.pages)
+    return "".join(f"{text}\f" for text in texts)
 
 
 def repair(
     source: Source,
-    target: str | os.PathLike[str],
+    target: _Path,
     *,
     overwrite: bool = False,
     invalidate_signatures: bool = False,
     **options: Unpack[_Options],
 ) -> None:
-    """Write a copy that looks the same and has true text. It takes `open`'s options, and logs warnings."""
-    with open(source, **options) as document:
-        document.save(target, overwrite=overwrite, invalidate_signatures=invalidate_signatures)
-        _log_warnings(document)
+    """Write a copy that looks the same and has true text. The other options are `open`'s."""
+    document = open(source, **options)
+    document.save(target, overwrite=overwrite, invalidate_signatures=invalidate_signatures)
+    _log_warnings(document)
 
 
 def _log_warnings(document: Document) -> None:

@@ -1,197 +1,194 @@
 """The detofu command: arguments, printing and exit codes."""
 
-import dataclasses
-import itertools
-import json
-import logging
-import re
+import os
+import signal
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
 import click
 
-import detofu
-from detofu._report import printable
-from detofu._write import check_target, write_whole
-from detofu.errors import ExitCode
-from detofu.values import MIN_CONFIDENCE
+from detofu import _options as options
+from detofu._batch.plan import STANDARD_STREAM, Destination, plan
+from detofu._batch.run import run, say
+from detofu._batch.tasks import Job
+from detofu._messages import cause
+from detofu._options import INPUT, PATH
+from detofu.errors import DetofuError, ExitCode, InputError
+from detofu.settings import MEGABYTE
 
-_JSON_VERSION = 1
-_STANDARD_STREAM = "-"
-_PAGE_RANGE = re.compile(r"\s*(\d{1,9})\s*(?:-\s*(\d{1,9})\s*)?")
-_PATH = click.Path(allow_dash=True, readable=False)
-
-
-def _page_ranges(_: click.Context, __: click.Parameter, value: str | None) -> Iterable[int] | None:
-    if value is None:
-        return None
-    ranges = []
-    for part in value.split(","):
-        ends = _PAGE_RANGE.fullmatch(part)
-        if not ends or not (pages := range(int(ends[1]), int(ends[2] or ends[1]) + 1)):
-            raise click.BadParameter(f"{part!r} is not a page or a range, as in 1-3,7")
-        ranges.append(pages)
-    return itertools.chain(*ranges)
+_one_file = click.argument("file", type=INPUT)
+_files = click.argument("files", metavar="FILE...", type=INPUT, nargs=-1, required=True)
 
 
-def _tags(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> list[str]:
-    return " ".join(values).replace(",", " ").split()
-
-
-def _reading_options(command: Callable[..., None]) -> Callable[..., None]:
-    options = [
-        click.option("--password", metavar="P", help="The password of a locked file."),
-        click.option(
-            "--lang",
-            "languages",
-            metavar="ja,en",
-            multiple=True,
-            callback=_tags,
-            help="The languages, as BCP 47 tags. A hint that is never required.",
-        ),
-        click.option(
-            "--trust-maps",
-            is_flag=True,
-            help="Keep the text that the PDF gives, without checking it against the shapes.",
-        ),
-        click.option(
-            "--min-confidence",
-            type=click.FloatRange(0, 1),
-            metavar="0..1",
-            default=MIN_CONFIDENCE,
-            help=f"A recovered glyph that is less sure becomes U+FFFD.  [default: {MIN_CONFIDENCE}]",
-        ),
-        click.option(
-            "--strict", is_flag=True, help="Exit with 6 if a glyph is unread or doubtful."
-        ),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
-
-
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="detofu", message="detofu %(version)s")
 def _commands() -> None:
-    """Get the true text out of PDFs that look fine but copy as garbage."""
+    """Get the true text out of PDFs that look fine but copy as garbage.
+
+    Start with `check`, take the result with `text` or `repair`, and settle any doubtful glyphs
+    with `review`. A FILE of - is standard input.
+    """
 
 
 @_commands.command()
-@click.argument("file", type=_PATH)
-@click.option(
-    "-o", "--output", type=_PATH, default=_STANDARD_STREAM, metavar="OUT", help="Write to a file."
-)
-@click.option("--pages", metavar="1-3,7", callback=_page_ranges, help="Read only these pages.")
+@_files
+@click.option("-o", "--output", type=PATH, metavar="OUT", help="Write to a file.")
+@options.pages
 @click.option("--layout", is_flag=True, help="Keep the columns of tables aligned.")
 @click.option("--dehyphenate", is_flag=True, help="Join words that are split at a line's end.")
-@click.option(
-    "--json", "as_json", is_flag=True, help="Give each character's box and confidence too."
-)
-@_reading_options
-def text(
-    file: str,
-    output: str,
-    layout: bool,
-    dehyphenate: bool,
-    as_json: bool,
-    strict: bool,
-    **options: Any,
-) -> None:
-    """Print the text of FILE as UTF-8, with a form feed after each page.
+@click.option("--json", "as_json", is_flag=True, help="Give each character's box and confidence.")
+@options.strict
+@options.batch
+@options.reading
+def text(files: list[str], output: Path | None, **given: Any) -> None:
+    """Print the true text of files and folders.
 
-    A FILE of - is standard input.
+    It is UTF-8, with a form feed after each page.
     """
-    _check_output(output, file, overwrite=True)
-    with _open(file, options) as document:
-        texts = [
-            page.extract_text(layout=layout, dehyphenate=dehyphenate) for page in document.pages
-        ]
-        result = _json(document, texts) if as_json else "".join(f"{text}\f" for text in texts)
-        _emit(output, result.encode())
-        _conclude(file, document, strict)
+    if output and (given["output_dir"] or _several(files)):
+        raise click.UsageError("-o takes the text of one file; for several, use --output-dir")
+    _finish(_run("text", files, given, file=output, suffix=".json" if given["as_json"] else ".txt"))
 
 
 @_commands.command()
-@click.argument("file", metavar="IN", type=_PATH)
-@click.argument("output", metavar="OUT", type=_PATH)
+@click.argument("files", metavar="IN OUT", type=INPUT, nargs=-1, required=True)
 @click.option("--force", is_flag=True, help="Replace OUT if it exists.")
+@click.option("--in-place", is_flag=True, help="Replace each input with its repaired copy.")
 @click.option("--invalidate-signatures", is_flag=True, help="Repair a signed file all the same.")
-@_reading_options
-def repair(
-    file: str, output: str, force: bool, invalidate_signatures: bool, strict: bool, **options: Any
-) -> None:
-    """Write a copy of IN that looks the same, and whose text is right in any tool.
+@options.strict
+@options.batch
+@options.reading
+def repair(files: list[str], force: bool, in_place: bool, **given: Any) -> None:
+    """Write a PDF that looks the same and copies rightly.
 
-    An IN or OUT of - is standard input or output.
+    With --output-dir or --in-place there is no OUT, and there may be many files and folders.
     """
-    _check_output(output, file, overwrite=force)
-    with _open(file, options) as document:
-        _emit(output, document.to_bytes(invalidate_signatures=invalidate_signatures))
-        _conclude(file, document, strict)
+    output = None
+    if in_place and given["output_dir"]:
+        raise click.UsageError("give --in-place or --output-dir, not both")
+    if not in_place and not given["output_dir"]:
+        if len(files) != 2 or _several(files[:1]):
+            raise click.UsageError("give IN and OUT, or else --output-dir or --in-place")
+        files, output = files[:1], Path(files[1])
+    _finish(_run("repair", files, given, file=output, in_place=in_place, overwrite=force))
 
 
-def _open(file: str, options: dict[str, Any]) -> detofu.Document:
-    return detofu.open(sys.stdin.buffer if file == _STANDARD_STREAM else file, **options)
+@_commands.command()
+@_files
+@click.option("--json", "as_json", is_flag=True, help="Give a line of JSON for each file.")
+@options.pages
+@options.batch
+@options.reading
+def check(files: list[str], **given: Any) -> None:
+    """Say whether the text can be trusted, font by font.
+
+    The exit code is 6 if other tools get a letter, a digit or an operator wrong.
+    """
+    _finish(_run("check", files, given, suffix=".check.json" if given["as_json"] else ".check.txt"))
 
 
-def _check_output(output: str, file: str, overwrite: bool) -> None:
-    if output != _STANDARD_STREAM:
-        check_target(
-            Path(output), Path("/dev/stdin" if file == _STANDARD_STREAM else file), overwrite
-        )
+@_commands.command()
+@_one_file
+@click.option("-o", "--output", "png", type=PATH, metavar="PNG", help="[default: FILE.glyphs.png]")
+@click.option("--svg", type=PATH, metavar="DIR", help="Write each glyph's outline instead.")
+@click.option("--json", "as_json", is_flag=True, help="Print the table of glyphs instead.")
+@options.font
+@options.pages
+@options.reading
+def glyphs(file: str, **given: Any) -> None:
+    """Draw a sheet of each font's glyphs, with their text."""
+    if not given["svg"] and not given["as_json"]:
+        given["png"] = given["png"] or _beside_us(file, ".glyphs.png")
+    _finish(_run("glyphs", [_single(file)], given), wrote=(given["png"], given["svg"]))
 
 
-def _emit(output: str, data: bytes) -> None:
-    if output == _STANDARD_STREAM:
-        click.echo(data, nl=False)
-    else:
-        write_whole(Path(output), data)
+@_commands.command()
+@_one_file
+@click.option("--export", type=PATH, metavar="DIR", help="Write each embedded font as OpenType.")
+@options.reading
+def fonts(file: str, **given: Any) -> None:
+    """List the fonts, or export them with their true cmap."""
+    _finish(_run("fonts", [_single(file)], given))
 
 
-def _json(document: detofu.Document, texts: list[str]) -> str:
-    fields = [field.name for field in dataclasses.fields(detofu.Char)]
-    pages = [
-        {
-            "number": page.number,
-            "text": text,
-            "chars": [{name: getattr(char, name) for name in fields} for char in page.chars],
-        }
-        for page, text in zip(document.pages, texts, strict=True)
-    ]
-    report = {"version": _JSON_VERSION, "pages": pages, "warnings": document.warnings}
-    return json.dumps(report, ensure_ascii=False) + "\n"
+@_commands.command()
+@_one_file
+@click.option("--page", type=int, metavar="N", help="A page's content, with its true text.")
+@options.font
+@click.option("--object", "number", type=int, metavar="N", help="An object, by its number.")
+@click.option("--raw", is_flag=True, help="Only the bytes of that content, font or stream.")
+@options.reading
+def inspect(file: str, **given: Any) -> None:
+    """Look inside a PDF, as it is given."""
+    parts = sum(given[part] is not None for part in ("page", "font", "number"))
+    if parts > 1 or (given["raw"] and not parts):
+        raise click.UsageError("give one of --page, --font and --object")
+    _finish(_run("inspect", [_single(file)], given))
 
 
-def _conclude(file: str, document: detofu.Document, strict: bool) -> None:
-    for warning in document.warnings:
-        _say(f"{'<stdin>' if file == _STANDARD_STREAM else file}: {warning}")
-    if strict and any(font.uncertain for font in document.fonts):
-        sys.exit(ExitCode.BROKEN_TEXT)
+@_commands.command()
+@_one_file
+@click.option("-o", "--output", type=PATH, metavar="HTML", help="[default: FILE.review.html]")
+@options.pages
+@options.reading
+def review(file: str, output: Path | None, **given: Any) -> None:
+    """Write a web page on which to correct doubtful glyphs.
+
+    Open it in a browser. It works offline, and saves a file for --corrections.
+    """
+    output = output or _beside_us(file, ".review.html")
+    _finish(_run("review", [_single(file)], given, file=output), wrote=(output,))
 
 
-def _say(message: str) -> None:
-    click.echo(f"detofu: {printable(message)}", err=True)
+def _several(files: Sequence[str]) -> bool:
+    return len(files) > 1 or os.path.isdir(files[0])  # noqa: PTH112 (this one never raises)
 
 
-def _fail(message: str, code: int) -> NoReturn:
-    _say(message)
+def _single(file: str) -> str:
+    if _several([file]):
+        raise InputError(f"{file}: it is a folder; this command takes one PDF")
+    return file
+
+
+def _beside_us(file: str, suffix: str) -> Path:
+    return Path(("stdin" if file == STANDARD_STREAM else Path(file).stem) + suffix)
+
+
+def _run(name: str, files: Sequence[str], given: dict[str, Any], **where: Any) -> ExitCode:
+    """What is left of `given`, once the shared options are taken out, is the job's own."""
+    if where.get("file") == Path(STANDARD_STREAM):
+        del where["file"]
+    folder, resuming = given.pop("output_dir", None), given.pop("skip_existing", False)
+    destination = Destination(folder=folder, skip_existing=resuming, **where)
+    if resuming and not (folder or destination.file):
+        raise click.UsageError("--skip-existing needs --output-dir")
+    report, supervision = given.pop("report", None), options.take_supervision(given)
+    reading = options.take_reading(given)
+    planned = plan(files, destination, reading["limits"].file_mb * MEGABYTE)
+    return run(Job(name, given, reading), planned, destination, supervision, report)
+
+
+def _finish(code: ExitCode, wrote: Sequence[Path | None] = ()) -> NoReturn:
+    for path in wrote:
+        if code is ExitCode.DONE and path not in (None, Path(STANDARD_STREAM)):
+            say(f"wrote {path}")
     sys.exit(code)
 
 
 def main() -> None:
-    logging.disable()  # the libraries' remarks on odd files are not for our users
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a kill cleans up too
     try:
         _commands.main(prog_name="detofu", standalone_mode=False)
     except click.ClickException as error:
         error.show()
         sys.exit(error.exit_code)
-    except click.Abort:
+    except (click.Abort, KeyboardInterrupt):
         sys.exit(ExitCode.INTERRUPTED)
-    except detofu.DetofuError as error:
-        _fail(str(error), error.exit_code)
+    except DetofuError as error:
+        say(str(error))
+        sys.exit(error.exit_code)
     except OSError as error:
-        _fail(f"cannot write the output: {error.strerror}", ExitCode.CANNOT_WRITE)
-    except Exception as error:  # noqa: BLE001
-        _fail(f"unexpected failure; please report it: {error!r}", ExitCode.UNEXPECTED)
+        say(f"cannot write the output: {cause(error)}")
+        sys.exit(ExitCode.CANNOT_WRITE)

@@ -32,6 +32,10 @@ class InputError(DetofuError):
     exit_code = ExitCode.UNREADABLE_INPUT
 
 
+class LimitError(InputError):
+    """The source is past one of the `Limits`."""
+
+
 class PasswordError(DetofuError):
     """The source is locked, and the password is missing or wrong."""
 

@@ -1,48 +1,133 @@
 """What reading a PDF gives: its pages and their characters, its fonts and their glyphs."""
 
+import io
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
+import numpy as np
+import pikepdf
+from pikepdf import Name
+
+from detofu._amend.shapes import shape_keys
+from detofu._decide import font_status
+from detofu._fonts import listing, objects
 from detofu._layout import PageText
-from detofu.values import FontStatus, Reason
+from detofu._pipeline import Reading
+from detofu._render import portraits
+from detofu._render.outlines import outlines
+from detofu.values import DOUBTFUL, FontStatus, FontUse, Reason
 
-DOUBTFUL = 0.9  # a glyph below this confidence is worth a look
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 
-@dataclass(frozen=True)
 class Glyph:
     """One code of one font, and what it was read as."""
 
-    code: int
-    text: str
-    confidence: float
-    reason: Reason
-    runners_up: tuple[tuple[str, float], ...]
-    given: str | None
-    """What the PDF says that it is, which is what other tools read."""
-    count: int
-    """How often it stands in the text."""
+    def __init__(self, font: "Font", row: int) -> None:
+        reading, self._row, self._number = font._reading, row, int(font._use.glyphs[row])
+        self._use, decision = reading.survey.glyphs[self._number], reading.decisions[self._number]
+        self.font: Font = font
+        self.code: int = int.from_bytes(self._use.code)
+        self.text: str = decision.text
+        self.confidence: float = round(decision.confidence, 4)
+        self.reason: Reason = decision.reason
+        self.runners_up = tuple((text, round(share, 4)) for text, share in decision.runners_up)
+        self.given: str | None = self._use.given.text if self._use.given else None
+        """What the PDF says that it is, which is what other tools read."""
+        self.count: int = reading.counts[self._number]
+        """How often it stands in the text."""
+
+    def __repr__(self) -> str:
+        return f"<Glyph {self.code:#x} {self.text!r} {self.confidence:.2f} ({self.reason})>"
+
+    @property
+    def shape(self) -> str | None:
+        """Its key in a corrections file. A font that is not embedded has no shapes."""
+        return self.font._shapes[self._row]
+
+    def svg(self) -> str:
+        return portraits.svg(self._outline, self._use.advance)
+
+    def image(self, size: int = 144) -> "Image":
+        """Black on white, `size` pixels square."""
+        use = self.font._use
+        return portraits.images(use, [use.stand_in_codes[self._row]], size)[0]
+
+    @property
+    def _outline(self) -> str:
+        return self.font._outlines[self._row]
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
 
 
-@dataclass(frozen=True, eq=False)
 class Font:
     """A font that the pages show. Two fonts of one file may have the same name."""
 
-    name: str
-    status: FontStatus
-    glyphs: Mapping[int, Glyph] = field(repr=False)
-    """By code."""
+    def __init__(self, reading: Reading, use: FontUse) -> None:
+        self._reading, self._use = reading, use
+        self.name: str = use.facts.name
+        self.kind: str = use.facts.kind
+        self.dictionary: pikepdf.Object = use.dictionary
+        self.descriptor: pikepdf.Object = use.descriptor
+
+    def __repr__(self) -> str:
+        return f"<Font {self.name!r}: {self.kind}, {self.status}, {len(self.glyphs)} glyphs>"
+
+    @cached_property
+    def status(self) -> FontStatus:
+        uses, decisions = self._reading.survey.glyphs, self._reading.decisions
+        return font_status(self._use.facts, ((uses[n], decisions[n]) for n in self._use.glyphs))
+
+    @cached_property
+    def glyphs(self) -> Mapping[int, Glyph]:
+        """The glyphs that the pages show, by code."""
+        glyphs = (Glyph(self, row) for row in range(len(self._use.glyphs)))
+        return {glyph.code: glyph for glyph in sorted(glyphs, key=lambda glyph: glyph.code)}
 
     @property
     def uncertain(self) -> list[Glyph]:
         """The glyphs that are unread or doubtful, the least sure first."""
-        doubtful = (glyph for glyph in self.glyphs.values() if glyph.count and is_doubtful(glyph))
+        doubtful = (g for g in self.glyphs.values() if g.count and g.confidence < DOUBTFUL)
         return sorted(doubtful, key=lambda glyph: glyph.confidence)
 
+    @property
+    def pages(self) -> list[int]:
+        """The numbers of the pages that show it."""
+        return self._use.pages
 
-def is_doubtful(glyph: Glyph) -> bool:
-    return glyph.confidence < DOUBTFUL
+    @property
+    def encoding(self) -> str:
+        """Its name, such as Identity-H or WinAnsiEncoding; or "custom" or "built-in"."""
+        encoding = self.dictionary.get(Name.Encoding)
+        return objects.name_text(encoding) or ("built-in" if encoding is None else "custom")
+
+    @property
+    def program(self) -> bytes | None:
+        """The embedded font file, as it is."""
+        return None if self._use.program is None else objects.data(self._use.program)
+
+    def to_unicode(self, code: int) -> str | None:
+        """The true text of a code, or None if no page shows it."""
+        return self.glyphs[code].text if code in self.glyphs else None
+
+    @cached_property
+    def _shapes(self) -> list[str | None]:
+        return shape_keys(self._use, self._reading.survey.glyphs)
+
+    @cached_property
+    def _outlines(self) -> list[str]:
+        return outlines(self._use, self._use.stand_in_codes)
+
+    def _repr_png_(self) -> bytes:
+        from detofu._views.sheet import sheet
+
+        file = io.BytesIO()
+        sheet([self]).save(file, "PNG")
+        return file.getvalue()
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,19 +140,17 @@ class Char:
     font: str
     code: int
     confidence: float
+    glyph: Glyph = field(repr=False, compare=False)
 
 
 class Page:
-    def __init__(self, page: PageText, glyphs: list[tuple[Font, Glyph]]) -> None:
-        self._page, self._glyphs = page, glyphs
+    def __init__(self, reading: Reading, page: PageText, fonts: list[Font]) -> None:
+        self._reading, self._page, self._fonts = reading, page, fonts
+        self.number: int = page.marks.number
+        """Its place in the file, from 1."""
 
     def __repr__(self) -> str:
         return f"<Page {self.number}>"
-
-    @property
-    def number(self) -> int:
-        """Its place in the file, from 1."""
-        return self._page.marks.number
 
     @cached_property
     def text(self) -> str:
@@ -81,10 +164,38 @@ class Page:
     @cached_property
     def chars(self) -> list[Char]:
         """In reading order. Spaces and newlines that only stand for gaps are not among them."""
-        page = self._page
-        shown = (self._glyphs[number] for number in page.marks.glyphs[page.flow.order].tolist())
+        page, uses = self._page, self._reading.survey.glyphs
+        shown = (uses[number] for number in page.marks.glyphs[page.flow.order].tolist())
+        glyphs = (self._fonts[use.font].glyphs[int.from_bytes(use.code)] for use in shown)
         return [
-            Char(text, box, font.name, glyph.code, glyph.confidence if text == glyph.text else 1)
-            for text, box, (font, glyph) in zip(page.pieces, page.boxes(), shown, strict=True)
+            Char(text, box, g.font.name, g.code, g.confidence if text == g.text else 1.0, g)
+            for text, box, g in zip(page.pieces, page.boxes(), glyphs, strict=True)
             if text
         ]
+
+    @cached_property
+    def confidence(self) -> float:
+        """The share of its characters that are likely to be right. A scanned page has 0."""
+        page = self._page
+        if not len(page.marks.glyphs):
+            return float(not page.marks.has_images)
+        confidences = page.spellings.confidences[page.glyphs_in_text()]
+        return round(float(np.mean(confidences)), 4) if len(confidences) else 1.0
+
+    @property
+    def fonts(self) -> Mapping[str, Font]:
+        """The fonts that it shows, by their names in its resources or else in its forms'."""
+        return {name: self._fonts[index] for name, index in self._page.marks.fonts.items()}
+
+    @property
+    def raw_content(self) -> bytes:
+        """Its content streams, decoded and joined."""
+        page = self._reading.pdf.pages[self.number - 1].obj
+        return b"\n".join(map(objects.data, objects.contents(page)))
+
+    @property
+    def annotated_content(self) -> str:
+        """An operator to a line, with the true text beside each string. Forms are indented."""
+        reading = self._reading
+        page = reading.pdf.pages[self.number - 1].obj
+        return listing.annotated(page, reading.survey, reading.decisions)

@@ -4,7 +4,8 @@ A glyph is one code of one font. Glyphs are numbered through the document, and e
 list with a row "for each glyph" is in that order.
 """
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from typing import Protocol
 
@@ -18,7 +19,7 @@ Bools = NDArray[np.bool_]
 Points = NDArray[np.complexfloating]
 
 UNREAD = "\ufffd"
-MIN_CONFIDENCE = 0.25  # by default, a recovered glyph that is less sure stays unread
+DOUBTFUL = 0.9  # a glyph below this confidence is worth a look
 SPACE = -1  # in a sequence of glyph numbers: a gap between words, or the end of a line
 
 
@@ -39,7 +40,10 @@ class Reason(StrEnum):
     CONTEXT = "context"
     FONT = "font"
     BLANK = "blank"
+    REFERENCE = "reference"
+    CORRECTED = "corrected"
     UNSURE = "unsure"
+    ICON = "icon"
     UNKNOWN_SHAPE = "unknown shape"
     NO_DRAWING = "no drawing"
 
@@ -78,6 +82,11 @@ class FontFacts:
     drawable: bool
     vertical: bool = False
     em_known: bool = True  # a Type 3 font has no em of its own
+    kind: str = ""
+
+    @property
+    def type3(self) -> bool:
+        return self.kind == "Type 3"
 
 
 @dataclass(frozen=True)
@@ -86,7 +95,11 @@ class FontUse:
 
     facts: FontFacts
     glyphs: Ints
+    pages: list[int]
     dictionary: pikepdf.Object
+    descriptor: pikepdf.Object
+    program: pikepdf.Object | None
+    splitter: re.Pattern[bytes]  # finds the codes in a string
     stand_in: pikepdf.Object  # draws the same glyphs upright, from `stand_in_codes`
     stand_in_codes: list[bytes]
     em: float  # in text space units
@@ -101,6 +114,8 @@ class Replacement:
     start: int
     end: int
     text: str
+    holders: tuple[pikepdf.Object, ...] = ()  # its dictionary, or the streams that spell that out
+    operands: bytes = b""
 
 
 @dataclass(frozen=True)
@@ -120,6 +135,7 @@ class PageMarks:
     replacements: tuple[Replacement, ...] = ()
     notes: tuple[str, ...] = ()  # field values and comments that the page does not draw
     has_images: bool = False
+    fonts: dict[str, int] = field(default_factory=dict)  # by resource name
 
 
 @dataclass(frozen=True)
@@ -192,12 +208,3 @@ class Flow:
     heads: Points  # where it begins, on the middle of its line
     tails: Points
     sizes: Floats
-
-
-@dataclass(frozen=True)
-class Settings:
-    """What the caller asked of the deciding stage."""
-
-    languages: tuple[str, ...] = ()
-    trust_maps: bool = False
-    min_confidence: float = MIN_CONFIDENCE

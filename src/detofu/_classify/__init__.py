@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from detofu._classify.aliases import drawn_as
+from detofu._classify.aliases import STAND_INS, drawn_as
 from detofu._classify.recogniser import recogniser
 from detofu.values import Drawings, Floats, FontUse, Guess, Ints
 
@@ -44,12 +44,16 @@ class Recognition:
         if row < 0:
             return []
         ranked = zip(self._shapes[row].tolist(), self._likelihoods[row].tolist(), strict=True)
-        return [
-            Guess(text, likelihood, form)
+        found = {
+            (text, form): likelihood
             for shape, likelihood in ranked
             for form, texts in [self._model.describe(shape)]
             for text in texts or [""]
-        ]
+        }
+        for (text, form), likelihood in list(found.items()):
+            for other, cost in () if form else STAND_INS.get(text, {}).items():
+                found[other, ""] = max(likelihood - cost, found.get((other, ""), -np.inf))
+        return [Guess(text, likelihood, form) for (text, form), likelihood in found.items()]
 
     def likelihood(self, glyph: int, text: str) -> float | None:
         row = self._rows[glyph]

@@ -11,6 +11,18 @@ _ALIKE = (
 ).split(" ")
 
 
+# Characters that some typefaces draw as the first of their group, and the nats that this costs.
+_STAND_INS = {
+    0.0: "‚, ・· ・ㆍ",
+    2.5: "vν νv uυи kκк кκ κк pρ xχ aα αa ıι mт nп gд yγ 一ー ー一 —一 二ニ ニ二 力カ カ力 "
+    "口ロ ロ口 工エ エ工 夕タ タ夕 卜ト ト卜 八ハ ハ八 ○〇 〇○ ☐□ ⌋」 ⌈「 ’΄ ´΄",
+}
+STAND_INS: dict[str, dict[str, float]] = {}
+for cost, groups in _STAND_INS.items():
+    for shape, *others in groups.split():
+        STAND_INS.setdefault(shape, {}).update(dict.fromkeys(others, cost))
+
+
 @cache
 def drawn_as(text: str) -> frozenset[str]:
     """The text, its plain and its other-case forms, its look-alikes, and its script's name."""
@@ -19,3 +31,10 @@ def drawn_as(text: str) -> frozenset[str]:
     variants |= {char for group in _ALIKE if not variants.isdisjoint(group) for char in group}
     script = unicodedata.name(plain[0], "").partition(" ")[0]
     return frozenset({*variants, script.title()})
+
+
+def may_share_an_outline(text: str, other: str) -> bool:
+    """Look-alikes do, and so do twins in different alphabets."""
+    scripts = {unicodedata.name(each[:1] or " ", "").partition(" ")[0] for each in (text, other)}
+    twins = len(scripts) == 2 and scripts < {"LATIN", "CYRILLIC", "GREEK", "HIRAGANA", "KATAKANA"}
+    return twins or other in drawn_as(text)

@@ -11,6 +11,7 @@ from detofu._decide.joint import Joint
 from detofu._decide.mixture import hinted
 from detofu._decide.status import font_status
 from detofu._decide.widths import Pitch, is_cjk
+from detofu.settings import Settings
 from detofu.values import (
     UNREAD,
     Decision,
@@ -18,7 +19,6 @@ from detofu.values import (
     GlyphUse,
     Ints,
     Reason,
-    Settings,
     Sightings,
     Witness,
 )
@@ -83,16 +83,8 @@ def _vouched_for(glyph: GlyphUse, testimonies: list[Testimony]) -> Decision | No
             if said.trust > _TRUSTED and said.belief > _BELIEVED:
                 return _kept(said.claim.text, said.belief)
         elif said.trust > _TRUSTED and said.belief > _TRUSTED:
-            return Decision(_spelt_out(said.claim.text), said.belief, Reason.FONT)
+            return Decision(claims.spelt_out(said.claim.text), said.belief, Reason.FONT)
     return None
-
-
-def _spelt_out(text: str) -> str:
-    """Ligatures, vertical forms and Arabic joining forms as the characters that they stand for."""
-    presentation_form = "\ufb00" <= text <= "\ufefc"
-    return (
-        unicodedata.normalize("NFKC", text) if presentation_form else claims.without_radicals(text)
-    )
 
 
 def _blank(glyph: int, seen: Sightings) -> Decision | None:

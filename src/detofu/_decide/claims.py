@@ -46,6 +46,12 @@ def without_radicals(text: str) -> str:
     return text.translate(_RADICALS)
 
 
+def spelt_out(text: str) -> str:
+    """Ligatures, vertical forms and Arabic joining forms as the characters that they stand for."""
+    presentation_form = "\ufb00" <= text <= "\ufefc"
+    return unicodedata.normalize("NFKC", text) if presentation_form else without_radicals(text)
+
+
 def is_meaningful(text: str) -> bool:
     """Private-use, control and unassigned characters tell a reader nothing."""
     return bool(text) and not any(

@@ -10,7 +10,6 @@ from detofu.values import SPACE, Floats, Ints
 _REACH = 2  # glyphs on either side
 _MOST_WINDOWS = 24
 _SAMPLES, _SAMPLE_LENGTH = 300, 6
-_STRONGEST = 16.0  # nats: context breaks ties, and does not overrule a clear shape
 _SLOT = "\0"
 
 
@@ -18,6 +17,10 @@ class Context:
     def __init__(self, sequence: Ints, blank: list[int]) -> None:
         sequence = np.where(np.isin(sequence, blank), SPACE, sequence)
         repeated = (sequence == SPACE) & (np.roll(sequence, 1) == SPACE)
+        # A leader or a rule is one mark, however long.
+        same = sequence == np.roll(sequence, 1)
+        long = same & np.roll(same, 1) & np.roll(same, 2) & np.roll(same, 3)
+        repeated |= long | np.roll(long, -1) | np.roll(long, -2) | np.roll(long, -3)
         self._sequence = np.pad(sequence[~repeated], _REACH, constant_values=SPACE)
         self._windows: dict[int, list[list[int]]] = defaultdict(list)
 
@@ -60,6 +63,5 @@ class Context:
             table = scores[at : at + (count + 1) * len(candidates)].reshape(count + 1, -1)
             at += table.size
             # Occurrences share words and the model's blind spots, so they add up less than fully.
-            fit = (table[1:] - table[0]).sum(axis=0) / max(count, 1) ** 0.5
-            fits[glyph] = (fit - fit.max()).clip(min=-_STRONGEST)
+            fits[glyph] = (table[1:] - table[0]).sum(axis=0) / max(count, 1) ** 0.4
         return fits

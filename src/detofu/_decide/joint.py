@@ -9,6 +9,7 @@ from detofu._decide import options as evidence
 from detofu._decide.claims import Testimony
 from detofu._decide.context import Context
 from detofu._decide.glyph_order import GlyphOrder
+from detofu._decide.habits import Habits
 from detofu._decide.mixture import Mixture
 from detofu._decide.options import Option
 from detofu.values import UNREAD, Decision, Floats, FontFacts, GlyphUse, Ints, Reason, Sightings
@@ -45,6 +46,7 @@ class Joint:
         self, testimonies: dict[int, list[Testimony]], sequence: Ints, hints: tuple[str, ...]
     ) -> dict[int, Decision]:
         context = Context(sequence, [n for n, text in enumerate(self._texts) if not text.strip()])
+        self._add_habits()
         self._add_same_outlines()
         self._add_language(Mixture.fit(self._plain_letters(), hints))
         self._add_language(mixture := Mixture.fit(context.samples(self._texts), hints))
@@ -63,7 +65,8 @@ class Joint:
         context.watch(list(contested))
         for _ in range(_ROUNDS if contested else 0):
             before = list(self._texts)
-            self._choose_together(context.fits(contested, self._texts, mixture))
+            fits = context.fits(contested, self._texts, mixture)
+            self._choose_together({g: evidence.by_context(self._options[g], fits[g]) for g in fits})
             if self._texts == before:
                 break
         return {glyph: self._decision(glyph) for glyph in self._options}
@@ -88,6 +91,16 @@ class Joint:
                 for each in options
             ]
             self._texts[glyph] = max(self._options[glyph], key=lambda option: option.score).text
+
+    def _add_habits(self) -> None:
+        for members in self._members.values():
+            if undecided := [glyph for glyph in members if glyph in self._options]:
+                known = {
+                    g: self._options.get(g) or [Option(self._texts[g], "", 0)] for g in members
+                }
+                habits = Habits(known, self._seen.geometry)
+                for glyph in undecided:
+                    self._options[glyph] = habits.weighed(glyph, self._options[glyph])
 
     def _add_same_outlines(self) -> None:
         for group in self._seen.twins():
@@ -154,7 +167,10 @@ class Joint:
         (text, confidence), *others = by_text.most_common()
         runners_up = tuple(other for other in others if other[0] != UNREAD)[:_RUNNERS_UP]
         if text == UNREAD:
-            return Decision(UNREAD, 0, Reason.UNKNOWN_SHAPE, runners_up)
+            icon = (
+                max((o for o in options if o.text == UNREAD), key=lambda o: o.score).form == "Icons"
+            )
+            return Decision(UNREAD, 0, Reason.ICON if icon else Reason.UNKNOWN_SHAPE, runners_up)
         chosen = max((option for option in options if option.text == text), key=lambda o: o.score)
         rivals = [o for o in options if o.text not in (text, UNREAD) and o.shape >= chosen.shape]
         by_font = all(chosen.font > rival.font + 2 for rival in rivals)

@@ -108,7 +108,7 @@ class Language:
             penalty = np.roll(backoff[order - 1], 1) * (phrases.offsets >= order)
             scores = np.where(found[order], own[order], scores + penalty)
         scores -= np.log(10) * phrases.digits
-        return np.bincount(phrases.owners, scores, phrases.count)
+        return np.bincount(phrases.owners, scores, phrases.count).astype(float)
 
 
 @cache

@@ -9,8 +9,18 @@ import numpy as np
 from detofu._decide.claims import Testimony, without_radicals
 from detofu.values import UNREAD, Floats, Guess, Sightings
 
-SHAPE_WEIGHT = 1.0
-_NOTHING_KNOWN = -9.0  # the log prior of a drawing that is none of our shapes
+
+@dataclass(frozen=True)
+class Weights:
+    """How far each kind of evidence is believed. `python -m benchmarks.fit` measures them."""
+
+    shape: float = 1.0
+    frequency: float = 0.4  # a character's frequency counts once, and not at each occurrence
+    context: float = 2.5  # nats up to which the language model is taken at its word
+
+
+WEIGHTS = Weights()
+_NOTHING_KNOWN = -4.0  # the log prior of a drawing that is none of our shapes
 _FORM_PRIORS = {"turned": 0.02, "small": 0.004, "old": 0.004, "ligature": 0.03, "Icons": 1e-4}
 _FOREIGN_PRIOR = 1e-6
 _COMMON_LIGATURES = ("ff", "fi", "fl", "ffi", "ffl")
@@ -27,7 +37,7 @@ class Option:
 
     @property
     def score(self) -> float:
-        return SHAPE_WEIGHT * self.shape + self.font + self.language
+        return WEIGHTS.shape * self.shape + self.font + WEIGHTS.frequency * self.language
 
 
 def of_font(glyphs: list[int], seen: Sightings, vertical: bool) -> dict[int, list[Option]]:
@@ -75,6 +85,19 @@ def with_claims(options: list[Option], testimonies: list[Testimony]) -> list[Opt
             for option in options
         ]
     return options
+
+
+def by_context(options: list[Option], fits: Floats) -> Floats:
+    """The language model's objections to each option, which grow ever more slowly.
+
+    Real documents are full of codes, names and tables that it finds most unlikely, so context
+    breaks ties and does not overrule a clear shape.
+    """
+    scores = fits + (1 - WEIGHTS.frequency) * np.array([option.language for option in options])
+    known = np.array([option.text != UNREAD for option in options])
+    objections = (scores[known].max() - scores).clip(min=0)
+    softened: Floats = -WEIGHTS.context * np.log1p(objections / WEIGHTS.context)
+    return softened
 
 
 def probabilities(options: list[Option], adjustments: Floats | float = 0) -> Floats:

@@ -16,16 +16,15 @@ def font_status(font: FontFacts, decided: Iterable[tuple[GlyphUse, Decision]]) -
     if not font.drawable:
         return FontStatus.UNREADABLE
     if any(
-        _has_text(glyph) and decision.text.strip() not in ("", UNREAD)
-        for glyph, decision in changed
+        has_text(glyph) and decision.text.strip() not in ("", UNREAD) for glyph, decision in changed
     ):
         return FontStatus.FALSE_MAP
-    if any(_has_text(glyph) for glyph, _ in pairs):
+    if any(has_text(glyph) for glyph, _ in pairs):
         return FontStatus.PARTIAL_MAP
     mapped = any(glyph.given and glyph.given.witness is Witness.MAP for glyph, _ in pairs)
     return FontStatus.FALSE_MAP if mapped else FontStatus.NO_MAP
 
 
-def _has_text(glyph: GlyphUse) -> bool:
+def has_text(glyph: GlyphUse) -> bool:
     given = glyph.given
     return given is not None and given.witness is not Witness.CODE and is_meaningful(given.text)

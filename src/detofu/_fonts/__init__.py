@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 import pikepdf
-from pikepdf import Name, Stream
+from pikepdf import Name
 
 from detofu._fonts import objects, positions, probe
 from detofu._fonts.annotations import walk_annotations
@@ -12,47 +12,55 @@ from detofu._fonts.font import Font, FontTable
 from detofu._fonts.hints import hints
 from detofu._fonts.stand_in import stand_in, upright
 from detofu._fonts.walker import Record, Walker
+from detofu.settings import Limits
 from detofu.values import Bools, Claim, Floats, FontFacts, FontUse, GlyphUse, Survey, Witness
 
 # The largest glyph of an ordinary font spans about this many ems.
 _USUAL_EXTENT, _PLAUSIBLE_EXTENTS = 0.9, (0.05, 2.0)
 
 
-def survey(pdf: pikepdf.Pdf, page_numbers: Iterable[int]) -> Survey:
-    table, pages = FontTable(pdf), list(pdf.pages)
-    records = {number: _walk(pdf, pages[number - 1], table) for number in page_numbers}
-    count = sum(len(font.numbers) for font in table.shown())
+def survey(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> Survey:
+    table, pages = FontTable(pdf, limits.glyphs), list(pdf.pages)
+    records, room = {}, limits.characters
+    for number in page_numbers:
+        records[number] = _walk(pdf, pages[number - 1].obj, table, Record(limits, room))
+        room -= len(records[number].glyphs)
+    indices = {font: index for index, font in enumerate(table.shown())}
+    count = sum(len(font.numbers) for font in indices)
     visible, mirroring = positions.appearances(list(records.values()), count)
 
     metrics = positions.GlyphMetrics(*np.zeros((2, count)), *np.zeros((2, count), bool))
     fonts: list[FontUse] = []
     glyphs: dict[int, GlyphUse] = {}
-    for font in table.shown():
+    for font, index in indices.items():
         use, displacements = _examine(pdf, font, mirroring)
-        glyphs |= _glyphs(pdf, font, len(fonts), use, displacements, visible)
+        glyphs |= _glyphs(pdf, font, index, use, displacements, visible)
         fonts.append(use)
         metrics.displacements[use.glyphs] = displacements
         metrics.ems[use.glyphs] = use.em
         metrics.vertical[use.glyphs] = font.vertical
         metrics.word_space[use.glyphs] = [code == b" " for code in font.numbers]
-    return Survey(
-        fonts,
-        [glyphs[number] for number in range(count)],
-        [positions.place(number, record, metrics) for number, record in records.items()],
-        [f"page {n} is damaged: some text may be lost" for n, r in records.items() if r.damaged],
-    )
+
+    listed, marks = [glyphs[number] for number in range(count)], []
+    owners = np.array([glyph.font for glyph in listed], int)
+    for number, record in records.items():
+        named = {name: indices[font] for name, font in record.fonts.items() if font in indices}
+        marks.append(positions.place(number, record, metrics, named))
+        for index in np.flatnonzero(np.bincount(owners[marks[-1].glyphs])):
+            fonts[index].pages.append(number)
+    damaged = (number for number, record in records.items() if record.damaged)
+    return Survey(fonts, listed, marks, [f"page {n} is damaged: text may be lost" for n in damaged])
 
 
-def _walk(pdf: pikepdf.Pdf, page: pikepdf.Page, fonts: FontTable) -> Record:
-    record, contents = Record(), page.obj.get(Name.Contents)
-    streams = [part for part in objects.items(contents) or [contents] if isinstance(part, Stream)]
+def _walk(pdf: pikepdf.Pdf, page: pikepdf.Object, fonts: FontTable, record: Record) -> Record:
     # qpdf has already pushed inherited resources down to each page.
-    Walker(fonts, record, (objects.child(page.obj, Name.Resources),)).walk(list(streams))
-    walk_annotations(page.obj, objects.child(pdf.Root, Name.AcroForm), fonts, record)
+    Walker(fonts, record, (objects.child(page, Name.Resources),)).walk(objects.contents(page))
+    walk_annotations(page, objects.child(pdf.Root, Name.AcroForm), fonts, record)
     return record
 
 
 def _examine(pdf: pikepdf.Pdf, font: Font, mirroring: Floats) -> tuple[FontUse, Floats]:
+    objects.data(font.program)  # past the limit, it is refused before PDFium inflates it
     glyphs = np.array(list(font.numbers.values()))
     shown_as, codes = stand_in(pdf, font)
     metrics = probe.measure(shown_as, codes, font.vertical)
@@ -60,9 +68,15 @@ def _examine(pdf: pikepdf.Pdf, font: Font, mirroring: Floats) -> tuple[FontUse, 
     em_known = not font.type3 or low < metrics.extent < high or not metrics.extent
     embedded = font.type3 or font.program is not None
     use = FontUse(
-        FontFacts(font.name, embedded, font.type3 or metrics.embedded, font.vertical, em_known),
+        FontFacts(
+            font.name, embedded, font.type3 or metrics.embedded, font.vertical, em_known, font.kind
+        ),
         glyphs,
+        [],
         font.dictionary,
+        font.descriptor,
+        font.program,
+        font.splitter,
         upright(pdf, shown_as) if font.vertical else shown_as,
         codes,
         em=1 if em_known else metrics.extent / _USUAL_EXTENT,

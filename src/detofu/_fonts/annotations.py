@@ -28,7 +28,7 @@ def walk_annotations(
         unseen = (
             _value(annotation) if is_field else objects.string_text(annotation.get(Name.Contents))
         )
-        stale = is_field and unseen and form.get(Name.NeedAppearances) is True
+        stale = is_field and unseen and form.get(Name.NeedAppearances, False) is True
         marks = len(record.glyphs)
         if not stale and (appearance := _appearance(annotation)) is not None:
             walker = Walker(fonts, record, (objects.child(form, Name.DR),))
@@ -55,7 +55,7 @@ def _value(field: pikepdf.Object) -> str:
     if _flag(_inherited(field, Name.Ff), _PASSWORD):
         return ""
     value = _inherited(field, Name.V)
-    return "\n".join(map(objects.string_text, objects.items(value) or [value]))
+    return "\n".join(map(objects.string_text, objects.items(value))) or objects.string_text(value)
 
 
 def _appearance(annotation: pikepdf.Object) -> Stream | None:

@@ -1,6 +1,5 @@
 """A font dictionary, and the codes that the document shows in it."""
 
-import itertools
 import re
 from collections.abc import Iterator
 from functools import cached_property
@@ -10,6 +9,7 @@ from pikepdf import Array, Dictionary, Name, Stream
 
 from detofu._fonts import cmaps
 from detofu._fonts.objects import child, data, name_text
+from detofu._limits import PastLimitError
 
 
 class GlyphNumbers(dict[bytes, int]):
@@ -71,6 +71,16 @@ class Font:
         return next((file for file in files if isinstance(file, Stream)), None)
 
     @property
+    def kind(self) -> str:
+        if self.type3:
+            return "Type 3"
+        subtype = name_text(self.glyph_holder.get(Name.Subtype))
+        outlines = "TrueType" if subtype in ("TrueType", "CIDFontType2") else "Type 1"
+        if self.program is not None and Name.FontFile3 in self.descriptor:
+            outlines = "OpenType" if self.program.get(Name.Subtype) == Name.OpenType else "CFF"
+        return f"CID {outlines}" if self.composite else outlines
+
+    @property
     def name(self) -> str:
         names = (self.dictionary.get(Name.BaseFont), self.descriptor.get(Name.FontName))
         return next(filter(None, map(name_text, names)), f"object {self.dictionary.objgen[0]}")
@@ -97,12 +107,17 @@ class Font:
         return {code: text for code, text in padded if len(code) == size}
 
 
+def _count_to(most: int) -> Iterator[int]:
+    yield from range(most)
+    raise PastLimitError(f"it has more than {most:,} distinct glyphs", "glyphs")
+
+
 class FontTable:
     """The document's fonts, told apart by their objects, since names repeat."""
 
-    def __init__(self, pdf: pikepdf.Pdf) -> None:
+    def __init__(self, pdf: pikepdf.Pdf, most_glyphs: int) -> None:
         self._pdf = pdf
-        self._counter = itertools.count()
+        self._counter = _count_to(most_glyphs)
         self._fonts: dict[tuple[int, int], Font] = {}
 
     def find(self, dictionary: pikepdf.Object | None) -> Font:

@@ -30,14 +30,8 @@ def _from_names(font: Font) -> dict[bytes, str]:
     """Names such as f_i, uni3042 and eight.oldstyle, by the Adobe Glyph List's rules."""
     from fontTools import agl
 
-    texts, code = {}, 0
-    for item in objects.items(objects.child(font.dictionary, Name.Encoding).get(Name.Differences)):
-        if isinstance(item, int):
-            code = item
-        elif 0 <= code < 256:
-            texts[bytes([code])] = agl.toUnicode(objects.name_text(item))
-            code += 1
-    return texts
+    names = objects.differences(font.dictionary)
+    return {code: agl.toUnicode(objects.name_text(name)) for code, name in names.items()}
 
 
 def _from_truetype(font: Font) -> dict[bytes, str]:

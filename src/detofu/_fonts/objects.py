@@ -5,8 +5,10 @@ from decimal import Decimal
 import pikepdf
 from pikepdf import Array, Dictionary, Name, Stream, String
 
+from detofu._limits import decoded
 
-def child(parent: pikepdf.Object, key: pikepdf.Object) -> pikepdf.Object:
+
+def child(parent: pikepdf.Object, key: Name) -> pikepdf.Object:
     value = parent.get(key)
     return value if isinstance(value, Dictionary) else Dictionary()
 
@@ -22,10 +24,32 @@ def numbers(array: object, count: int) -> list[float] | None:
 
 def data(stream: object) -> bytes:
     """A stream's decoded bytes, or none if it is not a stream or cannot be decoded."""
-    try:
-        return stream.read_bytes() if isinstance(stream, Stream) else b""
-    except pikepdf.PdfError:
-        return b""
+    return (decoded(stream) or b"") if isinstance(stream, Stream) else b""
+
+
+def contents(page: pikepdf.Object) -> list[pikepdf.Object]:
+    streams = page.get(Name.Contents)
+    return [part for part in (streams, *items(streams)) if isinstance(part, Stream)]
+
+
+def resource(
+    resources: tuple[pikepdf.Object, ...], kind: Name, name: Name | None
+) -> pikepdf.Object | None:
+    """Look in a stream's own resources, and then in those of its callers."""
+    tables = (child(each, kind) for each in resources)
+    return None if name is None else next((table[name] for table in tables if name in table), None)
+
+
+def differences(font: pikepdf.Object) -> dict[bytes, Name]:
+    """The glyph names that a simple font's encoding gives to codes (ISO 32000-1, 9.6.6.1)."""
+    names, code = {}, 0
+    for item in items(child(font, Name.Encoding).get(Name.Differences)):
+        if isinstance(item, int):
+            code = item
+        elif isinstance(item, Name) and 0 <= code < 256:
+            names[bytes([code])] = item
+            code += 1
+    return names
 
 
 def name_text(name: object) -> str:

@@ -18,7 +18,7 @@ class GlyphMetrics:
     word_space: Bools
 
 
-def place(number: int, record: Record, metrics: GlyphMetrics) -> PageMarks:
+def place(number: int, record: Record, metrics: GlyphMetrics, fonts: dict[str, int]) -> PageMarks:
     glyphs = np.array(record.glyphs, np.int32)
     table = np.array(record.shows, complex).reshape(-1, len(Show._fields)).T
     starts = table[0].real.astype(int)
@@ -50,6 +50,7 @@ def place(number: int, record: Record, metrics: GlyphMetrics) -> PageMarks:
         replacements=tuple(record.replacements),
         notes=tuple(record.notes),
         has_images=record.has_images,
+        fonts=fonts,
     )
 
 

@@ -1,6 +1,7 @@
 """Ask PDFium about a font's codes, since it knows the standard encodings, CMaps and metrics."""
 
 import ctypes
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ from detofu.values import Claim, Floats, Witness
 _CODES_PER_PAGE = 200
 _PAGE = (1000, 1000)
 _SIZE = 10
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufeff]")
 _PITCH = 10_000  # between lines: even a Type 3 glyph of hundreds of units stays on its own
 
 
@@ -55,9 +57,15 @@ def read(font: pikepdf.Object, codes: list[bytes]) -> dict[bytes, Claim]:
         for batch, page in zip(batches, document, strict=True):
             for line, (text, mapped) in _read_lines(page.get_textpage()).items():
                 if 0 <= line < len(batch):
-                    claims[batch[line]] = Claim(text, Witness.ENCODING if mapped else Witness.CODE)
+                    claims[batch[line]] = _claim(batch[line], text, mapped)
             page.close()
     return claims
+
+
+def _claim(code: bytes, text: str, mapped: bool) -> Claim:
+    # PDFium forgets that it found no mapping when the bare code is a right-to-left letter.
+    turned = len(code) > 1 and _RIGHT_TO_LEFT.search(text)
+    return Claim(text, Witness.ENCODING if mapped and not turned else Witness.CODE)
 
 
 def _lines(codes: list[bytes]) -> str:

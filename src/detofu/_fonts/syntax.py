@@ -7,6 +7,7 @@ times faster than building an object for each operand with pikepdf.
 import re
 from collections.abc import Iterator
 from functools import reduce
+from typing import cast
 
 import pikepdf
 
@@ -23,6 +24,7 @@ _IMAGE_DATA = rb"ID\s.*?(?<![!-=?-~])EI(?=\s[\s -~]{6}|[\s -~]{0,6}\Z)"
 _STEP = re.compile(
     rb"(?:%b)*+((?:%b)*+)(?:%b|([A-Za-z]++\*?|.|\Z))" % (_PAINTING, _OPERAND, _IMAGE_DATA), re.S
 )
+_EVERY_STEP = re.compile(rb"((?:%b)*+)(?:%b|([A-Za-z]++\*?|.|\Z))" % (_OPERAND, _IMAGE_DATA), re.S)
 _NUMBER = rb"[+-]?(?:\d+\.?\d*|\.\d+)"
 _NUMBERS = re.compile(_NUMBER)
 _PIECES = re.compile(rb"<([^<>]*+)>|(%b)|(%b)|%b" % (_STRING, _NUMBER, _COMMENT), re.S)
@@ -36,15 +38,21 @@ def steps(content: bytes) -> list[tuple[bytes, bytes]]:
     return _STEP.findall(content)
 
 
+def every_step(content: bytes) -> Iterator[tuple[bytes, bytes]]:
+    """The same with the paths too. An inline image's data is left out."""
+    steps = _EVERY_STEP.findall(content)
+    return (step for step in steps if b"".join(step).strip())
+
+
 def numbers(operands: bytes, count: int) -> list[float]:
     """The last `count` numbers. Viewers take missing ones for zero."""
     found = [*map(float, _NUMBERS.findall(_COMMENTS.sub(b"", operands))[-count:])]
     return found if len(found) == count else [0.0] * (count - len(found)) + found
 
 
-def last_name(operands: bytes) -> pikepdf.Object | None:
+def last_name(operands: bytes) -> pikepdf.Name | None:
     names = _NAMES.findall(_COMMENTS.sub(b"", operands))
-    return pikepdf.Object.parse(names[-1]) if names else None
+    return cast(pikepdf.Name, pikepdf.Object.parse(names[-1])) if names else None
 
 
 def pieces(operands: bytes) -> Iterator[bytes | float]:

@@ -1,7 +1,7 @@
 """Follow a page's content, and record which glyphs it shows in which state (ISO 32000-1, 9.3-4)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import pikepdf
@@ -9,9 +9,10 @@ from pikepdf import Dictionary, Name, Stream, String
 
 from detofu._fonts import objects, syntax
 from detofu._fonts.font import Font, FontTable
+from detofu._limits import PastLimitError, decoded
+from detofu.settings import Limits
 from detofu.values import Replacement
 
-_DEEPEST_FORM = 40
 _INVISIBLE = 3
 
 
@@ -56,11 +57,15 @@ class Show(NamedTuple):
 class Record:
     """What a page shows. Positions follow once the glyphs' advances are known."""
 
+    limits: Limits
+    room: int  # for how many more characters
     glyphs: list[int] = field(default_factory=list)
     shows: list[Show] = field(default_factory=list)
     kerns: dict[int, float] = field(default_factory=dict)  # text space shifts before a mark
     replacements: list[Replacement] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    fonts: dict[str, Font] = field(default_factory=dict)  # by resource name
+    textless_forms: set[tuple[int, int]] = field(default_factory=set)
     has_images: bool = False
     damaged: bool = False
 
@@ -106,11 +111,12 @@ class Walker:
         self._state = state or _State()
         self._callers = callers
         self._saved: list[_State] = []
-        self._spans: list[tuple[int, str | None]] = []
+        self._spans: list[Replacement | None] = []
         self._selections: dict[bytes, tuple[Font, float]] = {}
         self._begin_text(b"")
 
     def walk(self, streams: list[pikepdf.Object]) -> None:
+        self._streams = tuple(streams)
         for operands, operator in syntax.steps(b"\n".join(map(self._read, streams))):
             if handler := _HANDLERS.get(operator):
                 handler(self, operands)
@@ -118,28 +124,30 @@ class Walker:
                 setattr(self._state, _PARAMETERS[operator], *syntax.numbers(operands, 1))
 
     def walk_form(self, form: pikepdf.Object, placement: Matrix | None = None) -> None:
-        if form.objgen in self._callers or len(self._callers) >= _DEEPEST_FORM:
+        record, marks = self._record, len(self._record.glyphs)
+        if form.objgen in self._callers or form.objgen in record.textless_forms:
             return
+        if len(self._callers) >= record.limits.nesting:
+            raise PastLimitError(
+                f"its forms are nested over {record.limits.nesting} deep", "nesting"
+            )
         state = self._state.copy()
         own = Matrix.of(objects.numbers(form.get(Name.Matrix), 6))
         state.ctm = own.then(placement or state.ctm)
         resources = (objects.child(form, Name.Resources), *self._resources)
         callers = (*self._callers, form.objgen)
         Walker(self._fonts, self._record, resources, state, callers).walk([form])
+        if len(record.glyphs) == marks:
+            record.textless_forms.add(form.objgen)
         self._moved = True
 
     def _read(self, stream: pikepdf.Object) -> bytes:
-        try:
-            return stream.read_bytes()
-        except pikepdf.PdfError:
-            self._record.damaged = True
-            return b""
+        data = decoded(stream)
+        self._record.damaged |= data is None
+        return data or b""
 
     def _resource(self, kind: Name, operands: bytes) -> pikepdf.Object | None:
-        """Look in the stream's own resources, and then in those of its callers."""
-        name = syntax.last_name(operands)
-        tables = (objects.child(resources, kind) for resources in self._resources)
-        return None if name is None else next((t[name] for t in tables if name in t), None)
+        return objects.resource(self._resources, kind, syntax.last_name(operands))
 
     def _save(self, _: bytes) -> None:
         self._saved.append(self._state.copy())
@@ -172,17 +180,24 @@ class Walker:
         elif b"<<" not in operands:
             properties = self._resource(Name.Properties, operands)
         text = properties.get(Name.ActualText) if isinstance(properties, Dictionary) else None
-        actual = objects.string_text(text) if isinstance(text, String) else None
-        self._spans.append((len(self._record.glyphs), actual))
+        span = None
+        if properties is not None and isinstance(text, String):
+            holders = self._streams if b"<<" in operands else (properties,)
+            start = len(self._record.glyphs)
+            span = Replacement(start, start, objects.string_text(text), holders, operands)
+        self._spans.append(span)
 
     def _end_span(self, _: bytes) -> None:
-        start, text = self._spans.pop() if self._spans else (0, None)
-        if text is not None and start < len(self._record.glyphs):
-            self._record.replacements.append(Replacement(start, len(self._record.glyphs), text))
+        span = self._spans.pop() if self._spans else None
+        if span and span.start < len(self._record.glyphs):
+            self._record.replacements.append(replace(span, end=len(self._record.glyphs)))
 
     def _select_font(self, operands: bytes) -> None:
         if operands not in self._selections:
             font = self._fonts.find(self._resource(Name.Font, operands))
+            name = objects.name_text(syntax.last_name(operands))
+            if not self._callers or name not in self._record.fonts:
+                self._record.fonts[name] = font
             self._selections[operands] = font, syntax.numbers(operands, 1)[0]
         self._state.font, self._state.size = self._selections[operands]
 
@@ -232,6 +247,9 @@ class Walker:
                 if self._shift:
                     self._record.kerns[len(glyphs)], self._shift = self._shift, 0.0
                 glyphs += map(font.numbers.__getitem__, codes)
+        if len(glyphs) > self._record.room:
+            most = self._record.limits.characters
+            raise PastLimitError(f"it shows more than {most:,} characters", "characters")
         if len(glyphs) > start:
             spacing = state.char_spacing, state.word_spacing, stretch, state.rise
             matrix, visible = self._line.then(state.ctm), state.mode != _INVISIBLE

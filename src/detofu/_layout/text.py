@@ -8,7 +8,17 @@ from functools import cached_property
 import numpy as np
 
 from detofu._layout import bidi, grid, spacing
-from detofu.values import UNREAD, Bools, Decision, Flow, GlyphUse, Ints, PageMarks, Reason
+from detofu.values import (
+    UNREAD,
+    Bools,
+    Decision,
+    Flow,
+    GlyphUse,
+    Ints,
+    PageMarks,
+    Reason,
+    Replacement,
+)
 
 _DESCENT = 0.15  # ems
 _SPLIT_WORD = re.compile(r"(?<=[^\W\d_]{2})[-‐\u00ad]\n *([^\W\d_]\S*) *\n?")
@@ -24,6 +34,7 @@ class Spellings:
         self.texts = np.array(texts, object)
         self.given = np.array([glyph.given.text if glyph.given else "" for glyph in glyphs], object)
         self.kept = np.array([decision.reason is Reason.KEPT for decision in decisions], bool)
+        self.confidences = np.array([decision.confidence for decision in decisions])
         self.blank = np.array([text.isspace() for text in texts], bool)
         self.ideographic = np.array([_is_ideographic(text) for text in texts], bool)
         self.right_to_left = any(map(bidi.RIGHT_TO_LEFT.search, texts))
@@ -47,16 +58,30 @@ class PageText:
         """The text of each mark, in reading order."""
         texts = self.spellings.texts[self.marks.glyphs]
         for span in self.marks.replacements:
-            glyphs = self.marks.glyphs[span.start : span.end]
             text = _CONTROLS.sub("", span.text)
-            repeats_garbage = not self.spellings.kept[glyphs].all() and (
-                "".join(self.spellings.given[glyphs]).split() == span.text.split()
-            )
-            if text and not repeats_garbage and not _MEANINGLESS.search(text):
+            if text and not self._repeats_garbage(span) and not _MEANINGLESS.search(text):
                 texts[span.start : span.end] = ""
                 texts[span.start] = text
         pieces: list[str] = texts[self.flow.order].tolist()
         return pieces
+
+    @property
+    def garbled_spans(self) -> list[Replacement]:
+        return list(filter(self._repeats_garbage, self.marks.replacements))
+
+    def _repeats_garbage(self, span: Replacement) -> bool:
+        glyphs = self.marks.glyphs[span.start : span.end]
+        if self.spellings.kept[glyphs].all():
+            return False
+        given, said = (
+            _CONTROLS.sub("", t) for t in ("".join(self.spellings.given[glyphs]), span.text)
+        )
+        return given.split() == said.split() or bool(_MEANINGLESS.search(said))
+
+    def before_and_after(self) -> tuple[str, str]:
+        """What other tools read and what is true, in drawing order."""
+        glyphs = self.marks.glyphs
+        return "".join(self.spellings.given[glyphs]), "".join(self.spellings.texts[glyphs])
 
     def glyphs_in_text(self) -> Ints:
         """The glyph of each mark that is not a repeat, and for which no /ActualText speaks."""

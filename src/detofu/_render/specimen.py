@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from detofu import _pdfium
 from detofu._render.framing import SIDE, frame
 
-# At 50 pixels to the em or fewer, PDFium draws from its glyph cache, which alters shapes.
-_EM = 72
+# In pixels. At 50 to the em or fewer, PDFium draws from its glyph cache, which alters shapes.
+EM = 72
+ORIGIN_X, BASELINE = 48, 96  # from a cell's left and top
 _CELL_WIDTH, _CELL_HEIGHT = 200, 176
-_ORIGIN_X, _ORIGIN_Y = 48, 80
 _CELLS_PER_PAGE = 64
 _FAINTEST_INK = 40
 
@@ -26,25 +26,31 @@ def draw(
     """
     pictures = np.zeros((len(codes), SIDE, SIDE), np.uint8)
     boxes = np.zeros((len(codes), 4), np.float32)
+    for number, page in enumerate(cells(font, codes, scale=scale, mirrored=mirrored)):
+        inked_rows = page.max(axis=2) >= _FAINTEST_INK
+        for cell in np.flatnonzero(inked_rows.any(axis=1)):
+            top, bottom = _extent(inked_rows[cell])
+            left, right = _extent(page[cell, top:bottom].max(axis=0) >= _FAINTEST_INK)
+            index = number * _CELLS_PER_PAGE + cell
+            pictures[index] = frame(page[cell, top:bottom, left:right])
+            boxes[index] = left - ORIGIN_X, BASELINE - bottom, right - ORIGIN_X, BASELINE - top
+    return pictures, boxes / np.float32(EM)
+
+
+def cells(
+    font: pikepdf.Object,
+    codes: Sequence[bytes],
+    *,
+    scale: float = 1,
+    mirrored: bool = False,
+    zoom: int = 1,
+) -> Iterator[NDArray[np.uint8]]:
+    """The ink of each code's whole cell, a page of cells at a time. Take them all: it holds a lock."""
     with _pdfium.specimen(font, _pages(codes, scale, mirrored)) as document:
-        for number, page in enumerate(document):
-            cells = ~page.render(grayscale=True).to_numpy().reshape(-1, _CELL_HEIGHT, _CELL_WIDTH)
+        for page in document:
+            ink = ~page.render(scale=zoom, grayscale=True).to_numpy()
             page.close()
-            inked_rows = cells.max(axis=2) >= _FAINTEST_INK
-            inked_columns = cells.max(axis=1) >= _FAINTEST_INK
-            for cell in np.flatnonzero(inked_rows.any(axis=1)):
-                top, bottom = _extent(inked_rows[cell])
-                left, right = _extent(inked_columns[cell])
-                index = number * _CELLS_PER_PAGE + cell
-                pictures[index] = frame(cells[cell, top:bottom, left:right])
-                baseline = _CELL_HEIGHT - _ORIGIN_Y
-                boxes[index] = (
-                    left - _ORIGIN_X,
-                    baseline - bottom,
-                    right - _ORIGIN_X,
-                    baseline - top,
-                )
-    return pictures, boxes / np.float32(_EM)
+            yield ink.reshape(-1, _CELL_HEIGHT * zoom, _CELL_WIDTH * zoom)
 
 
 def _extent(inked: NDArray[np.bool_]) -> tuple[int, int]:
@@ -55,13 +61,13 @@ def _pages(
     codes: Sequence[bytes], scale: float, mirrored: bool
 ) -> Iterator[tuple[tuple[int, int], str]]:
     """Each page is one column of cells, with a glyph clipped to each cell."""
-    size = _EM * scale
-    matrix = f"{size:f} 0 0 {-size if mirrored else size:f} {_ORIGIN_X}"
+    size = EM * scale
+    matrix = f"{size:f} 0 0 {-size if mirrored else size:f} {ORIGIN_X}"
     for start in range(0, len(codes), _CELLS_PER_PAGE):
         column = codes[start : start + _CELLS_PER_PAGE]
-        cells = (
+        shown = (
             f"q 0 {row * _CELL_HEIGHT} {_CELL_WIDTH} {_CELL_HEIGHT} re W n BT /F 1 Tf "
-            f"{matrix} {row * _CELL_HEIGHT + _ORIGIN_Y} Tm <{code.hex()}> Tj ET Q"
+            f"{matrix} {(row + 1) * _CELL_HEIGHT - BASELINE} Tm <{code.hex()}> Tj ET Q"
             for row, code in enumerate(reversed(column))
         )
-        yield (_CELL_WIDTH, _CELL_HEIGHT * len(column)), "\n".join(cells)
+        yield (_CELL_WIDTH, _CELL_HEIGHT * len(column)), "\n".join(shown)

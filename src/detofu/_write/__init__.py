@@ -1,17 +1,19 @@
 """Stage 5: give the broken fonts true ToUnicode maps, and save the PDF."""
 
 import io
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable
+from contextlib import ExitStack
 
 import pikepdf
-from pikepdf import Dictionary, Name
+from pikepdf import Name
 
-from detofu._write import to_unicode
-from detofu._write.files import check_target, write_whole
-from detofu.values import Decision, FontUse, GlyphUse, Reason
+from detofu import _to_unicode
+from detofu._write import actual_text, checks
+from detofu._write.changes import entry
+from detofu._write.checks import RefusalError, is_signed
+from detofu.values import Decision, FontUse, GlyphUse, Reason, Replacement
 
-__all__ = ["check_target", "is_signed", "new_maps", "with_maps", "write_whole"]
+__all__ = ["RefusalError", "is_signed", "new_maps", "repaired"]
 
 NewMap = tuple[FontUse, dict[bytes, str]]
 
@@ -21,58 +23,39 @@ def new_maps(
 ) -> list[NewMap]:
     """A font that is not embedded is left alone: viewers draw it by its text."""
     maps = []
-    for font in fonts:
-        changed = sum(decisions[glyph].reason is not Reason.KEPT for glyph in font.glyphs)
-        if changed and font.facts.drawable:
+    for font in filter(lambda font: font.facts.drawable, fonts):
+        texts = {glyphs[glyph].code: decisions[glyph].text for glyph in font.glyphs}
+        changed = [glyphs[g].code for g in font.glyphs if decisions[g].reason is not Reason.KEPT]
+        if any(font.existing_map.get(code) != texts[code] for code in changed):
             # Codes that no page shows may be typed into a form field later. Keep them if credible.
-            unshown = font.existing_map if 2 * changed < len(font.glyphs) else {}
-            maps.append((font, unshown | {glyphs[g].code: decisions[g].text for g in font.glyphs}))
+            texts = (font.existing_map if 2 * len(changed) < len(texts) else {}) | texts
+            texts = checks.keeping_the_look(font, texts, changed)
+            if texts != font.existing_map:
+                maps.append((font, texts))
     return maps
 
 
-def with_maps(pdf: pikepdf.Pdf, maps: list[NewMap]) -> bytes:
-    """The PDF's bytes with the maps in it. Its streams and its encryption stay as they are."""
+def repaired(
+    pdf: pikepdf.Pdf,
+    password: str | None,
+    maps: list[NewMap],
+    garbled: Iterable[Replacement],
+    pages: list[tuple[str, str]],
+) -> bytes:
+    """The PDF's bytes with the maps in it. `pdf` itself is left as it was.
+
+    `garbled` are the spans that repeat false text, and `pages` each page's false and true text.
+    """
     saved = io.BytesIO()
     with ExitStack() as changes:
         for font, texts in maps:
-            changes.enter_context(_mapped(font.dictionary, pdf.make_stream(to_unicode.cmap(texts))))
+            cmap = pdf.make_stream(_to_unicode.cmap(texts))
+            changes.enter_context(entry(font.dictionary, Name.ToUnicode, cmap))
+        for change in (*actual_text.in_content(garbled), *actual_text.in_tags(pdf, pages)):
+            changes.enter_context(change)
+        encrypted = pdf.is_encrypted
         pdf.save(
-            saved,
-            encryption=pdf.is_encrypted,
-            fix_metadata_version=False,
-            deterministic_id=not pdf.is_encrypted,
+            saved, encryption=encrypted, fix_metadata_version=False, deterministic_id=not encrypted
         )
+    checks.verify(saved.getvalue(), password, pdf)
     return saved.getvalue()
-
-
-@contextmanager
-def _mapped(font: pikepdf.Object, cmap: pikepdf.Object) -> Iterator[None]:
-    before = font.get(Name.ToUnicode)
-    font.ToUnicode = cmap
-    try:
-        yield
-    finally:
-        if before is None:
-            del font.ToUnicode
-        else:
-            font.ToUnicode = before
-
-
-def is_signed(pdf: pikepdf.Pdf, size: int) -> bool:
-    """Is there a signature that rewriting would break? One that reaches past the end is broken."""
-    fields = (item for item in pdf.objects if isinstance(item, Dictionary))
-    signatures = (
-        value
-        for item in fields
-        for value in (item, item.get(Name.V))
-        if isinstance(value, Dictionary)
-    )
-    spans = (
-        list(span)
-        for item in signatures
-        if isinstance(span := item.get(Name.ByteRange), pikepdf.Array)
-    )
-    return any(
-        len(span) == 4 and all(isinstance(n, int) for n in span) and 0 < sum(span[2:]) <= size
-        for span in spans
-    )

@@ -1,11 +1,25 @@
-"""Write a file whole or not at all."""
+"""Read a file within bounds, and write one whole or not at all."""
 
 import os
 import secrets
 import shutil
 from pathlib import Path
+from typing import BinaryIO
 
+from detofu._messages import cause
 from detofu.errors import OutputError
+
+_CHUNK = 1 << 22
+
+
+def read_at_most(source: str | os.PathLike[str] | BinaryIO, size: int) -> bytes:
+    if isinstance(source, str | os.PathLike):
+        with Path(source).open("rb") as file:
+            return read_at_most(file, size)
+    data = bytearray()
+    while len(data) < size and (chunk := source.read(_CHUNK)):
+        data += chunk
+    return bytes(data)
 
 
 def check_target(target: Path, source: Path | None, overwrite: bool) -> None:
@@ -21,6 +35,13 @@ def check_target(target: Path, source: Path | None, overwrite: bool) -> None:
         )
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise OutputError(f"{folder}: cannot make this folder: {cause(error)}") from error
+
+
 def write_whole(target: Path, data: bytes) -> None:
     try:
         if target.exists() and not target.is_file():  # a pipe or a device must not be replaced
@@ -28,9 +49,7 @@ def write_whole(target: Path, data: bytes) -> None:
         else:
             _replace(target.resolve(), data)
     except OSError as error:
-        raise OutputError(
-            f"{target}: cannot write it: {(error.strerror or str(error)).lower()}"
-        ) from error
+        raise OutputError(f"{target}: cannot write it: {cause(error)}") from error
 
 
 def _replace(target: Path, data: bytes) -> None:

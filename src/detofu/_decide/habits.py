@@ -1,0 +1,105 @@
+"""What a font's plain glyphs say of its unclear ones: its scripts, its heights, its digits' width."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from statistics import median
+
+from detofu._decide.ngrams import kind
+from detofu._decide.options import Option
+from detofu.values import UNREAD, Floats
+
+_PLAIN = 3.0  # nats by which a glyph's other readings must trail
+_FEWEST = 2
+_ABSENT_SCRIPT = 3.5  # nats, at most
+_OFF_HEIGHT, _HEIGHT_TOLERANCE = 5.0, 0.03  # nats at most, and ems
+_DIGIT_WIDTH, _WIDTH_TOLERANCE = 2.5, 0.004
+
+_HEIGHTS = {
+    "x": "acegmnopqrsuvwxyz" + "авгдежзиклмнопрстухцчшщъыьэюя" + "αγεηικμνοπρςστυχω",
+    "ascender": "bdhkl",
+    "digit": "0123456789",
+    "capital": "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+    + "АБВГДЕЖЗИКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯ"
+    + "ΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩ",
+}
+_HEIGHT_OF = {char: height for height, chars in _HEIGHTS.items() for char in chars}
+_SCRIPTS = {script: script for script in ("LATIN", "CYRILLIC", "GREEK", "HANGUL", "CJK")}
+_SCRIPTS |= {"HIRAGANA": "CJK", "KATAKANA": "CJK"}
+
+
+class Habits:
+    def __init__(self, options: dict[int, list[Option]], geometry: Floats) -> None:
+        """`options` has each glyph of one font. A settled glyph has only one."""
+        self._geometry = geometry
+        self._script_of = _plain(options, _script)
+        self._scripts = Counter(self._script_of.values())
+        by_height = defaultdict(list)
+        for glyph, height in _plain(options, _height).items():
+            by_height[height].append(glyph)
+        self._tops = {
+            height: median(geometry[glyphs, 3].tolist())
+            for height, glyphs in by_height.items()
+            if len(glyphs) >= _FEWEST
+        }
+        # A font may have full-width digits as well as narrow ones.
+        widths = Counter(geometry[by_height["digit"], 4].round(3).tolist())
+        self._digit_widths = [width for width, count in widths.items() if count >= _FEWEST]
+
+    def weighed(self, glyph: int, options: list[Option]) -> list[Option]:
+        *_, top, advance = self._geometry[glyph].tolist()
+        weighed = []
+        for option in options:
+            height = _height(option)
+            support = self._by_script(glyph, _script(option)) + self._by_height(top, height)
+            if height == "digit":
+                support += self._by_width(advance)
+            weighed.append(replace(option, font=option.font + support) if support else option)
+        return weighed
+
+    def _by_script(self, glyph: int, script: str | None) -> float:
+        own = self._script_of.get(glyph)
+        if script is None or self._scripts[script] > (script == own):
+            return 0
+        others = len(self._script_of) - (own is not None)
+        return -min(math.log1p(others), _ABSENT_SCRIPT)
+
+    def _by_height(self, top: float, height: str | None) -> float:
+        if height not in self._tops:
+            return 0
+        error = (top - self._tops[height]) / _HEIGHT_TOLERANCE
+        return -min(error**2 / 2, _OFF_HEIGHT)
+
+    def _by_width(self, advance: float) -> float:
+        if not self._digit_widths or advance > 0.9:  # at full width, every glyph is as wide
+            return 0
+        same = any(abs(advance - width) < _WIDTH_TOLERANCE for width in self._digit_widths)
+        return _DIGIT_WIDTH / 2 if same else -_DIGIT_WIDTH
+
+
+def _plain(
+    options: dict[int, list[Option]], trait: Callable[[Option], str | None]
+) -> dict[int, str]:
+    """The trait of each glyph whose likely shapes all have the same one."""
+    found = {}
+    for glyph, readings in options.items():
+        least = max(option.shape for option in readings) - _PLAIN
+        first, *others = {trait(option) for option in readings if option.shape > least}
+        if first and not others:
+            found[glyph] = first
+    return found
+
+
+def _script(option: Option) -> str | None:
+    return _script_of_text(option.text)
+
+
+@cache
+def _script_of_text(text: str) -> str | None:
+    return None if text in ("", UNREAD) else _SCRIPTS.get(kind(text[0]).split()[0])
+
+
+def _height(option: Option) -> str | None:
+    return None if option.form else _HEIGHT_OF.get(option.text)

@@ -1,0 +1,74 @@
+"""Glyphs as SVG path data, in thousandths of an em, with y upwards."""
+
+import ctypes
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+import numpy as np
+import pikepdf
+from numpy.typing import NDArray
+from pypdfium2 import raw
+
+from detofu import _pdfium, _to_unicode
+from detofu._render import specimen
+from detofu.values import FontUse
+
+UNITS = 1000
+_PRIVATE_USE = range(0xE000, 0xF900)
+_TRACING_ZOOM = 3
+
+
+def outlines(font: FontUse, codes: Sequence[bytes]) -> list[str]:
+    """`codes` are the stand-in's. A Type 3 glyph has no outline of its own, so its ink is traced."""
+    if not font.facts.drawable or not codes:
+        return [""] * len(codes)
+    if font.facts.type3:
+        pages = specimen.cells(
+            font.stand_in, codes, scale=1 / font.em, mirrored=font.mirrored, zoom=_TRACING_ZOOM
+        )
+        return [_traced(cell) for cell in chain.from_iterable(pages)]
+    size = len(_PRIVATE_USE)
+    batches = (codes[at : at + size] for at in range(0, len(codes), size))
+    return [path for batch in batches for path in _paths(font.stand_in, batch)]
+
+
+def _paths(font: pikepdf.Object, codes: Sequence[bytes]) -> list[str]:
+    """PDFium finds a path only by character, so each code is given one of its own."""
+    points = dict(zip(codes, _PRIVATE_USE, strict=False))
+    labels = _to_unicode.cmap({code: chr(point) for code, point in points.items()})
+    pages = [((100, 100), f"BT /F 1 Tf <{codes[0].hex()}> Tj ET")]
+    with _pdfium.specimen(font, pages, to_unicode=labels) as document:
+        page = document[0]
+        loaded = raw.FPDFTextObj_GetFont(raw.FPDFPage_GetObject(page, 0))
+        paths = (raw.FPDFFont_GetGlyphPath(loaded, points[code], 1) for code in codes)
+        return ["".join(_commands(path)) if path else "" for path in paths]
+
+
+def _commands(path: object) -> Iterator[str]:
+    x, y, curve_points = ctypes.c_float(), ctypes.c_float(), 0
+    for index in range(raw.FPDFGlyphPath_CountGlyphSegments(path)):
+        segment = raw.FPDFGlyphPath_GetGlyphPathSegment(path, index)
+        raw.FPDFPathSegment_GetPoint(segment, x, y)
+        kind = raw.FPDFPathSegment_GetType(segment)
+        if kind == raw.FPDF_SEGMENT_BEZIERTO:
+            command, curve_points = " " if curve_points % 3 else "C", curve_points + 1
+        else:
+            command = "L" if kind == raw.FPDF_SEGMENT_LINETO else "ZM" if index else "M"
+        yield f"{command}{round(x.value * UNITS)} {round(y.value * UNITS)}"
+    yield "Z"
+
+
+def _traced(ink: NDArray[np.uint8]) -> str:
+    """A rectangle for each run of ink, as tall as the rows that repeat it."""
+    zoom, inked = _TRACING_ZOOM, np.pad(ink > 127, 1)
+    xs, ys = (np.arange(side + 1) / zoom for side in ink.shape[::-1])
+    xs = np.round((xs - specimen.ORIGIN_X) * UNITS / specimen.EM).astype(int)
+    ys = np.round((specimen.BASELINE - ys) * UNITS / specimen.EM).astype(int)
+    tops: dict[tuple[int, ...], int] = {}
+    rectangles = []
+    for row in np.flatnonzero((inked[1:] != inked[:-1]).any(axis=1)):
+        edges = xs[np.flatnonzero(np.diff(inked[row + 1]))].reshape(-1, 2).tolist()
+        runs = {run: tops.pop(run, ys[row]) for run in map(tuple, edges)}
+        rectangles += [f"M{a} {top}V{ys[row]}H{b}V{top}Z" for (a, b), top in tops.items()]
+        tops = runs
+    return "".join(rectangles)

@@ -1,0 +1,128 @@
+"""Is a file's text trustworthy as it stands? A verdict on each font, with its cause."""
+
+import unicodedata
+from typing import Any
+
+import numpy as np
+
+from detofu import _report
+from detofu._decide.claims import without_radicals
+from detofu._messages import counted, printable, ranges
+from detofu.api import Document
+from detofu.results import Font, Glyph
+from detofu.values import SPACE, UNREAD, FontStatus, Reason
+
+VERSION = 1
+_SAMPLE = 24  # glyphs
+_BULLETS = "∙⋅⋆∗◦▷◁◻◼◽◾→⇒⇨"  # Unicode counts these among the operators
+_SYMBOL_AREA = "\uf020", "\uf0ff"  # where Word puts the bullets of Symbol and Wingdings
+
+
+def verdict(file: str, document: Document) -> dict[str, Any]:
+    fonts = [_of_font(font) for font in document.fonts]
+    return {
+        "version": VERSION,
+        "file": file,
+        "broken": any(font["broken"] for font in fonts),
+        "fonts": fonts,
+        "warnings": document.warnings,
+    }
+
+
+def _of_font(font: Font) -> dict[str, Any]:
+    changed = [g for g in font.glyphs.values() if g.reason is not Reason.KEPT and g.count]
+    serious = list(filter(_matters, changed))
+    return {
+        "name": font.name,
+        "kind": font.kind,
+        "encoding": font.encoding,
+        "pages": font.pages,
+        "glyphs": len(font.glyphs),
+        "status": font.status.value,
+        "broken": bool(serious),
+        "cause": _cause(font, changed),
+        **_sample(font, serious or changed),
+    }
+
+
+def _matters(glyph: Glyph) -> bool:
+    """Is a letter, a digit or an operator wrong or unread?"""
+    given = glyph.given or ""
+    if glyph.text == UNREAD:
+        low, high = _SYMBOL_AREA
+        return glyph.reason is not Reason.ICON and not low <= given <= high
+    if without_radicals(given) == glyph.text or glyph.text in _BULLETS:
+        return False
+    return any(char.isalnum() or unicodedata.category(char) == "Sm" for char in glyph.text)
+
+
+def _cause(font: Font, changed: list[Glyph]) -> str:
+    share = f"{len(changed)} of {counted(len(font.glyphs), 'glyph')}"
+    source = "ToUnicode map" if "/ToUnicode" in font.dictionary else "encoding"
+    match font.status:
+        case FontStatus.HEALTHY:
+            return "its text agrees with its glyphs"
+        case FontStatus.NO_MAP:
+            return f"it has no usable ToUnicode map, and its encoding gives no text for {share}"
+        case FontStatus.PARTIAL_MAP:
+            return f"its {source} gives no text for {share}"
+        case FontStatus.FALSE_MAP:
+            examples = _report.changes(_report.overruled(font))
+            return f"its {source} is wrong for {share}" + f": {examples}" * bool(examples)
+        case FontStatus.NOT_EMBEDDED if all(glyph.text != UNREAD for glyph in changed):
+            return f"its {source} gives its text, which cannot be checked without the glyphs"
+        case status:
+            return f"{_report.CAUSES_BY_STATUS[status]}, so {share} cannot be read"
+
+
+def _sample(font: Font, telling: list[Glyph]) -> dict[str, str]:
+    """The font's text from the first word with a telling glyph, as other tools and we read it."""
+    by_number = {glyph._number: glyph for glyph in font.glyphs.values()}
+    sequence = font._reading.sequence
+    numbers = [glyph._number for glyph in telling] or list(by_number)
+    first = int(np.isin(sequence, numbers).argmax())
+    nearby = sequence[max(first - 6, 0) : first + _SAMPLE].tolist()
+    start = min(first, 6)
+    while start and nearby[start - 1] in by_number:
+        start -= 1
+    glyphs = [by_number.get(n) for n in nearby[start:][:_SAMPLE] if n == SPACE or n in by_number]
+    before = "".join((glyph.given or UNREAD) if glyph else " " for glyph in glyphs)
+    after = "".join(glyph.text if glyph else " " for glyph in glyphs)
+    return {"before": before.strip(" "), "after": after.strip(" ")}
+
+
+def table(found: dict[str, Any]) -> str:
+    """Broken fonts come first, and only they and the notes are explained."""
+    fonts = sorted(
+        found["fonts"], key=lambda f: (not f["broken"], f["status"] == FontStatus.HEALTHY)
+    )
+    broken = sum(font["broken"] for font in fonts)
+    if broken:
+        summary = (
+            f"BROKEN text in {broken} of {counted(len(fonts), 'font')}; `detofu text` recovers it"
+        )
+    else:
+        summary = "the text can be trusted" if fonts else "it has no text"
+    rows = [("font", "verdict", "kind", "encoding", "glyphs", "pages")]
+    rows += [
+        (
+            printable(f["name"]),
+            f["status"],
+            f["kind"],
+            printable(f["encoding"]),
+            str(f["glyphs"]),
+            ranges(f["pages"]),
+        )
+        for f in fonts
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    head, *body = ("  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    lines = [f"{found['file']}: {summary}", *[head] * bool(fonts)]
+    for font, row in zip(fonts, body, strict=True):
+        lines.append(row)
+        if font["status"] != FontStatus.HEALTHY:
+            lines.append(f"      {'cause:' if font['broken'] else 'note: '}  {font['cause']}")
+        if font["before"] != font["after"]:
+            before = "".join(char if char.isprintable() else "▯" for char in font["before"])
+            lines += [f"      before: {before}", f"      after:  {font['after']}"]
+    return "".join(f"{printable(line)}\n" for line in lines)

@@ -1,0 +1,70 @@
+"""Make sure that a repair loses nothing."""
+
+import io
+from itertools import chain
+
+import pikepdf
+from pikepdf import Array, Dictionary, Name
+
+from detofu import _pdfium, _to_unicode
+from detofu.values import FontUse
+
+_COLUMNS, _CELL = 32, 40  # of the page on which looks are compared; in pixels
+
+
+class RefusalError(Exception):
+    """Its message lacks the file's name, which the stages do not know."""
+
+
+def is_signed(pdf: pikepdf.Pdf, size: int) -> bool:
+    """Is there a signature that rewriting would break? One that reaches past the end is broken."""
+    fields = [item for item in pdf.objects if isinstance(item, Dictionary)]
+    for signature in chain(fields, (field.get(Name.V) for field in fields)):
+        span = signature.get(Name.ByteRange) if isinstance(signature, Dictionary) else None
+        numbers = [n for n in span if isinstance(n, int)] if isinstance(span, Array) else []
+        if len(numbers) == 4 and 0 < numbers[2] + numbers[3] <= size:
+            return True
+    return False
+
+
+def keeping_the_look(
+    font: FontUse, texts: dict[bytes, str], changed: list[bytes]
+) -> dict[bytes, str]:
+    """A viewer may pick a TrueType glyph by its text. A code that would look different keeps its own."""
+    if Name.FontFile2 not in font.descriptor:
+        return texts
+    before, after = _looks(font, changed, None), _looks(font, changed, texts)
+    if before == after:
+        return texts
+    moved = {code for code, old, new in zip(changed, before, after, strict=True) if old != new}
+    kept = {code: font.existing_map[code] for code in moved if code in font.existing_map}
+    texts = {code: text for code, text in texts.items() if code not in moved} | kept
+    if _looks(font, changed, texts) != before:
+        raise RefusalError(f"a new map would change the look of font {font.facts.name}")
+    return texts
+
+
+def _looks(font: FontUse, codes: list[bytes], texts: dict[bytes, str] | None) -> list[bytes]:
+    rows = (codes[at : at + _COLUMNS] for at in range(0, len(codes), _COLUMNS))
+    shown = (f" {_CELL} 0 Td ".join(f"<{code.hex()}> Tj" for code in row) for row in rows)
+    start = f"BT /F {_CELL // 3} Tf {_CELL // 3} {_CELL // 2} Td"
+    pages = (((_COLUMNS * _CELL, _CELL), f"{start} {row} ET") for row in shown)
+    cmap = None if texts is None else _to_unicode.cmap(texts)
+    with _pdfium.specimen(font.dictionary, pages, to_unicode=cmap) as document:
+        strips = (page.render(grayscale=True).to_numpy().T for page in document)
+        cells = [cell.tobytes() for strip in strips for cell in strip.reshape(_COLUMNS, -1)]
+    return cells[: len(codes)]
+
+
+def verify(data: bytes, password: str | None, original: pikepdf.Pdf) -> None:
+    try:
+        with pikepdf.open(io.BytesIO(data), password=password or "") as copy:
+            sound = _summary(copy) == _summary(original)
+    except pikepdf.PikepdfError:
+        sound = False
+    if not sound:
+        raise RefusalError("the repaired copy does not read back whole, so it was not written")
+
+
+def _summary(pdf: pikepdf.Pdf) -> object:
+    return len(pdf.pages), pdf.is_encrypted, pdf.allow
