@@ -1,4 +1,4 @@
-"""Rebuild the shipped recogniser and language tables. A run that was stopped goes on where it was."""
+"""Rebuild the shipped recogniser and language tables. A stopped run goes on where it was."""
 
 from pathlib import Path
 
@@ -16,13 +16,13 @@ from training.fit import fit
 @click.option(
     "--work", default="build", type=Path, help="The folder for downloads and checkpoints."
 )
-@click.option("--steps", default=12_000, show_default=True, help="Batches of 512 glyphs to learn.")
+@click.option("--steps", default=14_000, show_default=True, help="Batches of 512 glyphs to learn.")
 def main(work: Path, steps: int) -> None:
     work = work.resolve()
     shapes = characters.shapes(sources.unihan(work))
     weights = emphasis(shapes)
     drawings.draw_all(work, shapes, weights)
-    examples = drawings.load(work, held_out=False)
+    examples = drawings.load(work, shapes)
     encoder, prototypes = fit(examples, shapes, weights, steps, work / "checkpoint.pt")
     export(encoder, prototypes, shapes, examples, weights, recogniser.FOLDER)
     languages.build(shapes, work, ngrams.FOLDER)

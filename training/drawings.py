@@ -27,38 +27,44 @@ class Drawings:
     pictures: NDArray[np.uint8]
     geometry: NDArray[np.float32]  # the ink box and the advance, in ems
     labels: NDArray[np.int64]
-    faces: NDArray[np.int64]
 
 
 def draw_all(work: Path, shapes: list[Shape], emphasis: NDArray[np.float32]) -> None:
     label_of = {(text, s.form): n for n, s in enumerate(shapes) for text in s.texts or [""]}
-    job = partial(_draw_face, work=work, label_of=label_of, emphasis=emphasis)
+    job = partial(
+        _draw_face, work=work, folder=_folder(work, shapes), label_of=label_of, emphasis=emphasis
+    )
     with ProcessPoolExecutor() as pool:
         list(pool.map(job, sources.faces(work)))
 
 
-def load(work: Path, held_out: bool) -> Drawings:
-    files = [
-        np.load(_file(work, face)) for face in sources.faces(work) if face.held_out == held_out
-    ]
+def load(work: Path, shapes: list[Shape]) -> Drawings:
+    """Those of the faces that are not held out."""
+    folder = _folder(work, shapes)
+    files = [np.load(_file(folder, face)) for face in sources.faces(work) if not face.held_out]
     pictures, geometry, labels = (
         np.concatenate([file[key] for file in files]) for key in ("pictures", "geometry", "labels")
     )
-    faces = np.repeat(np.arange(len(files)), [len(file["labels"]) for file in files])
-    return Drawings(pictures, geometry, labels, faces)
+    return Drawings(pictures, geometry, labels)
 
 
-def _file(work: Path, face: sources.Face) -> Path:
-    return work / "drawings" / f"{face.path.stem}-{face.language or face.foreign}.npz"
+def _folder(work: Path, shapes: list[Shape]) -> Path:
+    """A label is a place in the list of shapes, so a changed list needs new drawings."""
+    return work / f"drawings-{zlib.crc32(repr(shapes).encode()):08x}"
+
+
+def _file(folder: Path, face: sources.Face) -> Path:
+    return folder / f"{face.path.stem}-{face.language or face.foreign}.npz"
 
 
 def _draw_face(
     face: sources.Face,
     work: Path,
+    folder: Path,
     label_of: dict[tuple[str, str], int],
     emphasis: NDArray[np.float32],
 ) -> None:
-    target = _file(work, face)
+    target = _file(folder, face)
     if target.exists():
         return
     random = np.random.default_rng(zlib.crc32(target.name.encode()))

@@ -40,7 +40,7 @@ def bounded_streams(limits: Limits) -> Iterator[None]:
     """qpdf's limits belong to the process, so one thread at a time sets them and puts them back."""
     bound: dict[str, Any] = dict.fromkeys(_INFLATERS, min(limits.stream_mb * MEGABYTE, 2**31 - 1))
     with _LOCK:
-        before = pikepdf.settings.set_qpdf_limits(**bound)
+        before: dict[str, Any] = pikepdf.settings.set_qpdf_limits(**bound)
         try:
             yield
         except _InflatedError:

@@ -167,7 +167,11 @@ def _run(name: str, files: Sequence[str], given: dict[str, Any], **where: Any) -
     report, supervision = given.pop("report", None), options.take_supervision(given)
     reading = options.take_reading(given)
     planned = plan(files, destination, reading["limits"].file_mb * MEGABYTE)
-    return run(Job(name, given, reading), planned, destination, supervision, report)
+    try:
+        return run(Job(name, given, reading), planned, destination, supervision, report)
+    except BrokenPipeError:  # the reader has had enough, as `head` does
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return ExitCode.DONE
 
 
 def _finish(code: ExitCode, wrote: Sequence[Path | None] = ()) -> NoReturn:

@@ -71,8 +71,10 @@ def _of_folder(folder: Path, destination: Destination) -> Iterator[Planned]:
             path, found = Path(parent, name), True
             yield Task(str(path), path, destination.target(path, path.relative_to(folder))), None
     messages = {error.filename: cause(error) for error in faults}
-    for name, message in (messages if found or faults else {folder: "it has no PDF files"}).items():
-        yield Task(str(name), Path(name)), Outcome.of(InputError(f"{name}: {message}"))
+    for place, message in (
+        messages if found or faults else {folder: "it has no PDF files"}
+    ).items():
+        yield Task(str(place), Path(place)), Outcome.of(InputError(f"{place}: {message}"))
 
 
 def _objection(

@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class Supervision:
 
 def outcomes(
     job: Job, tasks: Iterable[tuple[Task, Outcome | None]], supervision: Supervision
-) -> Iterator[tuple[Task, Outcome]]:
+) -> Generator[tuple[Task, Outcome], None, None]:
     """In the tasks' order. A task that has its outcome already is passed through."""
     # The pool's defaults would add a tenth of a second to each run, and wait on a stuck worker.
     pebble.CONSTS.sleep_unit, pebble.CONSTS.term_timeout = 0.005, 0.1
@@ -44,7 +44,7 @@ def outcomes(
             yield watch.wait_for(*waiting.popleft())
     finally:
         watch.ended.set()
-        pool.stop()
+        pool.stop()  # type: ignore[no-untyped-call]
         pool.join()
 
 

@@ -5,7 +5,8 @@ from functools import cache
 
 # Each group is drawn alike in some typefaces, or is mapped at will by producers.
 _ALIKE = (
-    "-‐‑‒–—―−─━ーｰ一_\u00ad⎯﹣ '‘’′`´ʼʹ΄ \"“”″〝〞〟˝¨ ·•∙⋅‧⦁・●◦。. ○◯〇Oo0°º˚◦ ~〜∼˜≈ |∣lI1Ⅰǀ丨│┃ "
+    "-‐‑‒–—―−─━ーｰ一_\u00ad⎯﹣ '‘’′`´ʼʹ΄ \"“”″〝〞〟˝¨ ·•∙⋅‧⦁・●◦。. "
+    "○◯〇Oo0°º˚◦ ~〜∼˜≈ |∣lI1Ⅰǀ丨│┃ "
     "\\¥₩∖ <〈⟨‹く >〉⟩› «《≪ »》≫ …⋯‥ ‖∥ *∗＊⋆✳ ^ˆ∧ ¯‾ˉ_ ,‚、¸ :∶ /⁄∕ ×xX✕✖ μµ Δ∆△ Ω\u2126 "
     "φϕ εϵ∈ θϑ ρϱ Σ∑ Π∏ ∅Øø⌀ □口☐◻❑❒ ■▪◼ ◇◊⋄ ◆♦ ▶►▸ ▷▹ gɡ aɑα kκк K\u212aК ßβ ≤≦⩽ ≥≧⩾"
 ).split(" ")
@@ -19,8 +20,8 @@ _STAND_INS = {
 }
 STAND_INS: dict[str, dict[str, float]] = {}
 for cost, groups in _STAND_INS.items():
-    for shape, *others in groups.split():
-        STAND_INS.setdefault(shape, {}).update(dict.fromkeys(others, cost))
+    for group in groups.split():
+        STAND_INS.setdefault(group[0], {}).update(dict.fromkeys(group[1:], cost))
 
 
 @cache

@@ -45,9 +45,12 @@ def decide(
 ) -> list[Decision]:
     """`sequence` gives the glyphs in reading order. A sound document never needs it."""
     decided: dict[int, Decision] = {}
+    not_ascii = {g.font for g in glyphs if len(g.code) > 1 or not b" " <= g.code <= b"~"}
     for number, glyph in enumerate(glyphs):
         if taken_on_trust(glyph, settings) or not fonts[glyph.font].drawable:
-            decided[number] = _unseen(glyph, fonts[glyph.font], settings)
+            decided[number] = _unseen(
+                glyph, fonts[glyph.font].drawable or glyph.font not in not_ascii, settings
+            )
     testimonies = claims.audit({n: g for n, g in enumerate(glyphs) if n not in decided}, seen)
     for number, said in testimonies.items():
         if decision := _vouched_for(glyphs[number], said) or _blank(number, seen):
@@ -66,14 +69,11 @@ def _kept(text: str, confidence: float, settings: Settings | None = None) -> Dec
     return Decision(text.translate({9: " ", 10: " ", 13: " "}), confidence, Reason.KEPT)
 
 
-def _unseen(glyph: GlyphUse, font: FontFacts, settings: Settings) -> Decision:
+def _unseen(glyph: GlyphUse, codes_may_be_text: bool, settings: Settings) -> Decision:
     given = glyph.given
-    if given and claims.is_meaningful(given.text):
-        bare_code = given.witness is Witness.CODE and (
-            len(glyph.code) > 1 or not given.text.isascii()
-        )
-        if font.drawable or not bare_code:
-            return _kept(given.text, 1, settings)
+    credible = given and (codes_may_be_text or given.witness is not Witness.CODE)
+    if given and credible and claims.is_meaningful(given.text):
+        return _kept(given.text, 1, settings)
     return Decision(UNREAD, 0, Reason.NO_DRAWING)
 
 

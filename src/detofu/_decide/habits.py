@@ -1,9 +1,8 @@
-"""What a font's plain glyphs say of its unclear ones: its scripts, its heights, its digits' width."""
+"""What a font's plain glyphs say of its unclear ones: its scripts, heights and digit width."""
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache
 from statistics import median
 
@@ -48,16 +47,16 @@ class Habits:
         widths = Counter(geometry[by_height["digit"], 4].round(3).tolist())
         self._digit_widths = [width for width, count in widths.items() if count >= _FEWEST]
 
-    def weighed(self, glyph: int, options: list[Option]) -> list[Option]:
+    def supports(self, glyph: int, options: list[Option]) -> list[float]:
         *_, top, advance = self._geometry[glyph].tolist()
-        weighed = []
+        supports = []
         for option in options:
             height = _height(option)
             support = self._by_script(glyph, _script(option)) + self._by_height(top, height)
             if height == "digit":
                 support += self._by_width(advance)
-            weighed.append(replace(option, font=option.font + support) if support else option)
-        return weighed
+            supports.append(support)
+        return supports
 
     def _by_script(self, glyph: int, script: str | None) -> float:
         own = self._script_of.get(glyph)

@@ -1,7 +1,8 @@
 """Decide all the open glyphs of a document together, since each is the others' context."""
 
+import math
 from collections import Counter, defaultdict
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -18,8 +19,6 @@ _ROUNDS = 4
 _IN_THE_RUNNING = 13.0  # nats behind the best option
 _MOST_OPTIONS = 8
 _SURE = 0.98
-_DUPLICATE = 0.03  # how much less often a font has a second glyph for a character
-_SAME_OUTLINE = 7.0  # nats for the text that the same drawing has in a sound font
 _RUNNERS_UP = 3
 
 
@@ -51,9 +50,8 @@ class Joint:
         self._add_language(Mixture.fit(self._plain_letters(), hints))
         self._add_language(mixture := Mixture.fit(context.samples(self._texts), hints))
         for glyph, options in self._options.items():
-            self._options[glyph] = _contenders(
-                evidence.with_claims(options, testimonies.get(glyph, []))
-            )
+            evidence.add_claims(options, testimonies.get(glyph, []))
+            self._options[glyph] = _contenders(options)
         self._choose_alone()
         self._add_glyph_order()
 
@@ -86,11 +84,9 @@ class Joint:
         priors = dict(zip(texts, mixture.log_probabilities(texts).tolist(), strict=True))
         priors[UNREAD] = 0
         for glyph, options in self._options.items():
-            self._options[glyph] = [
-                Option(each.text, each.form, each.shape, each.font, priors[each.text])
-                for each in options
-            ]
-            self._texts[glyph] = max(self._options[glyph], key=lambda option: option.score).text
+            for option in options:
+                option.language = priors[option.text]
+            self._texts[glyph] = max(options, key=lambda option: option.score).text
 
     def _add_habits(self) -> None:
         for members in self._members.values():
@@ -100,7 +96,9 @@ class Joint:
                 }
                 habits = Habits(known, self._seen.geometry)
                 for glyph in undecided:
-                    self._options[glyph] = habits.weighed(glyph, self._options[glyph])
+                    self._support(
+                        glyph, evidence.WEIGHTS.habits, habits.supports(glyph, self._options[glyph])
+                    )
 
     def _add_same_outlines(self) -> None:
         for group in self._seen.twins():
@@ -108,10 +106,11 @@ class Joint:
             for glyph in filter(self._options.__contains__, group):
                 # Latin o and Cyrillic о share an outline, so a text's look-alikes gain with it.
                 shapes = {option.shape for option in self._options[glyph] if option.text in known}
-                self._options[glyph] = [
-                    replace(option, font=option.font + _SAME_OUTLINE * (option.shape in shapes))
-                    for option in self._options[glyph]
-                ]
+                self._support(
+                    glyph,
+                    evidence.WEIGHTS.outline,
+                    [o.shape in shapes for o in self._options[glyph]],
+                )
 
     def _add_glyph_order(self) -> None:
         for members in self._members.values():
@@ -120,11 +119,16 @@ class Joint:
             order = GlyphOrder({placed[glyph]: self._texts[glyph] for glyph in sure})
             for glyph, place in placed.items():
                 if len(self._options.get(glyph, ())) > 1:
-                    self._options[glyph] = [
-                        replace(option, font=option.font + order.support(place, option.text))
-                        for option in self._options[glyph]
-                    ]
+                    self._support(
+                        glyph,
+                        evidence.WEIGHTS.order,
+                        [order.support(place, o.text) for o in self._options[glyph]],
+                    )
         self._choose_alone()
+
+    def _support(self, glyph: int, weight: float, supports: Sequence[float]) -> None:
+        for option, support in zip(self._options[glyph], supports, strict=True):
+            option.font += weight * support
 
     def _choose_alone(self) -> None:
         for glyph in self._options:
@@ -148,7 +152,9 @@ class Joint:
             taken.subtract(held)
             slots = (self._slot(glyph, option.text, option.form) for option in self._options[glyph])
             crowding = np.array([taken[slot] for slot in slots]).clip(0, 1)
-            self._choose(glyph, fits[glyph] + np.log1p((_DUPLICATE - 1) * crowding))
+            self._choose(
+                glyph, fits[glyph] + np.log1p(math.expm1(-evidence.WEIGHTS.duplicate) * crowding)
+            )
             taken.update(self._holdings(glyph))
 
     def _holdings(self, glyph: int) -> dict[tuple[object, ...], float]:

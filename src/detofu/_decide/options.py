@@ -2,32 +2,39 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from detofu._decide.claims import Testimony, without_radicals
+from detofu._decide.claims import Testimony, spelt_out
 from detofu.values import UNREAD, Floats, Guess, Sightings
 
 
 @dataclass(frozen=True)
 class Weights:
-    """How far each kind of evidence is believed. `python -m benchmarks.fit` measures them."""
+    """How far each kind of evidence is believed. The benchmarks' `fit` measures them."""
 
     shape: float = 1.0
-    frequency: float = 0.4  # a character's frequency counts once, and not at each occurrence
+    # A character's frequency counts in part as a prior, and for the rest as context does.
+    frequency: float = 0.4
+    ideograph_frequency: float = 0.6  # within thousands of characters, the rare ones are very rare
     context: float = 2.5  # nats up to which the language model is taken at its word
+    habits: float = 1.0
+    order: float = 1.0
+    outline: float = 7.0  # nats for the text that the same drawing has in a sound font
+    duplicate: float = 3.5  # nats against a second glyph for a character
 
 
 WEIGHTS = Weights()
 _NOTHING_KNOWN = -4.0  # the log prior of a drawing that is none of our shapes
 _FORM_PRIORS = {"turned": 0.02, "small": 0.004, "old": 0.004, "ligature": 0.03, "Icons": 1e-4}
+_EVERYDAY = -9.0  # the log probability of an ideograph or a syllable that is in common use
 _FOREIGN_PRIOR = 1e-6
 _COMMON_LIGATURES = ("ff", "fi", "fl", "ffi", "ffl")
 _STRONGEST_CLAIM = 12.0
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Option:
     text: str  # UNREAD for a shape outside our characters
     form: str
@@ -37,7 +44,16 @@ class Option:
 
     @property
     def score(self) -> float:
-        return WEIGHTS.shape * self.shape + self.font + WEIGHTS.frequency * self.language
+        return WEIGHTS.shape * self.shape + self.font + self.prior
+
+    @property
+    def prior(self) -> float:
+        """A font's glyphs are spread over the characters more evenly than running text is."""
+        prior = WEIGHTS.frequency * self.language
+        if "\u3400" <= self.text < "\ufb00":
+            rarity = min(self.language - _EVERYDAY, 0)
+            prior += (WEIGHTS.ideograph_frequency - WEIGHTS.frequency) * rarity
+        return prior
 
 
 def of_font(glyphs: list[int], seen: Sightings, vertical: bool) -> dict[int, list[Option]]:
@@ -45,7 +61,6 @@ def of_font(glyphs: list[int], seen: Sightings, vertical: bool) -> dict[int, lis
     guesses = {glyph: seen.guesses(glyph) for glyph in glyphs}
     firsts = {glyph: _form(ranked[0]) for glyph, ranked in guesses.items()}
     forms = Counter(firsts.values())
-    unknown = Option(UNREAD, "", 0, _NOTHING_KNOWN)
 
     def prior(guess: Guess, glyph: int) -> float:
         form = _form(guess)
@@ -59,7 +74,7 @@ def of_font(glyphs: list[int], seen: Sightings, vertical: bool) -> dict[int, lis
     return {
         glyph: [
             *(Option(g.text or UNREAD, g.form, g.likelihood, prior(g, glyph)) for g in ranked),
-            unknown,
+            Option(UNREAD, "", 0, _NOTHING_KNOWN),
         ]
         for glyph, ranked in guesses.items()
     }
@@ -70,21 +85,14 @@ def _form(guess: Guess) -> str:
     return "ligature" if unusual_ligature else guess.form
 
 
-def with_claims(options: list[Option], testimonies: list[Testimony]) -> list[Option]:
+def add_claims(options: list[Option], testimonies: list[Testimony]) -> None:
     """A claim that is true with probability t adds t / (1 - t) to its text's probability."""
     for testimony in testimonies:
         odds = math.log(testimony.trust / (1 - testimony.trust))
-        text = without_radicals(testimony.claim.text)
-        options = [
-            replace(
-                option,
-                font=option.font + min(np.logaddexp(0, odds - option.language), _STRONGEST_CLAIM),
-            )
-            if option.text == text
-            else option
-            for option in options
-        ]
-    return options
+        text = spelt_out(testimony.claim.text)
+        for option in options:
+            if option.text == text:
+                option.font += min(math.log1p(math.exp(odds - option.language)), _STRONGEST_CLAIM)
 
 
 def by_context(options: list[Option], fits: Floats) -> Floats:
@@ -93,7 +101,7 @@ def by_context(options: list[Option], fits: Floats) -> Floats:
     Real documents are full of codes, names and tables that it finds most unlikely, so context
     breaks ties and does not overrule a clear shape.
     """
-    scores = fits + (1 - WEIGHTS.frequency) * np.array([option.language for option in options])
+    scores = fits + np.array([option.language - option.prior for option in options])
     known = np.array([option.text != UNREAD for option in options])
     objections = (scores[known].max() - scores).clip(min=0)
     softened: Floats = -WEIGHTS.context * np.log1p(objections / WEIGHTS.context)

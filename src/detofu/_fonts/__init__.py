@@ -46,7 +46,7 @@ def survey(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> Sur
     for number, record in records.items():
         named = {name: indices[font] for name, font in record.fonts.items() if font in indices}
         marks.append(positions.place(number, record, metrics, named))
-        for index in np.flatnonzero(np.bincount(owners[marks[-1].glyphs])):
+        for index in np.flatnonzero(np.bincount(owners[marks[-1].glyphs])).tolist():
             fonts[index].pages.append(number)
     damaged = (number for number, record in records.items() if record.damaged)
     return Survey(fonts, listed, marks, [f"page {n} is damaged: text may be lost" for n in damaged])

@@ -1,14 +1,16 @@
 """Read CMaps: how strings split into codes, and what the codes select (ISO 32000-1, 9.7.5-6)."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import islice
 
 from detofu._fonts.syntax import from_hex
 
 ONE_BYTE = re.compile(rb".", re.S)
 TWO_BYTES = re.compile(rb"..", re.S)
 
-# The codespaces of Adobe's predefined CMaps, by the encoding in their names. The rest are two bytes.
+# The code lengths of Adobe's predefined CMaps, by their names. The rest take two bytes.
 _PREDEFINED = {
     "UTF32": rb"....",
     "UTF16": rb"[\xd8-\xdb]...|..",
@@ -23,6 +25,7 @@ _TOKEN = re.compile(rb"<([^<>]*)>|(\[[^\]]*\])|(\d+)")
 _HEX = re.compile(rb"<([^<>]*)>")
 _COMMENT = re.compile(rb"%[^\r\n]*")
 _PARENT = re.compile(rb"/([\w-]+)\s+usecmap")
+_SURROGATES = range(0xD800, 0xE000)
 _LONGEST_RANGE = 0xFFFF
 _MOST_ENTRIES = 1 << 18
 
@@ -54,29 +57,28 @@ def embedded_splitter(cmap: bytes) -> re.Pattern[bytes]:
 
 def cids(cmap: bytes, codes: list[bytes]) -> list[int | None]:
     ranges = [*_rows(cmap, b"cidrange", 3), *((c, c, cid) for c, cid in _rows(cmap, b"cidchar", 2))]
-    wanted = set(codes)
-    found = {
-        code: int(first) + offset
-        for low, high, first in ranges
-        if first.isdigit()
-        for offset, code in enumerate(_codes(low, high))
-        if code in wanted
-    }
+    wanted, found = sorted(codes), {}
+    for low, high, first in ranges:
+        start, end = from_hex(low), from_hex(high)
+        for code in wanted[bisect_left(wanted, start) : bisect_right(wanted, end)]:
+            if len(code) == len(start) and first.isdigit():
+                found[code] = int(first[:9]) + int.from_bytes(code) - int.from_bytes(start)
     return [found.get(code) for code in codes]
 
 
 def to_unicode(cmap: bytes) -> dict[bytes, str]:
     """The entries of a ToUnicode map (9.10.3). Malformed ones are passed over, as viewers do."""
     texts: dict[bytes, str] = {}
+    room = _MOST_ENTRIES
     for low, high, target in _rows(cmap, b"bfrange", 3):
-        if len(texts) > _MOST_ENTRIES:
-            break
+        codes = list(islice(_codes(low, high), room))
+        room -= len(codes)
         if target.startswith(b"["):
-            texts.update(zip(_codes(low, high), map(_text, _HEX.findall(target)), strict=False))
+            texts.update(zip(codes, map(_text, _HEX.findall(target)), strict=False))
         elif first := _text(target):
             stem, last = first[:-1], ord(first[-1])
-            run = (stem + chr(point) for point in range(last, 0x110000))
-            texts.update(zip(_codes(low, high), run, strict=False))
+            run = (stem + chr(0xFFFD if p in _SURROGATES else p) for p in range(last, 0x110000))
+            texts.update(zip(codes, run, strict=False))
     return texts | {from_hex(code): _text(text) for code, text in _rows(cmap, b"bfchar", 2)}
 
 

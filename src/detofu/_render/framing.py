@@ -22,7 +22,7 @@ def frame(ink: NDArray[np.uint8]) -> NDArray[np.uint8]:
 
 @cache
 def _resampler(source: int, target: int) -> NDArray[np.float32]:
-    """The triangle filter that takes `source` samples to the middle `target` of a picture's side."""
+    """The triangle filter that takes `source` samples to the middle `target` of a side."""
     step = source / target
     reach = max(step, 1)
     centres = (np.arange(SIDE) + 0.5 - SIDE / 2) * step + source / 2

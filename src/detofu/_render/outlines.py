@@ -19,7 +19,7 @@ _TRACING_ZOOM = 3
 
 
 def outlines(font: FontUse, codes: Sequence[bytes]) -> list[str]:
-    """`codes` are the stand-in's. A Type 3 glyph has no outline of its own, so its ink is traced."""
+    """`codes` are the stand-in's. A Type 3 glyph has no outline, so its ink is traced."""
     if not font.facts.drawable or not codes:
         return [""] * len(codes)
     if font.facts.type3:
@@ -64,7 +64,7 @@ def _traced(ink: NDArray[np.uint8]) -> str:
     xs, ys = (np.arange(side + 1) / zoom for side in ink.shape[::-1])
     xs = np.round((xs - specimen.ORIGIN_X) * UNITS / specimen.EM).astype(int)
     ys = np.round((specimen.BASELINE - ys) * UNITS / specimen.EM).astype(int)
-    tops: dict[tuple[int, ...], int] = {}
+    tops: dict[tuple[float, ...], int] = {}
     rectangles = []
     for row in np.flatnonzero((inked[1:] != inked[:-1]).any(axis=1)):
         edges = xs[np.flatnonzero(np.diff(inked[row + 1]))].reshape(-1, 2).tolist()

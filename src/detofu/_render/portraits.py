@@ -1,4 +1,4 @@
-"""Pictures of glyphs for people. Each shows the same square, so that size and position are plain."""
+"""Pictures of glyphs for people. Each shows the same square, so size and position are plain."""
 
 from collections.abc import Sequence
 from itertools import chain

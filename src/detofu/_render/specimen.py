@@ -45,7 +45,7 @@ def cells(
     mirrored: bool = False,
     zoom: int = 1,
 ) -> Iterator[NDArray[np.uint8]]:
-    """The ink of each code's whole cell, a page of cells at a time. Take them all: it holds a lock."""
+    """The ink of each code's cell, a page at a time. Take them all: it holds a lock."""
     with _pdfium.specimen(font, _pages(codes, scale, mirrored)) as document:
         for page in document:
             ink = ~page.render(scale=zoom, grayscale=True).to_numpy()

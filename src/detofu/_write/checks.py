@@ -30,7 +30,7 @@ def is_signed(pdf: pikepdf.Pdf, size: int) -> bool:
 def keeping_the_look(
     font: FontUse, texts: dict[bytes, str], changed: list[bytes]
 ) -> dict[bytes, str]:
-    """A viewer may pick a TrueType glyph by its text. A code that would look different keeps its own."""
+    """A viewer may pick a TrueType glyph by its text. A code whose look would change is left."""
     if Name.FontFile2 not in font.descriptor:
         return texts
     before, after = _looks(font, changed, None), _looks(font, changed, texts)

@@ -1,0 +1,1 @@
+"""The source of every published figure. Run `python -m benchmarks --help`."""

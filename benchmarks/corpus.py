@@ -1,0 +1,65 @@
+"""The corpus of real PDFs, and the copies that the suites make of it."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import pikepdf
+
+from benchmarks import blind
+
+_GROUPS = {"ja": "Japanese", "zh": "Chinese", "ko": "Korean"}
+_GROUPS |= dict.fromkeys(("ru", "el"), "Cyrillic, Greek")
+_GROUPS |= dict.fromkeys(("ar", "he", "hi", "ur", "bn", "mis"), "other scripts")
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: Path
+    language: str
+    phrases: list[str]
+    password: str | None
+
+    @property
+    def group(self) -> str:
+        return _GROUPS.get(self.language.partition("-")[0], "Latin")
+
+
+def entries(corpus: Path, kind: str) -> list[Entry]:
+    rows = map(json.loads, (corpus / "manifest.jsonl").read_text("utf-8").splitlines())
+    return [
+        Entry(corpus / kind / row["file"], row["lang"], row.get("expect", []), row.get("password"))
+        for row in rows
+        if row["kind"] == kind
+    ]
+
+
+def prepared(source: Path, suite: str, work: Path) -> Path:
+    if suite not in ("stripped", "shuffled"):
+        return source
+    target = work / suite / source.name
+    if not target.exists():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with pikepdf.open(source) as pdf:
+            (blind.strip if suite == "stripped" else blind.shuffle)(pdf)
+            pdf.save(target)
+    return target
+
+
+def totals(measure: Callable[[Entry], dict], files: list[Entry]) -> dict[str, Counter]:
+    """The sums of a measure, for each group of languages and for all."""
+    sums: dict[str, Counter] = defaultdict(Counter)
+    with ProcessPoolExecutor() as pool:
+        for entry, row in zip(files, pool.map(measure, files), strict=True):
+            for group in (entry.group, "all"):
+                sums[group].update(row | {"files": 1})
+    return dict(sorted(sums.items(), key=lambda pair: (pair[0] == "all", pair[0])))
+
+
+def print_table(title: str, head: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print(f"\n## {title}\n")
+    for row in (head, ["---"] * len(head), *rows):
+        print(f"| {' | '.join(map(str, row))} |", flush=True)

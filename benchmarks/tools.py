@@ -1,0 +1,67 @@
+"""The whole commands that are compared, each on one core."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+_TESSERACT = {"ja": "jpn", "zh": "chi_sim+chi_tra", "ko": "kor", "ru": "rus", "el": "ell"}
+_PDFIUM = """import sys, pypdfium2
+for page in pypdfium2.PdfDocument(sys.argv[1]):
+    sys.stdout.buffer.write(page.get_textpage().get_text_range().encode(errors="replace"))"""
+_RAPID_OCR = """import sys, pypdfium2, rapidocr
+engine = rapidocr.RapidOCR(params={"EngineConfig.onnxruntime.intra_op_num_threads": 1})
+for page in pypdfium2.PdfDocument(sys.argv[1]):
+    print(*engine(page.render(scale=200 / 72).to_numpy()).txts or (), sep="\\n")"""
+_PAGE_OCR = (
+    'for page in $3; do pdftoppm -r 300 -gray -f $page -l $page "$1" | tesseract - - -l $2; done'
+)
+
+
+@dataclass(frozen=True)
+class Run:
+    output: str
+    seconds: float
+    peak_mb: float  # of its largest process
+
+
+def run(command: Sequence[object], cores: int = 1) -> Run:
+    allowed = sorted(os.sched_getaffinity(0))[:cores]
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        ["time", "-f", "\n%M", *map(str, command)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        env=os.environ | {"OMP_THREAD_LIMIT": "1", "PYTHONUTF8": "1"},
+        preexec_fn=lambda: os.sched_setaffinity(0, allowed),
+    )
+    output, messages = process.communicate()
+    seconds = time.perf_counter() - started
+    if process.returncode:
+        raise RuntimeError(f"{command[0]} failed: {messages.decode(errors='replace')[-500:]}")
+    return Run(output.decode(errors="replace"), seconds, int(messages.split()[-1]) / 1024)
+
+
+def detofu(*arguments: object) -> list[object]:
+    return [sys.executable, "-m", "detofu", "text", *arguments]
+
+
+def pdfium(file: Path) -> list[object]:
+    return [sys.executable, "-c", _PDFIUM, file]
+
+
+def pdftotext(file: Path) -> list[object]:
+    return ["pdftotext", file, "-"]
+
+
+def tesseract(file: Path, language: str, pages: Sequence[int]) -> list[object]:
+    """It is told the language; the others are not."""
+    pack = _TESSERACT.get(language.partition("-")[0], "eng")
+    return ["sh", "-ec", _PAGE_OCR, "sh", file, pack, " ".join(map(str, pages))]
+
+
+def rapid_ocr(file: Path) -> list[object]:
+    return [sys.executable, "-c", _RAPID_OCR, file]

@@ -1,0 +1,111 @@
+import pytest
+
+import detofu
+from tests.builders import Builder, broken, face
+from tests.builders.fonts import Face
+from tests.texts import ENGLISH, FIGURES, JAPANESE, as_read
+
+
+def entry(glyph, text, *more):
+    return "\n".join(["[[glyph]]", f'shape = "{glyph.shape}"', f'text = "{text}"', *more, ""])
+
+
+def glyph_of(data, text):
+    return next(char.glyph for char in detofu.open(data).pages[0].chars if char.text == text)
+
+
+def test_a_file_of_version_1_still_applies(ledger, write):
+    """The key of a shape is stored by users. If this fails, their files have stopped working."""
+    stored = write("c.toml", 'version = 1\n[[glyph]]\nshape = "9cc5bceec6de2dc4"\ntext = "八"\n')
+    glyph = detofu.open(ledger, corrections=stored).fonts[0].glyphs[0x1B]
+    assert (glyph.text, glyph.confidence, glyph.reason) == ("八", 1, "corrected")
+
+
+@pytest.mark.parametrize("kind", ["cid-cff", "truetype", "type3", "type3-bitmap"])
+def test_a_correction_carries_over_to_another_subset(kind, write):
+    file = write(
+        "c.toml", "version = 1\n" + entry(glyph_of(broken("serif", ENGLISH, kind), "6"), "§")
+    )
+    later = broken("serif", FIGURES, kind, seed=1)
+    assert detofu.extract_text(later, corrections=file) == as_read(FIGURES.replace("6", "§"))
+
+
+class OneBar(Face):
+    def __getitem__(self, char):
+        return super().__getitem__("l" if char == "I" else char)
+
+
+@pytest.fixture
+def one_bar():
+    return OneBar(face("hei").path)
+
+
+def test_correcting_one_of_two_glyphs_with_one_outline_leaves_the_other(one_bar, write):
+    data = broken(one_bar, ENGLISH)
+    assert glyph_of(data, "l").shape == glyph_of(data, "I").shape
+    file = write("c.toml", "version = 1\n" + entry(glyph_of(data, "l"), "1", 'was = "l"'))
+    later = broken(one_bar, ENGLISH, seed=1)
+    assert detofu.extract_text(later, corrections=file) == as_read(ENGLISH.replace("l", "1"))
+    only_the_other = "It was made in India, Iran and Iraq. I saw it."
+    assert detofu.extract_text(broken(one_bar, only_the_other), corrections=file) == as_read(
+        only_the_other
+    )
+
+
+def test_an_ambiguous_correction_is_not_guessed_at(one_bar, write):
+    data = broken(one_bar, ENGLISH)
+    document = detofu.open(
+        data, corrections=write("c.toml", "version = 1\n" + entry(glyph_of(data, "l"), "1"))
+    )
+    assert document.pages[0].text == f"{ENGLISH}\n"
+    assert "several glyphs have the shape" in document.warnings[0]
+
+
+def test_files_merge_and_the_later_holds(write):
+    data = broken("serif", "Sales 75")
+    seven, five = glyph_of(data, "7"), glyph_of(data, "5")
+    first = write("a.toml", "version = 1\n" + entry(seven, "A") + entry(five, "B"))
+    second = write("b.toml", ("\ufeffversion = 1\n" + entry(five, "C")).replace("\n", "\r\n"))
+    assert detofu.extract_text(data, corrections=[first, second]) == as_read("Sales AC")
+
+
+SOUND = 'version = 1\n[[glyph]]\nshape = "0123456789abcdef"\ntext = "a"\n'
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (SOUND + '\n[[glyph]]\ntext = "b"', r"entry 2 \(line 6\): it has no shape"),
+        (SOUND.replace('"a"', "8"), r"entry 1 \(line 2\): text must be in quotes"),
+        (SOUND.replace("text", "txet"), "'txet' is not one of"),
+        (SOUND.replace("abcdef", ""), "16 hexadecimal digits"),
+        (SOUND.replace('"a"', "“a”"), "not valid TOML.*line 4"),
+        (SOUND.replace("glyph", "glyphs"), "'glyphs' is out of place"),
+        (SOUND.replace("version = 1", "version = 2"), "needs a newer detofu"),
+        ("", "version = 1"),
+        (SOUND.encode("utf-16"), "saved as UTF-8"),
+    ],
+)
+def test_a_bad_file_names_its_place(content, message, write, ledger):
+    with pytest.raises(detofu.InputError, match=f"c.toml: .*{message}"):
+        detofu.open(ledger, corrections=write("c.toml", content))
+
+
+@pytest.mark.parametrize("kind", ["cid-truetype", "cid-cff"])
+def test_a_reference_font_gives_characters_that_the_model_lacks(kind):
+    builder, thai = Builder(), "โรงงานผลต"
+    fonts = builder.font("thai", thai, kind), builder.font("mincho", JAPANESE, kind)
+    builder.page(builder.show(fonts[0], thai), builder.show(fonts[1], JAPANESE, y=600))
+    page = detofu.open(builder.bytes(), reference_fonts=face("thai").path.parent).pages[0]
+    assert page.text == f"{thai}\n{JAPANESE}\n"
+    assert (page.chars[0].glyph.reason, page.chars[0].confidence) == ("reference", 1)
+
+
+def test_another_typeface_matches_nothing():
+    document = detofu.open(broken("serif", ENGLISH), reference_fonts=face("batang").path)
+    assert "reference" not in {glyph.reason for glyph in document.fonts[0].glyphs.values()}
+
+
+def test_a_bad_reference_font_is_named(write, ledger):
+    with pytest.raises(detofu.InputError, match=r"bad\.ttf: this reference font cannot be read"):
+        detofu.open(ledger, reference_fonts=write("fonts/bad.ttf", "no").parent)

@@ -1,0 +1,68 @@
+import numpy as np
+import pytest
+
+import detofu
+from detofu._decide import decide
+from detofu.settings import Settings
+from detofu.values import FontFacts, GlyphUse, Guess
+from tests.builders import broken, healthy
+from tests.texts import FIGURES, THAI, as_read
+
+
+class Seen:
+    """Guesses in place of the recogniser's: a dictionary of likelihoods for each glyph."""
+
+    def __init__(self, likelihoods):
+        self._guesses = [[Guess(*pair) for pair in each.items()] for each in likelihoods]
+        self.geometry = np.tile([0, 0, 0.5, 0.7, 0.6], (len(likelihoods), 1))
+
+    def guesses(self, glyph):
+        return self._guesses[glyph]
+
+    def best(self, glyph):
+        return self._guesses[glyph][0]
+
+    def twins(self):
+        return []
+
+
+def decided(*likelihoods, **settings):
+    """Each is a sure character, or a dictionary."""
+    seen = Seen([{each: 12, "#": -9} if isinstance(each, str) else each for each in likelihoods])
+    glyphs = [GlyphUse(0, bytes([n]), 0.6, None, True) for n in range(len(likelihoods))]
+    facts = [FontFacts("F", embedded=True, drawable=True)]
+    return decide(facts, glyphs, seen, lambda: np.arange(len(glyphs)), Settings(**settings))
+
+
+@pytest.mark.parametrize(("around", "meant"), [("fi_ed", "l"), ("20_95", "1")])
+def test_context_breaks_a_tie(around, meant):
+    tie = {"I": 10, "l": 10, "1": 10}
+    decision = decided(*(tie if char == "_" else char for char in around))[2]
+    assert (decision.text, decision.reason) == (meant, "context")
+
+
+def test_what_nothing_settles_is_doubtful_and_has_runners_up():
+    [decision] = decided({"3": 10, "8": 10})
+    assert decision.confidence == pytest.approx(0.5, abs=0.05)
+    assert {decision.text, decision.runners_up[0][0]} == {"3", "8"}
+
+
+def test_the_minimum_confidence_sets_what_is_unread():
+    [decision] = decided({"3": 10, "8": 10}, min_confidence=0.9)
+    assert (decision.text, decision.reason) == ("\ufffd", "unsure")
+
+
+def test_clear_digits_are_sure():
+    chars = detofu.open(broken("serif", FIGURES)).pages[0].chars
+    assert min(char.confidence for char in chars if char.text in "23456789") > 0.99
+
+
+def test_another_script_is_unread_and_not_passed_off():
+    document = detofu.open(broken("thai", THAI))
+    assert set(document.pages[0].text) == {"\ufffd", "\n"}
+    assert "not among the characters that detofu knows" in document.warnings[0]
+
+
+def test_another_script_keeps_its_own_right_map():
+    document = detofu.open(healthy("thai", THAI))
+    assert (f"{document.pages[0].text}\f", document.warnings) == (as_read(THAI), [])

@@ -1,0 +1,82 @@
+import pikepdf
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import detofu
+from detofu import _to_unicode
+from detofu._fonts import cmaps, syntax
+from tests.builders import Builder
+
+
+def soup(words):
+    pieces = st.sampled_from(words.encode().split(b"|")) | st.binary(max_size=3)
+    return st.lists(pieces, max_size=40).map(b" ".join)
+
+
+CONTENT = soup(
+    "BT|ET|q|Q|/F0 9 Tf|/F0|/#|Tf|Tj|TJ|'|\"|[|]|(|)|(a\\)b)|<|>|<0001>|<<|>>|1 0 0 1 5 5|0|-.|1e9|"
+    "99999999999999999999999999999999999999999|cm|Tm|Td|TD|T*|Tz|Tc|Ts|Do|BI|ID|EI|BDC|EMC|/ActualText|%|\n"
+)
+CMAP = soup(
+    "beginbfchar|endbfchar|beginbfrange|endbfrange|begincidrange|endcidrange|begincidchar|"
+    "begincodespacerange|endcodespacerange|<00>|<0001>|<FFFF>|<D800>|<>|<1>|<FFFFFFFF>|[|]|7|usecmap"
+)
+
+
+@given(
+    st.dictionaries(
+        st.binary(min_size=2, max_size=2), st.text(max_size=3), min_size=1, max_size=250
+    )
+)
+def test_a_written_map_reads_back(texts):
+    assert cmaps.to_unicode(_to_unicode.cmap(texts)) == texts
+
+
+def test_no_block_of_a_written_map_has_over_100_entries():
+    written = _to_unicode.cmap({code.to_bytes(2): "x" for code in range(250)})
+    assert [line[:3] for line in written.splitlines() if b"beginbfchar" in line] == [
+        b"100",
+        b"100",
+        b"50 ",
+    ]
+
+
+@given(st.binary(min_size=1))
+def test_strings_are_read_as_qpdf_writes_them(data):
+    [(operands, _), *_] = syntax.steps(pikepdf.String(data).unparse() + b" Tj")
+    assert list(syntax.pieces(operands)) == [data]
+
+
+def test_an_inline_images_data_is_not_taken_for_operators():
+    operators = [operator for _, operator in syntax.steps(b"BI /W 1 ID (Tj\xff EI\n(a) Tj Q Q Q")]
+    assert operators.count(b"Tj") == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "string", "lengths"),
+    [
+        ("90ms-RKSJ-H", "aあｱ".encode("cp932"), [1, 2, 1]),
+        ("UniJIS-UTF16-H", "a𠮷".encode("utf-16-be"), [2, 4]),
+    ],
+)
+def test_predefined_cmaps_split_strings(name, string, lengths):
+    assert list(map(len, cmaps.predefined_splitter(name).findall(string))) == lengths
+
+
+@given(CONTENT)
+def test_any_content_gives_text(content):
+    builder, _ = Builder.of("serif", "ab", "cid-truetype")
+    builder.pdf.pages[0].Contents.write(content)
+    page = detofu.open(builder.bytes()).pages[0]
+    for text in (page.text, page.extract_text(layout=True), page.annotated_content):
+        assert text.encode().decode() == text
+
+
+@given(CMAP, st.sampled_from(["/ToUnicode", "/Encoding"]))
+def test_any_cmap_gives_text_and_a_repair(cmap, key):
+    builder, font = Builder.of("serif", "ab", "cid-truetype")
+    font.dictionary[key] = builder.pdf.make_stream(cmap)
+    document = detofu.open(builder.bytes())
+    assert document.pages[0].text.encode().decode() == document.pages[0].text
+    assert document.to_bytes().startswith(b"%PDF")
