@@ -115,7 +115,7 @@ class Replacement:
     end: int
     text: str
     holders: tuple[pikepdf.Object, ...] = ()  # its dictionary, or the streams that spell that out
-    operands: bytes = b""
+    spelt: bytes = b""  # its string, as those streams have it
 
 
 @dataclass(frozen=True)

@@ -34,14 +34,10 @@ def files(folder):
     }
 
 
-def endless():
-    """Its forms each draw the next twice."""
-    builder = Builder()
-    name = builder.form(builder.show(builder.font("serif", "a"), "a"))
-    for _ in range(40):
-        name = builder.form(f"{name} Do {name} Do")
-    builder.page(f"{name} Do")
-    return builder.bytes()
+def endless(path):
+    """A pipe that nobody writes to, like a file on a server that has gone away."""
+    path.parent.mkdir(exist_ok=True)
+    os.mkfifo(path)
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -91,32 +87,27 @@ def test_the_exit_code_is_the_highest_of_any_file(command, pile):
     assert command("check", "in").returncode == 6
 
 
+@posix
 def test_a_file_that_hangs_is_given_up_and_the_rest_go_on(command, write):
-    done = command(
-        "text",
-        write("a.pdf", endless()).name,
-        write("b.pdf", broken("serif", FIGURES)),
-        "--max-seconds",
-        8,
-    )
+    endless(write("in/b.pdf", broken("serif", FIGURES)).with_name("a.pdf"))
+    done = command("text", "in", "--max-seconds", 8)
     assert (done.returncode, done.out) == (3, as_read(FIGURES))
-    assert done.err == "detofu: a.pdf: it takes more than 8 seconds; raise --max-seconds\n"
+    assert done.err == "detofu: in/a.pdf: it takes more than 8 seconds; raise --max-seconds\n"
 
 
 def test_memory_is_limited_for_a_single_file_too(command, write):
-    done = command("text", write("a.pdf", endless()).name, "--max-memory-mb", 60)
-    assert (done.returncode, "a.pdf: it needs more than 60 MB of memory" in done.err) == (3, True)
+    builder = Builder()
+    builder.page("0 0 m " * 10_000_000)
+    done = command("text", write("a.pdf", builder.bytes()).name, "--max-memory-mb", 200)
+    assert (done.returncode, "a.pdf: it needs more than 200 MB of memory" in done.err) == (3, True)
 
 
 @pytest.fixture
 def busy(write, tmp_path):
     """A run that has done one file and is stuck on the next, and its workers."""
-    for name, data in [
-        ("a", broken("serif", FIGURES)),
-        ("b", endless()),
-        ("c", broken("serif", FIGURES)),
-    ]:
-        write(f"in/{name}.pdf", data)
+    for name in "ac":
+        write(f"in/{name}.pdf", broken("serif", FIGURES))
+    endless(tmp_path / "in/b.pdf")
     arguments = [sys.executable, "-m", "detofu", "text", "in", "--output-dir", "out"]
     with subprocess.Popen(arguments, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as run:
         while not (tmp_path / "out/a.txt").exists():

@@ -71,6 +71,16 @@ def test_forms_without_text_are_not_walked_again_and_again():
     assert detofu.extract_text(builder.bytes()) == "\f"
 
 
+def test_forms_that_multiply_their_text_are_refused():
+    builder = Builder()
+    name = builder.form(builder.show(builder.font("serif", "a"), "a"))
+    for _ in range(40):
+        name = builder.form(f"{name} Do {name} Do")
+    builder.page(f"{name} Do")
+    with pytest.raises(detofu.LimitError, match="its forms repeat too much text"):
+        detofu.open(builder.bytes(), limits=Limits(characters=100_000))
+
+
 def test_a_cycle_in_the_page_tree_is_named():
     data = broken("serif", FIGURES).replace(b"/Kids [ 3 0 R ]", b"/Kids [ 2 0 R ]")
     with pytest.raises(detofu.InputError, match=r"damaged|no pages"):

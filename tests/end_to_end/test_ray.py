@@ -11,10 +11,14 @@ from tests.texts import ENGLISH, as_read
 
 
 @pytest.fixture
-def ray(monkeypatch):
+def ray(monkeypatch, write):
     """A real instance of its own, on the loopback address."""
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # on Linux too: keeps to loopback
+    # Without a cluster's description, Ray asks the clouds' metadata servers where it is.
+    monkeypatch.setenv(
+        "HOME", str(write("home/ray_bootstrap_config.yaml", "max_workers: 0").parent)
+    )
     ray = pytest.importorskip("ray")
     folder = tempfile.mkdtemp()  # pytest's own is too long for a socket's name
     ray.init(

@@ -44,13 +44,12 @@ def test_no_block_of_a_written_map_has_over_100_entries():
 
 @given(st.binary(min_size=1))
 def test_strings_are_read_as_qpdf_writes_them(data):
-    [(operands, _), *_] = syntax.steps(pikepdf.String(data).unparse() + b" Tj")
-    assert list(syntax.pieces(operands)) == [data]
+    tokens, [piece] = syntax.tokens(pikepdf.String(data).unparse() + b"Tj")
+    assert (tokens, syntax.string(piece)) == ([syntax.PIECE, b"Tj"], data)
 
 
 def test_an_inline_images_data_is_not_taken_for_operators():
-    operators = [operator for _, operator in syntax.steps(b"BI /W 1 ID (Tj\xff EI\n(a) Tj Q Q Q")]
-    assert operators.count(b"Tj") == 1
+    assert syntax.tokens(b"BI /W 1 ID (Tj)\xff EI\n(a) Tj % (b) Tj\nQ")[1] == [b"(a)"]
 
 
 @pytest.mark.parametrize(

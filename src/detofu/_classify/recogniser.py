@@ -1,89 +1,93 @@
 """The shipped network, and the shapes that it knows."""
 
-from functools import cache
+import json
+from functools import cache, cached_property
 from pathlib import Path
-from zipfile import BadZipFile
+from typing import Any, NamedTuple
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
-from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidProtobuf
 
 from detofu.errors import ModelError
 from detofu.values import Floats, Ints
 
 FOLDER = Path(__file__).with_name("model")
-_BATCH = 64
-_GUESSES = 12
+_BATCH = 32
+_REMEMBERED = 20_000  # drawings, across the files of a run
+
+
+class Sight(NamedTuple):
+    """One drawing's embedding, and its best shapes with their log likelihoods."""
+
+    embedding: Floats
+    shapes: list[int]
+    likelihoods: list[float]
 
 
 class Recogniser:
     def __init__(self, folder: Path) -> None:
+        import onnxruntime
+
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # batches are small, and callers bring their own workers
         onnxruntime.disable_telemetry_events()
-        network = (folder / "encoder.onnx").read_bytes()
+        network = (folder / "network.onnx").read_bytes()
         self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
-        with np.load(folder / "shapes.npz") as shapes:
-            names = shapes["names"].tobytes().decode().split("\n")
-            self._prototypes = np.multiply(shapes["prototypes"], shapes["scales"][:, None])
-            self._odd_level = float(shapes["odd_level"])
-            self.priors: Floats = shapes["priors"].astype(np.float32)
-            self.heights: Floats = shapes["heights"].astype(np.float32)  # usual bottom and top
-        self._names: list[str] = names
-        # Most shapes are one character in its plain form. The others are few.
-        self._plain = {name[1:]: n for n, name in enumerate(names) if len(name) == 2}
-        self._others: dict[str, list[int]] = {}
-        for shape in (n for n, name in enumerate(names) if len(name) != 2):
-            form, texts = self.describe(shape)
-            for text in texts or [form]:
-                self._others.setdefault(text, []).append(shape)
+        self._prototypes = np.asarray(np.load(folder / "prototypes.npy", "r"))
+        self._scales, *heights = np.load(folder / "measures.npy")
+        self.heights: Floats = np.transpose(heights)  # each shape's usual bottom and top
+        # Most shapes are one character in its plain form. The others are listed by number.
+        labels = json.loads((folder / "labels.json").read_bytes())
+        self._plain: str = labels["plain"]
+        self._others: dict[int, tuple[str, list[str]]] = {n: (f, t) for n, f, t in labels["others"]}
+        self._odd_level: float = labels["odd_level"]
+        self._remembered: dict[bytes, Sight] = {}
 
     def describe(self, shape: int) -> tuple[str, list[str]]:
         """A shape's form, and the texts that it may stand for."""
-        form, *texts = self._names[shape].split("\t")
-        return form, texts
+        return self._others.get(shape) or ("", [self._plain[shape]])
 
     def shapes_of(self, text: str) -> list[int]:
         """The shapes that a text is drawn as. A foreign script goes by its name."""
-        plain = [self._plain[text]] if text in self._plain else []
-        return plain + self._others.get(text, [])
+        plain = self._plain.find(text) if len(text) == 1 and text != " " else -1
+        return [plain] * (plain >= 0) + self._others_by_text.get(text, [])
 
-    def embed(self, pictures: NDArray[np.uint8], geometry: Floats) -> Floats:
-        batches = (
-            {
-                "pictures": pictures[at : at + _BATCH, None] / np.float32(255),
-                "geometry": geometry[at : at + _BATCH],
+    @cached_property
+    def _others_by_text(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for shape, (form, texts) in self._others.items():
+            for text in texts or [form]:
+                found.setdefault(text, []).append(shape)
+        return found
+
+    def likelihoods(self, embedding: Floats, shapes: Ints | list[int]) -> Floats:
+        return embedding @ self._prototypes[:, shapes] * self._scales[shapes] - self._odd_level
+
+    def look(self, pictures: NDArray[np.uint8], geometry: Floats) -> list[Sight]:
+        """Each distinct drawing is recognised once, and gives the same Sight wherever it comes."""
+        if len(self._remembered) > _REMEMBERED:
+            self._remembered = {}
+        known, geometry = self._remembered, geometry.round(3)
+        keys = [p.tobytes() + g.tobytes() for p, g in zip(pictures, geometry, strict=True)]
+        new = list({key: row for row, key in enumerate(keys) if key not in known}.values())
+        for at in range(0, len(new), _BATCH):
+            rows = new[at : at + _BATCH]
+            inputs: dict[str, Any] = {
+                "pictures": pictures[rows, None] / np.float32(255),
+                "geometry": geometry[rows],
+                "prototypes": self._prototypes,
             }
-            for at in range(0, len(pictures), _BATCH)
-        )
-        return np.concatenate([self._session.run(None, batch)[0] for batch in batches])
-
-    def likelihoods(self, embedding: Floats, shapes: list[int]) -> Floats:
-        return self._prototypes[shapes] @ embedding - self._odd_level
-
-    def rank(self, embeddings: Floats) -> tuple[Ints, Floats]:
-        """The best shapes for each embedding, and their log likelihoods."""
-        shapes = np.zeros((len(embeddings), _GUESSES), np.int32)
-        for at in range(0, len(embeddings), _BATCH):
-            scores = embeddings[at : at + _BATCH] @ self._prototypes.T
-            scores += self.priors
-            for row, scored in enumerate(scores, at):
-                shapes[row] = _best(scored)
-        likelihoods = np.einsum("gsd,gd->gs", self._prototypes[shapes], embeddings)
-        return shapes, likelihoods - self._odd_level
-
-
-def _best(scores: Floats) -> Ints:
-    """Sorts only the scores that can be among the best: the rest are beaten by block maxima."""
-    blocks = scores[: len(scores) // 256 * 256].reshape(-1, 256).max(axis=0)
-    contenders = np.flatnonzero(scores >= np.sort(blocks)[-_GUESSES])
-    return contenders[np.argsort(-scores[contenders])[:_GUESSES]]
+            for row, embedding, shapes in zip(rows, *self._session.run(None, inputs), strict=True):
+                likelihoods = self.likelihoods(embedding, shapes).tolist()
+                known[keys[row]] = Sight(embedding, shapes.tolist(), likelihoods)
+        return [known[key] for key in keys]
 
 
 @cache
 def recogniser() -> Recogniser:
     try:
         return Recogniser(FOLDER)
-    except (OSError, ValueError, KeyError, BadZipFile, Fail, InvalidProtobuf) as error:
-        raise ModelError(f"{FOLDER}: the recogniser is damaged; reinstall detofu") from error
+    except Exception as error:  # ONNX Runtime's errors have no common base
+        raise ModelError(
+            f"{FOLDER}: the recogniser cannot be loaded ({error}); reinstall detofu"
+        ) from error

@@ -6,6 +6,7 @@ from functools import cache
 _CHARACTER_SETS = ("utf-32-be", "euc_jp", "gb2312", "big5", "euc_kr")
 _IN_STEP, _IN_ORDER = 5.0, 2.0  # nats
 _FARTHEST_STEP = 40
+_REACH = 3  # sure glyphs on either side
 
 
 class GlyphOrder:
@@ -13,33 +14,36 @@ class GlyphOrder:
 
     def __init__(self, sure: dict[int, str]) -> None:
         self._places = sorted(place for place, text in sure.items() if len(text) == 1)
-        self._texts = [sure[place] for place in self._places]
+        self._ranks = [_ranks(sure[place]) for place in self._places]
 
-    def support(self, place: int, text: str) -> float:
+    def supports(self, place: int, texts: list[str]) -> list[float]:
         at = bisect(self._places, place)
         below = at - 1 if at and self._places[at - 1] == place else at
-        if len(text) > 1:
-            return 0
-        return max(self._support(place, text, below, at, codec) for codec in _CHARACTER_SETS)
-
-    def _support(self, place: int, text: str, below: int, above: int, codec: str) -> float:
-        rank = _rank(text, codec)
-        if rank is None:
-            return 0
-        rows = [*range(max(below - 3, 0), below), *range(above, min(above + 3, len(self._places)))]
-        steps = [
-            (self._places[row] - place, other - rank)
-            for row in rows
-            if (other := _rank(self._texts[row], codec)) is not None
+        rows = [
+            *range(max(below - _REACH, 0), below),
+            *range(at, min(at + _REACH, len(self._places))),
         ]
-        in_step = sum(ids == ranks and abs(ids) <= _FARTHEST_STEP for ids, ranks in steps)
-        if in_step > 1:
-            return _IN_STEP + _IN_ORDER
-        ranks = [ranks for _, ranks in steps]
-        between = len(steps) == 6 and ranks == sorted(ranks) and ranks[2] < 0 < ranks[3]
-        return _IN_STEP if between else _IN_ORDER * in_step
+        supports = [0.0] * len(texts)
+        for character_set, ranks in enumerate(
+            zip(*(self._ranks[row] for row in rows), strict=True)
+        ):
+            # Where each near neighbour says that this glyph stands in the set.
+            steps = (
+                (place - self._places[row], rank) for row, rank in zip(rows, ranks, strict=True)
+            )
+            expected = [rank + step for step, rank in steps if rank and abs(step) <= _FARTHEST_STEP]
+            in_order = len(ranks) == 2 * _REACH and ranks[0] and ranks == tuple(sorted(ranks))
+            for index, text in enumerate(texts if expected or in_order else ()):
+                rank = _ranks(text)[character_set] if len(text) == 1 else 0
+                in_step = expected.count(rank) if rank else 0
+                support = _IN_STEP + _IN_ORDER if in_step > 1 else _IN_ORDER * in_step
+                if in_order and ranks[_REACH - 1] < rank < ranks[_REACH]:
+                    support = max(support, _IN_STEP)
+                supports[index] = max(supports[index], support)
+        return supports
 
 
 @cache
-def _rank(char: str, codec: str) -> int | None:
-    return int.from_bytes(char.encode(codec, "ignore")) or None
+def _ranks(char: str) -> tuple[int, ...]:
+    """Its place in each character set, or 0."""
+    return tuple(int.from_bytes(char.encode(codec, "ignore")) for codec in _CHARACTER_SETS)

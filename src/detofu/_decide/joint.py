@@ -16,7 +16,7 @@ from detofu._decide.options import Option
 from detofu.values import UNREAD, Decision, Floats, FontFacts, GlyphUse, Ints, Reason, Sightings
 
 _ROUNDS = 4
-_IN_THE_RUNNING = 13.0  # nats behind the best option
+_IN_THE_RUNNING = 11.0  # nats behind the best option
 _MOST_OPTIONS = 8
 _SURE = 0.98
 _RUNNERS_UP = 3
@@ -122,7 +122,7 @@ class Joint:
                     self._support(
                         glyph,
                         evidence.WEIGHTS.order,
-                        [order.support(place, o.text) for o in self._options[glyph]],
+                        order.supports(place, [o.text for o in self._options[glyph]]),
                     )
         self._choose_alone()
 

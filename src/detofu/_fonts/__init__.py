@@ -7,11 +7,12 @@ import pikepdf
 from pikepdf import Name
 
 from detofu._fonts import objects, positions, probe
-from detofu._fonts.annotations import walk_annotations
+from detofu._fonts.annotations import add_annotations
+from detofu._fonts.content import Content
 from detofu._fonts.font import Font, FontTable
 from detofu._fonts.hints import hints
 from detofu._fonts.stand_in import stand_in, upright
-from detofu._fonts.walker import Record, Walker
+from detofu._limits import PastLimitError
 from detofu.settings import Limits
 from detofu.values import Bools, Claim, Floats, FontFacts, FontUse, GlyphUse, Survey, Witness
 
@@ -23,8 +24,12 @@ def survey(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> Sur
     table, pages = FontTable(pdf, limits.glyphs), list(pdf.pages)
     records, room = {}, limits.characters
     for number in page_numbers:
-        records[number] = _walk(pdf, pages[number - 1].obj, table, Record(limits, room))
+        records[number] = _record(pdf, pages[number - 1].obj, Content(table, limits))
         room -= len(records[number].glyphs)
+        if room < 0:
+            raise PastLimitError(
+                f"it shows more than {limits.characters:,} characters", "characters"
+            )
     indices = {font: index for index, font in enumerate(table.shown())}
     count = sum(len(font.numbers) for font in indices)
     visible, mirroring = positions.appearances(list(records.values()), count)
@@ -52,11 +57,10 @@ def survey(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> Sur
     return Survey(fonts, listed, marks, [f"page {n} is damaged: text may be lost" for n in damaged])
 
 
-def _walk(pdf: pikepdf.Pdf, page: pikepdf.Object, fonts: FontTable, record: Record) -> Record:
-    # qpdf has already pushed inherited resources down to each page.
-    Walker(fonts, record, (objects.child(page, Name.Resources),)).walk(objects.contents(page))
-    walk_annotations(page, objects.child(pdf.Root, Name.AcroForm), fonts, record)
-    return record
+def _record(pdf: pikepdf.Pdf, page: pikepdf.Object, content: Content) -> positions.Record:
+    content.add_page(page)
+    add_annotations(page, objects.child(pdf.Root, Name.AcroForm), content)
+    return positions.record(content)
 
 
 def _examine(pdf: pikepdf.Pdf, font: Font, mirroring: Floats) -> tuple[FontUse, Floats]:

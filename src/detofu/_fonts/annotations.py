@@ -4,18 +4,16 @@ import pikepdf
 from pikepdf import Dictionary, Name, Stream
 
 from detofu._fonts import objects
-from detofu._fonts.font import FontTable
-from detofu._fonts.walker import Matrix, Record, Walker
+from detofu._fonts.content import Content
+from detofu._fonts.program import IDENTITY
 
 _HIDDEN = 1 << 1 | 1 << 5
 _PASSWORD = 1 << 13
 _DEEPEST_FIELD = 32
 
 
-def walk_annotations(
-    page: pikepdf.Object, form: pikepdf.Object, fonts: FontTable, record: Record
-) -> None:
-    """Walk what each annotation draws. If that has no text, take its value or its comment."""
+def add_annotations(page: pikepdf.Object, form: pikepdf.Object, content: Content) -> None:
+    """Add what each annotation draws. If that has no text, take its value or its comment."""
     for annotation in objects.items(page.get(Name.Annots)):
         if not isinstance(annotation, Dictionary) or _flag(annotation.get(Name.F), _HIDDEN):
             continue
@@ -29,12 +27,12 @@ def walk_annotations(
             _value(annotation) if is_field else objects.string_text(annotation.get(Name.Contents))
         )
         stale = is_field and unseen and form.get(Name.NeedAppearances, False) is True
-        marks = len(record.glyphs)
-        if not stale and (appearance := _appearance(annotation)) is not None:
-            walker = Walker(fonts, record, (objects.child(form, Name.DR),))
-            walker.walk_form(appearance, _placement(appearance, annotation))
-        if unseen.strip() and len(record.glyphs) == marks:
-            record.notes.append(unseen.strip())
+        appearance = None if stale else _appearance(annotation)
+        drawn = appearance is not None and content.add_form(
+            appearance, (objects.child(form, Name.DR),), _placement(appearance, annotation)
+        )
+        if unseen.strip() and not drawn:
+            content.notes.append(unseen.strip())
 
 
 def _flag(flags: object, mask: int) -> bool:
@@ -65,16 +63,15 @@ def _appearance(annotation: pikepdf.Object) -> Stream | None:
     return normal if isinstance(normal, Stream) else None
 
 
-def _placement(appearance: Stream, annotation: pikepdf.Object) -> Matrix:
+def _placement(appearance: Stream, annotation: pikepdf.Object) -> list[float]:
     """Fit the appearance's transformed box to the annotation's rectangle (12.5.5)."""
     box = objects.numbers(appearance.get(Name.BBox), 4)
     rectangle = objects.numbers(annotation.get(Name.Rect), 4)
     if not box or not rectangle:
-        return Matrix()
+        return list(IDENTITY)
     own = pikepdf.Matrix(*objects.numbers(appearance.get(Name.Matrix), 6) or ())
     source = own.transform(pikepdf.Rectangle(*box))
     target = pikepdf.Matrix().transform(pikepdf.Rectangle(*rectangle))  # puts the corners in order
     wide = target.width / source.width if source.width else 1
     tall = target.height / source.height if source.height else 1
-    corner = complex(target.llx - source.llx * wide, target.lly - source.lly * tall)
-    return Matrix(wide, tall * 1j, corner)
+    return [wide, 0, 0, tall, target.llx - source.llx * wide, target.lly - source.lly * tall]

@@ -7,9 +7,11 @@ from functools import cached_property
 import pikepdf
 from pikepdf import Array, Dictionary, Name, Stream
 
-from detofu._fonts import cmaps
+from detofu._fonts import cmaps, syntax
 from detofu._fonts.objects import child, data, name_text
 from detofu._limits import PastLimitError
+
+_LONGEST_REMEMBERED = 16
 
 
 class GlyphNumbers(dict[bytes, int]):
@@ -23,6 +25,20 @@ class GlyphNumbers(dict[bytes, int]):
         return number
 
 
+class _Strings(dict[bytes, list[int]]):
+    """The glyph numbers of each string as it is written. Most strings come again and again."""
+
+    def __init__(self, font: "Font") -> None:
+        self._splitter, self._numbers = font.splitter, font.numbers
+
+    def __missing__(self, piece: bytes) -> list[int]:
+        codes = self._splitter.findall(syntax.string(piece))
+        glyphs = list(map(self._numbers.__getitem__, codes))
+        if len(piece) < _LONGEST_REMEMBERED:
+            self[piece] = glyphs
+        return glyphs
+
+
 class Font:
     def __init__(self, dictionary: pikepdf.Object, counter: Iterator[int]) -> None:
         self.dictionary = dictionary
@@ -33,6 +49,7 @@ class Font:
         self.splitter = cmaps.ONE_BYTE
         if self.composite:
             self._read_cmap()
+        self.glyphs_of = _Strings(self)
 
     def _read_cmap(self) -> None:
         encoding = self.dictionary.get(Name.Encoding)

@@ -11,6 +11,8 @@ from detofu._fonts import objects, probe
 from detofu._fonts.font import Font
 from detofu.values import Claim, Witness
 
+_LONGEST_DIRECTORY = 1024  # bytes of a TrueType font's list of tables
+_POST_WITH_NAMES = b"\0\2"
 _COLLECTION = re.compile(rb"Adobe(Japan1|GB1|CNS1|Korea1)")  # adjacent in a CFF's string index
 
 
@@ -28,9 +30,11 @@ def hints(pdf: pikepdf.Pdf, font: Font) -> dict[bytes, list[Claim]]:
 
 def _from_names(font: Font) -> dict[bytes, str]:
     """Names such as f_i, uni3042 and eight.oldstyle, by the Adobe Glyph List's rules."""
+    names = objects.differences(font.dictionary)
+    if not names:
+        return {}
     from fontTools import agl
 
-    names = objects.differences(font.dictionary)
     return {code: agl.toUnicode(objects.name_text(name)) for code, name in names.items()}
 
 
@@ -38,30 +42,35 @@ def _from_truetype(font: Font) -> dict[bytes, str]:
     """The font's cmap, read backwards, and then its glyph names (ISO 32000-1, 9.7.4.2)."""
     if Name.FontFile2 not in font.descriptor:
         return {}
-    by_id = _texts_by_id(objects.data(font.program))
     table = objects.data(font.glyph_holder.get(Name.CIDToGIDMap))
     ids = {
         code: int.from_bytes(table[2 * cid : 2 * cid + 2]) if table else cid
         for code, cid in zip(font.numbers, font.cids, strict=True)
         if cid is not None
     }
-    return {code: by_id[glyph] for code, glyph in ids.items() if glyph and glyph in by_id}
-
-
-def _texts_by_id(program: bytes) -> dict[int, str]:
-    from fontTools import agl
-    from fontTools.ttLib import TTFont
-
     try:
-        face = TTFont(io.BytesIO(program), lazy=True)
-        if "cmap" not in face and "post" not in face:
-            return {}
-        names = face.getGlyphOrder()  # made up from the cmap where the font has none
-        points = (face.getBestCmap() if "cmap" in face else None) or {}
-        by_name = {name: chr(point) for point, name in sorted(points.items(), reverse=True)}
+        by_id = _texts_by_id(objects.data(font.program), set(ids.values()) - {0})
     except Exception:  # noqa: BLE001 (fontTools meets a damaged table with any error at all)
         return {}
-    return {glyph: by_name.get(name) or agl.toUnicode(name) for glyph, name in enumerate(names)}
+    return {code: by_id[glyph] for code, glyph in ids.items() if glyph in by_id}
+
+
+def _texts_by_id(program: bytes, wanted: set[int]) -> dict[int, str]:
+    directory = program[:_LONGEST_DIRECTORY]
+    if b"cmap" not in directory and b"post" not in directory:
+        return {}
+    from fontTools.ttLib import TTFont
+
+    face, texts = TTFont(io.BytesIO(program), lazy=True), {}
+    if "post" in face and face.reader["post"].startswith(_POST_WITH_NAMES):
+        from fontTools import agl
+
+        names = face.getGlyphOrder()
+        texts = {glyph: agl.toUnicode(names[glyph]) for glyph in wanted if glyph < len(names)}
+    face.setGlyphOrder(range(1 << 16))  # so that the cmap gives ids, and no names are made up
+    points = (face.getBestCmap() if "cmap" in face else None) or {}
+    found = sorted((point, glyph) for point, glyph in points.items() if glyph in wanted)
+    return texts | {glyph: chr(point) for point, glyph in reversed(found)}
 
 
 def _from_collection(pdf: pikepdf.Pdf, font: Font) -> dict[bytes, str]:

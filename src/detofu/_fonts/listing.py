@@ -33,7 +33,7 @@ class _Listing:
         font: tuple[int, FontUse] | None,
         saved: tuple[tuple[int, FontUse] | None, ...],
     ) -> Iterator[str]:
-        for operands, operator in syntax.every_step(content):
+        for operands, operator in syntax.steps(content):
             line = (operands.strip() + b" " + operator).strip().decode("ascii", "backslashreplace")
             if operator in _SHOWS and font:
                 line += f"  % {self._text(operands, *font)}"
@@ -61,6 +61,6 @@ class _Listing:
         return new
 
     def _text(self, operands: bytes, index: int, font: FontUse) -> str:
-        strings = (piece for piece in syntax.pieces(operands) if isinstance(piece, bytes))
+        strings = map(syntax.string, syntax.tokens(operands)[1])
         codes = (code for string in strings for code in font.splitter.findall(string))
         return "".join(self._texts.get((index, code), UNREAD) for code in codes)

@@ -1,7 +1,6 @@
-"""Scan a content stream (ISO 32000-1, 7.8.2).
+"""Split a content stream (ISO 32000-1, 7.8.2).
 
-One regular expression match for each operator, with paths skipped inside the match, is over ten
-times faster than building an object for each operand with pikepdf.
+pikepdf builds an object for each operand, which alone takes longer than all of our reading.
 """
 
 import re
@@ -11,60 +10,66 @@ from typing import cast
 
 import pikepdf
 
+PIECE = b"\0"  # the token that stands for a piece
+
 _NESTING = 12
 _STRING = reduce(lambda inner, _: rb"\((?:[^()\\]++|\\.|%b)*+\)" % inner, range(_NESTING), rb"(?!)")
 _NAME = rb"/[^\s\0()<>\[\]{}/%]*+"
 _COMMENT = rb"%[^\r\n]*+"
-_OPERAND = b"|".join(
-    [rb"[\s\0\d.+\-\[\]]++", _NAME, rb"<<|>>|<[^<>]*+>", _STRING, rb"true|false|null", _COMMENT]
-)
-_PAINTING = rb"[\s\d.\-]*+(?:re|rg|RG|[mlcvyhfSnWgGwkKjJ])\*?(?=\s)"
 # An inline image has no length: it ends at an EI that stands alone and is followed by text.
-_IMAGE_DATA = rb"ID\s.*?(?<![!-=?-~])EI(?=\s[\s -~]{6}|[\s -~]{0,6}\Z)"
+_IMAGE_DATA = rb"ID(?<![!-=?-Z^-~]ID)\s.*?(?:(?<![!-=?-~])EI(?=\s[\s -~]{6}|[\s -~]{0,6}\Z)|\Z)"
+_PIECE = re.compile(rb"(<(?:<|[^<>]*+>)|%b|>>|%b|\x00|%b)" % (_STRING, _COMMENT, _IMAGE_DATA), re.S)
+_BRACKETS = bytes.maketrans(b"[]{}", b"    ")
+
+_OPERAND = rb"[\s\0\d.+\-\[\]]++|%b|<<|>>|<[^<>]*+>|%b|true|false|null" % (_NAME, _STRING)
 _STEP = re.compile(
-    rb"(?:%b)*+((?:%b)*+)(?:%b|([A-Za-z]++\*?|.|\Z))" % (_PAINTING, _OPERAND, _IMAGE_DATA), re.S
+    rb"((?:%b)*+)(?:%b|%b|([A-Za-z]++\*?|.|\Z))" % (_OPERAND, _COMMENT, _IMAGE_DATA), re.S
 )
-_EVERY_STEP = re.compile(rb"((?:%b)*+)(?:%b|([A-Za-z]++\*?|.|\Z))" % (_OPERAND, _IMAGE_DATA), re.S)
-_NUMBER = rb"[+-]?(?:\d+\.?\d*|\.\d+)"
-_NUMBERS = re.compile(_NUMBER)
-_PIECES = re.compile(rb"<([^<>]*+)>|(%b)|(%b)|%b" % (_STRING, _NUMBER, _COMMENT), re.S)
-_NAMES = re.compile(_NAME)
-_COMMENTS = re.compile(_COMMENT)
+_NUMBER = re.compile(rb"[+-]?(?:\d+\.?\d*|\.\d+)")
 _NOT_HEX = bytes(set(range(256)) - set(b"0123456789abcdefABCDEF"))
 
 
-def steps(content: bytes) -> list[tuple[bytes, bytes]]:
-    """Each operator's unparsed operands, and the operator."""
-    return _STEP.findall(content)
+def tokens(content: bytes) -> tuple[list[bytes], list[bytes]]:
+    """The tokens, less the brackets of arrays, and the pieces that the `PIECE` tokens stand for.
+
+    A piece is a string, or the bracket of a dictionary.
+    """
+    parts = _PIECE.split(content)
+    pieces = parts[1::2]
+    parts[1::2] = [b" \0 " if piece[0] in b"<(>" else b" " for piece in pieces]
+    words = b"".join(parts).translate(_BRACKETS).replace(b"/", b" /").split()
+    return words, [piece for piece in pieces if piece[0] in b"<(>"]
 
 
-def every_step(content: bytes) -> Iterator[tuple[bytes, bytes]]:
-    """The same with the paths too. An inline image's data is left out."""
-    steps = _EVERY_STEP.findall(content)
-    return (step for step in steps if b"".join(step).strip())
+def steps(content: bytes) -> Iterator[tuple[bytes, bytes]]:
+    """Each operator's operands as they are written, and the operator. It is the slower way."""
+    pending = b""
+    for operands, operator in _STEP.findall(content):
+        pending += operands
+        if operator:
+            yield pending, operator
+            pending = b""
 
 
-def numbers(operands: bytes, count: int) -> list[float]:
-    """The last `count` numbers. Viewers take missing ones for zero."""
-    found = [*map(float, _NUMBERS.findall(_COMMENTS.sub(b"", operands))[-count:])]
-    return found if len(found) == count else [0.0] * (count - len(found)) + found
+def number(token: bytes) -> float:
+    """Viewers take what they can of a malformed number, and anything else for zero."""
+    start = _NUMBER.match(token)
+    return float(start[0]) if start else 0
+
+
+def name(token: bytes) -> pikepdf.Name | None:
+    spelt = re.match(_NAME, token)
+    return cast(pikepdf.Name, pikepdf.Object.parse(spelt[0] + b" ")) if spelt else None
 
 
 def last_name(operands: bytes) -> pikepdf.Name | None:
-    names = _NAMES.findall(_COMMENTS.sub(b"", operands))
-    return cast(pikepdf.Name, pikepdf.Object.parse(names[-1])) if names else None
+    return name(operands[max(operands.rfind(b"/"), 0) :])
 
 
-def pieces(operands: bytes) -> Iterator[bytes | float]:
-    """The strings and the numbers among a text-showing operator's operands."""
-    for digits, literal, number in _PIECES.findall(operands):
-        if number:
-            yield float(number)
-        elif digits:
-            yield from_hex(digits)
-        elif literal:
-            escaped = b"\\" in literal
-            yield bytes(pikepdf.Object.parse(literal)) if escaped else literal[1:-1]
+def string(piece: bytes) -> bytes:
+    if not piece.startswith(b"("):
+        return from_hex(piece)
+    return bytes(pikepdf.Object.parse(piece)) if b"\\" in piece else piece[1:-1]
 
 
 def from_hex(digits: bytes) -> bytes:

@@ -16,6 +16,11 @@ const percent = (share) => (share < 0.01 ? "<1%" : `${Math.floor(share * 100)}%`
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 const hex = (number, digits) => number.toString(16).toUpperCase().padStart(digits, "0");
 
+// Look-alikes such as 力 and カ differ most plainly in their script.
+const SCRIPTS = ["Han", "Hiragana", "Katakana", "Hangul", "Latin", "Cyrillic", "Greek"];
+const scriptOf = (text) => SCRIPTS.find((script) => new RegExp(`^\\p{Script=${script}}`, "u").test(text))
+  ?? (/^\p{N}/u.test(text) ? "number" : "mark");
+
 function element(tag, ...children) {
   const made = document.createElement(tag);
   made.append(...children);
@@ -69,7 +74,7 @@ function showGlyph(glyph) {
   $("facts").textContent = `${counted(glyph.count, "place")} · ${glyph.font} · code 0x${hex(glyph.code, 2)}`;
   $("choices").replaceChildren(...choices(glyph).map(([choice, share], index) => {
     const points = [...choice].map((char) => `U+${hex(char.codePointAt(0), 4)}`).join(" ");
-    const button = element("button", element("b", visible(choice)), element("small", points),
+    const button = element("button", element("b", visible(choice)), element("small", `${scriptOf(choice)}\n${points}`),
       element("kbd", index + 1), ` ${percent(share)}`);
     button.setAttribute("aria-pressed", choice === text);
     button.onclick = () => settle(choice);

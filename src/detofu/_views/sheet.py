@@ -52,6 +52,6 @@ def _cell(
     label = "space" if glyph.text.isspace() else printable(glyph.text)[:10] or "nothing"
     base = y + _PICTURE + 6
     pen.text((x + _CELL_WIDTH // 2, base), label, _INK, anchor="ma")
-    pen.text((x + 4, base + _LINE + 2), f"{glyph.code:#x}", _FAINT)
+    pen.text((x + 4, base + _LINE + 2), f"{glyph.code:04X}", _FAINT)
     percent = f"{int(glyph.confidence * 100 + 1e-6)}%"
     pen.text((x + _CELL_WIDTH - 3, base + _LINE + 2), percent, _FAINT, anchor="ra")

@@ -1,5 +1,6 @@
 """Take out each /ActualText that only repeats false text, since it would hide the repair."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 
@@ -21,11 +22,11 @@ def in_content(spans: Iterable[Replacement]) -> Iterator[Change]:
             if isinstance(holder, Dictionary):
                 yield changes.entry(holder, Name.ActualText, None)
             else:
-                by_stream.setdefault(holder.objgen, (holder, set()))[1].add(span.operands.strip())
-    for stream, operands in by_stream.values():
+                by_stream.setdefault(holder.objgen, (holder, set()))[1].add(span.spelt)
+    for stream, strings in by_stream.values():
         data = before = decoded(stream) or b""
-        for old in sorted(operands):
-            data = data.replace(old, old.replace(b"/ActualText", b"/FormerText"))
+        for string in strings:
+            data = re.sub(rb"/ActualText(?=\s*%b)" % re.escape(string), b"/FormerText", data)
         if data != before:
             yield changes.content(stream, data)
 
