@@ -45,13 +45,19 @@ def examples(font: TTFont, national: frozenset[str] | None) -> Iterator[Example]
 
 
 def foreign_examples(font: TTFont, script: str) -> Iterator[Example]:
-    """Every glyph but digits and punctuation, so that joined and stacked forms are included."""
-    shared = {
+    """A face made for the script also gives its joined and stacked forms, which have no code."""
+    chars = {name: chr(code) for code, name in font.getBestCmap().items()}
+    own = {
         name
-        for code, name in font.getBestCmap().items()
-        if code < 0x530 or unicodedata.category(chr(code))[0] in "NPSM"
+        for name, char in chars.items()
+        if unicodedata.name(char, "ICONS").startswith(script.upper())
+        and unicodedata.category(char)[0] not in "NPSM"
     }
-    return ((name, "", script) for name in font.getGlyphOrder()[1:] if name not in shared)
+    dedicated = not any(char in "жĈ" for char in chars.values())
+    names = font.getGlyphOrder()[1:]
+    return (
+        (name, "", script) for name in names if name in own or (dedicated and name not in chars)
+    )
 
 
 def _native(char: str, national: frozenset[str]) -> bool:

@@ -12,6 +12,7 @@ import wordfreq
 from lxml import html
 
 from training import sources
+from training.report_style import Style
 
 # Each language's LibreOffice help, and its translation of the Debian Administrator's Handbook.
 LANGUAGES = {
@@ -23,33 +24,12 @@ LANGUAGES = {
 IDEOGRAPHIC = ("ja", "zh-Hans", "zh-Hant")
 
 _ENGLISH = re.compile(r"\b(the|and|you|with|of|to the|is a)\b")
-_BRACKETS = {
-    "ja": "（） （） （） 「」 「」 『』 【】 〔〕 ［］ 〈〉 《》 ＜＞ “”",
-    "zh": "（） （） 《》 “” “” 「」 【】 〔〕 ［］ ‘’ 〈〉",
-    "": '() () () [] “” “” ‘’ «» "" „“ {}',
-}
-_STOPS = {
-    "ja": "、、、、、、、、。。。。。・・，．：／〜？！…―",
-    "zh": "，，，，，，，，。。。。、、、；：？！·…—",
-    "": [", "] * 14
-    + [". "] * 10
-    + [": ", "; ", "-", "-", "-", " – ", " — ", " - ", "? ", "! ", "/"],
-}
-_NUMBERS = (
-    "0 0 0 0 00 00 00 000 0000 0000 0.0 0.00 00.0 0,000 00,000 000,000 0,000,000 0,0 0,00 00% 0.0% "
-    "(0) (00) 0. 0.0.0 00-00 00–00 00/00/0000 00:00 -0.0 −0.0 +0 $00 €00 [0] [00] 000-0000 =0 0×0"
-).split()
-_COUNTERS = {
-    "ja": "年年月月日日円人件号条項回時分名個万千億",
-    "zh": "年年月月日日元人个号条次时分万亿",
-    "ko": "년년월일원명개호조회",
-}
 
 
 def text(language: str, work: Path) -> str:
     size = 2_500_000 if language in (*IDEOGRAPHIC, "ko") else 250_000
     paragraphs = [*dict.fromkeys(_paragraphs(language, work))]
-    return " ".join(paragraphs)[:size] + " " + "".join(_made_up(language, size))
+    return " ".join(paragraphs)[:size] + " " + re.sub(" +", " ", "".join(_made_up(language, size)))
 
 
 def _paragraphs(language: str, work: Path) -> Iterator[str]:
@@ -71,28 +51,16 @@ def _paragraphs(language: str, work: Path) -> Iterator[str]:
 def _made_up(language: str, count: int) -> Iterator[str]:
     """Words at their true frequencies, with the capitals, numbers and marks of a report."""
     chance = random.Random(zlib.crc32(language.encode()))
-    family = language.partition("-")[0]
-    frequencies = _frequencies(language)
+    frequencies, style = _frequencies(language), Style.of(language.partition("-")[0])
     # Flattened a little: the sample cannot otherwise reach the rarer words.
     weights = list(accumulate(frequency**0.88 for frequency in frequencies.values()))
-    brackets = _BRACKETS.get(family, _BRACKETS[""]).split()
-    stops = _STOPS.get(family, _STOPS[""])
     spacing = 0.04 if language in IDEOGRAPHIC else 0.55 if language == "ko" else 1
     opening = True
     for word in chance.choices(list(frequencies), cum_weights=weights, k=count):
-        style = chance.random()
-        if style < 0.05:
-            word = word.upper()
-        elif style < 0.11:
-            counted = family in _COUNTERS and chance.random() < 0.4
-            word = chance.choice(_NUMBERS) + (chance.choice(_COUNTERS[family]) if counted else " ")
-        elif style < 0.22 or opening:
-            word = word.capitalize()
-        if chance.random() < 0.03:
-            word = word.join(chance.choice(brackets))
-        stop = chance.choice(stops) if chance.random() < 0.12 else ""
+        word = style.dressed(word, opening, chance)
+        stop = chance.choice(style.stops) if chance.random() < 0.12 else ""
         opening = stop == ". "
-        yield word.strip(" ") + (stop or " " * (chance.random() < spacing or word[-1] == " "))
+        yield word.rstrip(" ") + (stop or " " * (chance.random() < spacing or word[-1] == " "))
 
 
 def _frequencies(language: str) -> dict[str, float]:

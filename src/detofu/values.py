@@ -83,6 +83,7 @@ class FontFacts:
     vertical: bool = False
     em_known: bool = True  # a Type 3 font has no em of its own
     kind: str = ""
+    scraps: bool = False  # bitmaps from several fonts and sizes, without advances or a baseline
 
     @property
     def type3(self) -> bool:
@@ -132,6 +133,7 @@ class PageMarks:
     across: Points  # one em at right angles to it, to its left
     advances: Floats  # in ems
     vertical: Bools
+    moves: Ints  # how often the text position has been set so far
     replacements: tuple[Replacement, ...] = ()
     notes: tuple[str, ...] = ()  # field values and comments that the page does not draw
     has_images: bool = False

@@ -14,6 +14,25 @@ def test_every_kind_of_font_is_read(kind, face, text):
     assert detofu.extract_text(broken(face, text, kind)) == as_read(text)
 
 
+def test_bitmaps_whose_advances_are_carried_by_blank_glyphs():
+    builder, line = Builder(), "The mill made more steel than before"
+    font = builder.font("serif", line, "type3-bitmap")
+    widths, procedures = font.dictionary.Widths, font.dictionary.CharProcs
+    letters = sorted(set(line) - {" "})
+    movers = {letter: mover for letter, mover in zip(letters, "0123456789#$%&()*+", strict=False)}
+    spare = iter(sorted(set(range(33, 256)) - {code[0] for code in font.codes.values()}))
+    for letter, mover in movers.items():
+        code, blank = font.codes[letter][0], next(spare)
+        font.codes[mover] = bytes([blank])
+        widths[blank], widths[code] = widths[code], 0
+        drawing = procedures[f"/g{code}"].read_bytes().partition(b"d0")[2]
+        procedures[f"/g{code}"].write(b"0 0 d0 1 0 0 1 0 -30 cm" + drawing)
+        procedures[f"/g{blank}"] = builder.pdf.make_stream(b"%f 0 d0" % widths[blank])
+        font.dictionary.Encoding.Differences.extend([blank, Name(f"/g{blank}")])
+    builder.page(builder.show(font, "".join(char + movers.get(char, "") for char in line)))
+    assert "".join(detofu.extract_text(builder.bytes()).split()) == line.replace(" ", "")
+
+
 def test_a_font_without_a_map_whose_codes_are_ascii_is_left_alone():
     data = broken("serif", ENGLISH, "type3", codes={char: ord(char) for char in ENGLISH})
     document = detofu.open(data)

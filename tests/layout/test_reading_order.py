@@ -66,6 +66,21 @@ def test_a_copy_that_fakes_bold_counts_once():
     )
 
 
+def test_a_block_that_is_drawn_anew_does_not_mix_with_the_first():
+    builder, font = mapped("serif", "Sales")
+    marks = [("Sales", 40, 700 - 20 * row) for row in range(7)]
+    assert detofu.extract_text(placed(builder, font, marks * 2)) == as_read(
+        "\n".join(["Sales"] * 14)
+    )
+
+
+def test_text_too_small_to_see_is_left_out():
+    builder, font = mapped("serif", "Sales<>")
+    assert detofu.extract_text(
+        placed(builder, font, [("Sales", 40), ("<>", 70, 750, 0.001)])
+    ) == as_read("Sales")
+
+
 def test_a_line_end_hyphen_stays_unless_asked():
     data = healthy("serif", "the manu-\nfacture of Baden-\nWürttemberg steel")
     assert detofu.extract_text(data) == as_read("the manu-\nfacture of Baden-\nWürttemberg steel")

@@ -31,7 +31,10 @@ class Recognition:
             measures[font.glyphs] *= font.facts.em_known
         self._look(np.flatnonzero(inked), measures)
         for font in fonts:
-            self._refit(font, font.glyphs[inked[font.glyphs]])
+            if font.facts.scraps:
+                self.geometry[font.glyphs] = 0
+            else:
+                self._refit(font, font.glyphs[inked[font.glyphs]])
         self._look(np.flatnonzero(inked & (self.geometry != measures).any(axis=1)), self.geometry)
 
     def guesses(self, glyph: int) -> list[Guess]:

@@ -15,7 +15,7 @@ import numpy as np
 from detofu._decide.ngrams import kind
 from detofu.values import UNREAD, Claim, Floats, GlyphUse, Sightings, Witness
 
-_FALSE_SHARES = np.array([1e-5, 0.03, 0.5, 0.998])
+_FALSE_SHARES = np.array([1e-4, 0.03, 0.5, 0.998])
 _PRIORS = {
     Witness.MAP: (0.96, 0.02, 0.005, 0.015),
     Witness.ENCODING: (0.92, 0.01, 0.02, 0.05),
@@ -26,7 +26,11 @@ _PRIORS = {
 # Likelihood ratios: how much more often a true claim than a false one meets such a drawing.
 _AGREES, _CANNOT_TELL, _CONTRADICTS = 60.0, 0.5, 2e-6
 _ORNAMENT = 3e-3  # a logo or a bullet may sit on any code
-_TOLERANCE = 0.8  # on the likelihoods, which are too sure of themselves in unfamiliar typefaces
+_PLAIN_SIGNS = frozenset("=+−–×÷±<>≤≥°●•■▪□◆❖➢✓✔")
+_WHITE_CONTROLS = frozenset("\t\n\r")
+# On the log likelihoods. Every typeface draws its digits apart, but an ideograph has many forms.
+_DIGITS_SURER, _VARIANTS_ALLOWANCE = 1.8, 0.8
+_FOREIGN_ALLOWANCE = 4.0
 
 # Maps made from a font's cmap often name the radical that shares an ideograph's glyph.
 _RADICALS = str.maketrans(
@@ -56,7 +60,7 @@ def is_meaningful(text: str) -> bool:
     """Private-use, control and unassigned characters tell a reader nothing."""
     return bool(text) and not any(
         char == UNREAD
-        or (unicodedata.category(char) in ("Cc", "Co", "Cs") and char not in "\t\n\r")
+        or (unicodedata.category(char) in ("Cc", "Co", "Cs") and char not in _WHITE_CONTROLS)
         or ord(char) & 0xFFFE == 0xFFFE
         for char in text
     )
@@ -97,14 +101,23 @@ def _ratio(glyph: int, text: str, seen: Sightings, familiarity: float) -> float:
     best = seen.best(glyph)
     if best is None:
         return _AGREES if inkless else _CANNOT_TELL
+    if text in _WHITE_CONTROLS:
+        return _CONTRADICTS
     likelihood = seen.likelihood(glyph, without_radicals(text))
     if likelihood is None and not inkless and _could_be_unknown_to_us(text, best.text):
         return _CANNOT_TELL
     agreement = -math.inf if likelihood is None else min(likelihood - best.likelihood, 0)
     # An unclear drawing contradicts nothing, and nor does any drawing of a strange typeface.
-    doubt = math.exp(-1.3 * max(min(best.likelihood, familiarity + 1), 0))
-    floor = _CONTRADICTS if best.text.isalnum() and not inkless else _ORNAMENT
-    return _AGREES * math.exp(_TOLERANCE * agreement) + max(doubt, floor)
+    clarity = min(best.likelihood, familiarity + 1)
+    if text.isdecimal() and best.text.isdecimal():
+        agreement *= _DIGITS_SURER
+    elif text[0].isalpha() and kind(text[0]) == "other":  # a script that we know only roughly
+        clarity -= _FOREIGN_ALLOWANCE
+    elif not text.isascii():
+        agreement *= _VARIANTS_ALLOWANCE
+    plain = not inkless and (best.text.isalnum() or best.text in _PLAIN_SIGNS)
+    doubt = max(math.exp(-1.3 * max(clarity, 0)), _CONTRADICTS if plain else _ORNAMENT)
+    return _AGREES * math.exp(agreement) + doubt
 
 
 def _could_be_unknown_to_us(claimed: str, guessed: str) -> bool:

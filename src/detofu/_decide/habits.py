@@ -13,7 +13,7 @@ from detofu.values import UNREAD, Floats
 _PLAIN = 3.0  # nats by which a glyph's other readings must trail
 _FEWEST = 2
 _ABSENT_SCRIPT = 3.5  # nats, at most
-_OFF_HEIGHT, _HEIGHT_TOLERANCE = 5.0, 0.03  # nats at most, and ems
+_OFF_HEIGHT, _HEIGHT_TOLERANCE = 5.0, 0.022  # nats at most, and ems
 _DIGIT_WIDTH, _WIDTH_TOLERANCE = 2.5, 0.004
 
 _HEIGHTS = {
@@ -27,6 +27,7 @@ _HEIGHTS = {
 _HEIGHT_OF = {char: height for height, chars in _HEIGHTS.items() for char in chars}
 _SCRIPTS = {script: script for script in ("LATIN", "CYRILLIC", "GREEK", "HANGUL", "CJK")}
 _SCRIPTS |= {"HIRAGANA": "CJK", "KATAKANA": "CJK"}
+_BELOW_THE_BASELINE = frozenset("gpqyруцщдγηρςχμJQЦЩД")
 
 
 class Habits:
@@ -38,21 +39,26 @@ class Habits:
         by_height = defaultdict(list)
         for glyph, height in _plain(options, _height).items():
             by_height[height].append(glyph)
-        self._tops = {
+        self._tops: dict[str | None, float] = {
             height: median(geometry[glyphs, 3].tolist())
             for height, glyphs in by_height.items()
             if len(glyphs) >= _FEWEST
         }
+        bottoms = geometry[list(_plain(options, _sitting)), 1].tolist()
+        self._baseline = median(bottoms) if len(bottoms) >= _FEWEST else None
         # A font may have full-width digits as well as narrow ones.
         widths = Counter(geometry[by_height["digit"], 4].round(3).tolist())
         self._digit_widths = [width for width, count in widths.items() if count >= _FEWEST]
 
     def supports(self, glyph: int, options: list[Option]) -> list[float]:
-        *_, top, advance = self._geometry[glyph].tolist()
+        _, bottom, _, top, advance = self._geometry[glyph].tolist()
         supports = []
         for option in options:
             height = _height(option)
-            support = self._by_script(glyph, _script(option)) + self._by_height(top, height)
+            support = self._by_script(glyph, _script(option)) + _by_height(
+                top, self._tops.get(height)
+            )
+            support += _by_height(bottom, self._baseline) if _sitting(option) else 0
             if height == "digit":
                 support += self._by_width(advance)
             supports.append(support)
@@ -65,17 +71,15 @@ class Habits:
         others = len(self._script_of) - (own is not None)
         return -min(math.log1p(others), _ABSENT_SCRIPT)
 
-    def _by_height(self, top: float, height: str | None) -> float:
-        if height not in self._tops:
-            return 0
-        error = (top - self._tops[height]) / _HEIGHT_TOLERANCE
-        return -min(error**2 / 2, _OFF_HEIGHT)
-
     def _by_width(self, advance: float) -> float:
         if not self._digit_widths or advance > 0.9:  # at full width, every glyph is as wide
             return 0
         same = any(abs(advance - width) < _WIDTH_TOLERANCE for width in self._digit_widths)
         return _DIGIT_WIDTH / 2 if same else -_DIGIT_WIDTH
+
+
+def _by_height(edge: float, usual: float | None) -> float:
+    return 0 if usual is None else -min(((edge - usual) / _HEIGHT_TOLERANCE) ** 2 / 2, _OFF_HEIGHT)
 
 
 def _plain(
@@ -97,7 +101,13 @@ def _script(option: Option) -> str | None:
 
 @cache
 def _script_of_text(text: str) -> str | None:
+    if text in ("、", "。"):
+        return "CJK"
     return None if text in ("", UNREAD) else _SCRIPTS.get(kind(text[0]).split()[0])
+
+
+def _sitting(option: Option) -> str | None:
+    return "baseline" if _height(option) and option.text not in _BELOW_THE_BASELINE else None
 
 
 def _height(option: Option) -> str | None:

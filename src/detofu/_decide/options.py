@@ -26,7 +26,9 @@ class Weights:
 
 
 WEIGHTS = Weights()
-_NOTHING_KNOWN = -4.0  # the log prior of a drawing that is none of our shapes
+_VAGUE = 2.0  # a log likelihood
+_SOME_STRANGE, _STRANGE_FONT = 0.25, 45.0  # a share that any font may have, and nats for the rest
+_NOTHING_KNOWN = -5.5  # the log prior of a drawing that is none of our shapes
 _FORM_PRIORS = {"turned": 0.02, "small": 0.004, "old": 0.004, "ligature": 0.03, "Icons": 1e-4}
 _EVERYDAY = -9.0  # the log probability of an ideograph or a syllable that is in common use
 _FOREIGN_PRIOR = 1e-6
@@ -61,6 +63,11 @@ def of_font(glyphs: list[int], seen: Sightings, vertical: bool) -> dict[int, lis
     guesses = {glyph: seen.guesses(glyph) for glyph in glyphs}
     firsts = {glyph: _form(ranked[0]) for glyph, ranked in guesses.items()}
     forms = Counter(firsts.values())
+    strange = [
+        g for g, (first, *_) in guesses.items() if not first.text or first.likelihood < _VAGUE
+    ]
+    # In a font of another script, even a drawing that is just like our l or o is more likely not.
+    strangeness = _STRANGE_FONT * max(len(strange) / (len(glyphs) + 2) - _SOME_STRANGE, 0)
 
     def prior(guess: Guess, glyph: int) -> float:
         form = _form(guess)
@@ -71,10 +78,15 @@ def of_font(glyphs: list[int], seen: Sightings, vertical: bool) -> dict[int, lis
             return math.log(min(_FORM_PRIORS[form] + (others / 8) ** 2, 1))
         return math.log(_FORM_PRIORS.get(form, _FOREIGN_PRIOR) + (others / (len(glyphs) + 2)) ** 2)
 
+    def nothing_known(first: Guess) -> Option:
+        """Documents in other scripts use our digits and stops too, so a clear one keeps its chance."""
+        shared = first.text.isascii() and first.text and not first.text.isalpha()
+        return Option(UNREAD, "", 0, _NOTHING_KNOWN + min(strangeness, 8 if shared else 16))
+
     return {
         glyph: [
             *(Option(g.text or UNREAD, g.form, g.likelihood, prior(g, glyph)) for g in ranked),
-            Option(UNREAD, "", 0, _NOTHING_KNOWN),
+            nothing_known(ranked[0]),
         ]
         for glyph, ranked in guesses.items()
     }

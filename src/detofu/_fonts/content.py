@@ -93,7 +93,7 @@ class Content:
         self.strings += pieces
         selections = parsed.steps == program.FONT
         parsed.subjects[selections] = self._fonts(source, places[selections], nested=bool(callers))
-        if b"/ActualText" in content or b"BDC" in content and _has_named_text(resources):
+        if b"/ActualText" in content or (b"BDC" in content and _has_named_text(resources)):
             for row in np.flatnonzero(parsed.steps == program.BEGIN_SPAN):
                 parsed.subjects[row] = self._span(
                     source, places[row - 1] if row else 0, places[row]

@@ -20,6 +20,7 @@ class GlyphMetrics:
     """A row for each glyph. Lengths are in text space units."""
 
     displacements: Floats
+    advances: Floats  # in ems
     ems: Floats
     vertical: Bools
     word_space: Bools
@@ -126,8 +127,9 @@ def place(number: int, record: Record, metrics: GlyphMetrics, fonts: dict[str, i
         origins=_bounded(origin + travelled * np.where(vertical, y, x) + rise * y),
         forward=_bounded(forward),
         across=_bounded(1j * direction * np.abs((other / direction).imag)),
-        advances=(np.abs(displacements) / ems).astype(np.float32),
+        advances=metrics.advances[glyphs].astype(np.float32),
         vertical=vertical,
+        moves=np.repeat(np.cumsum(record.moved, dtype=np.int32), record.lengths),
         replacements=record.replacements,
         notes=record.notes,
         has_images=record.has_images,

@@ -23,6 +23,7 @@ _PITCH = 10_000  # between lines: even a Type 3 glyph of hundreds of units stays
 @dataclass(frozen=True)
 class Metrics:
     advances: Floats  # in text space units, signed: negative down a vertical line
+    reaches: Floats  # how far right of its origin each glyph's box ends
     extent: float  # the largest side of any glyph's box
     embedded: bool  # false if PDFium would draw with a substitute
 
@@ -31,20 +32,25 @@ def measure(font: pikepdf.Object, codes: list[bytes], vertical: bool) -> Metrics
     """Show the codes one after another, and see where each begins."""
     rows = ["".join(f"<{c.hex()}> Tj " for c in [*batch, batch[0]]) for batch in _batches(codes)]
     advances: list[float] = []
+    reaches: list[float] = []
     extent, embedded = 0.0, False
     with _pdfium.specimen(font, ((_PAGE, f"BT /F {_SIZE} Tf {row}ET") for row in rows)) as document:
         for page in document:
             shown = list(page.get_objects(max_depth=1))
             matrices = [mark.get_matrix() for mark in shown]
             advances += np.diff([m.f if vertical else m.e for m in matrices]).tolist()
-            for left, bottom, right, top in (mark.get_bounds() for mark in shown):
+            for mark, matrix in zip(shown[:-1], matrices, strict=False):
+                left, bottom, right, top = mark.get_bounds()
                 extent = max(extent, right - left, top - bottom)
+                reaches.append(right - matrix.e)
             if shown:
                 embedded = raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(shown[0])) == 1
             page.close()
     if len(advances) != len(codes):  # PDFium could not load the font at all
-        return Metrics(np.full(len(codes), -1.0 if vertical else 0.5), 1, embedded=False)
-    return Metrics(np.array(advances) / _SIZE, extent / _SIZE, embedded)
+        return Metrics(
+            np.full(len(codes), -1.0 if vertical else 0.5), np.zeros(len(codes)), 1, False
+        )
+    return Metrics(np.array(advances) / _SIZE, np.array(reaches) / _SIZE, extent / _SIZE, embedded)
 
 
 def read(font: pikepdf.Object, codes: list[bytes]) -> dict[bytes, Claim]:

@@ -12,12 +12,14 @@ from detofu.values import Bools, Floats, Flow, Ints, PageMarks
 
 _ABUTTING = (-0.5, 0.45)  # ems between two pieces of one line
 _GLOSS_SIZE = 0.62
+_INVISIBLY_SMALL = 0.002  # points; some tools hide their own notes at this size
 _BLOCK = 256  # runs compared with all the others at once
 
 
 def arrange(marks: PageMarks) -> Flow:
     marked = strokes.of_marks(marks)
-    rows = strokes.without_overprints(marks, marked)
+    dropped, redrawn = strokes.overprints(marks, marked)
+    rows = np.flatnonzero(~dropped & (marked.sizes > _INVISIBLY_SMALL))
     if not len(rows):
         return Flow(rows, rows, marked.sizes, marked.heads, marked.tails, marked.sizes)
     wide = np.abs(marks.advances[rows] - 1) < 0.05
@@ -26,7 +28,8 @@ def arrange(marks: PageMarks) -> Flow:
     runs, lengths = strokes.of_runs(marked, starts), np.diff(starts, append=len(rows))
 
     abutting, glosses = _neighbours(runs, np.add.reduceat(wide, starts, dtype=int) / lengths)
-    lines = _lines(runs, abutting, glosses) + glosses * len(starts)
+    layers = glosses + 2 * redrawn[rows[starts]]
+    lines = _lines(runs, abutting, layers) + glosses * len(starts)
     lines = _columns_from_the_right(runs, lines)
     along = (runs.heads / runs.directions[_first_of(lines)]).real
     order = np.lexsort((np.repeat(along, lengths), np.repeat(lines, lengths)))
@@ -67,16 +70,16 @@ def _neighbours(runs: Strokes, wideness: Floats) -> tuple[list[tuple[int, int]],
     return abutting, glosses
 
 
-def _lines(runs: Strokes, abutting: list[tuple[int, int]], glosses: Bools) -> Ints:
+def _lines(runs: Strokes, abutting: list[tuple[int, int]], layers: Ints) -> Ints:
     """Give each run the number of the first run of its line."""
-    links = [(one, other) for one, other in abutting if glosses[one] == glosses[other]]
-    for rows in (np.flatnonzero(~glosses), np.flatnonzero(glosses)):
+    links = [(one, other) for one, other in abutting if layers[one] == layers[other]]
+    for rows in (np.flatnonzero(layers == layer) for layer in set(layers.tolist())):
         before, after = runs[rows[:-1]], runs[rows[1:]]
         apart = (before.steps_to(after).real > -1.1) | (after.steps_to(before).real > -0.5)
         in_line = before.in_line_with(after) & apart
         links += zip(rows[:-1][in_line].tolist(), rows[1:][in_line].tolist(), strict=True)
 
-    leaders = list(range(len(glosses)))
+    leaders = list(range(len(layers)))
 
     def leader(run: int) -> int:
         while leaders[run] != run:

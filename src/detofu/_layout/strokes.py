@@ -1,7 +1,6 @@
 """Marks and runs of marks as strokes along the middle of their line."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from detofu.values import Bools, Floats, Ints, PageMarks, Points
 
 _MIDDLE = 0.35  # ems above the baseline
 _OVERPRINT = 0.1  # ems: how far a copy that fakes bold lies from the original
+_SOON = 5  # moves of the text position
 _ON_LINE = 0.55  # ems off the middle, which takes in superscripts but not furigana
 _FARTHEST_IN_RUN = 0.7
 _WIDEST_CELL = 1.45  # ems: a character, or the few digits set upright in a column
@@ -44,19 +44,27 @@ def of_marks(marks: PageMarks) -> Strokes:
     return Strokes(heads, heads + marks.forward * marks.advances, directions, sizes)
 
 
-def without_overprints(marks: PageMarks, strokes: Strokes) -> Ints:
-    """The rows of the marks that do not repeat an earlier one on the same spot."""
-    kept = np.ones(len(marks.glyphs), bool)
+def overprints(marks: PageMarks, strokes: Strokes) -> tuple[Bools, Bools]:
+    """The marks that only embolden or outline an earlier one, and those that are drawn anew.
+
+    A block that is drawn again much later, on the very same spot, counts as text of its own, as it
+    does in other extractors.
+    """
+    dropped, redrawn = np.zeros((2, len(marks.glyphs)), bool)
     reach = strokes.sizes * np.minimum(_OVERPRINT, marks.advances / 2)
+    levels = strokes.heads.imag / strokes.sizes.round(1).clip(min=0.1) * 2
     for offset in (0, 0.5):  # two grids, so that a pair that straddles one is whole in the other
-        bands = np.floor(strokes.heads.imag / strokes.sizes.round(1).clip(min=0.1) * 2 + offset)
-        order = np.lexsort((strokes.heads.real, bands, marks.glyphs))
+        order = np.lexsort((strokes.heads.real, np.floor(levels + offset), marks.glyphs))
         first, second = order[:-1], order[1:]
-        close = np.abs(strokes.heads[first] - strokes.heads[second]) < reach[first]
-        kept[np.maximum(first, second)[close & (marks.glyphs[first] == marks.glyphs[second])]] = (
-            False
+        distances = np.abs(strokes.heads[first] - strokes.heads[second])
+        close = (distances < reach[first]) & (marks.glyphs[first] == marks.glyphs[second])
+        first, second = first[close], second[close]
+        anew = (distances[close] < 1e-3) & (
+            np.abs(marks.moves[first] - marks.moves[second]) > _SOON
         )
-    return np.flatnonzero(kept)
+        copies = np.maximum(first, second)
+        dropped[copies[~anew]] = redrawn[copies[anew]] = True
+    return dropped, redrawn
 
 
 def run_starts(strokes: Strokes) -> Ints:
@@ -97,14 +105,13 @@ def with_columns(strokes: Strokes, marks_vertical: Bools, wide: Bools) -> Stroke
     stacked = (np.abs(down[:-1] - down[1:]) < 0.2) & (np.abs(steps.imag) < 0.75)
     stacked &= (steps.real > -0.85) & (steps.real < 0.75)
 
-    in_column = np.zeros(len(starts), bool)
-    for first, end in pairwise(np.flatnonzero(np.r_[True, ~stacked, True]).tolist()):
-        if end - first > 1:
-            # A table's column of short numbers is stacked too, but it is not made of ideographs.
-            ideographs = (wide[starts[first:end]] & cells[first:end]).sum()
-            in_column[first:end] = vertical[first:end].any() or ideographs > max(
-                1, (end - first) / 2
-            )
+    firsts = np.flatnonzero(np.append(True, ~stacked))
+    heights, ideographs = np.diff(firsts, append=len(starts)), wide[starts] & cells
+    # A table's column of short numbers is stacked too, but it is not made of ideographs.
+    columns = np.add.reduceat(ideographs, firsts, dtype=int) > np.maximum(1, heights / 2)
+    in_column = np.repeat(columns | np.logical_or.reduceat(vertical, firsts), heights)
+    if 2 * lengths[in_column].sum() > len(wide):  # then a character on its own runs down as well
+        in_column |= ideographs & (lengths == 1)
     moved = np.repeat(in_column & cells, lengths)
     if not moved.any():
         return strokes

@@ -1,0 +1,91 @@
+"""Find out all that the later stages need to know of one font and its shown codes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pikepdf
+
+from detofu._fonts import objects, probe
+from detofu._fonts.font import Font
+from detofu._fonts.hints import hints
+from detofu._fonts.stand_in import stand_in, upright
+from detofu.values import Bools, Claim, Floats, FontFacts, FontUse, GlyphUse, Witness
+
+# The largest glyph of an ordinary font spans about this many ems.
+_USUAL_EXTENT, _PLAUSIBLE_EXTENTS = 0.9, (0.05, 2.0)
+_SCRAPS_EXTENT = 1.4  # their largest come from a title, and most from the body
+
+
+@dataclass(frozen=True)
+class Examined:
+    use: FontUse
+    displacements: Floats  # in text space units
+    advances: Floats  # in ems
+
+
+def examine(pdf: pikepdf.Pdf, font: Font, mirroring: Floats) -> Examined:
+    objects.data(font.program)  # past the limit, it is refused before PDFium inflates it
+    glyphs = np.array(list(font.numbers.values()))
+    shown_as, codes = stand_in(pdf, font)
+    metrics = probe.measure(shown_as, codes, font.vertical)
+    low, high = _PLAUSIBLE_EXTENTS
+    em_known = not font.type3 or low < metrics.extent < high or not metrics.extent
+    # Ghostscript gathers bitmaps into fonts where a blank glyph after each carries its advance.
+    scraps = font.type3 and bool(np.mean((metrics.advances == 0) & (metrics.reaches > 0)) > 0.3)
+    facts = FontFacts(
+        font.name,
+        embedded=font.type3 or font.program is not None,
+        drawable=font.type3 or metrics.embedded,
+        vertical=font.vertical,
+        em_known=em_known and not scraps,
+        kind=font.kind,
+        scraps=scraps,
+    )
+    use = FontUse(
+        facts,
+        glyphs,
+        [],
+        font.dictionary,
+        font.descriptor,
+        font.program,
+        font.splitter,
+        upright(pdf, shown_as) if font.vertical else shown_as,
+        codes,
+        em=1 if em_known else metrics.extent / (_SCRAPS_EXTENT if scraps else _USUAL_EXTENT),
+        mirrored=font.type3 and mirroring[glyphs].sum() > 0,
+        existing_map=font.existing_map(),
+    )
+    widths = metrics.reaches if scraps else metrics.advances
+    return Examined(use, metrics.advances, np.abs(widths) / use.em)
+
+
+def glyph_uses(
+    pdf: pikepdf.Pdf, font: Font, index: int, examined: Examined, visible: Bools
+) -> dict[int, GlyphUse]:
+    """By glyph number."""
+    given = _given(pdf, font, examined.use.existing_map)
+    # Reading the font program is slow, so it waits until the PDF has left something out.
+    told = sum(c.text.isprintable() and c.witness is not Witness.CODE for c in given.values())
+    hinted = hints(pdf, font) if examined.use.facts.drawable and told < len(font.numbers) else {}
+    rows = zip(font.numbers.items(), examined.advances.tolist(), font.cids, strict=True)
+    return {
+        number: GlyphUse(
+            index,
+            code,
+            advance,
+            given.get(code),
+            bool(visible[number]),
+            place=cid if font.composite else code[0],
+            hints=tuple(hinted.get(code, ())),
+        )
+        for (code, number), advance, cid in rows
+    }
+
+
+def _given(pdf: pikepdf.Pdf, font: Font, mapped: dict[bytes, str]) -> dict[bytes, Claim]:
+    """PDFium drops a blank that is set vertically, so the horizontal CMap is asked."""
+    asked = upright(pdf, font.dictionary) if font.vertical and font.cmap_name else font.dictionary
+    given = probe.read(asked, [code for code in font.numbers if code not in mapped])
+    return given | {
+        code: Claim(mapped[code], Witness.MAP) for code in font.numbers if code in mapped
+    }
