@@ -36,8 +36,9 @@ _COUNTERS = {
 }
 # In a formula, v stands for any Latin letter and g for any Greek one.
 _FORMULAS = (
-    "v,v,v,v,v,v.,(v),v),g,g,g,v0,v(v),v′,|v|,v = 0,v = v,v − 0,v−0,v + v,0 − 0,0 × 0,0×0,0 ± 0,v < 0,"
-    "v ≤ v,v ≥ 0,v ∈ v,v/v,v → v,v ∧ v,∀v,∃v,v | v,00°C,00°,0 μm,00 μl,I,I.,II,III,IV,VI,Ⅰ,Ⅱ,Ⅲ"
+    "v,v,v,v,v,v.,(v),v),g,g,g,v0,v(v),v′,|v|,v = 0,v = v,v − 0,v−0,v + v,0 − 0,0 × 0,0×0,0 ± 0,"
+    "v < 0,v ≤ v,v ≥ 0,v ∈ v,v/v,v → v,v ∧ v,∀v,∃v,v | v,00°C,00°,0 μm,00 μl,"
+    "I,I.,II,III,IV,VI,Ⅰ,Ⅱ,Ⅲ"
 ).split(",")
 
 

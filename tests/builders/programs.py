@@ -74,7 +74,8 @@ def type1(glyphs):
         entries.append(b"/%b %d RD %b ND\n" % (name.encode(), len(code), code))
     private = b"dup /Private 6 dict dup begin\n/BlueValues [] def\n/password 5839 def\n"
     private += (
-        b"2 index /CharStrings %d dict dup begin\n%bend end\nreadonly put noaccess put\nmark currentfile closefile\n"
+        b"2 index /CharStrings %d dict dup begin\n%bend end\n"
+        b"readonly put noaccess put\nmark currentfile closefile\n"
         % (len(entries), b"".join(entries))
     )
     clear = (

@@ -19,7 +19,7 @@ def test_bitmaps_whose_advances_are_carried_by_blank_glyphs():
     font = builder.font("serif", line, "type3-bitmap")
     widths, procedures = font.dictionary.Widths, font.dictionary.CharProcs
     letters = sorted(set(line) - {" "})
-    movers = {letter: mover for letter, mover in zip(letters, "0123456789#$%&()*+", strict=False)}
+    movers = dict(zip(letters, "0123456789#$%&()*+", strict=False))
     spare = iter(sorted(set(range(33, 256)) - {code[0] for code in font.codes.values()}))
     for letter, mover in movers.items():
         code, blank = font.codes[letter][0], next(spare)

@@ -13,9 +13,9 @@ from tests.builders import Builder
 
 OUTSIDE_TEXT = ["q", "Q", "1 0 0 1 7 -9 cm", "0 1 -1 0 500 0 cm", ".5 0 0 .75 3 4 cm", "/X0 Do"]
 INSIDE_TEXT = [
-    "/F0 12 Tf", "/F1 7.5 Tf", "3 Tc", "0 Tc", "5 Tw", "14 TL", "2 Ts", "5 -20 Td", "-3 -17 TD", "T*",
-    "1 0 .2 1 90 400 Tm", "(ab)Tj", "<6120 62> Tj", "[(a)-300(b )250<61>]TJ", "[-500(b)90]TJ", "(ba)'",
-    '2 1(a b)"', "0 g % (a) Tj\n",
+    "/F0 12 Tf", "/F1 7.5 Tf", "3 Tc", "0 Tc", "5 Tw", "14 TL", "2 Ts", "5 -20 Td", "-3 -17 TD",
+    "T*", "1 0 .2 1 90 400 Tm", "(ab)Tj", "<6120 62> Tj", "[(a)-300(b )250<61>]TJ",
+    "[-500(b)90]TJ", "(ba)'", '2 1(a b)"', "0 g % (a) Tj\n",
 ]  # fmt: skip
 TEXT = st.lists(st.sampled_from(INSIDE_TEXT), max_size=10).map(lambda ops: f"BT {' '.join(ops)} ET")
 

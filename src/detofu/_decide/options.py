@@ -79,7 +79,7 @@ def of_font(glyphs: list[int], seen: Sightings, vertical: bool) -> dict[int, lis
         return math.log(_FORM_PRIORS.get(form, _FOREIGN_PRIOR) + (others / (len(glyphs) + 2)) ** 2)
 
     def nothing_known(first: Guess) -> Option:
-        """Documents in other scripts use our digits and stops too, so a clear one keeps its chance."""
+        """Other scripts use our digits and stops too, so a clear one keeps its chance."""
         shared = first.text.isascii() and first.text and not first.text.isalpha()
         return Option(UNREAD, "", 0, _NOTHING_KNOWN + min(strangeness, 8 if shared else 16))
 

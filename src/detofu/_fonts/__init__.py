@@ -6,16 +6,14 @@ import numpy as np
 import pikepdf
 from pikepdf import Name
 
-from detofu._fonts import objects, positions, probe
+from detofu._fonts import objects, positions
 from detofu._fonts.annotations import add_annotations
 from detofu._fonts.content import Content
 from detofu._fonts.examination import examine, glyph_uses
-from detofu._fonts.font import Font, FontTable
-from detofu._fonts.hints import hints
-from detofu._fonts.stand_in import stand_in, upright
+from detofu._fonts.font import FontTable
 from detofu._limits import PastLimitError
 from detofu.settings import Limits
-from detofu.values import Bools, Claim, Floats, FontFacts, FontUse, GlyphUse, Survey, Witness
+from detofu.values import FontUse, GlyphUse, Survey
 
 
 def survey(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> Survey:

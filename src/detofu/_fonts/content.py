@@ -142,7 +142,8 @@ class Content:
             self.has_images |= isinstance(thing, Stream)
             return Program.of([])
 
-        parts, start = [], 0
+        parts: list[Program] = []
+        start = 0
         for row in np.flatnonzero(parsed.steps == program.DRAW).tolist():
             if len(form := drawn(source.tokens[places[row] - 1])):
                 parts += parsed[start:row], form

@@ -94,7 +94,7 @@ class Program:
 
 def parse(tokens: list[bytes]) -> tuple[Program, Ints, Ints]:
     """The program, each row's place among the tokens, and the places of the pieces."""
-    kinds = np.frombuffer(bytes(map(_KINDS.get, tokens, repeat(_OPERAND))), np.uint8)  # type: ignore[arg-type]
+    kinds = np.frombuffer(bytes(map(_KINDS.get, tokens, repeat(_OPERAND))), np.uint8)
     operators = np.flatnonzero(kinds > _PIECE)
     owners = np.repeat(kinds[operators], np.diff(operators, prepend=-1))
     roles = _ROLES[owners, kinds[: len(owners)]]

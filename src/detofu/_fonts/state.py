@@ -1,4 +1,4 @@
-"""Work out the graphics and text state in which each string is shown (ISO 32000-1, 8.4 and 9.3-4)."""
+"""The graphics and text state in which each string is shown (ISO 32000-1, 8.4 and 9.3-4)."""
 
 from typing import NamedTuple
 
