@@ -17,8 +17,11 @@ def read(files: "Dataset", *, repair: bool = False, **options: Any) -> "Dataset"
     Each row keeps its other columns, loses `bytes`, and gains `text`, `pages`, `confidence`,
     `warnings`, `error` and `exit_code`; with `repair`, also `pdf`. A file that fails is a row too.
     """
-    arguments = {"repair": repair, "options": options}
-    return files.map_batches(_read_batch, batch_format="pyarrow", batch_size=8, fn_kwargs=arguments)
+
+    def read_pdfs(batch: Any) -> Any:
+        return _read_batch(batch, repair, options)
+
+    return files.map_batches(read_pdfs, batch_format="pyarrow", batch_size=8)
 
 
 def _read_batch(batch: Any, repair: bool, options: dict[str, Any]) -> Any:

@@ -5,22 +5,19 @@ from collections import defaultdict
 import numpy as np
 
 from detofu._decide.mixture import Mixture
-from detofu.values import SPACE, Floats, Ints
+from detofu.values import SPACE, Bools, Floats, Ints
 
 _REACH = 2  # glyphs on either side
 _MOST_WINDOWS = 24
 _SAMPLES, _SAMPLE_LENGTH = 300, 6
 _SLOT = "\0"
+_SHORTEST_LEADER = 5
 
 
 class Context:
     def __init__(self, sequence: Ints, blank: list[int]) -> None:
-        sequence = np.where(np.isin(sequence, blank), SPACE, sequence)
+        sequence = np.where(np.isin(sequence, blank) | _in_leaders(sequence), SPACE, sequence)
         repeated = (sequence == SPACE) & (np.roll(sequence, 1) == SPACE)
-        # A leader or a rule is one mark, however long.
-        same = sequence == np.roll(sequence, 1)
-        long = same & np.roll(same, 1) & np.roll(same, 2) & np.roll(same, 3)
-        repeated |= long | np.roll(long, -1) | np.roll(long, -2) | np.roll(long, -3)
         self._sequence = np.pad(sequence[~repeated], _REACH, constant_values=SPACE)
         self._windows: dict[int, list[list[int]]] = defaultdict(list)
 
@@ -65,3 +62,9 @@ class Context:
             # Occurrences share words and the model's blind spots, so they add up less than fully.
             fits[glyph] = (table[1:] - table[0]).sum(axis=0) / max(count, 1) ** 0.4
         return fits
+
+
+def _in_leaders(sequence: Ints) -> Bools:
+    """A row of dots or dashes is not language, and says nothing of its glyph."""
+    runs = np.cumsum(np.diff(sequence, prepend=SPACE) != 0)
+    return np.bincount(runs)[runs] >= _SHORTEST_LEADER

@@ -14,6 +14,7 @@ _PLAIN = 3.0  # nats by which a glyph's other readings must trail
 _FEWEST = 2
 _ABSENT_SCRIPT = 3.5  # nats, at most
 _OFF_HEIGHT, _HEIGHT_TOLERANCE = 5.0, 0.022  # nats at most, and ems
+_NOT_SMALL, _TALLEST_SMALL_CAPITAL = 10.0, 0.88  # nats, and a share of the tall letters' height
 _DIGIT_WIDTH, _WIDTH_TOLERANCE = 2.5, 0.004
 
 _HEIGHTS = {
@@ -35,6 +36,8 @@ class Habits:
         """`options` has each glyph of one font. A settled glyph has only one."""
         self._geometry = geometry
         self._script_of = _plain(options, _script)
+        if {"CYRILLIC", "GREEK"}.isdisjoint(self._script_of.values()):
+            self._script_of = _plain(options, _script_with_twins_as_latin) | self._script_of
         self._scripts = Counter(self._script_of.values())
         by_height = defaultdict(list)
         for glyph, height in _plain(options, _height).items():
@@ -44,6 +47,7 @@ class Habits:
             for height, glyphs in by_height.items()
             if len(glyphs) >= _FEWEST
         }
+        self._tallest = self._tops.get("capital") or self._tops.get("ascender") or math.inf
         bottoms = geometry[list(_plain(options, _sitting)), 1].tolist()
         self._baseline = median(bottoms) if len(bottoms) >= _FEWEST else None
         # A font may have full-width digits as well as narrow ones.
@@ -61,6 +65,8 @@ class Habits:
             support += _by_height(bottom, self._baseline) if _sitting(option) else 0
             if height == "digit":
                 support += self._by_width(advance)
+            if option.form == "small" and top > _TALLEST_SMALL_CAPITAL * self._tallest:
+                support -= _NOT_SMALL
             supports.append(support)
         return supports
 
@@ -97,6 +103,11 @@ def _plain(
 
 def _script(option: Option) -> str | None:
     return _script_of_text(option.text)
+
+
+def _script_with_twins_as_latin(option: Option) -> str | None:
+    script = _script(option)
+    return "LATIN" if script in ("CYRILLIC", "GREEK") else script
 
 
 @cache

@@ -14,7 +14,7 @@ from detofu.values import UNREAD, Floats, Guess, Sightings
 class Weights:
     """How far each kind of evidence is believed. The benchmarks' `fit` measures them."""
 
-    shape: float = 1.0
+    shape: float = 1.4
     # A character's frequency counts in part as a prior, and for the rest as context does.
     frequency: float = 0.4
     ideograph_frequency: float = 0.6  # within thousands of characters, the rare ones are very rare
