@@ -1,7 +1,7 @@
 """What each kind of evidence adds: the decision is made again without it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from unittest import mock
@@ -13,8 +13,7 @@ from benchmarks.corpus import Entry, entries, prepared, print_table, totals
 from detofu import _pipeline
 from detofu._amend import Amendments
 from detofu._classify import Recognition
-from detofu._decide import options
-from detofu._decide.options import Weights
+from detofu._decide.weights import WEIGHTS, Weights
 from detofu._fonts import survey
 from detofu._render import draw_glyphs
 from detofu.settings import Limits, Settings
@@ -40,7 +39,7 @@ def readings(pdf: pikepdf.Pdf, weights: list[Weights]) -> Iterator[_pipeline.Rea
         Recognition=_once(Recognition),
     ):
         for each in weights:
-            with mock.patch.object(options, "WEIGHTS", each):
+            with mock.patch.multiple(WEIGHTS, **asdict(each)):
                 yield _pipeline.read(pdf, pages, Settings(), Amendments(), Limits())
 
 
@@ -65,7 +64,7 @@ def report(corpus: Path, work: Path) -> None:
 
 def _missed(suite: str, work: Path, entry: Entry) -> dict[str, int]:
     truth, row = scoring.pdfium_text(entry.path), {}
-    weights = [replace(options.WEIGHTS, **off) for off in _ABLATIONS.values()]
+    weights = [replace(WEIGHTS, **off) for off in _ABLATIONS.values()]
     with pikepdf.open(prepared(entry.path, suite, work)) as pdf:
         for name, reading in zip(_ABLATIONS, readings(pdf, weights), strict=True):
             score = scoring.compare(truth, "\f".join(page.plain() for page in reading.pages))

@@ -1,3 +1,4 @@
+import numpy as np
 import pikepdf
 import pytest
 from hypothesis import given
@@ -6,6 +7,7 @@ from hypothesis import strategies as st
 import detofu
 from detofu import _to_unicode
 from detofu._fonts import cmaps, syntax
+from detofu._fonts.tokens import Tokens
 from tests.builders import Builder
 
 
@@ -44,12 +46,24 @@ def test_no_block_of_a_written_map_has_over_100_entries():
 
 @given(st.binary(min_size=1))
 def test_strings_are_read_as_qpdf_writes_them(data):
-    tokens, [piece] = syntax.tokens(pikepdf.String(data).unparse() + b"Tj")
-    assert (tokens, syntax.string(piece)) == ([syntax.PIECE, b"Tj"], data)
+    tokens = Tokens(pikepdf.String(data).unparse() + b"Tj")
+    assert [tokens[0], tokens[1]] == [syntax.PIECE, b"Tj"]
+    assert list(map(syntax.string, tokens.pieces)) == [data]
+
+
+@given(st.from_regex(r"[+-]?([0-9]{1,8}(\.[0-9]{0,6})?|\.[0-9]{1,14})", fullmatch=True))
+def test_numbers_are_read_as_python_reads_them(spelt):
+    [number] = Tokens(f"[{spelt}]/F1".encode()).numbers(np.array([0]))
+    assert number == pytest.approx(float(spelt), rel=1e-14, abs=0)
+
+
+def test_a_malformed_number_gives_what_can_be_read_of_it():
+    numbers = Tokens(b"1.5.3 7-2 - /F1 4e9 0.33333333333333333333").numbers(np.arange(6))
+    assert numbers == pytest.approx([1.5, 7, 0, 0, 4, 1 / 3])
 
 
 def test_an_inline_images_data_is_not_taken_for_operators():
-    assert syntax.tokens(b"BI /W 1 ID (Tj)\xff EI\n(a) Tj % (b) Tj\nQ")[1] == [b"(a)"]
+    assert Tokens(b"BI /W 1 ID (Tj)\xff EI\n(a) Tj % (b) Tj\nQ").pieces == [b"(a)"]
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ _CLEAR = 6.0  # the log likelihood from which a shape is a fair ruler for its fo
 _TALL = 0.35  # ems: smaller marks sit wherever their typeface likes
 _FEWEST_RULERS = 3
 _USUAL_SCALES, _USUAL_SHIFT = (0.82, 1.2), 0.12
-_HOPELESS = 14.0  # nats behind the first guess
+_HOPELESS = 9.0  # nats behind the first guess
 
 
 class Recognition:

@@ -13,6 +13,7 @@ from statistics import median
 import numpy as np
 
 from detofu._decide.ngrams import kind
+from detofu._decide.weights import WEIGHTS
 from detofu.values import UNREAD, Claim, Floats, GlyphUse, Sightings, Witness
 
 _FALSE_SHARES = np.array([1e-4, 0.03, 0.5, 0.998])
@@ -27,10 +28,13 @@ _PRIORS = {
 _AGREES, _CANNOT_TELL, _CONTRADICTS = 60.0, 0.5, 2e-6
 _ORNAMENT = 3e-3  # a logo or a bullet may sit on any code
 _PLAIN_SIGNS = frozenset("=+−–×÷±<>≤≥°●•■▪□◆❖➢✓✔")
+_LIKE_DIGITS = frozenset("OoОоΟο○〇lI|Зз")
 _WHITE_CONTROLS = frozenset("\t\n\r")
 # On the log likelihoods. Every typeface draws its digits apart, but an ideograph has many forms.
-_DIGITS_SURER, _VARIANTS_ALLOWANCE = 1.8, 0.8
+_DIGITS_SURER, _VARIANTS_ALLOWANCE = 2.3, 0.8
+_LIGATURES_SURER = 1.5  # than one of their own letters, which is a common lie
 _FOREIGN_ALLOWANCE = 4.0
+_CLARITY_WEIGHT = 1.7
 
 # Maps made from a font's cmap often name the radical that shares an ideograph's glyph.
 _RADICALS = str.maketrans(
@@ -109,15 +113,17 @@ def _ratio(glyph: int, text: str, seen: Sightings, familiarity: float) -> float:
     agreement = -math.inf if likelihood is None else min(likelihood - best.likelihood, 0)
     # An unclear drawing contradicts nothing, and nor does any drawing of a strange typeface.
     clarity = min(best.likelihood, familiarity + 1)
-    if text.isdecimal() and best.text.isdecimal():
-        agreement *= _DIGITS_SURER
+    if text.isdecimal() and (best.text.isdecimal() or best.text in _LIKE_DIGITS):
+        agreement, clarity = agreement * _DIGITS_SURER, clarity * _DIGITS_SURER
+    elif len(text) == 1 and len(best.text) > 1 and text in best.text:
+        agreement *= _LIGATURES_SURER
     elif text[0].isalpha() and kind(text[0]) == "other":  # a script that we know only roughly
         clarity -= _FOREIGN_ALLOWANCE
     elif not text.isascii():
         agreement *= _VARIANTS_ALLOWANCE
     plain = not inkless and (best.text.isalnum() or best.text in _PLAIN_SIGNS)
-    doubt = max(math.exp(-1.3 * max(clarity, 0)), _CONTRADICTS if plain else _ORNAMENT)
-    return _AGREES * math.exp(agreement) + doubt
+    doubt = max(math.exp(-_CLARITY_WEIGHT * max(clarity, 0)), _CONTRADICTS if plain else _ORNAMENT)
+    return _AGREES * math.exp(WEIGHTS.shape * agreement) + doubt
 
 
 def _could_be_unknown_to_us(claimed: str, guessed: str) -> bool:

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from detofu._decide.mixture import Mixture
-from detofu.values import SPACE, Bools, Floats, Ints
+from detofu.values import SPACE, Bools, Ints
 
 _REACH = 2  # glyphs on either side
 _MOST_WINDOWS = 24
@@ -21,8 +21,11 @@ class Context:
         self._sequence = np.pad(sequence[~repeated], _REACH, constant_values=SPACE)
         self._windows: dict[int, list[list[int]]] = defaultdict(list)
 
-    def watch(self, glyphs: list[int]) -> None:
-        """Note some distinct surroundings of each glyph. A repeated heading counts only once."""
+    def watch(self, glyphs: list[int]) -> dict[int, set[int]]:
+        """Note some distinct surroundings of each glyph, and return the other glyphs in them.
+
+        A repeated heading counts only once.
+        """
         places = np.flatnonzero(np.isin(self._sequence, glyphs))
         windows = self._sequence[places[:, None] + np.arange(-_REACH, _REACH + 1)]
         scrambled = (
@@ -34,6 +37,7 @@ class Context:
         rank = np.arange(len(keys)) - np.searchsorted(keys, keys >> 32 << 32)
         for window in windows[first[rank < _MOST_WINDOWS]].tolist():
             self._windows[window[_REACH]].append(window)
+        return {glyph: set().union(*self._windows[glyph]) - {glyph} for glyph in glyphs}
 
     def samples(self, texts: list[str]) -> list[str]:
         """Short stretches from all over the document, to tell its languages by."""
@@ -46,7 +50,7 @@ class Context:
 
     def fits(
         self, options: dict[int, list[str]], texts: list[str], mixture: Mixture
-    ) -> dict[int, Floats]:
+    ) -> dict[int, list[float]]:
         """How much better or worse each option does among its neighbours than alone, in nats."""
         spelt, phrases = [*texts, " "], []
         for glyph, candidates in options.items():
@@ -60,7 +64,7 @@ class Context:
             table = scores[at : at + (count + 1) * len(candidates)].reshape(count + 1, -1)
             at += table.size
             # Occurrences share words and the model's blind spots, so they add up less than fully.
-            fits[glyph] = (table[1:] - table[0]).sum(axis=0) / max(count, 1) ** 0.4
+            fits[glyph] = ((table[1:] - table[0]).sum(axis=0) / max(count, 1) ** 0.4).tolist()
         return fits
 
 

@@ -36,9 +36,9 @@ class Habits:
         """`options` has each glyph of one font. A settled glyph has only one."""
         self._geometry = geometry
         self._script_of = _plain(options, _script)
-        if {"CYRILLIC", "GREEK"}.isdisjoint(self._script_of.values()):
-            self._script_of = _plain(options, _script_with_twins_as_latin) | self._script_of
         self._scripts = Counter(self._script_of.values())
+        if not self._scripts["CYRILLIC"] + self._scripts["GREEK"]:  # then an A speaks for Latin
+            self._scripts["LATIN"] = Counter(_plain(options, _twins_as_latin).values())["LATIN"]
         by_height = defaultdict(list)
         for glyph, height in _plain(options, _height).items():
             by_height[height].append(glyph)
@@ -105,7 +105,7 @@ def _script(option: Option) -> str | None:
     return _script_of_text(option.text)
 
 
-def _script_with_twins_as_latin(option: Option) -> str | None:
+def _twins_as_latin(option: Option) -> str | None:
     script = _script(option)
     return "LATIN" if script in ("CYRILLIC", "GREEK") else script
 

@@ -2,9 +2,8 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-
-import numpy as np
+from collections.abc import Iterable, Sequence
+from itertools import repeat
 
 from detofu._decide import options as evidence
 from detofu._decide.claims import Testimony
@@ -13,9 +12,10 @@ from detofu._decide.glyph_order import GlyphOrder
 from detofu._decide.habits import Habits
 from detofu._decide.mixture import Mixture
 from detofu._decide.options import Option
-from detofu.values import UNREAD, Decision, Floats, FontFacts, GlyphUse, Ints, Reason, Sightings
+from detofu._decide.weights import WEIGHTS
+from detofu.values import UNREAD, Decision, FontFacts, GlyphUse, Ints, Reason, Sightings
 
-_ROUNDS = 4
+_ROUNDS = 6
 _IN_THE_RUNNING = 11.0  # nats behind the best option
 _MOST_OPTIONS = 8
 _SURE = 0.98
@@ -38,7 +38,7 @@ class Joint:
         for font, members in self._members.items():
             undecided = [glyph for glyph in members if glyph not in settled]
             self._options |= evidence.of_font(undecided, seen, fonts[font].vertical)
-        self._shares: dict[int, Floats] = {}
+        self._shares: dict[int, list[float]] = {}
         self._texts = [settled[n].text if n in settled else UNREAD for n in range(len(glyphs))]
 
     def decide(
@@ -55,18 +55,7 @@ class Joint:
         self._choose_alone()
         self._add_glyph_order()
 
-        contested = {
-            glyph: [option.text for option in options]
-            for glyph, options in self._options.items()
-            if sum(option.text != UNREAD for option in options) > 1
-        }
-        context.watch(list(contested))
-        for _ in range(_ROUNDS if contested else 0):
-            before = list(self._texts)
-            fits = context.fits(contested, self._texts, mixture)
-            self._choose_together({g: evidence.by_context(self._options[g], fits[g]) for g in fits})
-            if self._texts == before:
-                break
+        self._add_context(context, mixture)
         return {glyph: self._decision(glyph) for glyph in self._options}
 
     def _plain_letters(self) -> list[str]:
@@ -81,11 +70,12 @@ class Joint:
 
     def _add_language(self, mixture: Mixture) -> None:
         texts = list({option.text for options in self._options.values() for option in options})
-        priors = dict(zip(texts, mixture.log_probabilities(texts).tolist(), strict=True))
-        priors[UNREAD] = 0
+        scores = zip(texts, mixture.log_probabilities(texts).tolist(), strict=True)
+        priors = {text: (score, evidence.prior_of(text, score)) for text, score in scores}
+        priors[UNREAD] = 0, 0
         for glyph, options in self._options.items():
             for option in options:
-                option.language = priors[option.text]
+                option.language, option.prior = priors[option.text]
             self._texts[glyph] = max(options, key=lambda option: option.score).text
 
     def _add_habits(self) -> None:
@@ -97,7 +87,7 @@ class Joint:
                 habits = Habits(known, self._seen.geometry)
                 for glyph in undecided:
                     self._support(
-                        glyph, evidence.WEIGHTS.habits, habits.supports(glyph, self._options[glyph])
+                        glyph, WEIGHTS.habits, habits.supports(glyph, self._options[glyph])
                     )
 
     def _add_same_outlines(self) -> None:
@@ -108,23 +98,45 @@ class Joint:
                 shapes = {option.shape for option in self._options[glyph] if option.text in known}
                 self._support(
                     glyph,
-                    evidence.WEIGHTS.outline,
+                    WEIGHTS.outline,
                     [o.shape in shapes for o in self._options[glyph]],
                 )
 
     def _add_glyph_order(self) -> None:
         for members in self._members.values():
             placed = {glyph: place for glyph in members if (place := self._glyphs[glyph].place)}
-            sure = (g for g in placed if g in self._settled or self._shares[g].max() > _SURE)
+            sure = (g for g in placed if g in self._settled or max(self._shares[g]) > _SURE)
             order = GlyphOrder({placed[glyph]: self._texts[glyph] for glyph in sure})
             for glyph, place in placed.items():
                 if len(self._options.get(glyph, ())) > 1:
                     self._support(
                         glyph,
-                        evidence.WEIGHTS.order,
+                        WEIGHTS.order,
                         order.supports(place, [o.text for o in self._options[glyph]]),
                     )
         self._choose_alone()
+
+    def _add_context(self, context: Context, mixture: Mixture) -> None:
+        contested = {
+            glyph: [option.text for option in options]
+            for glyph, options in self._options.items()
+            if sum(option.text != UNREAD for option in options) > 1
+        }
+        neighbours = context.watch(list(contested))
+        stale, assumed, objections = contested, list(self._texts), {}
+        for _ in range(_ROUNDS):
+            if not stale:
+                break
+            for glyph, fits in context.fits(stale, assumed, mixture).items():
+                objections[glyph] = evidence.by_context(self._options[glyph], fits)
+            self._choose_together(objections)
+            # Of two neighbours only the surer moves in a round, or they would swap for ever.
+            moved: set[int] = set()
+            for glyph in sorted(contested, key=lambda glyph: -max(self._shares[glyph])):
+                if assumed[glyph] != self._texts[glyph] and moved.isdisjoint(neighbours[glyph]):
+                    assumed[glyph] = self._texts[glyph]
+                    moved.add(glyph)
+            stale = {g: texts for g, texts in contested.items() if moved & neighbours[g]}
 
     def _support(self, glyph: int, weight: float, supports: Sequence[float]) -> None:
         for option, support in zip(self._options[glyph], supports, strict=True):
@@ -132,14 +144,14 @@ class Joint:
 
     def _choose_alone(self) -> None:
         for glyph in self._options:
-            self._choose(glyph, 0)
+            self._choose(glyph, repeat(0))
 
-    def _choose(self, glyph: int, adjustments: Floats | float) -> None:
-        self._shares[glyph] = evidence.probabilities(self._options[glyph], adjustments)
-        self._texts[glyph] = self._options[glyph][self._shares[glyph].argmax()].text
+    def _choose(self, glyph: int, adjustments: Iterable[float]) -> None:
+        shares = self._shares[glyph] = evidence.probabilities(self._options[glyph], adjustments)
+        self._texts[glyph] = self._options[glyph][shares.index(max(shares))].text
 
-    def _choose_together(self, fits: dict[int, Floats]) -> None:
-        """One at a time, the surest first, so that two glyphs do not both give way to the other."""
+    def _choose_together(self, fits: dict[int, list[float]]) -> None:
+        """One at a time, the least sure first, so that two glyphs do not both give way."""
         for glyph, fit in fits.items():
             self._choose(glyph, fit)
         taken: Counter[tuple[object, ...]] = Counter()
@@ -147,18 +159,17 @@ class Joint:
             taken[self._slot(glyph, self._texts[glyph], "")] += 1
         for glyph in self._options:
             taken.update(self._holdings(glyph))
-        for glyph in sorted(fits, key=lambda glyph: self._shares[glyph].max()):
+        deterrent = math.expm1(-WEIGHTS.duplicate)
+        for glyph in sorted(fits, key=lambda glyph: max(self._shares[glyph])):
             held = self._holdings(glyph)
             taken.subtract(held)
             slots = (self._slot(glyph, option.text, option.form) for option in self._options[glyph])
-            crowding = np.array([taken[slot] for slot in slots]).clip(0, 1)
-            self._choose(
-                glyph, fits[glyph] + np.log1p(math.expm1(-evidence.WEIGHTS.duplicate) * crowding)
-            )
+            crowding = (math.log1p(deterrent * min(taken[slot], 1)) for slot in slots)
+            self._choose(glyph, map(sum, zip(fits[glyph], crowding, strict=True)))
             taken.update(self._holdings(glyph))
 
     def _holdings(self, glyph: int) -> dict[tuple[object, ...], float]:
-        shares = zip(self._options[glyph], self._shares[glyph].tolist(), strict=True)
+        shares = zip(self._options[glyph], self._shares[glyph], strict=True)
         return {self._slot(glyph, option.text, option.form): share for option, share in shares}
 
     def _slot(self, glyph: int, text: str, form: str) -> tuple[object, ...]:
@@ -167,10 +178,10 @@ class Joint:
         return use.font, text, form, use.advance > 0.9
 
     def _decision(self, glyph: int) -> Decision:
-        options, by_text = self._options[glyph], Counter[str]()
-        for option, share in zip(options, self._shares[glyph].tolist(), strict=True):
+        options, by_text = self._options[glyph], defaultdict[str, float](float)
+        for option, share in zip(options, self._shares[glyph], strict=True):
             by_text[option.text] += share
-        (text, confidence), *others = by_text.most_common()
+        (text, confidence), *others = sorted(by_text.items(), key=lambda pair: -pair[1])
         runners_up = tuple(other for other in others if other[0] != UNREAD)[:_RUNNERS_UP]
         if text == UNREAD:
             icon = (

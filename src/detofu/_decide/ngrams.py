@@ -40,6 +40,7 @@ def _symbol(point: int) -> int:
     return ord(char) | KINDS.index(kind(char)) << _KIND_SHIFT
 
 
+@cache
 def kind(char: str) -> str:
     category = unicodedata.category(char)
     script = unicodedata.name(char, "").replace("-", " ").partition(" ")[0]
@@ -81,10 +82,14 @@ class Phrases:
         self.count = len(texts)
         lengths = [len(text) for text in texts]
         self.owners: Ints = np.repeat(np.arange(self.count), lengths)
-        self.offsets: Ints = np.arange(len(self.owners)) - np.searchsorted(self.owners, self.owners)
+        offsets = np.arange(len(self.owners)) - np.searchsorted(self.owners, self.owners)
+        self.whole = offsets >= np.arange(3)[:, None]  # does the n-gram lie within its text?
         joined = symbols("".join(texts))
-        self.kinds = kinds(joined)
-        self.digits = self.kinds == KINDS.index("digit")
+        own = kinds(joined)
+        self.steps = np.where(offsets > 0, np.roll(own, 1), len(KINDS)) * len(KINDS) + own
+        # The tables have one symbol for the ten digits.
+        digits = np.bincount(self.owners, own == KINDS.index("digit"), self.count)
+        self.digit_costs = np.log(10) * digits
         self.keys, places = np.unique(np.concatenate(keys(joined)), return_inverse=True)
         self.places = places.reshape(3, -1)
 
@@ -98,17 +103,15 @@ class Language:
 
     def log_probabilities(self, phrases: Phrases) -> Floats:
         rows = np.searchsorted(self.keys, phrases.keys).clip(max=len(self.keys) - 1)
-        found = (self.keys[rows] == phrases.keys)[phrases.places]
-        found &= phrases.offsets >= np.arange(3)[:, None]
-        own, backoff = (self.costs[rows].T * np.float32(-STEP))[:, phrases.places] * found
+        found = (self.keys[rows] == phrases.keys)[phrases.places] & phrases.whole
+        costs = self.costs.take(rows, axis=0).T * np.float32(-STEP)
+        own, backoff = costs.take(phrases.places, axis=1) * found
 
-        before = np.where(phrases.offsets > 0, np.roll(phrases.kinds, 1), len(KINDS))
-        scores = self.transitions[before, phrases.kinds] + np.where(found[0], own[0], UNSEEN)
+        scores = self.transitions.take(phrases.steps) + np.where(found[0], own[0], UNSEEN)
         for order in (1, 2):
-            penalty = np.roll(backoff[order - 1], 1) * (phrases.offsets >= order)
-            scores = np.where(found[order], own[order], scores + penalty)
-        scores -= np.log(10) * phrases.digits
-        return np.bincount(phrases.owners, scores, phrases.count).astype(float)
+            scores[1:] += backoff[order - 1, :-1] * phrases.whole[order, 1:]
+            scores = np.where(found[order], own[order], scores)
+        return np.bincount(phrases.owners, scores, phrases.count) - phrases.digit_costs
 
 
 @cache

@@ -2,30 +2,13 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-import numpy as np
-
 from detofu._decide.claims import Testimony, spelt_out
-from detofu.values import UNREAD, Floats, Guess, Sightings
+from detofu._decide.weights import WEIGHTS
+from detofu.values import UNREAD, Guess, Sightings
 
-
-@dataclass(frozen=True)
-class Weights:
-    """How far each kind of evidence is believed. The benchmarks' `fit` measures them."""
-
-    shape: float = 1.4
-    # A character's frequency counts in part as a prior, and for the rest as context does.
-    frequency: float = 0.4
-    ideograph_frequency: float = 0.6  # within thousands of characters, the rare ones are very rare
-    context: float = 2.5  # nats up to which the language model is taken at its word
-    habits: float = 1.0
-    order: float = 1.0
-    outline: float = 7.0  # nats for the text that the same drawing has in a sound font
-    duplicate: float = 3.5  # nats against a second glyph for a character
-
-
-WEIGHTS = Weights()
 _VAGUE = 2.0  # a log likelihood
 _SOME_STRANGE, _STRANGE_FONT = 0.25, 45.0  # a share that any font may have, and nats for the rest
 _NOTHING_KNOWN = -5.5  # the log prior of a drawing that is none of our shapes
@@ -43,19 +26,17 @@ class Option:
     shape: float  # a log likelihood
     font: float = 0  # what the font's claims, habits and glyph order add, in nats
     language: float = 0  # the log probability of the text alone
+    prior: float = 0
 
     @property
     def score(self) -> float:
         return WEIGHTS.shape * self.shape + self.font + self.prior
 
-    @property
-    def prior(self) -> float:
-        """A font's glyphs are spread over the characters more evenly than running text is."""
-        prior = WEIGHTS.frequency * self.language
-        if "\u3400" <= self.text < "\ufb00":
-            rarity = min(self.language - _EVERYDAY, 0)
-            prior += (WEIGHTS.ideograph_frequency - WEIGHTS.frequency) * rarity
-        return prior
+
+def prior_of(text: str, language: float) -> float:
+    """A font's glyphs are spread over the characters more evenly than running text is."""
+    rarity = min(language - _EVERYDAY, 0) if "\u3400" <= text < "\ufb00" else 0
+    return WEIGHTS.frequency * (language - rarity) + WEIGHTS.ideograph_frequency * rarity
 
 
 def of_font(glyphs: list[int], seen: Sightings, vertical: bool) -> dict[int, list[Option]]:
@@ -100,32 +81,35 @@ def _form(guess: Guess) -> str:
 def add_claims(options: list[Option], testimonies: list[Testimony]) -> None:
     """A claim that is true with probability t adds t / (1 - t) to its text's probability."""
     for testimony in testimonies:
-        odds = math.log(testimony.trust / (1 - testimony.trust))
+        credit = min(testimony.trust, testimony.belief)
+        odds = math.log(credit / (1 - credit))
         text = spelt_out(testimony.claim.text)
         for option in options:
             if option.text == text:
                 option.font += min(math.log1p(math.exp(odds - option.language)), _STRONGEST_CLAIM)
 
 
-def by_context(options: list[Option], fits: Floats) -> Floats:
+def by_context(options: list[Option], fits: list[float]) -> list[float]:
     """The language model's objections to each option, which grow ever more slowly.
 
     Real documents are full of codes, names and tables that it finds most unlikely, so context
     breaks ties and does not overrule a clear shape.
     """
-    scores = fits + np.array([option.language - option.prior for option in options])
-    known = np.array([option.text != UNREAD for option in options])
-    objections = (scores[known].max() - scores).clip(min=0)
-    softened: Floats = -WEIGHTS.context * np.log1p(objections / WEIGHTS.context)
-    return softened
+    scores = [
+        -math.inf if option.text == UNREAD else fit + option.language - option.prior
+        for option, fit in zip(options, fits, strict=True)
+    ]
+    best = max(scores)
+    return [-WEIGHTS.context * math.log1p((best - score) / WEIGHTS.context) for score in scores]
 
 
-def probabilities(options: list[Option], adjustments: Floats | float = 0) -> Floats:
+def probabilities(options: list[Option], adjustments: Iterable[float]) -> list[float]:
     """The adjustments share out what the known texts hold: they cannot make a shape known."""
-    scores = np.array([option.score for option in options])
-    plain = np.exp(scores - scores.max())
-    known = np.array([option.text != UNREAD for option in options])
-    adjusted = plain * np.exp(adjustments) * known
-    shares = np.where(known, adjusted * plain[known].sum() / (adjusted.sum() or 1), plain)
-    normalised: Floats = shares / shares.sum()
-    return normalised
+    scores = [option.score for option in options]
+    best = max(scores)
+    plain = [math.exp(score - best) for score in scores]
+    unknown = [share * (o.text == UNREAD) for o, share in zip(options, plain, strict=True)]
+    known = [(p - u) * math.exp(a) for p, u, a in zip(plain, unknown, adjustments, strict=False)]
+    total = sum(plain)
+    scale = (total - sum(unknown)) / (sum(known) or 1)
+    return [(k * scale + u) / total for k, u in zip(known, unknown, strict=True)]

@@ -10,6 +10,7 @@ from pikepdf import Dictionary, Name, Stream, String
 from detofu._fonts import objects, program, syntax
 from detofu._fonts.font import Font, FontTable
 from detofu._fonts.program import Program
+from detofu._fonts.tokens import Tokens
 from detofu._limits import PastLimitError, decoded
 from detofu.settings import Limits
 from detofu.values import Ints, Replacement
@@ -23,8 +24,7 @@ _CHARACTERS_PER_STEP = 8  # what a spliced step counts as, against the limit on 
 class _Source:
     streams: tuple[pikepdf.Object, ...]
     resources: Resources
-    tokens: list[bytes]
-    pieces: list[bytes]
+    tokens: Tokens
     piece_places: Ints
 
     def named(self, kind: Name, token: bytes) -> pikepdf.Object | None:
@@ -83,14 +83,14 @@ class Content:
         data = list(map(decoded, streams))
         self.damaged |= None in data
         content = b"\n".join(filter(None, data))
-        tokens, pieces = syntax.tokens(content)
+        tokens = Tokens(content)
         parsed, places, piece_places = program.parse(tokens)
-        source = _Source(tuple(streams), resources, tokens, pieces, piece_places)
+        source = _Source(tuple(streams), resources, tokens, piece_places)
         self.has_images |= bool((parsed.steps == program.IMAGE).any())
 
         shows = parsed.steps >= program.SHOW
         parsed.subjects[shows] = np.searchsorted(piece_places, places[shows]) + len(self.strings)
-        self.strings += pieces
+        self.strings += tokens.pieces
         selections = parsed.steps == program.FONT
         parsed.subjects[selections] = self._fonts(source, places[selections], nested=bool(callers))
         if b"/ActualText" in content or (b"BDC" in content and _has_named_text(resources)):
@@ -110,11 +110,11 @@ class Content:
             self.fonts.append(font)
             return len(self.fonts) - 1
 
-        return list(map(select, map(source.tokens.__getitem__, (places - 2).clip(0).tolist())))
+        return list(map(select, source.tokens.at((places - 2).clip(0))))
 
     def _span(self, source: _Source, start: int, end: int) -> int:
         """The /ActualText of the marked content whose operands lie between two tokens (14.9.4)."""
-        operands = source.tokens[start:end]
+        operands = source.tokens.at(np.arange(start, end))
         properties = source.named(Name.Properties, source.tokens[end - 1])
         if isinstance(properties, Dictionary):
             text, holders, spelt = properties.get(Name.ActualText), (properties,), b""
@@ -122,7 +122,7 @@ class Content:
             after = start + operands.index(b"/ActualText") + 1
             if source.tokens[after] != syntax.PIECE:
                 return -1
-            spelt = source.pieces[np.searchsorted(source.piece_places, after)]
+            spelt = source.tokens.pieces[np.searchsorted(source.piece_places, after)]
             text, holders = String(syntax.string(spelt)), source.streams  # type: ignore[assignment]
         else:
             return -1

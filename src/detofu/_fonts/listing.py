@@ -61,6 +61,6 @@ class _Listing:
         return new
 
     def _text(self, operands: bytes, index: int, font: FontUse) -> str:
-        strings = map(syntax.string, syntax.tokens(operands)[1])
+        strings = map(syntax.string, syntax.without_pieces(operands)[1])
         codes = (code for string in strings for code in font.splitter.findall(string))
         return "".join(self._texts.get((index, code), UNREAD) for code in codes)

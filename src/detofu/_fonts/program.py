@@ -4,11 +4,11 @@ Whole columns are worked on at once, so no Python runs for each operator.
 """
 
 from dataclasses import dataclass
-from itertools import repeat
 
 import numpy as np
 
 from detofu._fonts import syntax
+from detofu._fonts.tokens import Tokens, key
 from detofu.values import Bools, Floats, Ints
 
 # What a row does. Each string and each adjustment of a TJ is a row of its own.
@@ -33,22 +33,22 @@ _OTHERS = (
     b"G g RG rg K k sh MP DP BX EX"
 ).split()
 _OPERAND, _PIECE = 0, 1
-_KINDS = {word: kind for kind, word in enumerate([*_OPERATORS, *_SHOWING, *_OTHERS], 2)}
-_KINDS[syntax.PIECE] = _PIECE
+_WORDS = (syntax.PIECE, *_OPERATORS, *_SHOWING, *_OTHERS)
+_KINDS = np.zeros(1 << 16, np.uint8)  # by a token's key
+_KINDS[list(map(key, _WORDS))] = np.arange(len(_WORDS)) + _PIECE
 
 # A token's row, by the kind of the operator that it belongs to and by its own kind.
-_ROLES = np.zeros((len(_KINDS) + 1,) * 2, np.uint8)
+_ROLES = np.zeros((len(_WORDS) + 1,) * 2, np.uint8)
 for _word, _role in _OPERATORS.items():
-    _ROLES[_KINDS[_word], _KINDS[_word]] = _role
+    _ROLES[_KINDS[key(_word)], _KINDS[key(_word)]] = _role
 for _word, _role in _SHOWING.items():
-    _ROLES[_KINDS[_word], _PIECE] = _role
-_ROLES[_KINDS[b"TJ"], _OPERAND] = KERN
+    _ROLES[_KINDS[key(_word)], _PIECE] = _role
+_ROLES[_KINDS[key(b"TJ")], _OPERAND] = KERN
 
 _NUMBERS_TAKEN = np.zeros(SPACE_AND_SHOW + 1, int)
 _NUMBERS_TAKEN[FONT:SHOW] = 1
 _NUMBERS_TAKEN[[MOVE, MOVE_AND_LEAD, SPACE_AND_SHOW]] = 2
 _NUMBERS_TAKEN[[TRANSFORM, SET_LINE]] = 6
-_LARGEST_NUMBER = 1e9
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Program:
 
     @classmethod
     def of(cls, steps: list[int], numbers: object = IDENTITY) -> "Program":
-        table = np.broadcast_to(np.array(numbers, float), (len(steps), 6))
+        table = np.full((len(steps), 6), numbers, float)
         return cls(np.array(steps, np.uint8), table, np.full(len(steps), -1))
 
     @classmethod
@@ -92,9 +92,9 @@ class Program:
         return by_depth[::2], by_depth[1::2]
 
 
-def parse(tokens: list[bytes]) -> tuple[Program, Ints, Ints]:
+def parse(tokens: Tokens) -> tuple[Program, Ints, Ints]:
     """The program, each row's place among the tokens, and the places of the pieces."""
-    kinds = np.frombuffer(bytes(map(_KINDS.get, tokens, repeat(_OPERAND))), np.uint8)
+    kinds = _KINDS[tokens.keys()]
     operators = np.flatnonzero(kinds > _PIECE)
     owners = np.repeat(kinds[operators], np.diff(operators, prepend=-1))
     roles = _ROLES[owners, kinds[: len(owners)]]
@@ -102,17 +102,10 @@ def parse(tokens: list[bytes]) -> tuple[Program, Ints, Ints]:
     steps = roles[places]
 
     counts = _NUMBERS_TAKEN[steps]
-    taken = np.flatnonzero(np.arange(6) < counts[:, None])
-    sources = (places - counts + (steps == KERN))[taken // 6] + taken % 6
+    rows = np.repeat(np.arange(len(steps)), counts)
+    columns = np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]
+    sources = (places - counts + (steps == KERN))[rows] + columns
     numbers = np.zeros((len(steps), 6))
-    numbers.flat[taken] = _floats(list(map(tokens.__getitem__, sources.clip(0).tolist())))
+    numbers[rows, columns] = tokens.numbers(sources.clip(0))
     numbers[steps == BEGIN_TEXT] = IDENTITY
     return Program(steps, numbers, np.full(len(steps), -1)), places, np.flatnonzero(kinds == _PIECE)
-
-
-def _floats(words: list[bytes]) -> Floats:
-    try:
-        values = np.fromiter(map(float, words), float, len(words))
-    except ValueError:
-        values = np.fromiter(map(syntax.number, words), float, len(words))
-    return np.where(np.abs(values) < _LARGEST_NUMBER, values, 0)

@@ -19,26 +19,23 @@ _COMMENT = rb"%[^\r\n]*+"
 # An inline image has no length: it ends at an EI that stands alone and is followed by text.
 _IMAGE_DATA = rb"ID(?<![!-=?-Z^-~]ID)\s.*?(?:(?<![!-=?-~])EI(?=\s[\s -~]{6}|[\s -~]{0,6}\Z)|\Z)"
 _PIECE = re.compile(rb"(<(?:<|[^<>]*+>)|%b|>>|%b|\x00|%b)" % (_STRING, _COMMENT, _IMAGE_DATA), re.S)
-_BRACKETS = bytes.maketrans(b"[]{}", b"    ")
 
 _OPERAND = rb"[\s\0\d.+\-\[\]]++|%b|<<|>>|<[^<>]*+>|%b|true|false|null" % (_NAME, _STRING)
 _STEP = re.compile(
     rb"((?:%b)*+)(?:%b|%b|([A-Za-z]++\*?|.|\Z))" % (_OPERAND, _COMMENT, _IMAGE_DATA), re.S
 )
-_NUMBER = re.compile(rb"[+-]?(?:\d+\.?\d*|\.\d+)")
 _NOT_HEX = bytes(set(range(256)) - set(b"0123456789abcdefABCDEF"))
 
 
-def tokens(content: bytes) -> tuple[list[bytes], list[bytes]]:
-    """The tokens, less the brackets of arrays, and the pieces that the `PIECE` tokens stand for.
+def without_pieces(content: bytes) -> tuple[bytes, list[bytes]]:
+    """The content with `PIECE` for each piece, and the pieces. Comments and image data are gone.
 
     A piece is a string, or the bracket of a dictionary.
     """
     parts = _PIECE.split(content)
     pieces = parts[1::2]
     parts[1::2] = [b" \0 " if piece[0] in b"<(>" else b" " for piece in pieces]
-    words = b"".join(parts).translate(_BRACKETS).replace(b"/", b" /").split()
-    return words, [piece for piece in pieces if piece[0] in b"<(>"]
+    return b"".join(parts), [piece for piece in pieces if piece[0] in b"<(>"]
 
 
 def steps(content: bytes) -> Iterator[tuple[bytes, bytes]]:
@@ -49,12 +46,6 @@ def steps(content: bytes) -> Iterator[tuple[bytes, bytes]]:
         if operator:
             yield pending, operator
             pending = b""
-
-
-def number(token: bytes) -> float:
-    """Viewers take what they can of a malformed number, and anything else for zero."""
-    start = _NUMBER.match(token)
-    return float(start[0]) if start else 0
 
 
 def name(token: bytes) -> pikepdf.Name | None:

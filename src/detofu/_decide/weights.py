@@ -1,0 +1,19 @@
+"""How far each kind of evidence is believed. The benchmarks' `fit` measures it."""
+
+from dataclasses import dataclass
+
+
+@dataclass
+class Weights:
+    shape: float = 1.4
+    # A character's frequency counts in part as a prior, and for the rest as context does.
+    frequency: float = 0.4
+    ideograph_frequency: float = 0.6  # within thousands of characters, the rare ones are very rare
+    context: float = 2.5  # nats up to which the language model is taken at its word
+    habits: float = 1.0
+    order: float = 1.0
+    outline: float = 7.0  # nats for the text that the same drawing has in a sound font
+    duplicate: float = 3.5  # nats against a second glyph for a character
+
+
+WEIGHTS = Weights()
