@@ -52,7 +52,7 @@ def read(
     decisions = decide(
         [font.facts for font in found.fonts],
         found.glyphs,
-        Recognition(drawings, found.fonts),
+        Recognition(drawings, found),
         lambda: reading_sequence(found.pages, flows),
         settings,
     )

@@ -30,7 +30,7 @@ def test_bitmaps_whose_advances_are_carried_by_blank_glyphs():
         procedures[f"/g{blank}"] = builder.pdf.make_stream(b"%f 0 d0" % widths[blank])
         font.dictionary.Encoding.Differences.extend([blank, Name(f"/g{blank}")])
     builder.page(builder.show(font, "".join(char + movers.get(char, "") for char in line)))
-    assert "".join(detofu.extract_text(builder.bytes()).split()) == line.replace(" ", "")
+    assert detofu.extract_text(builder.bytes()) == as_read(line)
 
 
 def test_a_font_without_a_map_whose_codes_are_ascii_is_left_alone():

@@ -5,13 +5,15 @@ from statistics import median
 
 import numpy as np
 
+from detofu._classify import scraps
 from detofu._classify.aliases import STAND_INS, drawn_as
 from detofu._classify.recogniser import Sight, recogniser
-from detofu.values import Drawings, Floats, FontUse, Guess, Ints
+from detofu.values import Drawings, Floats, FontUse, Guess, Ints, PageMarks, Survey
 
 _CLEAR = 6.0  # the log likelihood from which a shape is a fair ruler for its font
 _TALL = 0.35  # ems: smaller marks sit wherever their typeface likes
 _FEWEST_RULERS = 3
+_SIZINGS = 3
 _USUAL_SCALES, _USUAL_SHIFT = (0.82, 1.2), 0.12
 _HOPELESS = 9.0  # nats behind the first guess
 
@@ -19,7 +21,7 @@ _HOPELESS = 9.0  # nats behind the first guess
 class Recognition:
     """What the recogniser sees in a document's glyphs. It implements `Sightings`."""
 
-    def __init__(self, drawings: Drawings, fonts: list[FontUse]) -> None:
+    def __init__(self, drawings: Drawings, survey: Survey) -> None:
         self.geometry = drawings.geometry.copy()
         self._pictures, inked = drawings.pictures, drawings.inked
         self._sights: dict[int, Sight] = {}
@@ -27,12 +29,12 @@ class Recognition:
             return
         self._model = recogniser()
         measures = self.geometry.copy()
-        for font in fonts:
+        for font in survey.fonts:
             measures[font.glyphs] *= font.facts.em_known
         self._look(np.flatnonzero(inked), measures)
-        for font in fonts:
+        for font in survey.fonts:
             if font.facts.scraps:
-                self.geometry[font.glyphs] = 0
+                self._size_up(font.glyphs[inked[font.glyphs]], survey.pages)
             else:
                 self._refit(font, font.glyphs[inked[font.glyphs]])
         self._look(np.flatnonzero(inked & (self.geometry != measures).any(axis=1)), self.geometry)
@@ -75,6 +77,17 @@ class Recognition:
     def _look(self, glyphs: Ints, geometry: Floats) -> None:
         sights = self._model.look(self._pictures[glyphs], geometry[glyphs])
         self._sights.update(zip(glyphs.tolist(), sights, strict=True))
+
+    def _size_up(self, glyphs: Ints, pages: list[PageMarks]) -> None:
+        """Each look tells s from S a little better, and so gives a truer size for the next."""
+        boxes, rises = self.geometry[glyphs], scraps.rises(glyphs, self.geometry[:, 1], pages)
+        for _ in range(_SIZINGS):
+            bottom, top = self._model.heights[[self._sights[g].shapes[0] for g in glyphs]].T
+            rulers = np.flatnonzero(top - bottom > _TALL)
+            if len(rulers):
+                scales = (top - bottom) / (boxes[:, 3] - boxes[:, 1])
+                self.geometry[glyphs] = scraps.measured(boxes, rises, rulers, scales[rulers])
+                self._look(glyphs, self.geometry)
 
     def _refit(self, font: FontUse, glyphs: Ints) -> None:
         """Measure a font by its own letters, if they are far from their usual size or baseline."""

@@ -38,6 +38,7 @@ class Joint:
         for font, members in self._members.items():
             undecided = [glyph for glyph in members if glyph not in settled]
             self._options |= evidence.of_font(undecided, seen, fonts[font].vertical)
+        self._scraps = {font for font, facts in enumerate(fonts) if facts.scraps}
         self._shares: dict[int, list[float]] = {}
         self._texts = [settled[n].text if n in settled else UNREAD for n in range(len(glyphs))]
 
@@ -173,9 +174,9 @@ class Joint:
         return {self._slot(glyph, option.text, option.form): share for option, share in shares}
 
     def _slot(self, glyph: int, text: str, form: str) -> tuple[object, ...]:
-        """A font has one glyph for a character in each form and width."""
+        """A font has one glyph for a character in each form and width, unless it is scraps."""
         use = self._glyphs[glyph]
-        return use.font, text, form, use.advance > 0.9
+        return use.font, text, form, glyph if use.font in self._scraps else use.advance > 0.9
 
     def _decision(self, glyph: int) -> Decision:
         options, by_text = self._options[glyph], defaultdict[str, float](float)

@@ -14,6 +14,7 @@ from detofu.values import Bools, Claim, Floats, FontFacts, FontUse, GlyphUse, Wi
 # The largest glyph of an ordinary font spans about this many ems.
 _USUAL_EXTENT, _PLAUSIBLE_EXTENTS = 0.9, (0.05, 2.0)
 _SCRAPS_EXTENT = 1.4  # their largest come from a title, and most from the body
+_SCRAPS_BEARINGS = 0.09  # ems of room that their pictures leave out
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,8 @@ def examine(pdf: pikepdf.Pdf, font: Font, mirroring: Floats) -> Examined:
         mirrored=font.type3 and mirroring[glyphs].sum() > 0,
         existing_map=font.existing_map(),
     )
-    widths = metrics.reaches if scraps else metrics.advances
-    return Examined(use, metrics.advances, np.abs(widths) / use.em)
+    advances = np.abs(metrics.reaches if scraps else metrics.advances) / use.em
+    return Examined(use, metrics.advances, advances + scraps * _SCRAPS_BEARINGS * (advances > 0))
 
 
 def glyph_uses(

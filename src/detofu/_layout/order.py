@@ -115,6 +115,6 @@ def _gaps(marked: Strokes) -> Floats:
     """An accent drawn over the letter before it does not open a gap."""
     gaps = np.zeros(len(marked.sizes), np.float32)
     gaps[1:] = marked[:-1].steps_to(marked[1:]).real
-    over = np.flatnonzero(gaps[1:-1] < -0.2) + 1
+    over = np.flatnonzero(gaps[1:-1] < 0) + 1
     gaps[over + 1] = np.minimum(gaps[over + 1], marked[over - 1].steps_to(marked[over + 1]).real)
     return gaps
