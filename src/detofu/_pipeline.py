@@ -48,7 +48,7 @@ def read(
         found = survey(pdf, page_numbers, limits)
     to_check = np.array([not taken_on_trust(glyph, settings) for glyph in found.glyphs], bool)
     drawings = draw_glyphs(found.fonts, found.glyphs, to_check)
-    flows = [arrange(marks) for marks in found.pages]
+    flows = arrange(found.pages)
     decisions = decide(
         [font.facts for font in found.fonts],
         found.glyphs,

@@ -7,7 +7,7 @@ list with a row "for each glyph" is in that order.
 import re
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 import pikepdf
@@ -139,6 +139,13 @@ class PageMarks:
     has_images: bool = False
     fonts: dict[str, int] = field(default_factory=dict)  # by resource name
 
+    @classmethod
+    def joined(cls, pages: list["PageMarks"]) -> "PageMarks":
+        """Only their rows, as if on one page."""
+        names = ("glyphs", "origins", "forward", "across", "advances", "vertical", "moves")
+        columns: list[Any] = [np.concatenate([getattr(p, name) for p in pages]) for name in names]
+        return cls(0, *columns)
+
 
 @dataclass(frozen=True)
 class Survey:
@@ -207,6 +214,7 @@ class Flow:
     order: Ints  # its row in PageMarks
     lines: Ints  # the line that it belongs to; lines are numbered in order
     gaps: Floats  # the room before it, in ems
+    tracking: Floats  # the room that its line has between any two letters
     heads: Points  # where it begins, on the middle of its line
     tails: Points
     sizes: Floats

@@ -1,4 +1,4 @@
-"""Find the size and the baseline of bitmaps that were gathered from several fonts without either."""
+"""Find the size and baseline of bitmaps that were gathered from several fonts without either."""
 
 from collections import defaultdict
 

@@ -15,6 +15,6 @@ def reading_sequence(pages: list[PageMarks], flows: list[Flow]) -> Ints:
     parts: list[Ints] = [np.zeros(0, np.int32)]
     for marks, flow in zip(pages, flows, strict=True):
         wide = marks.advances[flow.order] > 0.95  # stands in for being an ideograph
-        breaks = spacing.line_starts(flow) | spacing.spaces(flow, wide)
+        breaks = spacing.line_starts(flow.lines) | spacing.spaces(flow, wide)
         parts.append(np.insert(marks.glyphs[flow.order], np.flatnonzero(breaks), SPACE))
     return np.concatenate(parts)

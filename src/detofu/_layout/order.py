@@ -4,41 +4,65 @@ Producers mostly draw text in the order in which it is read, columns and tiers i
 keep that order. Geometry mends the rest: pieces of a line drawn apart, and furigana.
 """
 
+from collections.abc import Iterator
+from itertools import accumulate, groupby, pairwise, starmap
+from operator import itemgetter
+
 import numpy as np
 
-from detofu._layout import strokes
+from detofu._layout import spacing, strokes
 from detofu._layout.strokes import Strokes
 from detofu.values import Bools, Floats, Flow, Ints, PageMarks
 
 _ABUTTING = (-0.5, 0.45)  # ems between two pieces of one line
 _GLOSS_SIZE = 0.62
 _INVISIBLY_SMALL = 0.002  # points; some tools hide their own notes at this size
-_BLOCK = 256  # runs compared with all the others at once
+_MARKS_AT_ONCE = 20_000
+_BLOCK = 128  # runs compared with all the others at once
 
 
-def arrange(marks: PageMarks) -> Flow:
-    marked = strokes.of_marks(marks)
+def arrange(pages: list[PageMarks]) -> list[Flow]:
+    """Many pages are worked on at once: for one, NumPy's overhead would outweigh its work."""
+    batches = np.cumsum([len(page.glyphs) for page in pages]) // _MARKS_AT_ONCE
+    groups = groupby(zip(batches.tolist(), pages, strict=True), itemgetter(0))
+    return [flow for _, group in groups for flow in _flows([page for _, page in group])]
+
+
+def _flows(pages: list[PageMarks]) -> Iterator[Flow]:
+    counts = [len(page.glyphs) for page in pages]
+    rows, lines, marked = _ordered(PageMarks.joined(pages), np.repeat(range(len(pages)), counts))
+    gaps = _gaps(marked)
+    tracking = spacing.tracking(lines, gaps)
+    spans = starmap(slice, pairwise(np.searchsorted(marked.pages, range(len(pages) + 1))))
+    for span, first_row in zip(spans, accumulate(counts, initial=0), strict=False):
+        own_rows, own_lines, own = (
+            rows[span] - first_row,
+            lines[span] - lines[span][:1],
+            marked[span],
+        )
+        yield Flow(own_rows, own_lines, gaps[span], tracking[span], own.heads, own.tails, own.sizes)
+
+
+def _ordered(marks: PageMarks, pages: Ints) -> tuple[Ints, Ints, Strokes]:
+    """In reading order: each mark's row, its line and its stroke."""
+    marked = strokes.of_marks(marks, pages)
     dropped, redrawn = strokes.overprints(marks, marked)
     rows = np.flatnonzero(~dropped & (marked.sizes > _INVISIBLY_SMALL))
     if not len(rows):
-        return Flow(rows, rows, marked.sizes, marked.heads, marked.tails, marked.sizes)
+        return rows, rows, marked[rows]
     wide = np.abs(marks.advances[rows] - 1) < 0.05
     marked = strokes.with_columns(marked[rows], marks.vertical[rows], wide)
     starts = strokes.run_starts(marked)
     runs, lengths = strokes.of_runs(marked, starts), np.diff(starts, append=len(rows))
 
     abutting, glosses = _neighbours(runs, np.add.reduceat(wide, starts, dtype=int) / lengths)
-    layers = glosses + 2 * redrawn[rows[starts]]
-    lines = _lines(runs, abutting, layers) + glosses * len(starts)
+    lines = _lines(runs, abutting, layers=glosses + 2 * redrawn[rows[starts]])
+    lines += (2 * runs.pages + glosses) * len(starts)  # furigana follow the rest of their page
     lines = _columns_from_the_right(runs, lines)
     along = (runs.heads / runs.directions[_first_of(lines)]).real
-    order = np.lexsort((np.repeat(along, lengths), np.repeat(lines, lengths)))
-
-    marked, line_of = (
-        marked[order],
-        np.unique(np.repeat(lines, lengths)[order], return_inverse=True)[1],
-    )
-    return Flow(rows[order], line_of, _gaps(marked), marked.heads, marked.tails, marked.sizes)
+    by_place = np.lexsort((along, lines))
+    order = np.argsort(np.repeat(np.argsort(by_place), lengths), kind="stable")
+    return rows[order], np.repeat(lines, lengths)[order], marked[order]
 
 
 def _neighbours(runs: Strokes, wideness: Floats) -> tuple[list[tuple[int, int]], Bools]:
@@ -46,7 +70,7 @@ def _neighbours(runs: Strokes, wideness: Floats) -> tuple[list[tuple[int, int]],
     abutting: list[tuple[int, int]] = []
     glosses = np.zeros(len(runs.sizes), bool)
     # Only runs on nearly the same level can meet, and sorting by level brings those together.
-    levels = (runs.heads / runs.directions).imag
+    levels = (runs.heads / runs.directions).imag + runs.pages * strokes.FAR
     by_level = np.argsort(levels)
     for at in range(0, len(by_level), _BLOCK):
         block = by_level[at : at + _BLOCK]
@@ -105,6 +129,7 @@ def _columns_from_the_right(runs: Strokes, lines: Ints) -> Ints:
     down = (np.abs(before.directions + 1j) < 0.2) & (np.abs(after.directions + 1j) < 0.2)
     steps = (after.heads - before.heads) / before.sizes
     backwards = down & (steps.real > 0.8) & (steps.real < 3) & (np.abs(steps.imag) < 3)
+    backwards &= before.pages == after.pages
     ranks = np.arange(len(first))
     for start, end in np.flatnonzero(np.diff(np.r_[False, backwards, False])).reshape(-1, 2):
         ranks[start : end + 1] = np.arange(end, start - 1, -1)

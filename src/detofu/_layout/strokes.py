@@ -6,6 +6,7 @@ import numpy as np
 
 from detofu.values import Bools, Floats, Ints, PageMarks, Points
 
+FAR = 1e6  # between pages, in ems or in points
 _MIDDLE = 0.35  # ems above the baseline
 _OVERPRINT = 0.1  # ems: how far a copy that fakes bold lies from the original
 _SOON = 5  # moves of the text position
@@ -20,9 +21,10 @@ class Strokes:
     tails: Points
     directions: Points  # of length one
     sizes: Floats
+    pages: Ints
 
     def __getitem__(self, rows: Ints | slice) -> "Strokes":
-        return Strokes(self.heads[rows], self.tails[rows], self.directions[rows], self.sizes[rows])
+        return Strokes(*(column[rows] for column in vars(self).values()))
 
     @property
     def middles(self) -> Points:
@@ -30,18 +32,19 @@ class Strokes:
 
     def steps_to(self, others: "Strokes") -> Points:
         """From each tail to the other's head, in ems: along the line, plus j times to its left."""
-        return (others.heads - self.tails) / self.directions / np.maximum(self.sizes, others.sizes)
+        steps = (others.heads - self.tails) / self.directions / np.maximum(self.sizes, others.sizes)
+        return np.where(self.pages == others.pages, steps, FAR + FAR * 1j)
 
     def in_line_with(self, others: "Strokes") -> Bools:
         parallel = np.abs(self.directions - others.directions) < 0.2
         return parallel & (np.abs(self.steps_to(others).imag) < _ON_LINE)
 
 
-def of_marks(marks: PageMarks) -> Strokes:
+def of_marks(marks: PageMarks, pages: Ints) -> Strokes:
     heads = marks.origins + np.where(marks.vertical, 0, marks.across * _MIDDLE)
     directions = np.exp(1j * np.angle(marks.forward))
     sizes = np.abs(marks.across).clip(min=1e-3)
-    return Strokes(heads, heads + marks.forward * marks.advances, directions, sizes)
+    return Strokes(heads, heads + marks.forward * marks.advances, directions, sizes, pages)
 
 
 def overprints(marks: PageMarks, strokes: Strokes) -> tuple[Bools, Bools]:
@@ -53,11 +56,12 @@ def overprints(marks: PageMarks, strokes: Strokes) -> tuple[Bools, Bools]:
     dropped, redrawn = np.zeros((2, len(marks.glyphs)), bool)
     reach = strokes.sizes * np.minimum(_OVERPRINT, marks.advances / 2)
     levels = strokes.heads.imag / strokes.sizes.round(1).clip(min=0.1) * 2
+    kinds = strokes.pages << 32 | marks.glyphs
     for offset in (0, 0.5):  # two grids, so that a pair that straddles one is whole in the other
-        order = np.lexsort((strokes.heads.real, np.floor(levels + offset), marks.glyphs))
+        order = np.lexsort((strokes.heads.real, np.floor(levels + offset), kinds))
         first, second = order[:-1], order[1:]
         distances = np.abs(strokes.heads[first] - strokes.heads[second])
-        close = (distances < reach[first]) & (marks.glyphs[first] == marks.glyphs[second])
+        close = (distances < reach[first]) & (kinds[first] == kinds[second])
         first, second = first[close], second[close]
         anew = (distances[close] < 1e-3) & (
             np.abs(marks.moves[first] - marks.moves[second]) > _SOON
@@ -87,6 +91,7 @@ def of_runs(strokes: Strokes, starts: Ints) -> Strokes:
         (np.maximum.reduceat(tails.real, starts) + level) * directions,
         directions,
         np.maximum.reduceat(strokes.sizes, starts),
+        strokes.pages[starts],
     )
 
 
@@ -100,7 +105,7 @@ def with_columns(strokes: Strokes, marks_vertical: Bools, wide: Bools) -> Stroke
     )
     down = np.where(cells, runs.directions * -1j, runs.directions)
     reach = np.where(cells, runs.sizes / 2 * down, (runs.tails - runs.heads) / 2)
-    turned = Strokes(runs.middles - reach, runs.middles + reach, down, runs.sizes)
+    turned = Strokes(runs.middles - reach, runs.middles + reach, down, runs.sizes, runs.pages)
     steps = turned[:-1].steps_to(turned[1:])
     stacked = (np.abs(down[:-1] - down[1:]) < 0.2) & (np.abs(steps.imag) < 0.75)
     stacked &= (steps.real > -0.85) & (steps.real < 0.75)
@@ -110,8 +115,9 @@ def with_columns(strokes: Strokes, marks_vertical: Bools, wide: Bools) -> Stroke
     # A table's column of short numbers is stacked too, but it is not made of ideographs.
     columns = np.add.reduceat(ideographs, firsts, dtype=int) > np.maximum(1, heights / 2)
     in_column = np.repeat(columns | np.logical_or.reduceat(vertical, firsts), heights)
-    if 2 * lengths[in_column].sum() > len(wide):  # then a character on its own runs down as well
-        in_column |= ideographs & (lengths == 1)
+    # On a page that is mostly columns, a character on its own runs down as well.
+    mostly = np.bincount(runs.pages, np.where(in_column, lengths, -lengths)) > 0
+    in_column |= mostly[runs.pages] & ideographs & (lengths == 1)
     moved = np.repeat(in_column & cells, lengths)
     if not moved.any():
         return strokes
@@ -123,4 +129,5 @@ def with_columns(strokes: Strokes, marks_vertical: Bools, wide: Bools) -> Stroke
         np.where(moved, heads + share, strokes.tails),
         np.where(moved, turned.directions, strokes.directions),
         strokes.sizes,
+        strokes.pages,
     )

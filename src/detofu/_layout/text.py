@@ -21,6 +21,7 @@ from detofu.values import (
 )
 
 _DESCENT = 0.15  # ems
+_SEPARATORS = np.array(["", " ", "\n"], object)
 _SPLIT_WORD = re.compile(r"(?<=[^\W\d_]{2})[-‐\u00ad]\n *([^\W\d_]\S*) *\n?")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
 _MEANINGLESS = re.compile(r"[\ufffd\ue000-\uf8ff]")
@@ -102,8 +103,10 @@ class PageText:
         return list(zip(*(edge.tolist() for edge in edges), strict=True))
 
     def plain(self, dehyphenate: bool = False) -> str:
-        separators = np.select([spacing.line_starts(self.flow), self._spaces()], ["\n", " "], "")
-        joined = "".join(map(str.__add__, separators.tolist(), self.pieces))
+        parts = [""] * (2 * len(self.pieces))
+        parts[::2] = _SEPARATORS[2 * spacing.line_starts(self.flow.lines) + self._spaces()].tolist()
+        parts[1::2] = self.pieces
+        joined = "".join(parts)
         return self._finish([line for line in joined.split("\n") if line.strip()], dehyphenate)
 
     def aligned(self, dehyphenate: bool = False) -> str:
