@@ -1,5 +1,6 @@
 """The detofu command: arguments, printing and exit codes."""
 
+import gc
 import os
 import signal
 import sys
@@ -182,6 +183,7 @@ def _finish(code: ExitCode, wrote: Sequence[Path | None] = ()) -> NoReturn:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # imports and long files make many objects, and few cycles
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a kill cleans up too
     try:
         _commands.main(prog_name="detofu", standalone_mode=False)

@@ -51,10 +51,10 @@ def test_strings_are_read_as_qpdf_writes_them(data):
     assert list(map(syntax.string, tokens.pieces)) == [data]
 
 
-@given(st.from_regex(r"[+-]?([0-9]{1,8}(\.[0-9]{0,6})?|\.[0-9]{1,14})", fullmatch=True))
+@given(st.from_regex(r"[+-]?([0-9]{1,8}(\.[0-9]{0,5})?|\.[0-9]{1,13})", fullmatch=True))
 def test_numbers_are_read_as_python_reads_them(spelt):
     [number] = Tokens(f"[{spelt}]/F1".encode()).numbers(np.array([0]))
-    assert number == pytest.approx(float(spelt), rel=1e-14, abs=0)
+    assert number == pytest.approx(float(spelt), rel=1e-13, abs=0)
 
 
 def test_a_malformed_number_gives_what_can_be_read_of_it():

@@ -15,7 +15,7 @@ from detofu._batch.tasks import Job, Outcome, Task, perform
 from detofu.errors import ExitCode
 from detofu.settings import MEGABYTE
 
-_GLANCE = 0.05  # seconds between looks at the workers' memory
+_GLANCE = 0.1  # seconds between looks at the workers' memory
 _AHEAD = 16  # tasks for each worker: enough to stay busy past a slow file, and no hoard of results
 
 
@@ -31,7 +31,7 @@ def outcomes(
 ) -> Generator[tuple[Task, Outcome], None, None]:
     """In the tasks' order. A task that has its outcome already is passed through."""
     # The pool's defaults would add a tenth of a second to each run, and wait on a stuck worker.
-    pebble.CONSTS.sleep_unit, pebble.CONSTS.term_timeout = 0.005, 0.1
+    pebble.CONSTS.sleep_unit, pebble.CONSTS.term_timeout = 0.01, 0.1
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # a worker is to use one core
     pool = pebble.ProcessPool(supervision.workers, initializer=_end_with_the_parent)
     watch, waiting = _Watch(supervision), deque[tuple[Task, Outcome | Future[Outcome]]]()

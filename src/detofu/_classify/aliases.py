@@ -15,8 +15,9 @@ _ALIKE = (
 # Characters that some typefaces draw as the first of their group, and the nats that this costs.
 _STAND_INS = {
     0.0: "‚, ・· ・ㆍ",
+    1.0: "З3 иu ⌋」 ⏌」 ⌈「 ⎾「",
     2.5: "vν νv uυи kκк кκ κк pρ xχ aα ıι mт nп gд yγ 一ー ー一 —一 二ニ ニ二 力カ カ力 "
-    "口ロ ロ口 工エ エ工 夕タ タ夕 卜ト ト卜 八ハ ハ八 ○〇 〇○ ☐□ ⌋」 ⌈「 ’΄ ´΄",
+    "口ロ ロ口 工エ エ工 夕タ タ夕 卜ト ト卜 八ハ ハ八 ○〇 〇○ ☐□ ’΄ ´΄",
 }
 STAND_INS: dict[str, dict[str, float]] = {}
 for cost, groups in _STAND_INS.items():

@@ -12,6 +12,7 @@ from detofu.values import UNREAD, Floats
 
 _PLAIN = 3.0  # nats by which a glyph's other readings must trail
 _FEWEST = 2
+_FULL_WIDTH = 0.97  # such letters and digits are a set of their own, and all are as wide
 _ABSENT_SCRIPT = 3.5  # nats, at most
 _OFF_HEIGHT, _HEIGHT_TOLERANCE = 5.0, 0.022  # nats at most, and ems
 _NOT_SMALL, _TALLEST_SMALL_CAPITAL = 10.0, 0.88  # nats, and a share of the tall letters' height
@@ -41,17 +42,17 @@ class Habits:
             self._scripts["LATIN"] = Counter(_plain(options, _twins_as_latin).values())["LATIN"]
         by_height = defaultdict(list)
         for glyph, height in _plain(options, _height).items():
-            by_height[height].append(glyph)
-        self._tops: dict[str | None, float] = {
+            by_height[height, geometry[glyph, 4] > _FULL_WIDTH].append(glyph)
+        self._tops: dict[tuple[str | None, bool], float] = {
             height: median(geometry[glyphs, 3].tolist())
             for height, glyphs in by_height.items()
             if len(glyphs) >= _FEWEST
         }
-        self._tallest = self._tops.get("capital") or self._tops.get("ascender") or math.inf
+        tall = (self._tops.get((height, False)) for height in ("capital", "ascender"))
+        self._tallest = next(filter(None, tall), math.inf)
         bottoms = geometry[list(_plain(options, _sitting)), 1].tolist()
         self._baseline = median(bottoms) if len(bottoms) >= _FEWEST else None
-        # A font may have full-width digits as well as narrow ones.
-        widths = Counter(geometry[by_height["digit"], 4].round(3).tolist())
+        widths = Counter(geometry[by_height["digit", False], 4].round(3).tolist())
         self._digit_widths = [width for width, count in widths.items() if count >= _FEWEST]
 
     def supports(self, glyph: int, options: list[Option]) -> list[float]:
@@ -59,9 +60,8 @@ class Habits:
         supports = []
         for option in options:
             height = _height(option)
-            support = self._by_script(glyph, _script(option)) + _by_height(
-                top, self._tops.get(height)
-            )
+            support = self._by_script(glyph, _script(option))
+            support += _by_height(top, self._tops.get((height, advance > _FULL_WIDTH)))
             support += _by_height(bottom, self._baseline) if _sitting(option) else 0
             if height == "digit":
                 support += self._by_width(advance)
@@ -78,7 +78,7 @@ class Habits:
         return -min(math.log1p(others), _ABSENT_SCRIPT)
 
     def _by_width(self, advance: float) -> float:
-        if not self._digit_widths or advance > 0.9:  # at full width, every glyph is as wide
+        if not self._digit_widths or advance > _FULL_WIDTH:
             return 0
         same = any(abs(advance - width) < _WIDTH_TOLERANCE for width in self._digit_widths)
         return _DIGIT_WIDTH / 2 if same else -_DIGIT_WIDTH

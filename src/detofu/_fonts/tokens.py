@@ -8,9 +8,10 @@ from detofu.values import Bools, Floats, Ints
 
 _BLANKS = bytes.maketrans(b"[]{}\t\n\v\f\r", b" " * 9)
 _SPACE = ord(" ")
-_LONGEST_NUMBER, _LARGEST_NUMBER = 16, 1e9
+_LONGEST_NUMBER, _LARGEST_NUMBER = 15, 1e9  # so many digits are exact in a float
 _PLACES = np.arange(_LONGEST_NUMBER, dtype=np.uint8)[:, None]
 _POWERS = 10.0 ** np.arange(_LONGEST_NUMBER + 1)
+_WORTHS = _POWERS[-2::-1].copy()
 
 
 class Tokens:
@@ -48,9 +49,8 @@ class Tokens:
         end = _first(foreign & ((whole != _PLACES) | (chars != ord("."))))
         digits *= (digits < 10) & (end > _PLACES)
         # Read as one row of digits, in which the point stands as a zero.
-        scales, before = _POWERS[_LONGEST_NUMBER - whole], whole > _PLACES
-        integers, fractions = (_POWERS[-2::-1] @ (digits * part) for part in (before, ~before))
-        values = (integers + 10 * fractions) / scales
+        shifted = _WORTHS @ digits.astype(float) / _POWERS[_LONGEST_NUMBER - whole]
+        values = 10 * shifted - 9 * np.floor(shifted)
         return np.where(minus, -values, values) * (values < _LARGEST_NUMBER)
 
 

@@ -35,11 +35,8 @@ def _flows(pages: list[PageMarks]) -> Iterator[Flow]:
     tracking = spacing.tracking(lines, gaps)
     spans = starmap(slice, pairwise(np.searchsorted(marked.pages, range(len(pages) + 1))))
     for span, first_row in zip(spans, accumulate(counts, initial=0), strict=False):
-        own_rows, own_lines, own = (
-            rows[span] - first_row,
-            lines[span] - lines[span][:1],
-            marked[span],
-        )
+        own_rows, own_lines = rows[span] - first_row, lines[span] - lines[span][:1]
+        own = marked[span]
         yield Flow(own_rows, own_lines, gaps[span], tracking[span], own.heads, own.tails, own.sizes)
 
 
