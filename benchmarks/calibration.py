@@ -18,7 +18,7 @@ from benchmarks.evidence import readings
 from benchmarks.scoring import fold
 from detofu._decide.weights import WEIGHTS, Weights
 
-_FITTING_SEED, _MEASURING_SEED = 0, 1
+_FITTING_SEED, _MEASURING_SEED = 0, 2
 _FITTED = ("shape", "frequency", "ideograph_frequency", "context", "habits", "duplicate")
 _BINS = (0, 0.5, 0.7, 0.9, 0.97, 0.99, 0.999, 1.001)
 

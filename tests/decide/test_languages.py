@@ -62,3 +62,8 @@ def test_a_hint_settles_what_nothing_else_can():
 def test_a_malformed_hint_is_refused(ledger):
     with pytest.raises(detofu.UsageError, match="not a language tag"):
         detofu.open(ledger, languages=["Japanese!"])
+
+
+def test_a_leader_is_read_by_its_shape():
+    text = f"{texts.ENGLISH}\nSales {'.' * 30} 35"
+    assert detofu.extract_text(broken("serif", text)) == as_read(text)

@@ -16,6 +16,7 @@ _FULL_WIDTH = 0.97  # such letters and digits are a set of their own, and all ar
 _ABSENT_SCRIPT = 3.5  # nats, at most
 _OFF_HEIGHT, _HEIGHT_TOLERANCE = 5.0, 0.022  # nats at most, and ems
 _NOT_SMALL, _TALLEST_SMALL_CAPITAL = 10.0, 0.88  # nats, and a share of the tall letters' height
+_NOT_A_HYPHEN, _LONGEST_HYPHEN, _LONGEST_WIDE_HYPHEN = 5.0, 0.7, 0.9  # nats, and ems
 _DIGIT_WIDTH, _WIDTH_TOLERANCE = 2.5, 0.004
 
 _HEIGHTS = {
@@ -40,6 +41,7 @@ class Habits:
         self._scripts = Counter(self._script_of.values())
         if not self._scripts["CYRILLIC"] + self._scripts["GREEK"]:  # then an A speaks for Latin
             self._scripts["LATIN"] = Counter(_plain(options, _twins_as_latin).values())["LATIN"]
+        self._longest_hyphen = _LONGEST_WIDE_HYPHEN if self._scripts["CJK"] else _LONGEST_HYPHEN
         by_height = defaultdict(list)
         for glyph, height in _plain(options, _height).items():
             by_height[height, geometry[glyph, 4] > _FULL_WIDTH].append(glyph)
@@ -56,7 +58,7 @@ class Habits:
         self._digit_widths = [width for width, count in widths.items() if count >= _FEWEST]
 
     def supports(self, glyph: int, options: list[Option]) -> list[float]:
-        _, bottom, _, top, advance = self._geometry[glyph].tolist()
+        left, bottom, right, top, advance = self._geometry[glyph].tolist()
         supports = []
         for option in options:
             height = _height(option)
@@ -67,6 +69,8 @@ class Habits:
                 support += self._by_width(advance)
             if option.form == "small" and top > _TALLEST_SMALL_CAPITAL * self._tallest:
                 support -= _NOT_SMALL
+            if option.text == "-" and right - left > self._longest_hyphen:
+                support -= _NOT_A_HYPHEN
             supports.append(support)
         return supports
 

@@ -13,7 +13,7 @@ class Weights:
     habits: float = 1.0
     order: float = 1.0
     outline: float = 7.0  # nats for the text that the same drawing has in a sound font
-    duplicate: float = 3.5  # nats against a second glyph for a character
+    duplicate: float = 5.0  # nats against a second glyph for a character
 
 
 WEIGHTS = Weights()
