@@ -38,7 +38,7 @@ _COUNTERS = {
 _FORMULAS = (
     "v,v,v,v,v,v.,(v),v),g,g,g,v0,v(v),v′,|v|,v = 0,v = v,v − 0,v−0,v + v,0 − 0,0 × 0,0×0,0 ± 0,"
     "v < 0,v ≤ v,v ≥ 0,v ∈ v,v/v,v → v,v ∧ v,∀v,∃v,v | v,00°C,00°,0 μm,00 μl,"
-    "I,I.,II,III,IV,VI,Ⅰ,Ⅱ,Ⅲ"
+    "I,I.,II,III,IV,VI,Ⅰ,Ⅱ,Ⅲ,Ⅰ.,Ⅱ.,Ⅲ."
 ).split(",")
 
 
@@ -58,7 +58,9 @@ class Style:
     def dressed(self, word: str, opening: bool, chance: random.Random) -> str:
         """The word, or what stands in its place. A space at its end is to be kept."""
         draw = chance.random()
-        if draw < 0.05:
+        # In East Asian text, a short Latin word is most often an acronym: AI, not Al.
+        acronym = self.language in _COUNTERS and word.isascii() and len(word) < 5
+        if draw < (0.7 if acronym else 0.05):
             word = word.upper()
         elif draw < 0.11:
             counted = self.language in _COUNTERS and chance.random() < 0.4

@@ -33,7 +33,8 @@ def load(path: str | os.PathLike[str]) -> list[Correction]:
     if isinstance(version, int) and version > VERSION:
         raise InputError(f"{path}: its version, {version}, needs a newer detofu")
     if version != VERSION:
-        raise InputError(f"{path}: a corrections file begins with the line: version = {VERSION}")
+        found = "it has no version" if version is None else f"its version is {version!r}"
+        raise InputError(f"{path}: {found}; a corrections file begins with: version = {VERSION}")
     if table or not isinstance(entries, list):
         stray = next(iter(table), "glyph")
         raise InputError(f"{path}: {stray!r} is out of place; each entry begins with [[glyph]]")

@@ -14,6 +14,7 @@ _PLAIN = 3.0  # nats by which a glyph's other readings must trail
 _FEWEST = 2
 _FULL_WIDTH = 0.97  # such letters and digits are a set of their own, and all are as wide
 _ABSENT_SCRIPT = 3.5  # nats, at most
+_ABSENT_LATIN = 1.0  # East Asian text has the odd Latin letter anywhere
 _OFF_HEIGHT, _HEIGHT_TOLERANCE = 5.0, 0.022  # nats at most, and ems
 _NOT_SMALL, _TALLEST_SMALL_CAPITAL = 10.0, 0.88  # nats, and a share of the tall letters' height
 _NOT_A_HYPHEN, _LONGEST_HYPHEN, _LONGEST_WIDE_HYPHEN = 5.0, 0.7, 0.9  # nats, and ems
@@ -41,7 +42,6 @@ class Habits:
         self._scripts = Counter(self._script_of.values())
         if not self._scripts["CYRILLIC"] + self._scripts["GREEK"]:  # then an A speaks for Latin
             self._scripts["LATIN"] = Counter(_plain(options, _twins_as_latin).values())["LATIN"]
-        self._longest_hyphen = _LONGEST_WIDE_HYPHEN if self._scripts["CJK"] else _LONGEST_HYPHEN
         by_height = defaultdict(list)
         for glyph, height in _plain(options, _height).items():
             by_height[height, geometry[glyph, 4] > _FULL_WIDTH].append(glyph)
@@ -69,17 +69,22 @@ class Habits:
                 support += self._by_width(advance)
             if option.form == "small" and top > _TALLEST_SMALL_CAPITAL * self._tallest:
                 support -= _NOT_SMALL
-            if option.text == "-" and right - left > self._longest_hyphen:
+            if option.text == "-" and right - left > self._longest_hyphen(option):
                 support -= _NOT_A_HYPHEN
             supports.append(support)
         return supports
+
+    def _longest_hyphen(self, option: Option) -> float:
+        may_be_full_width = self._scripts["CJK"] and not option.form
+        return _LONGEST_WIDE_HYPHEN if may_be_full_width else _LONGEST_HYPHEN
 
     def _by_script(self, glyph: int, script: str | None) -> float:
         own = self._script_of.get(glyph)
         if script is None or self._scripts[script] > (script == own):
             return 0
         others = len(self._script_of) - (own is not None)
-        return -min(math.log1p(others), _ABSENT_SCRIPT)
+        quoted = script == "LATIN" and self._scripts["CJK"] + self._scripts["HANGUL"]
+        return -min(math.log1p(others), _ABSENT_LATIN if quoted else _ABSENT_SCRIPT)
 
     def _by_width(self, advance: float) -> float:
         if not self._digit_widths or advance > _FULL_WIDTH:
