@@ -26,6 +26,10 @@ class Reading:
     pages: list[PageText]
     warnings: list[str]
 
+    @property
+    def damaged_pages(self) -> list[int]:
+        return [page.number for page in self.survey.pages if page.damaged]
+
     @cached_property
     def sequence(self) -> Ints:
         return reading_sequence(self.survey.pages, [page.flow for page in self.pages])
@@ -59,4 +63,4 @@ def read(
     decisions, warnings = amendments.apply(found, drawings, decisions)
     spellings = Spellings(found.glyphs, decisions)
     pages = [PageText(*page, spellings) for page in zip(found.pages, flows, strict=True)]
-    return Reading(pdf, found, decisions, pages, found.warnings + warnings)
+    return Reading(pdf, found, decisions, pages, warnings)

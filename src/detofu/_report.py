@@ -8,7 +8,7 @@ from detofu._pipeline import Reading
 from detofu.results import Font, Glyph
 from detofu.values import DOUBTFUL, UNREAD, FontStatus, Reason
 
-_CAUSES = {
+CAUSES = {
     Reason.ICON: "the shapes are icons",
     Reason.UNKNOWN_SHAPE: "the shapes are not among the characters that detofu knows",
     Reason.UNSURE: "no reading reached the minimum confidence",
@@ -20,6 +20,7 @@ CAUSES_BY_STATUS = {
 
 
 def warnings(reading: Reading, fonts: list[Font]) -> Iterator[str]:
+    yield from (f"page {number} is damaged: text may be lost" for number in reading.damaged_pages)
     yield from reading.warnings
     marks = reading.survey.pages
     if scanned := [page.number for page in marks if page.has_images and not len(page.glyphs)]:
@@ -35,7 +36,7 @@ def _findings(font: Font) -> Iterator[str]:
     uncertain = font.uncertain
     unread = [glyph for glyph in uncertain if glyph.text == UNREAD]
     for reason in dict.fromkeys(glyph.reason for glyph in unread):
-        cause = _CAUSES.get(reason) or CAUSES_BY_STATUS[font.status]
+        cause = CAUSES.get(reason) or CAUSES_BY_STATUS[font.status]
         yield f"{_tally([g for g in unread if g.reason is reason])} unread (U+FFFD): {cause}"
     if doubtful := [glyph for glyph in uncertain if glyph.text != UNREAD]:
         examples = [

@@ -12,6 +12,7 @@ import pikepdf
 from detofu._files import read_at_most
 from detofu._limits import PastLimitError
 from detofu._messages import cause
+from detofu._passwords import unlocked
 from detofu.errors import InputError, LimitError, PasswordError
 from detofu.settings import MEGABYTE, Limits
 
@@ -50,15 +51,13 @@ class Original:
             data = read_at_most(source, most + 1)
         except OSError as error:
             raise InputError(f"{name}: {cause(error)}") from error
-        return cls(name, data, path)
+        return cls(name, data, path and path.absolute())
 
     def open(self, password: str | None, as_given: bool = False) -> pikepdf.Pdf:
         if not self.data:
             raise InputError(f"{self.name}: the file is empty")
         try:
-            pdf = pikepdf.open(
-                io.BytesIO(self.data), password=password or "", inherit_page_attributes=not as_given
-            )
+            pdf = unlocked(self.data, password, inherit_page_attributes=not as_given)
         except pikepdf.PasswordError as error:
             why = "the password is wrong" if password else "it is locked; give its password"
             raise PasswordError(f"{self.name}: {why}") from error

@@ -54,7 +54,7 @@ class Document:
         amendments: Amendments,
         limits: Limits,
     ) -> None:
-        self._original, self._password = original, password
+        self._original, self._password, self._settings = original, password, settings
         self._pdf = original.open(password)
         self._read = partial(
             _pipeline.read, self._pdf, settings=settings, amendments=amendments, limits=limits
@@ -106,10 +106,12 @@ class Document:
         _files.write_whole(Path(target), self.to_bytes(invalidate_signatures=invalidate_signatures))
 
     def _page_numbers(self, wanted: Iterable[int] | None) -> list[int]:
-        present, numbers = range(1, len(self._pdf.pages) + 1), set()
+        present, numbers = range(1, len(self._pdf.pages) + 1), set[int]()
         if not present:
             raise InputError(f"{self._original.name}: the PDF has no pages")
         for number in present if wanted is None else wanted:
+            if not hasattr(number, "__index__"):
+                raise UsageError(f"pages are whole numbers, as in [1, 2, 7], not {wanted!r}")
             if number not in present:
                 last = f"the last is {len(present)}" if number > 0 else "the first is 1"
                 raise UsageError(f"{self._original.name}: there is no page {number}; {last}")

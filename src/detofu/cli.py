@@ -14,9 +14,10 @@ from detofu import _options as options
 from detofu._batch.plan import STANDARD_STREAM, Destination, plan
 from detofu._batch.run import run, say
 from detofu._batch.tasks import Job
+from detofu._files import check_target
 from detofu._messages import cause
 from detofu._options import INPUT, PATH
-from detofu.errors import DetofuError, ExitCode, InputError
+from detofu.errors import DetofuError, ExitCode, InputError, OutputError
 from detofu.settings import MEGABYTE
 
 _one_file = click.argument("file", type=INPUT)
@@ -69,6 +70,8 @@ def repair(files: list[str], force: bool, in_place: bool, **given: Any) -> None:
     output = None
     if in_place and given["output_dir"]:
         raise click.UsageError("give --in-place or --output-dir, not both")
+    if in_place and len(files) == 2 and not os.path.exists(files[1]):  # noqa: PTH110
+        raise click.UsageError(f"--in-place takes no OUT, and there is no input {files[1]}")
     if not in_place and not given["output_dir"]:
         if len(files) != 2 or _several(files[:1]):
             raise click.UsageError("give IN and OUT, or else --output-dir or --in-place")
@@ -100,6 +103,8 @@ def check(files: list[str], **given: Any) -> None:
 @options.reading
 def glyphs(file: str, **given: Any) -> None:
     """Draw a sheet of each font's glyphs, with their text."""
+    if given["png"] == Path(STANDARD_STREAM):
+        raise click.UsageError("-o takes a file's name")
     if not given["svg"] and not given["as_json"]:
         given["png"] = given["png"] or _beside_us(file, ".glyphs.png")
     _finish(_run("glyphs", [_single(file)], given), wrote=(given["png"], given["svg"]))
@@ -167,17 +172,22 @@ def _run(name: str, files: Sequence[str], given: dict[str, Any], **where: Any) -
         raise click.UsageError("--skip-existing needs --output-dir")
     report, supervision = given.pop("report", None), options.take_supervision(given)
     reading = options.take_reading(given)
+    for written in filter(None, (destination.file, given.get("png"), report)):
+        _protect(written, reading["corrections"], name == "repair" and written is not report)
     planned = plan(files, destination, reading["limits"].file_mb * MEGABYTE)
-    try:
-        return run(Job(name, given, reading), planned, destination, supervision, report)
-    except BrokenPipeError:  # the reader has had enough, as `head` does
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return ExitCode.DONE
+    return run(Job(name, given, reading), planned, destination, supervision, report)
+
+
+def _protect(written: Path, corrections: Sequence[Path], is_pdf: bool) -> None:
+    for file in corrections:
+        check_target(written, file, overwrite=True)
+    if written.suffix.lower() == ".pdf" and not is_pdf:
+        raise OutputError(f"{written}: this result is not a PDF; choose another name")
 
 
 def _finish(code: ExitCode, wrote: Sequence[Path | None] = ()) -> NoReturn:
     for path in wrote:
-        if code is ExitCode.DONE and path not in (None, Path(STANDARD_STREAM)):
+        if code is ExitCode.DONE and path and path.exists():
             say(f"wrote {path}")
     sys.exit(code)
 

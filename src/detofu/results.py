@@ -175,8 +175,10 @@ class Page:
 
     @cached_property
     def confidence(self) -> float:
-        """The share of its characters that are likely to be right. A scanned page has 0."""
+        """The share of its characters that are likely to be right. It is 0 where OCR is needed."""
         page = self._page
+        if page.marks.damaged:
+            return 0.0
         if not len(page.marks.glyphs):
             return float(not page.marks.has_images)
         confidences = page.spellings.confidences[page.glyphs_in_text()]

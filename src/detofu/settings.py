@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from detofu.errors import UsageError
+
 MIN_CONFIDENCE = 0.25  # by default, a recovered glyph that is less sure stays unread
 MEGABYTE = 1 << 20
 
@@ -19,6 +21,10 @@ class Limits:
     """Distinct ones, in all fonts."""
     characters: int = 30_000_000
     """Places where a glyph is shown."""
+
+    def __post_init__(self) -> None:
+        if min(vars(self).values()) < 1:
+            raise UsageError(f"each limit must be at least 1: {self}")
 
 
 @dataclass(frozen=True)

@@ -136,7 +136,8 @@ class PageMarks:
     moves: Ints  # how often the text position has been set so far
     replacements: tuple[Replacement, ...] = ()
     notes: tuple[str, ...] = ()  # field values and comments that the page does not draw
-    has_images: bool = False
+    has_images: bool = False  # or curves enough to be text that was turned into outlines
+    damaged: bool = False  # some of its content cannot be decoded
     fonts: dict[str, int] = field(default_factory=dict)  # by resource name
 
     @classmethod
@@ -152,7 +153,6 @@ class Survey:
     fonts: list[FontUse]
     glyphs: list[GlyphUse]
     pages: list[PageMarks]
-    warnings: list[str]
 
 
 @dataclass(frozen=True)

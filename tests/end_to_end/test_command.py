@@ -122,10 +122,49 @@ def test_version_and_shell_completion(command):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows reports a closed pipe otherwise")
-def test_a_closed_pipe_is_quiet(write):
+@pytest.mark.parametrize(("name", "code"), [("text", 0), ("check", 6)])
+def test_a_closed_pipe_is_quiet(write, name, code):
     file, (reader, writer) = write("a.pdf", broken("serif", FIGURES)), os.pipe()
     os.close(reader)
     done = subprocess.run(
-        [sys.executable, "-m", "detofu", "text", file], stdout=writer, stderr=subprocess.PIPE
+        [sys.executable, "-m", "detofu", name, file], stdout=writer, stderr=subprocess.PIPE
     )
-    assert (done.returncode, done.stderr) == (0, b"")
+    assert (done.returncode, done.stderr) == (code, b"")
+
+
+@pytest.mark.parametrize("revision", [4, 6])
+def test_one_password_serves_a_batch(command, write, revision):
+    builder, _ = Builder.of("serif", FIGURES)
+    locks = [pikepdf.Encryption(owner="öw", user=user, R=revision) for user in ("pä", "")]
+    files = [write(f"{n}.pdf", builder.bytes(encryption=e)) for n, e in enumerate([*locks, False])]
+    assert command("repair", *files, "--in-place", "--password", "pä").returncode == 0
+    done = command("text", *files, "--password", "pä", "--trust-maps")
+    assert (done.out, done.err) == (as_read(FIGURES) * 3, "")
+
+
+def test_a_damaged_page_passes_no_gate(command, write):
+    builder = Builder()
+    builder.page("").Contents.write(b"not deflated", filter=pikepdf.Name.FlateDecode)
+    file = write("a.pdf", builder.bytes(stream_decode_level=pikepdf.StreamDecodeLevel.none))
+    assert command("check", file).returncode == command("text", file, "--strict").returncode == 6
+    assert detofu.open(file).pages[0].confidence == 0
+
+
+def test_text_turned_into_outlines_needs_ocr():
+    builder = Builder()
+    builder.page("0 0 m 1 2 3 4 5 6 c f " * 200)
+    document = detofu.open(builder.bytes())
+    assert (document.pages[0].confidence, "needs OCR" in document.warnings[0]) == (0, True)
+
+
+@pytest.mark.parametrize(
+    "slip",
+    ["text a.pdf -o b.pdf", "glyphs a.pdf -o b.pdf", "repair a.pdf c.pdf --in-place",
+     "text a.pdf --corrections c.toml -o c.toml",
+     "text a.pdf --corrections c.toml --report c.toml"],
+)  # fmt: skip
+def test_a_slip_destroys_nothing(command, write, slip):
+    files = {"a.pdf": broken("serif", FIGURES), "b.pdf": b"mine", "c.toml": b"version = 1"}
+    paths = [write(name, data) for name, data in files.items()]
+    assert command(*slip.split()).returncode in (2, 5)
+    assert [path.read_bytes() for path in paths] == list(files.values())

@@ -3,8 +3,8 @@ import json
 import pytest
 from pikepdf import Name
 
-from tests.builders import Builder, healthy
-from tests.texts import FIGURES, JAPANESE
+from tests.builders import Builder, broken, healthy
+from tests.texts import FIGURES, JAPANESE, THAI
 
 
 def test_a_broken_font_gets_its_verdict_cause_and_sample(command, write):
@@ -46,3 +46,14 @@ def test_a_fonts_name_cannot_drive_the_terminal(command, write, name):
     done = command(name, write("a.pdf", builder.bytes()))
     assert "\x1b" not in done.out + done.err
     assert "\\x1b[2J\\nevil" in done.out + done.err
+
+
+def test_no_recovery_is_promised_for_another_script(command, write):
+    done = command("check", write("a.pdf", broken("thai", THAI)))
+    assert "some of it cannot be recovered" in done.out
+    assert "unread, as the shapes are not among the characters" in done.out
+
+
+def test_trusted_maps_are_not_called_checked(command, write):
+    file = write("a.pdf", healthy("serif", FIGURES, but={"9": "7"}))
+    assert "its maps were not checked" in command("check", file, "--trust-maps").out

@@ -11,7 +11,7 @@ from pikepdf import Dictionary, Name, String
 
 import detofu
 from tests.builders import KINDS, Builder, broken, healthy
-from tests.texts import ENGLISH, FIGURES, JAPANESE
+from tests.texts import ENGLISH, FIGURES, JAPANESE, THAI
 
 
 def pdfium_text(data, password=None):
@@ -201,3 +201,8 @@ def test_a_failed_write_leaves_nothing(tmp_path, ledger, monkeypatch):
     with pytest.raises(detofu.OutputError, match="no space left"):
         detofu.repair(ledger, tmp_path / "out.pdf")
     assert not list(tmp_path.iterdir())
+
+
+def test_an_unread_glyph_keeps_its_private_use_character():
+    data = healthy("thai", THAI, but=dict.fromkeys(THAI, "\uf70a") | {THAI[0]: None})
+    assert set(pdfium_text(detofu.open(data).to_bytes())) == {"\uf70a", "\ufffd"}

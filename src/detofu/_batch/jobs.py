@@ -15,6 +15,7 @@ from detofu.results import Font
 from detofu.values import DOUBTFUL, UNREAD
 
 _JSON_VERSION = 1
+_NO_FONT = "there is no embedded font to write"
 _CHAR_FIELDS = ("text", "box", "font", "code", "confidence")
 _GLYPH_FIELDS = ("code", "text", "confidence", "reason", "runners_up", "given", "count", "shape")
 
@@ -40,7 +41,7 @@ def perform(job: Job, task: Task) -> Outcome:
         "doubtful": doubtful,
         "unread": unread,
     }
-    if strict and unread + doubtful:
+    if strict and (unread or doubtful or reading.damaged_pages):
         outcome.code = ExitCode.BROKEN_TEXT
     return outcome
 
@@ -72,7 +73,7 @@ def _check(name: str, document: Document, as_json: bool) -> Outcome:
 
     found = verdicts.verdict(name, document)
     return Outcome(
-        _json(found) if as_json else verdicts.table(found).encode(),
+        _json(found) if as_json else verdicts.table(found, document).encode(),
         warnings=[warning for warning in document.warnings if not warning.startswith("font ")],
         code=ExitCode.BROKEN_TEXT if found["broken"] else ExitCode.DONE,
     )
@@ -94,6 +95,8 @@ def _glyphs(
         file = io.BytesIO()
         sheet(list(fonts.values())).save(file, "PNG")
         outcome.files[png] = file.getvalue()
+    if svg and not any(each._use.facts.drawable for each in fonts.values()):
+        outcome.warnings.append(_NO_FONT)
     for number, each in fonts.items():
         if svg and each._use.facts.drawable:
             folder = svg / file_stem(number, each)
@@ -123,7 +126,7 @@ def _fonts(_: str, document: Document, export: Path | None) -> Outcome:
             path = export / f"{file_stem(number, font)}.otf"
             files[path], line = opentype(font), f"{line} → {path}"
         lines.append(line)
-    return Outcome(_lines(lines), files)
+    return Outcome(_lines(lines), files, [_NO_FONT] * (bool(export) and not files))
 
 
 def _inspect(
@@ -140,6 +143,8 @@ def _inspect(
         fonts = list(_chosen(name, document, font).values())
         if raw and len(fonts) > 1:
             raise UsageError(f"{name}: {len(fonts)} fonts match {font!r}; use --object instead")
+        if raw and fonts[0].program is None:
+            raise UsageError(f"{name}: font {fonts[0].name} has no embedded font file")
         lines = (line for each in fonts for line in inspection.of_font(document, each))
         return Outcome(fonts[0].program or b"" if raw else _lines(lines))
     if page is not None:

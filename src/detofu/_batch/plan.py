@@ -1,10 +1,10 @@
 """Turn the paths on a command line into tasks, and refuse those that would lose something."""
 
 import os
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from detofu._batch.tasks import Outcome, Task
 from detofu._files import check_target, read_at_most
@@ -50,7 +50,7 @@ def _of_file(given: str, destination: Destination, most_bytes: int) -> Planned:
     if not piped and os.path.isfile(path):  # noqa: PTH113
         return Task(name, path, destination.target(path, Path(path.name))), None
     try:  # a worker cannot reach our pipes
-        data = read_at_most(sys.stdin.buffer if piped else path, most_bytes + 1)
+        data = read_at_most(_standard_input() if piped else path, most_bytes + 1)
     except OSError as error:
         return Task(name, path), Outcome.of(InputError(f"{name}: {cause(error)}"))
     if destination.in_place:
@@ -58,6 +58,10 @@ def _of_file(given: str, destination: Destination, most_bytes: int) -> Planned:
     if destination.file is not None:
         check_target(destination.file, path, overwrite=True)
     return Task(name, data, destination.target(path, Path(f"{path.stem}.pdf"))), None
+
+
+def _standard_input() -> BinaryIO:
+    return os.fdopen(0, "rb", closefd=False)
 
 
 def _of_folder(folder: Path, destination: Destination) -> Iterator[Planned]:

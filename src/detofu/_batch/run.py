@@ -38,6 +38,10 @@ def run(
                 _write(task, outcome, destination)
             except OutputError as error:
                 outcome = Outcome.of(error)
+            except BrokenPipeError:  # the reader has had enough, as `head` does
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                if not job.is_gate:
+                    break
             tell(
                 [outcome.error]
                 if outcome.error
@@ -106,10 +110,8 @@ def _reporting(
         return
     check_target(path, None, overwrite=True)
     used = (p for task, _ in planned for p in (task.source, task.target) if isinstance(p, Path))
-    if path.suffix.lower() == ".pdf" or os.path.realpath(path) in map(os.path.realpath, used):
-        raise OutputError(
-            f"{path}: the report would overwrite a PDF or a result; choose another name"
-        )
+    if os.path.realpath(path) in map(os.path.realpath, used):
+        raise OutputError(f"{path}: it is an input or a result; give the report another name")
     make_folder(path.parent)
     try:
         file = path.open("ab" if resuming else "wb", buffering=0)

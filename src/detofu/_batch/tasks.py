@@ -16,6 +16,11 @@ class Job:
     arguments: dict[str, Any]
     options: dict[str, Any]
 
+    @property
+    def is_gate(self) -> bool:
+        """Its exit code is a result too, and must be right even if nobody reads its output."""
+        return self.name == "check" or bool(self.arguments.get("strict"))
+
 
 @dataclass(frozen=True)
 class Task:

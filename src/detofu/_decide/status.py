@@ -21,7 +21,8 @@ def font_status(font: FontFacts, decided: Iterable[tuple[GlyphUse, Decision]]) -
         return FontStatus.FALSE_MAP
     if any(has_text(glyph) for glyph, _ in pairs):
         return FontStatus.PARTIAL_MAP
-    mapped = any(glyph.given and glyph.given.witness is Witness.MAP for glyph, _ in pairs)
+    claims = (glyph.given for glyph, _ in pairs if glyph.given)
+    mapped = any(claim.witness is Witness.MAP and claim.text != UNREAD for claim in claims)
     return FontStatus.FALSE_MAP if mapped else FontStatus.NO_MAP
 
 

@@ -50,8 +50,7 @@ def survey(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> Sur
         marks.append(positions.place(number, record, metrics, named))
         for index in np.flatnonzero(np.bincount(owners[marks[-1].glyphs])).tolist():
             fonts[index].pages.append(number)
-    damaged = (number for number, record in records.items() if record.damaged)
-    return Survey(fonts, listed, marks, [f"page {n} is damaged: text may be lost" for n in damaged])
+    return Survey(fonts, listed, marks)
 
 
 def _record(pdf: pikepdf.Pdf, page: pikepdf.Object, content: Content) -> positions.Record:

@@ -17,6 +17,7 @@ from detofu.values import Ints, Replacement
 
 Resources = tuple[pikepdf.Object, ...]  # a stream's own, and then its callers'
 _Callers = tuple[tuple[int, int], ...]
+_CURVES_OF_A_PICTURE = 100
 _CHARACTERS_PER_STEP = 8  # what a spliced step counts as, against the limit on characters
 
 
@@ -89,6 +90,7 @@ class Content:
         self.has_images |= bool((parsed.steps == program.IMAGE).any())
 
         shows = parsed.steps >= program.SHOW
+        self.has_images |= not shows.any() and tokens.count(b"c") > _CURVES_OF_A_PICTURE
         parsed.subjects[shows] = np.searchsorted(piece_places, places[shows]) + len(self.strings)
         self.strings += tokens.pieces
         selections = parsed.steps == program.FONT

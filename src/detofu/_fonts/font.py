@@ -97,7 +97,7 @@ class Font:
             outlines = "OpenType" if self.program.get(Name.Subtype) == Name.OpenType else "CFF"
         return f"CID {outlines}" if self.composite else outlines
 
-    @property
+    @cached_property
     def name(self) -> str:
         names = (self.dictionary.get(Name.BaseFont), self.descriptor.get(Name.FontName))
         return next(filter(None, map(name_text, names)), f"object {self.dictionary.objgen[0]}")
@@ -155,7 +155,9 @@ class FontTable:
             BaseFont=Name.Helvetica,
             Encoding=Name.WinAnsiEncoding,
         )
-        return self._pdf.make_indirect(helvetica)
+        helvetica = self._pdf.make_indirect(helvetica)
+        self.find(helvetica).name = "(missing from the file)"
+        return helvetica
 
     def shown(self) -> list[Font]:
         return [font for font in self._fonts.values() if font.numbers]

@@ -133,6 +133,7 @@ def place(number: int, record: Record, metrics: GlyphMetrics, fonts: dict[str, i
         replacements=record.replacements,
         notes=record.notes,
         has_images=record.has_images,
+        damaged=record.damaged,
         fonts=fonts,
     )
 

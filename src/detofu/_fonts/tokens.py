@@ -39,6 +39,9 @@ class Tokens:
         keys = self._bytes[self._starts] | seconds.astype(np.uint16) << 8
         return np.where(lengths <= 3, keys, _SPACE)
 
+    def count(self, operator: bytes) -> int:
+        return int(np.count_nonzero(self.keys() == key(operator)))
+
     def numbers(self, places: Ints) -> Floats:
         """Viewers take what they can of a malformed number, and anything else for zero."""
         chars = sliding_window_view(self._bytes, _LONGEST_NUMBER)[self._starts[places]].T.copy()

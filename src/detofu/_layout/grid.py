@@ -1,6 +1,5 @@
 """Set a page on a grid of terminal cells, so that what lines up on the page lines up in text."""
 
-import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
@@ -8,6 +7,7 @@ from statistics import median
 
 import numpy as np
 
+from detofu import _messages
 from detofu.values import Bools, Flow
 
 _BETWEEN_CELLS = 0.56  # ems
@@ -26,9 +26,7 @@ class _Cell:
 
     @property
     def width(self) -> int:
-        """East Asian characters take two columns, and combining marks none."""
-        wide = sum(unicodedata.east_asian_width(char) in "WF" for char in self.text)
-        return len(self.text) + wide - sum(unicodedata.combining(char) > 0 for char in self.text)
+        return _messages.width(self.text)
 
 
 def lay_out(flow: Flow, pieces: list[str], spaces: Bools) -> list[str]:

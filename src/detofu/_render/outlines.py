@@ -46,7 +46,8 @@ def _paths(font: pikepdf.Object, codes: Sequence[bytes]) -> list[str]:
 
 def _commands(path: object) -> Iterator[str]:
     x, y, curve_points = ctypes.c_float(), ctypes.c_float(), 0
-    for index in range(raw.FPDFGlyphPath_CountGlyphSegments(path)):
+    count = raw.FPDFGlyphPath_CountGlyphSegments(path)
+    for index in range(count):
         segment = raw.FPDFGlyphPath_GetGlyphPathSegment(path, index)
         raw.FPDFPathSegment_GetPoint(segment, x, y)
         kind = raw.FPDFPathSegment_GetType(segment)
@@ -55,7 +56,7 @@ def _commands(path: object) -> Iterator[str]:
         else:
             command = "L" if kind == raw.FPDF_SEGMENT_LINETO else "ZM" if index else "M"
         yield f"{command}{round(x.value * UNITS)} {round(y.value * UNITS)}"
-    yield "Z"
+    yield "Z" * (count > 0)
 
 
 def _traced(ink: NDArray[np.uint8]) -> str:

@@ -1,13 +1,14 @@
 """Is a file's text trustworthy as it stands? A verdict on each font, with its cause."""
 
 import unicodedata
+from collections import Counter
 from typing import Any
 
 import numpy as np
 
 from detofu import _report
 from detofu._decide.claims import without_radicals
-from detofu._messages import counted, printable, ranges
+from detofu._messages import counted, printable, ranges, width
 from detofu.api import Document
 from detofu.results import Font, Glyph
 from detofu.values import SPACE, UNREAD, FontStatus, Reason
@@ -19,17 +20,17 @@ _SYMBOL_AREA = "\uf020", "\uf0ff"  # where Word puts the bullets of Symbol and W
 
 
 def verdict(file: str, document: Document) -> dict[str, Any]:
-    fonts = [_of_font(font) for font in document.fonts]
+    fonts = [_of_font(font, document._settings.trust_maps) for font in document.fonts]
     return {
         "version": VERSION,
         "file": file,
-        "broken": any(font["broken"] for font in fonts),
+        "broken": any(font["broken"] for font in fonts) or bool(document._reading.damaged_pages),
         "fonts": fonts,
         "warnings": document.warnings,
     }
 
 
-def _of_font(font: Font) -> dict[str, Any]:
+def _of_font(font: Font, trusted: bool) -> dict[str, Any]:
     changed = [g for g in font.glyphs.values() if g.reason is not Reason.KEPT and g.count]
     serious = list(filter(_matters, changed))
     return {
@@ -40,7 +41,7 @@ def _of_font(font: Font) -> dict[str, Any]:
         "glyphs": len(font.glyphs),
         "status": font.status.value,
         "broken": bool(serious),
-        "cause": _cause(font, changed),
+        "cause": _cause(font, changed, trusted) + _beyond_recovery(serious),
         **_sample(font, serious or changed),
     }
 
@@ -56,12 +57,12 @@ def _matters(glyph: Glyph) -> bool:
     return any(char.isalnum() or unicodedata.category(char) == "Sm" for char in glyph.text)
 
 
-def _cause(font: Font, changed: list[Glyph]) -> str:
+def _cause(font: Font, changed: list[Glyph], trusted: bool) -> str:
     share = f"{len(changed)} of {counted(len(font.glyphs), 'glyph')}"
     source = "ToUnicode map" if "/ToUnicode" in font.dictionary else "encoding"
     match font.status:
         case FontStatus.HEALTHY:
-            return "its text agrees with its glyphs"
+            return "its text was taken on trust" if trusted else "its text agrees with its glyphs"
         case FontStatus.NO_MAP:
             return f"it has no usable ToUnicode map, and its encoding gives no text for {share}"
         case FontStatus.PARTIAL_MAP:
@@ -73,6 +74,11 @@ def _cause(font: Font, changed: list[Glyph]) -> str:
             return f"its {source} gives its text, which cannot be checked without the glyphs"
         case status:
             return f"{_report.CAUSES_BY_STATUS[status]}, so {share} cannot be read"
+
+
+def _beyond_recovery(glyphs: list[Glyph]) -> str:
+    reasons = Counter(glyph.reason for glyph in glyphs if glyph.reason in _report.CAUSES)
+    return "".join(f"; {n} unread, as {_report.CAUSES[reason]}" for reason, n in reasons.items())
 
 
 def _sample(font: Font, telling: list[Glyph]) -> dict[str, str]:
@@ -91,18 +97,27 @@ def _sample(font: Font, telling: list[Glyph]) -> dict[str, str]:
     return {"before": before.strip(" "), "after": after.strip(" ")}
 
 
-def table(found: dict[str, Any]) -> str:
+def _summary(found: dict[str, Any], document: Document) -> str:
+    fonts = found["fonts"]
+    if broken := sum(font["broken"] for font in fonts):
+        doubts = (glyph for font in document.fonts for glyph in font.uncertain)
+        lost = any(glyph.text == UNREAD and _matters(glyph) for glyph in doubts)
+        outlook = "some of it cannot be recovered" if lost else "`detofu text` recovers it"
+        return f"BROKEN text in {broken} of {counted(len(fonts), 'font')}; {outlook}"
+    if found["broken"]:
+        return "BROKEN: a page is damaged"
+    if not fonts:
+        return "it has no text"
+    return (
+        "its maps were not checked" if document._settings.trust_maps else "the text can be trusted"
+    )
+
+
+def table(found: dict[str, Any], document: Document) -> str:
     """Broken fonts come first, and only they and the notes are explained."""
     fonts = sorted(
         found["fonts"], key=lambda f: (not f["broken"], f["status"] == FontStatus.HEALTHY)
     )
-    broken = sum(font["broken"] for font in fonts)
-    if broken:
-        summary = (
-            f"BROKEN text in {broken} of {counted(len(fonts), 'font')}; `detofu text` recovers it"
-        )
-    else:
-        summary = "the text can be trusted" if fonts else "it has no text"
     rows = [("font", "verdict", "kind", "encoding", "glyphs", "pages")]
     rows += [
         (
@@ -115,9 +130,9 @@ def table(found: dict[str, Any]) -> str:
         )
         for f in fonts
     ]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    head, *body = ("  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-    lines = [f"{found['file']}: {summary}", *[head] * bool(fonts)]
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+    head, *body = ("  " + "  ".join(map(_padded, row, widths)).rstrip() for row in rows)
+    lines = [f"{found['file']}: {_summary(found, document)}", *[head] * bool(fonts)]
     for font, row in zip(fonts, body, strict=True):
         lines.append(row)
         if font["status"] != FontStatus.HEALTHY:
@@ -126,3 +141,7 @@ def table(found: dict[str, Any]) -> str:
             before = "".join(char if char.isprintable() else "▯" for char in font["before"])
             lines += [f"      before: {before}", f"      after:  {font['after']}"]
     return "".join(f"{printable(line)}\n" for line in lines)
+
+
+def _padded(cell: str, columns: int) -> str:
+    return cell + " " * (columns - width(cell))

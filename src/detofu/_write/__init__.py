@@ -1,6 +1,7 @@
 """Stage 5: give the broken fonts true ToUnicode maps, and save the PDF."""
 
 import io
+import unicodedata
 from collections.abc import Iterable
 from contextlib import ExitStack
 
@@ -11,7 +12,7 @@ from detofu import _to_unicode
 from detofu._write import actual_text, checks
 from detofu._write.changes import entry
 from detofu._write.checks import RefusalError, is_signed
-from detofu.values import Decision, FontUse, GlyphUse, Reason, Replacement
+from detofu.values import UNREAD, Decision, FontUse, GlyphUse, Reason, Replacement
 
 __all__ = ["RefusalError", "is_signed", "new_maps", "repaired"]
 
@@ -24,7 +25,7 @@ def new_maps(
     """A font that is not embedded is left alone: viewers draw it by its text."""
     maps = []
     for font in filter(lambda font: font.facts.drawable, fonts):
-        texts = {glyphs[glyph].code: decisions[glyph].text for glyph in font.glyphs}
+        texts = {glyphs[g].code: _entry(font, glyphs[g], decisions[g]) for g in font.glyphs}
         changed = [glyphs[g].code for g in font.glyphs if decisions[g].reason is not Reason.KEPT]
         if any(font.existing_map.get(code) != texts[code] for code in changed):
             # Codes that no page shows may be typed into a form field later. Keep them if credible.
@@ -33,6 +34,13 @@ def new_maps(
             if texts != font.existing_map:
                 maps.append((font, texts))
     return maps
+
+
+def _entry(font: FontUse, glyph: GlyphUse, decision: Decision) -> str:
+    """An unread glyph keeps a private-use character, which its owner may have a table for."""
+    old = font.existing_map.get(glyph.code, "")
+    private = any(unicodedata.category(char) == "Co" for char in old)
+    return old if private and decision.text == UNREAD else decision.text
 
 
 def repaired(

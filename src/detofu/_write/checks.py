@@ -1,12 +1,12 @@
 """Make sure that a repair loses nothing."""
 
-import io
 from itertools import chain
 
 import pikepdf
 from pikepdf import Array, Dictionary, Name
 
 from detofu import _pdfium, _to_unicode
+from detofu._passwords import unlocked
 from detofu.values import FontUse
 
 _COLUMNS, _CELL = 32, 40  # of the page on which looks are compared; in pixels
@@ -58,7 +58,7 @@ def _looks(font: FontUse, codes: list[bytes], texts: dict[bytes, str] | None) ->
 
 def verify(data: bytes, password: str | None, original: pikepdf.Pdf) -> None:
     try:
-        with pikepdf.open(io.BytesIO(data), password=password or "") as copy:
+        with unlocked(data, password) as copy:
             sound = _summary(copy) == _summary(original)
     except pikepdf.PikepdfError:
         sound = False
