@@ -206,3 +206,11 @@ def test_a_failed_write_leaves_nothing(tmp_path, ledger, monkeypatch):
 def test_an_unread_glyph_keeps_its_private_use_character():
     data = healthy("thai", THAI, but=dict.fromkeys(THAI, "\uf70a") | {THAI[0]: None})
     assert set(pdfium_text(detofu.open(data).to_bytes())) == {"\uf70a", "\ufffd"}
+
+
+def test_a_true_map_that_miscounts_its_entries_is_rewritten():
+    builder, font = Builder.of("mincho", "電力ケーブル")
+    cmap = font.map(builder.pdf).dictionary.ToUnicode
+    cmap.write(cmap.read_bytes().replace(b"6 beginbfchar", b"1 beginbfchar"))
+    before = builder.bytes()
+    assert pdfium_text(before) != pdfium_text(detofu.open(before).to_bytes()) == "電力ケーブル"

@@ -34,7 +34,7 @@ def survey(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> Sur
     fonts: list[FontUse] = []
     glyphs: dict[int, GlyphUse] = {}
     for font, index in indices.items():
-        examined = examine(pdf, font, mirroring)
+        examined = examine(pdf, font, visible, mirroring)
         glyphs |= glyph_uses(pdf, font, index, examined, visible)
         fonts.append(use := examined.use)
         metrics.displacements[use.glyphs] = examined.displacements

@@ -22,6 +22,7 @@ _PREDEFINED = {
     "Hankaku|Hiragana|Katakana|Roman|WP-Symbol": rb".",
 }
 _TOKEN = re.compile(rb"<([^<>]*)>|(\[[^\]]*\])|(\d+)")
+_COUNTED_BLOCK = re.compile(rb"\b(\d{1,9})\s+beginbf(char|range)(.*?)(?:endbf|\Z)", re.S)
 _HEX = re.compile(rb"<([^<>]*)>")
 _COMMENT = re.compile(rb"%[^\r\n]*")
 _PARENT = re.compile(rb"/([\w-]+)\s+usecmap")
@@ -80,6 +81,14 @@ def to_unicode(cmap: bytes) -> dict[bytes, str]:
             run = (stem + chr(0xFFFD if p in _SURROGATES else p) for p in range(last, 0x110000))
             texts.update(zip(codes, run, strict=False))
     return texts | {from_hex(code): _text(text) for code, text in _rows(cmap, b"bfchar", 2)}
+
+
+def is_malformed(cmap: bytes) -> bool:
+    """Does a block miscount its entries, or a range run past its last byte? Some viewers balk."""
+    for count, kind, block in _COUNTED_BLOCK.findall(cmap):
+        if len(_TOKEN.findall(block)) != int(count) * (2 if kind == b"char" else 3):
+            return True
+    return any(low[:-2].lower() != high[:-2].lower() for low, high, _ in _rows(cmap, b"bfrange", 3))
 
 
 def _text(digits: bytes) -> str:

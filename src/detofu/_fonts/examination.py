@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pikepdf
+from pikepdf import Name
 
-from detofu._fonts import objects, probe
+from detofu._fonts import cmaps, objects, probe
 from detofu._fonts.font import Font
 from detofu._fonts.hints import hints
 from detofu._fonts.stand_in import stand_in, upright
@@ -22,9 +23,10 @@ class Examined:
     use: FontUse
     displacements: Floats  # in text space units
     advances: Floats  # in ems
+    unheeded: dict[bytes, str]  # what its map says, but so badly that PDFium does not read it
 
 
-def examine(pdf: pikepdf.Pdf, font: Font, mirroring: Floats) -> Examined:
+def examine(pdf: pikepdf.Pdf, font: Font, visible: Bools, mirroring: Floats) -> Examined:
     objects.data(font.program)  # past the limit, it is refused before PDFium inflates it
     glyphs = np.array(list(font.numbers.values()))
     shown_as, codes = stand_in(pdf, font)
@@ -42,6 +44,8 @@ def examine(pdf: pikepdf.Pdf, font: Font, mirroring: Floats) -> Examined:
         kind=font.kind,
         scraps=scraps,
     )
+    mapped = font.existing_map()
+    unheeded = _unheeded(pdf, font, mapped, visible) if facts.drawable else {}
     use = FontUse(
         facts,
         glyphs,
@@ -54,10 +58,21 @@ def examine(pdf: pikepdf.Pdf, font: Font, mirroring: Floats) -> Examined:
         codes,
         em=1 if em_known else metrics.extent / (_SCRAPS_EXTENT if scraps else _USUAL_EXTENT),
         mirrored=font.type3 and mirroring[glyphs].sum() > 0,
-        existing_map=font.existing_map(),
+        existing_map={code: text for code, text in mapped.items() if code not in unheeded},
     )
     advances = np.abs(metrics.reaches if scraps else metrics.advances) / use.em
-    return Examined(use, metrics.advances, advances + scraps * _SCRAPS_BEARINGS * (advances > 0))
+    advances += scraps * _SCRAPS_BEARINGS * (advances > 0)
+    return Examined(use, metrics.advances, advances, unheeded)
+
+
+def _unheeded(
+    pdf: pikepdf.Pdf, font: Font, mapped: dict[bytes, str], visible: Bools
+) -> dict[bytes, str]:
+    if not cmaps.is_malformed(objects.data(font.dictionary.get(Name.ToUnicode))):
+        return {}
+    codes = [code for code, glyph in font.numbers.items() if code in mapped and visible[glyph]]
+    read = _read(pdf, font, codes)
+    return {code: mapped[code] for code, claim in read.items() if claim.witness is Witness.CODE}
 
 
 def glyph_uses(
@@ -68,6 +83,7 @@ def glyph_uses(
     # Reading the font program is slow, so it waits until the PDF has left something out.
     told = sum(c.text.isprintable() and c.witness is not Witness.CODE for c in given.values())
     hinted = hints(pdf, font) if examined.use.facts.drawable and told < len(font.numbers) else {}
+    hinted |= {code: [Claim(text, Witness.MAP)] for code, text in examined.unheeded.items()}
     rows = zip(font.numbers.items(), examined.advances.tolist(), font.cids, strict=True)
     return {
         number: GlyphUse(
@@ -84,9 +100,11 @@ def glyph_uses(
 
 
 def _given(pdf: pikepdf.Pdf, font: Font, mapped: dict[bytes, str]) -> dict[bytes, Claim]:
+    by_map = {code: Claim(mapped[code], Witness.MAP) for code in font.numbers if code in mapped}
+    return _read(pdf, font, [code for code in font.numbers if code not in mapped]) | by_map
+
+
+def _read(pdf: pikepdf.Pdf, font: Font, codes: list[bytes]) -> dict[bytes, Claim]:
     """PDFium drops a blank that is set vertically, so the horizontal CMap is asked."""
     asked = upright(pdf, font.dictionary) if font.vertical and font.cmap_name else font.dictionary
-    given = probe.read(asked, [code for code in font.numbers if code not in mapped])
-    return given | {
-        code: Claim(mapped[code], Witness.MAP) for code in font.numbers if code in mapped
-    }
+    return probe.read(asked, codes)
