@@ -84,11 +84,12 @@ def to_unicode(cmap: bytes) -> dict[bytes, str]:
 
 
 def is_malformed(cmap: bytes) -> bool:
-    """Does a block miscount its entries, or a range run past its last byte? Some viewers balk."""
+    """PDFium balks if a block miscounts, or a range runs past its last byte or has long codes."""
     for count, kind, block in _COUNTED_BLOCK.findall(cmap):
         if len(_TOKEN.findall(block)) != int(count) * (2 if kind == b"char" else 3):
             return True
-    return any(low[:-2].lower() != high[:-2].lower() for low, high, _ in _rows(cmap, b"bfrange", 3))
+    ranges = ((from_hex(low), from_hex(high)) for low, high, _ in _rows(cmap, b"bfrange", 3))
+    return any(low[:-1] != high[:-1] or len(low) > 2 for low, high in ranges)
 
 
 def _text(digits: bytes) -> str:
