@@ -57,3 +57,9 @@ def test_no_recovery_is_promised_for_another_script(command, write):
 def test_trusted_maps_are_not_called_checked(command, write):
     file = write("a.pdf", healthy("serif", FIGURES, but={"9": "7"}))
     assert "its maps were not checked" in command("check", file, "--trust-maps").out
+
+
+def test_text_that_is_too_small_to_see(command, write):
+    builder = Builder()
+    builder.page(builder.show(builder.font("serif", "ab"), "ab", size=0))
+    assert command("check", write("a.pdf", builder.bytes())).returncode == 0

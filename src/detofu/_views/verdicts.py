@@ -86,7 +86,7 @@ def _sample(font: Font, telling: list[Glyph]) -> dict[str, str]:
     by_number = {glyph._number: glyph for glyph in font.glyphs.values()}
     sequence = font._reading.sequence
     numbers = [glyph._number for glyph in telling] or list(by_number)
-    first = int(np.isin(sequence, numbers).argmax())
+    first = int(next(iter(np.flatnonzero(np.isin(sequence, numbers))), 0))
     nearby = sequence[max(first - 6, 0) : first + _SAMPLE].tolist()
     start = min(first, 6)
     while start and nearby[start - 1] in by_number:
