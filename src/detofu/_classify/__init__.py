@@ -57,6 +57,8 @@ class Recognition:
     def likelihood(self, glyph: int, text: str) -> float | None:
         if (sight := self._sights.get(glyph)) is None:
             return None
+        if text in self._model.describe(sight.shapes[0])[1]:  # as nearly always in a sound font
+            return sight.likelihoods[0]
         shapes = [shape for variant in drawn_as(text) for shape in self._model.shapes_of(variant)]
         return float(self._model.likelihoods(sight.embedding, shapes).max()) if shapes else None
 

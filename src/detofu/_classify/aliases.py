@@ -10,6 +10,7 @@ _ALIKE = (
     "\\¥₩∖ <〈⟨‹く >〉⟩› «《≪ »》≫ …⋯‥ ‖∥ *∗＊⋆✳ ^ˆ∧ ¯‾ˉ_ ,‚、¸ :∶ /⁄∕ ×xX✕✖ μµ Δ∆△ Ω\u2126 "
     "φϕ εϵ∈ θϑ ρϱ Σ∑ Π∏ ∅Øø⌀ □口☐◻❑❒ ■▪◼ ◇◊⋄ ◆♦ ▶►▸ ▷▹ 3Зз gɡ aɑα kκк K\u212aК ßβ ≤≦⩽ ≥≧⩾"
 ).split(" ")
+_EVERY_ALIKE = frozenset("".join(_ALIKE))
 
 
 # Characters that some typefaces draw as the first of their group, and the nats that this costs.
@@ -33,7 +34,8 @@ def drawn_as(text: str) -> frozenset[str]:
     """The text, its plain and its other-case forms, its look-alikes, and its script's name."""
     plain = unicodedata.normalize("NFKC", text).strip() or text
     variants = {text, plain, plain.upper(), plain.lower()}
-    variants |= {char for group in _ALIKE if not variants.isdisjoint(group) for char in group}
+    if not variants.isdisjoint(_EVERY_ALIKE):
+        variants |= {char for group in _ALIKE if not variants.isdisjoint(group) for char in group}
     script = unicodedata.name(plain[0], "").partition(" ")[0]
     return frozenset({*variants, script.title()})
 

@@ -12,7 +12,7 @@ from detofu.errors import ModelError
 from detofu.values import Floats, Ints
 
 FOLDER = Path(__file__).with_name("model")
-_BATCH = 32
+_BATCH = 64
 _REMEMBERED = 20_000  # drawings, across the files of a run
 
 
