@@ -104,7 +104,7 @@ def _characters(suite: str, work: Path, entry: Entry) -> Counter:
     given, truth = prepared(entry.path, suite, work), scoring.pdfium_text(entry.path)
     document = detofu.open(given)
     row = Counter(scoring.compare(truth, _text(document)))
-    row["flagged"] = verdict("", document)["broken"]
+    row["flagged"] = int(verdict("", document)["broken"])
     row["garbled"] = (
         scoring.compare(truth, scoring.pdfium_text(given))["missed"] > row["chars"] / 100
     )
@@ -132,7 +132,7 @@ def _confidence(document: detofu.Document, original: detofu.Document) -> Counter
 def _phrases(entry: Entry) -> dict[str, int]:
     document = detofu.open(entry.path, password=entry.password)
     return scoring.find_phrases(entry.phrases, _text(document)) | {
-        "flagged": verdict("", document)["broken"]
+        "flagged": int(verdict("", document)["broken"])
     }
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from detofu._decide.claims import Testimony, spelt_out
 from detofu._decide.weights import WEIGHTS
-from detofu.values import UNREAD, Guess, Sightings
+from detofu.values import UNREAD, Guess, Sightings, Witness
 
 _VAGUE = 2.0  # a log likelihood
 _SOME_STRANGE, _STRANGE_FONT = 0.25, 45.0  # a share that any font may have, and nats for the rest
@@ -17,6 +17,7 @@ _EVERYDAY = -9.0  # the log probability of an ideograph or a syllable that is in
 _FOREIGN_PRIOR = 1e-6
 _COMMON_LIGATURES = ("ff", "fi", "fl", "ffi", "ffl")
 _STRONGEST_CLAIM = 12.0
+_ANOTHER_DIGIT = 3.0  # nats: what a map falsely calls a digit is often another one
 
 
 @dataclass(slots=True)
@@ -84,9 +85,12 @@ def add_claims(options: list[Option], testimonies: list[Testimony]) -> None:
         credit = min(testimony.trust, testimony.belief)
         odds = math.log(credit / (1 - credit))
         text = spelt_out(testimony.claim.text)
+        mapped_to_a_digit = text.isdecimal() and testimony.claim.witness is Witness.MAP
         for option in options:
             if option.text == text:
                 option.font += min(math.log1p(math.exp(odds - option.language)), _STRONGEST_CLAIM)
+            elif mapped_to_a_digit and option.text.isdecimal():
+                option.font += _ANOTHER_DIGIT
 
 
 def by_context(options: list[Option], fits: list[float]) -> list[float]:
