@@ -47,7 +47,7 @@ def test_no_block_of_a_written_map_has_over_100_entries():
 @given(st.binary(min_size=1))
 def test_strings_are_read_as_qpdf_writes_them(data):
     tokens = Tokens(pikepdf.String(data).unparse() + b"Tj")
-    assert [tokens[0], tokens[1]] == [syntax.PIECE, b"Tj"]
+    assert tokens.at(np.arange(len(tokens.keys()))) == [syntax.PIECE, b"Tj"]
     assert list(map(syntax.string, tokens.pieces)) == [data]
 
 

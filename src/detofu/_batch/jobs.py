@@ -95,10 +95,10 @@ def _glyphs(
         file = io.BytesIO()
         sheet(list(fonts.values())).save(file, "PNG")
         outcome.files[png] = file.getvalue()
-    if svg and not any(each._use.facts.drawable for each in fonts.values()):
-        outcome.warnings.append(_NO_FONT)
-    for number, each in fonts.items():
-        if svg and each._use.facts.drawable:
+    if svg:
+        drawable = {number: each for number, each in fonts.items() if each._use.facts.drawable}
+        outcome.warnings += [_NO_FONT] * (not drawable)
+        for number, each in drawable.items():
             folder = svg / file_stem(number, each)
             outcome.files |= {
                 folder / f"{c:04X}.svg": g.svg().encode() for c, g in each.glyphs.items()
@@ -141,12 +141,13 @@ def _inspect(
         return Outcome(inspection.raw(value) if raw else _lines(inspection.of_object(value)))
     if font is not None:
         fonts = list(_chosen(name, document, font).values())
-        if raw and len(fonts) > 1:
+        if not raw:
+            return Outcome(_lines(line for f in fonts for line in inspection.of_font(document, f)))
+        if len(fonts) > 1:
             raise UsageError(f"{name}: {len(fonts)} fonts match {font!r}; use --object instead")
-        if raw and fonts[0].program is None:
+        if (program := fonts[0].program) is None:
             raise UsageError(f"{name}: font {fonts[0].name} has no embedded font file")
-        lines = (line for each in fonts for line in inspection.of_font(document, each))
-        return Outcome(fonts[0].program or b"" if raw else _lines(lines))
+        return Outcome(program)
     if page is not None:
         document._page_numbers([page])
         shown = document.pages[page - 1]

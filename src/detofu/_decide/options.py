@@ -45,11 +45,9 @@ def of_font(glyphs: list[int], seen: Sightings, vertical: bool) -> dict[int, lis
     guesses = {glyph: seen.guesses(glyph) for glyph in glyphs}
     firsts = {glyph: _form(ranked[0]) for glyph, ranked in guesses.items()}
     forms = Counter(firsts.values())
-    strange = [
-        g for g, (first, *_) in guesses.items() if not first.text or first.likelihood < _VAGUE
-    ]
+    strange = sum(not first.text or first.likelihood < _VAGUE for first, *_ in guesses.values())
     # In a font of another script, even a drawing that is just like our l or o is more likely not.
-    strangeness = _STRANGE_FONT * max(len(strange) / (len(glyphs) + 2) - _SOME_STRANGE, 0)
+    strangeness = _STRANGE_FONT * max(strange / (len(glyphs) + 2) - _SOME_STRANGE, 0)
 
     def prior(guess: Guess, glyph: int) -> float:
         form = _form(guess)

@@ -57,9 +57,9 @@ def _ordered(marks: PageMarks, pages: Ints) -> tuple[Ints, Ints, Strokes]:
     lines += (2 * runs.pages + glosses) * len(starts)  # furigana follow the rest of their page
     lines = _columns_from_the_right(runs, lines)
     along = (runs.heads / runs.directions[_first_of(lines)]).real
-    by_place = np.lexsort((along, lines))
-    order = np.argsort(np.repeat(np.argsort(by_place), lengths), kind="stable")
-    return rows[order], np.repeat(lines, lengths)[order], marked[order]
+    line_of = np.repeat(lines, lengths)
+    order = np.lexsort((np.repeat(along, lengths), line_of))
+    return rows[order], line_of[order], marked[order]
 
 
 def _neighbours(runs: Strokes, wideness: Floats) -> tuple[list[tuple[int, int]], Bools]:
