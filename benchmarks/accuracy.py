@@ -12,7 +12,7 @@ import pikepdf
 import detofu
 from benchmarks import scoring
 from benchmarks.corpus import Entry, entries, prepared, print_table, totals
-from detofu._to_unicode import cmap
+from detofu._pdf.to_unicode import cmap
 from detofu._views.verdicts import verdict
 
 

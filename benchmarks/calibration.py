@@ -16,7 +16,7 @@ from benchmarks import held_out
 from benchmarks.corpus import print_table
 from benchmarks.evidence import readings
 from benchmarks.scoring import fold
-from detofu._decide.weights import WEIGHTS, Weights
+from detofu._decide.tuning import WEIGHTS, Weights
 
 _FITTING_SEED, _MEASURING_SEED = 0, 2
 _FITTED = ("shape", "frequency", "ideograph_frequency", "context", "habits", "duplicate")

@@ -13,8 +13,8 @@ from benchmarks.corpus import Entry, entries, prepared, print_table, totals
 from detofu import _pipeline
 from detofu._amend import Amendments
 from detofu._classify import Recognition
-from detofu._decide.weights import WEIGHTS, Weights
-from detofu._fonts import survey
+from detofu._decide.tuning import WEIGHTS, Weights
+from detofu._pipeline import survey
 from detofu._render import draw_glyphs
 from detofu.settings import Limits, Settings
 

@@ -8,8 +8,8 @@ import pytest
 import detofu
 
 PACKAGE = Path(detofu.__file__).parent
-STAGES = {"_fonts", "_render", "_classify", "_decide", "_layout", "_write"}
-ABOVE = {"api", "cli", "results", "_pipeline", "_amend", "_views", "_batch", "_report"}
+STAGES = {"_content", "_fonts", "_render", "_classify", "_decide", "_layout", "_write"}
+ABOVE = {"api", "cli", "results", "_pipeline", "_amend", "_views", "_cli", "_findings"}
 
 
 def imported(path):
@@ -22,7 +22,7 @@ def imported(path):
 
 @pytest.mark.parametrize("stage", sorted(STAGES))
 def test_a_stage_imports_no_other_stage_and_nothing_above(stage):
-    names = [name for path in (PACKAGE / stage).glob("*.py") for name in imported(path)]
+    names = [name for path in (PACKAGE / stage).rglob("*.py") for name in imported(path)]
     assert not {name[1] for name in names if name[0] == "detofu"} & (STAGES - {stage} | ABOVE)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from detofu._classify import recogniser
-from detofu._decide import ngrams
+from detofu._decide.language import ngrams
 from training import characters, drawings, languages, sources
 from training.emphasis import emphasis
 from training.export import export

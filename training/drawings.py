@@ -13,7 +13,7 @@ from fontTools.ttLib import TTFont
 from numpy.typing import NDArray
 
 from detofu._render import font_file
-from detofu._render.specimen import draw
+from detofu._render.glyph_cells import draw
 from training import glyphs, sources
 from training.characters import Shape, repertoire
 

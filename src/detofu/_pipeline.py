@@ -9,13 +9,15 @@ import pikepdf
 
 from detofu._amend import Amendments
 from detofu._classify import Recognition
+from detofu._content import appearances, place, record_pages
 from detofu._decide import decide, taken_on_trust
-from detofu._fonts import survey
+from detofu._fonts import FontTable, describe_fonts
 from detofu._layout import PageText, Spellings, arrange, reading_sequence
-from detofu._limits import bounded_streams
+from detofu._pdf.handles import ShownFont, Survey
+from detofu._pdf.streams import bounded_streams
 from detofu._render import draw_glyphs
+from detofu._values import Decision, Ints
 from detofu.settings import Limits, Settings
-from detofu.values import Decision, Ints, Survey
 
 
 @dataclass(frozen=True)
@@ -64,3 +66,18 @@ def read(
     spellings = Spellings(found.glyphs, decisions)
     pages = [PageText(*page, spellings) for page in zip(found.pages, flows, strict=True)]
     return Reading(pdf, found, decisions, pages, warnings)
+
+
+def survey(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> Survey:
+    """The pages say which codes the fonts must describe, and the fonts how far each advances."""
+    table = FontTable(pdf, limits.glyphs)
+    records = record_pages(pdf, page_numbers, table, limits)
+    shown = appearances(list(records.values()), table.glyph_count())
+    fonts, glyphs, metrics = describe_fonts(pdf, table, *shown)
+    indices: dict[ShownFont, int] = {font: index for index, font in enumerate(table.shown())}
+    pages = [place(number, record, metrics, indices) for number, record in records.items()]
+    owners = np.array([glyph.font for glyph in glyphs], int)
+    for page in pages:
+        for index in np.flatnonzero(np.bincount(owners[page.glyphs])).tolist():
+            fonts[index].pages.append(page.number)
+    return Survey(fonts, glyphs, pages)

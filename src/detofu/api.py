@@ -11,13 +11,15 @@ from typing import Any, Self, TypedDict, Unpack
 import pikepdf
 import pypdfium2
 
-from detofu import _files, _pipeline, _report, _write
+from detofu import _findings, _pipeline, _write
 from detofu._amend import Amendments, corrections_file, references
 from detofu._decide import hinted
-from detofu._limits import PastLimitError
-from detofu._messages import printable
-from detofu._objects import Objects
-from detofu._source import Original, Source
+from detofu._io import files
+from detofu._io.limits import PastLimitError
+from detofu._io.messages import printable
+from detofu._io.source import Original, Source
+from detofu._pdf.object_table import Objects
+from detofu._pdf.opening import open_pdf
 from detofu.errors import InputError, LimitError, OutputError, UsageError
 from detofu.results import Font, Page
 from detofu.settings import MIN_CONFIDENCE, Limits, Settings
@@ -55,7 +57,7 @@ class Document:
         limits: Limits,
     ) -> None:
         self._original, self._password, self._settings = original, password, settings
-        self._pdf = original.open(password)
+        self._pdf = open_pdf(original, password)
         self._read = partial(
             _pipeline.read, self._pdf, settings=settings, amendments=amendments, limits=limits
         )
@@ -63,7 +65,7 @@ class Document:
             self._reading = reading = self._read(self._page_numbers(pages))
         self.fonts = [Font(reading, use) for use in reading.survey.fonts]
         self.pages = [Page(reading, page, self.fonts) for page in reading.pages]
-        self.warnings = list(map(printable, _report.warnings(reading, self.fonts)))
+        self.warnings = list(map(printable, _findings.warnings(reading, self.fonts)))
 
     def __repr__(self) -> str:
         return f"<Document {self._original.name}>"
@@ -77,7 +79,7 @@ class Document:
     @cached_property
     def objects(self) -> Mapping[int, Any]:
         """The file's objects as it was given, by object number."""
-        return Objects(self._original.open(self._password, as_given=True))
+        return Objects(open_pdf(self._original, self._password, as_given=True))
 
     def to_bytes(self, *, invalidate_signatures: bool = False) -> bytes:
         """The whole PDF, repaired. One that needs no repair comes back byte for byte."""
@@ -102,8 +104,8 @@ class Document:
         self, target: _Path, *, overwrite: bool = False, invalidate_signatures: bool = False
     ) -> None:
         """Write the repaired PDF, whole or not at all, and never over the source."""
-        _files.check_target(Path(target), self._original.path, overwrite)
-        _files.write_whole(Path(target), self.to_bytes(invalidate_signatures=invalidate_signatures))
+        files.check_target(Path(target), self._original.path, overwrite)
+        files.write_whole(Path(target), self.to_bytes(invalidate_signatures=invalidate_signatures))
 
     def _page_numbers(self, wanted: Iterable[int] | None) -> list[int]:
         present, numbers = range(1, len(self._pdf.pages) + 1), set[int]()

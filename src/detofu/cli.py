@@ -10,13 +10,13 @@ from typing import Any, NoReturn
 
 import click
 
-from detofu import _options as options
-from detofu._batch.plan import STANDARD_STREAM, Destination, plan
-from detofu._batch.run import run, say
-from detofu._batch.tasks import Job
-from detofu._files import check_target
-from detofu._messages import cause
-from detofu._options import INPUT, PATH
+from detofu._cli import flags as options
+from detofu._cli.batch.plan import STANDARD_STREAM, Destination, plan
+from detofu._cli.batch.run import run, say
+from detofu._cli.batch.tasks import Job
+from detofu._cli.flags import INPUT, PATH
+from detofu._io.files import check_target
+from detofu._io.messages import cause
 from detofu.errors import DetofuError, ExitCode, InputError, OutputError
 from detofu.settings import MEGABYTE
 

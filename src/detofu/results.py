@@ -11,13 +11,15 @@ import pikepdf
 from pikepdf import Name
 
 from detofu._amend.shapes import shape_keys
+from detofu._content import listing
 from detofu._decide import font_status
-from detofu._fonts import listing, objects
 from detofu._layout import PageText
+from detofu._pdf import objects
+from detofu._pdf.handles import FontUse
 from detofu._pipeline import Reading
-from detofu._render import portraits
+from detofu._render import glyph_images
 from detofu._render.outlines import outlines
-from detofu.values import DOUBTFUL, FontStatus, FontUse, Reason
+from detofu.values import DOUBTFUL, FontStatus, Reason
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -49,12 +51,12 @@ class Glyph:
         return self.font._shapes[self._row]
 
     def svg(self) -> str:
-        return portraits.svg(self._outline, self._use.advance)
+        return glyph_images.svg(self._outline, self._use.advance)
 
     def image(self, size: int = 144) -> "Image":
         """Black on white, `size` pixels square."""
         use = self.font._use
-        return portraits.images(use, [use.stand_in_codes[self._row]], size)[0]
+        return glyph_images.images(use, [use.drawable_codes[self._row]], size)[0]
 
     @property
     def _outline(self) -> str:
@@ -120,7 +122,7 @@ class Font:
 
     @cached_property
     def _outlines(self) -> list[str]:
-        return outlines(self._use, self._use.stand_in_codes)
+        return outlines(self._use, self._use.drawable_codes)
 
     def _repr_png_(self) -> bytes:
         from detofu._views.sheet import sheet

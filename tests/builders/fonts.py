@@ -14,7 +14,7 @@ from fontTools.pens.transformPen import TransformPen
 from fontTools.ttLib import TTFont
 from pikepdf import Array, Dictionary, Name, String
 
-from detofu._to_unicode import cmap
+from detofu._pdf.to_unicode import cmap
 from tests.builders import programs
 
 FACES = Path(__file__).parent.parent / "faces"

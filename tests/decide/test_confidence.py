@@ -3,8 +3,8 @@ import pytest
 
 import detofu
 from detofu._decide import decide
+from detofu._values import FontFacts, GlyphUse, Guess
 from detofu.settings import Settings
-from detofu.values import FontFacts, GlyphUse, Guess
 from tests.builders import broken, healthy
 from tests.texts import FIGURES, THAI, as_read
 

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import detofu
-from detofu import _to_unicode
-from detofu._fonts import cmaps, syntax
-from detofu._fonts.tokens import Tokens
+from detofu._content.tokens import Tokens
+from detofu._fonts import cmaps
+from detofu._pdf import syntax, to_unicode
 from tests.builders import Builder
 
 
@@ -32,11 +32,11 @@ CMAP = soup(
     )
 )
 def test_a_written_map_reads_back(texts):
-    assert cmaps.to_unicode(_to_unicode.cmap(texts)) == texts
+    assert cmaps.to_unicode(to_unicode.cmap(texts)) == texts
 
 
 def test_no_block_of_a_written_map_has_over_100_entries():
-    written = _to_unicode.cmap({code.to_bytes(2): "x" for code in range(250)})
+    written = to_unicode.cmap({code.to_bytes(2): "x" for code in range(250)})
     assert [line[:3] for line in written.splitlines() if b"beginbfchar" in line] == [
         b"100",
         b"100",

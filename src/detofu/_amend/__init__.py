@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from detofu._amend.corrections import Correction, corrected
 from detofu._amend.references import ReferenceFace, matched
-from detofu.values import Decision, Drawings, Survey
+from detofu._pdf.handles import Survey
+from detofu._values import Decision, Drawings
 
 
 @dataclass(frozen=True)

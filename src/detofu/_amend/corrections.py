@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from detofu._amend.shapes import shape_keys
-from detofu._classify.aliases import may_share_an_outline
-from detofu.values import DOUBTFUL, Decision, FontUse, GlyphUse, Reason
+from detofu._classify.lookalikes import may_share_an_outline
+from detofu._pdf.handles import FontUse
+from detofu._values import Decision, GlyphUse
+from detofu.values import DOUBTFUL, Reason
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 
 from detofu._amend import shapes
 from detofu._amend.corrections import Correction
-from detofu._messages import cause
+from detofu._io.messages import cause
 from detofu.errors import InputError
 
 VERSION = 1

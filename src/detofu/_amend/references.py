@@ -13,14 +13,16 @@ import numpy as np
 import pikepdf
 from numpy.typing import NDArray
 
-from detofu._decide.claims import is_meaningful, spelt_out
-from detofu._render import font_file, specimen
+from detofu._decide.evidence.claims import is_meaningful, spelt_out
+from detofu._pdf.handles import FontUse
+from detofu._render import font_file, glyph_cells
+from detofu._values import Decision, Drawings, Floats
 from detofu.errors import InputError
-from detofu.values import Decision, Drawings, Floats, FontUse, Reason
+from detofu.values import Reason
 
 _SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
 # A producer that converts outlines rounds them, which moves an edge by part of a pixel.
-_BOX_TOLERANCE, _INK_TOLERANCE = 1.1 / specimen.EM, 4.0
+_BOX_TOLERANCE, _INK_TOLERANCE = 1.1 / glyph_cells.EM, 4.0
 _ADVANCE_TOLERANCE = 0.01
 _LEAST_SHARE = 0.5  # of a font's glyphs: a bar or a dot alone matches in any typeface
 
@@ -72,7 +74,7 @@ def _drawn(face: Any) -> ReferenceFace:
     advances = [face["hmtx"][name][0] / face["head"].unitsPerEm for name in texts]
     with pikepdf.new() as pdf:
         codes = [font_file.code(face, name) for name in texts]
-        pictures, boxes = specimen.draw(font_file.embed(pdf, face), codes)
+        pictures, boxes = glyph_cells.draw(font_file.embed(pdf, face), codes)
     return ReferenceFace(list(texts.values()), pictures, np.column_stack([boxes, advances]))
 
 

@@ -4,9 +4,10 @@ import hashlib
 
 from pikepdf import Name, Stream
 
-from detofu._fonts import objects, syntax
+from detofu._pdf import objects, syntax
+from detofu._pdf.handles import FontUse
 from detofu._render.outlines import UNITS, outlines
-from detofu.values import FontUse, GlyphUse
+from detofu._values import GlyphUse
 
 LENGTH = 16
 
@@ -19,7 +20,7 @@ def shape_keys(font: FontUse, glyphs: list[GlyphUse]) -> list[str | None]:
         return [_digest(_procedure(font, glyphs[glyph].code)) for glyph in font.glyphs]
     return [
         _digest(f"{round(glyphs[glyph].advance * UNITS)} {outline}".encode())
-        for glyph, outline in zip(font.glyphs, outlines(font, font.stand_in_codes), strict=True)
+        for glyph, outline in zip(font.glyphs, outlines(font, font.drawable_codes), strict=True)
     ]
 
 

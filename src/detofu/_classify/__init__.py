@@ -1,14 +1,15 @@
-"""Stage 3: turn each glyph's drawing into ranked guesses."""
+"""Stage 4: turn each glyph's drawing into ranked guesses."""
 
 from collections import defaultdict
 from statistics import median
 
 import numpy as np
 
-from detofu._classify import scraps
-from detofu._classify.aliases import STAND_INS, drawn_as
+from detofu._classify import bitmap_sizes
+from detofu._classify.lookalikes import STAND_INS, drawn_as
 from detofu._classify.recogniser import Sight, recogniser
-from detofu.values import Drawings, Floats, FontUse, Guess, Ints, PageMarks, Survey
+from detofu._pdf.handles import FontUse, Survey
+from detofu._values import Drawings, Floats, Guess, Ints, PageMarks
 
 _CLEAR = 6.0  # the log likelihood from which a shape is a fair ruler for its font
 _TALL = 0.35  # ems: smaller marks sit wherever their typeface likes
@@ -33,7 +34,7 @@ class Recognition:
             measures[font.glyphs] *= font.facts.em_known
         self._look(np.flatnonzero(inked), measures)
         for font in survey.fonts:
-            if font.facts.scraps:
+            if font.facts.mixed_bitmaps:
                 self._size_up(font.glyphs[inked[font.glyphs]], survey.pages)
             else:
                 self._refit(font, font.glyphs[inked[font.glyphs]])
@@ -82,13 +83,13 @@ class Recognition:
 
     def _size_up(self, glyphs: Ints, pages: list[PageMarks]) -> None:
         """Each look tells s from S a little better, and so gives a truer size for the next."""
-        boxes, rises = self.geometry[glyphs], scraps.rises(glyphs, self.geometry[:, 1], pages)
+        boxes, rises = self.geometry[glyphs], bitmap_sizes.rises(glyphs, self.geometry[:, 1], pages)
         for _ in range(_SIZINGS):
             bottom, top = self._model.heights[[self._sights[g].shapes[0] for g in glyphs]].T
             rulers = np.flatnonzero(top - bottom > _TALL)
             if len(rulers):
                 scales = (top - bottom) / (boxes[:, 3] - boxes[:, 1])
-                self.geometry[glyphs] = scraps.measured(boxes, rises, rulers, scales[rulers])
+                self.geometry[glyphs] = bitmap_sizes.measured(boxes, rises, rulers, scales[rulers])
                 self._look(glyphs, self.geometry)
 
     def _refit(self, font: FontUse, glyphs: Ints) -> None:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from detofu._values import Floats, Ints
 from detofu.errors import ModelError
-from detofu.values import Floats, Ints
 
 FOLDER = Path(__file__).with_name("model")
 _BATCH = 64

@@ -1,27 +1,19 @@
-"""Stage 4: decide each glyph's text from its shape, its font's claims and the text around it."""
+"""Stage 5: decide each glyph's text from its shape, its font's claims and the text around it."""
 
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 
-from detofu._decide import claims
-from detofu._decide.claims import Testimony
-from detofu._decide.joint import Joint
-from detofu._decide.mixture import hinted
+from detofu._decide.evidence import claims
+from detofu._decide.evidence.claims import Testimony
+from detofu._decide.language.mixture import hinted
+from detofu._decide.solver import Solver
 from detofu._decide.status import font_status
 from detofu._decide.widths import Pitch, is_cjk
+from detofu._values import Decision, FontFacts, GlyphUse, Ints, Sightings, Witness
 from detofu.settings import Settings
-from detofu.values import (
-    UNREAD,
-    Decision,
-    FontFacts,
-    GlyphUse,
-    Ints,
-    Reason,
-    Sightings,
-    Witness,
-)
+from detofu.values import UNREAD, Reason
 
 __all__ = ["decide", "font_status", "hinted", "taken_on_trust"]
 
@@ -56,8 +48,8 @@ def decide(
         if decision := _vouched_for(glyphs[number], said) or _blank(number, seen):
             decided[number] = decision
     if len(decided) < len(glyphs):
-        joint = Joint(fonts, glyphs, seen, decided)
-        decided |= joint.decide(testimonies, sequence(), settings.languages)
+        solver = Solver(fonts, glyphs, seen, decided)
+        decided |= solver.decide(testimonies, sequence(), settings.languages)
     decisions = _at_their_widths([decided[n] for n in range(len(glyphs))], glyphs, seen)
     return [_final(d, glyph, settings) for d, glyph in zip(decisions, glyphs, strict=True)]
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from detofu._decide.claims import is_meaningful
-from detofu.values import UNREAD, Decision, FontFacts, FontStatus, GlyphUse, Reason, Witness
+from detofu._decide.evidence.claims import is_meaningful
+from detofu._values import Decision, FontFacts, GlyphUse, Witness
+from detofu.values import UNREAD, FontStatus, Reason
 
 
 def font_status(font: FontFacts, decided: Iterable[tuple[GlyphUse, Decision]]) -> FontStatus:

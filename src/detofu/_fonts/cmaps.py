@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import islice
 
-from detofu._fonts.syntax import from_hex
+from detofu._pdf.syntax import from_hex
 
 ONE_BYTE = re.compile(rb".", re.S)
 TWO_BYTES = re.compile(rb"..", re.S)

@@ -7,9 +7,10 @@ from functools import cached_property
 import pikepdf
 from pikepdf import Array, Dictionary, Name, Stream
 
-from detofu._fonts import cmaps, syntax
-from detofu._fonts.objects import child, data, name_text
-from detofu._limits import PastLimitError
+from detofu._fonts import cmaps
+from detofu._io.limits import PastLimitError
+from detofu._pdf import syntax
+from detofu._pdf.objects import child, data, name_text
 
 _LONGEST_REMEMBERED = 16
 
@@ -158,6 +159,9 @@ class FontTable:
         helvetica = self._pdf.make_indirect(helvetica)
         self.find(helvetica).name = "(missing from the file)"
         return helvetica
+
+    def glyph_count(self) -> int:
+        return sum(len(font.numbers) for font in self._fonts.values())
 
     def shown(self) -> list[Font]:
         return [font for font in self._fonts.values() if font.numbers]

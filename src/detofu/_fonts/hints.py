@@ -7,9 +7,10 @@ from collections import defaultdict
 import pikepdf
 from pikepdf import Array, Dictionary, Name, String
 
-from detofu._fonts import objects, probe
+from detofu._fonts import probe
 from detofu._fonts.font import Font
-from detofu.values import Claim, Witness
+from detofu._pdf import objects
+from detofu._values import Claim, Witness
 
 _LONGEST_DIRECTORY = 1024  # bytes of a TrueType font's list of tables
 _POST_WITH_NAMES = b"\0\2"

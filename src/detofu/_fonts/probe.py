@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pikepdf
-import pypdfium2 as pdfium
+import pypdfium2
 from pypdfium2 import raw
 
-from detofu import _pdfium
-from detofu.values import Claim, Floats, Witness
+from detofu._pdf import pdfium
+from detofu._values import Claim, Floats, Witness
 
 _CODES_PER_PAGE = 200
 _PAGE = (1000, 1000)
@@ -34,7 +34,9 @@ def measure(font: pikepdf.Object, codes: list[bytes], vertical: bool) -> Metrics
     advances: list[float] = []
     reaches: list[float] = []
     extent, embedded = 0.0, False
-    with _pdfium.specimen(font, ((_PAGE, f"BT /F {_SIZE} Tf {row}ET") for row in rows)) as document:
+    with pdfium.scratch_pages(
+        font, ((_PAGE, f"BT /F {_SIZE} Tf {row}ET") for row in rows)
+    ) as document:
         for page in document:
             shown = list(page.get_objects(max_depth=1))
             matrices = [mark.get_matrix() for mark in shown]
@@ -59,7 +61,7 @@ def read(font: pikepdf.Object, codes: list[bytes]) -> dict[bytes, Claim]:
         return {}
     batches = list(_batches(codes))
     claims: dict[bytes, Claim] = {}
-    with _pdfium.specimen(font, ((_PAGE, _lines(batch)) for batch in batches)) as document:
+    with pdfium.scratch_pages(font, ((_PAGE, _lines(batch)) for batch in batches)) as document:
         for batch, page in zip(batches, document, strict=True):
             for line, (text, mapped) in _read_lines(page.get_textpage()).items():
                 if 0 <= line < len(batch):
@@ -82,7 +84,7 @@ def _lines(codes: list[bytes]) -> str:
     )
 
 
-def _read_lines(text: pdfium.PdfTextPage) -> dict[int, tuple[str, bool]]:
+def _read_lines(text: pypdfium2.PdfTextPage) -> dict[int, tuple[str, bool]]:
     x, y = ctypes.c_double(), ctypes.c_double()
     lines: dict[int, tuple[str, bool]] = {}
     for index in range(text.count_chars()):

@@ -5,7 +5,7 @@ import numpy as np
 from detofu._layout import spacing
 from detofu._layout.order import arrange
 from detofu._layout.text import PageText, Spellings
-from detofu.values import SPACE, Flow, Ints, PageMarks
+from detofu._values import SPACE, Flow, Ints, PageMarks
 
 __all__ = ["PageText", "Spellings", "arrange", "reading_sequence"]
 

@@ -7,8 +7,8 @@ from statistics import median
 
 import numpy as np
 
-from detofu import _messages
-from detofu.values import Bools, Flow
+from detofu._io import messages
+from detofu._values import Bools, Flow
 
 _BETWEEN_CELLS = 0.56  # ems
 _ALIGNED = 0.15  # ems between edges that count as one
@@ -26,7 +26,7 @@ class _Cell:
 
     @property
     def width(self) -> int:
-        return _messages.width(self.text)
+        return messages.width(self.text)
 
 
 def lay_out(flow: Flow, pieces: list[str], spaces: Bools) -> list[str]:

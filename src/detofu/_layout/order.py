@@ -10,9 +10,9 @@ from operator import itemgetter
 
 import numpy as np
 
-from detofu._layout import spacing, strokes
-from detofu._layout.strokes import Strokes
-from detofu.values import Bools, Floats, Flow, Ints, PageMarks
+from detofu._layout import segments, spacing
+from detofu._layout.segments import Segments
+from detofu._values import Bools, Floats, Flow, Ints, PageMarks
 
 _ABUTTING = (-0.5, 0.45)  # ems between two pieces of one line
 _GLOSS_SIZE = 0.62
@@ -40,17 +40,17 @@ def _flows(pages: list[PageMarks]) -> Iterator[Flow]:
         yield Flow(own_rows, own_lines, gaps[span], tracking[span], own.heads, own.tails, own.sizes)
 
 
-def _ordered(marks: PageMarks, pages: Ints) -> tuple[Ints, Ints, Strokes]:
+def _ordered(marks: PageMarks, pages: Ints) -> tuple[Ints, Ints, Segments]:
     """In reading order: each mark's row, its line and its stroke."""
-    marked = strokes.of_marks(marks, pages)
-    dropped, redrawn = strokes.overprints(marks, marked)
+    marked = segments.of_marks(marks, pages)
+    dropped, redrawn = segments.overprints(marks, marked)
     rows = np.flatnonzero(~dropped & (marked.sizes > _INVISIBLY_SMALL))
     if not len(rows):
         return rows, rows, marked[rows]
     wide = np.abs(marks.advances[rows] - 1) < 0.05
-    marked = strokes.with_columns(marked[rows], marks.vertical[rows], wide)
-    starts = strokes.run_starts(marked)
-    runs, lengths = strokes.of_runs(marked, starts), np.diff(starts, append=len(rows))
+    marked = segments.with_columns(marked[rows], marks.vertical[rows], wide)
+    starts = segments.run_starts(marked)
+    runs, lengths = segments.of_runs(marked, starts), np.diff(starts, append=len(rows))
 
     abutting, glosses = _neighbours(runs, np.add.reduceat(wide, starts, dtype=int) / lengths)
     lines = _lines(runs, abutting, layers=glosses + 2 * redrawn[rows[starts]])
@@ -62,12 +62,12 @@ def _ordered(marks: PageMarks, pages: Ints) -> tuple[Ints, Ints, Strokes]:
     return rows[order], line_of[order], marked[order]
 
 
-def _neighbours(runs: Strokes, wideness: Floats) -> tuple[list[tuple[int, int]], Bools]:
+def _neighbours(runs: Segments, wideness: Floats) -> tuple[list[tuple[int, int]], Bools]:
     """The pairs of runs that abut on a line, and which runs are furigana beside another."""
     abutting: list[tuple[int, int]] = []
     glosses = np.zeros(len(runs.sizes), bool)
     # Only runs on nearly the same level can meet, and sorting by level brings those together.
-    levels = (runs.heads / runs.directions).imag + runs.pages * strokes.FAR
+    levels = (runs.heads / runs.directions).imag + runs.pages * segments.FAR
     by_level = np.argsort(levels)
     for at in range(0, len(by_level), _BLOCK):
         block = by_level[at : at + _BLOCK]
@@ -91,7 +91,7 @@ def _neighbours(runs: Strokes, wideness: Floats) -> tuple[list[tuple[int, int]],
     return abutting, glosses
 
 
-def _lines(runs: Strokes, abutting: list[tuple[int, int]], layers: Ints) -> Ints:
+def _lines(runs: Segments, abutting: list[tuple[int, int]], layers: Ints) -> Ints:
     """Give each run the number of the first run of its line."""
     links = [(one, other) for one, other in abutting if layers[one] == layers[other]]
     for rows in (np.flatnonzero(layers == layer) for layer in set(layers.tolist())):
@@ -119,7 +119,7 @@ def _first_of(lines: Ints) -> Ints:
     return first[places]
 
 
-def _columns_from_the_right(runs: Strokes, lines: Ints) -> Ints:
+def _columns_from_the_right(runs: Segments, lines: Ints) -> Ints:
     """Reverse each stretch of vertical lines that was drawn from left to right."""
     _, first, places = np.unique(lines, return_index=True, return_inverse=True)
     before, after = runs[first[:-1]], runs[first[1:]]
@@ -133,7 +133,7 @@ def _columns_from_the_right(runs: Strokes, lines: Ints) -> Ints:
     return ranks[places]
 
 
-def _gaps(marked: Strokes) -> Floats:
+def _gaps(marked: Segments) -> Floats:
     """An accent drawn over the letter before it does not open a gap."""
     gaps = np.zeros(len(marked.sizes), np.float32)
     gaps[1:] = marked[:-1].steps_to(marked[1:]).real

@@ -4,7 +4,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from detofu.values import Bools, Floats, Flow, Ints
+from detofu._values import Bools, Floats, Flow, Ints
 
 _Column = TypeVar("_Column", bound=np.ndarray)
 

@@ -8,17 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from detofu._layout import bidi, grid, spacing
-from detofu.values import (
-    UNREAD,
-    Bools,
-    Decision,
-    Flow,
-    GlyphUse,
-    Ints,
-    PageMarks,
-    Reason,
-    Replacement,
-)
+from detofu._values import Bools, Decision, Flow, GlyphUse, Ints, PageMarks, Replacement
+from detofu.values import UNREAD, Reason
 
 _DESCENT = 0.15  # ems
 _SEPARATORS = np.array(["", " ", "\n"], object)

@@ -1,12 +1,13 @@
-"""Stage 2: draw each glyph that the document shows."""
+"""Stage 3: draw each glyph that the document shows."""
 
 from itertools import compress
 
 import numpy as np
 
+from detofu._pdf.handles import FontUse
 from detofu._render.framing import SIDE
-from detofu._render.specimen import draw
-from detofu.values import Bools, Drawings, FontUse, GlyphUse
+from detofu._render.glyph_cells import draw
+from detofu._values import Bools, Drawings, GlyphUse
 
 
 def draw_glyphs(fonts: list[FontUse], glyphs: list[GlyphUse], wanted: Bools) -> Drawings:
@@ -15,10 +16,10 @@ def draw_glyphs(fonts: list[FontUse], glyphs: list[GlyphUse], wanted: Bools) -> 
     geometry = np.zeros((len(glyphs), 5), np.float32)
     geometry[:, 4] = [glyph.advance for glyph in glyphs]
     for font in fonts:
-        codes = list(compress(font.stand_in_codes, wanted[font.glyphs]))
+        codes = list(compress(font.drawable_codes, wanted[font.glyphs]))
         if font.facts.drawable and codes:
             rows = font.glyphs[wanted[font.glyphs]]
             pictures[rows], geometry[rows, :4] = draw(
-                font.stand_in, codes, scale=1 / font.em, mirrored=font.mirrored
+                font.drawable_copy, codes, scale=1 / font.em, mirrored=font.mirrored
             )
     return Drawings(pictures, geometry)

@@ -9,9 +9,9 @@ import pikepdf
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from detofu import _pdfium, _to_unicode
-from detofu._render import specimen
-from detofu.values import FontUse
+from detofu._pdf import pdfium, to_unicode
+from detofu._pdf.handles import FontUse
+from detofu._render import glyph_cells
 
 UNITS = 1000
 _PRIVATE_USE = range(0xE000, 0xF900)
@@ -23,21 +23,21 @@ def outlines(font: FontUse, codes: Sequence[bytes]) -> list[str]:
     if not font.facts.drawable or not codes:
         return [""] * len(codes)
     if font.facts.type3:
-        pages = specimen.cells(
-            font.stand_in, codes, scale=1 / font.em, mirrored=font.mirrored, zoom=_TRACING_ZOOM
+        pages = glyph_cells.cells(
+            font.drawable_copy, codes, scale=1 / font.em, mirrored=font.mirrored, zoom=_TRACING_ZOOM
         )
         return [_traced(cell) for cell in chain.from_iterable(pages)]
     size = len(_PRIVATE_USE)
     batches = (codes[at : at + size] for at in range(0, len(codes), size))
-    return [path for batch in batches for path in _paths(font.stand_in, batch)]
+    return [path for batch in batches for path in _paths(font.drawable_copy, batch)]
 
 
 def _paths(font: pikepdf.Object, codes: Sequence[bytes]) -> list[str]:
     """PDFium finds a path only by character, so each code is given one of its own."""
     points = dict(zip(codes, _PRIVATE_USE, strict=False))
-    labels = _to_unicode.cmap({code: chr(point) for code, point in points.items()})
+    labels = to_unicode.cmap({code: chr(point) for code, point in points.items()})
     pages = [((100, 100), f"BT /F 1 Tf <{codes[0].hex()}> Tj ET")]
-    with _pdfium.specimen(font, pages, to_unicode=labels) as document:
+    with pdfium.scratch_pages(font, pages, to_unicode=labels) as document:
         page = document[0]
         loaded = raw.FPDFTextObj_GetFont(raw.FPDFPage_GetObject(page, 0))
         paths = (raw.FPDFFont_GetGlyphPath(loaded, points[code], 1) for code in codes)
@@ -63,8 +63,8 @@ def _traced(ink: NDArray[np.uint8]) -> str:
     """A rectangle for each run of ink, as tall as the rows that repeat it."""
     zoom, inked = _TRACING_ZOOM, np.pad(ink > 127, 1)
     xs, ys = (np.arange(side + 1) / zoom for side in ink.shape[::-1])
-    xs = np.round((xs - specimen.ORIGIN_X) * UNITS / specimen.EM).astype(int)
-    ys = np.round((specimen.BASELINE - ys) * UNITS / specimen.EM).astype(int)
+    xs = np.round((xs - glyph_cells.ORIGIN_X) * UNITS / glyph_cells.EM).astype(int)
+    ys = np.round((glyph_cells.BASELINE - ys) * UNITS / glyph_cells.EM).astype(int)
     tops: dict[tuple[float, ...], int] = {}
     rectangles = []
     for row in np.flatnonzero((inked[1:] != inked[:-1]).any(axis=1)):

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import pikepdf
 from pikepdf import Dictionary, Stream
 
-from detofu._fonts import objects
-from detofu._messages import counted
+from detofu._io.messages import counted
+from detofu._pdf import objects
 from detofu.api import Document
 from detofu.results import Font, Page
 

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from detofu._amend.corrections_file import VERSION
-from detofu._messages import printable
+from detofu._io.messages import printable
+from detofu._values import Ints
 from detofu.api import Document
 from detofu.results import Glyph
-from detofu.values import DOUBTFUL, Ints, Reason
+from detofu.values import DOUBTFUL, Reason
 
 _FOLDER = Path(__file__).parent
 _CONTEXTS, _REACH = 4, 16  # places, and glyphs on either side of each

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from detofu._messages import counted, printable
-from detofu._render import portraits
+from detofu._io.messages import counted, printable
+from detofu._render import glyph_images
 from detofu.results import Font, Glyph
 from detofu.values import DOUBTFUL, UNREAD
 
@@ -28,7 +28,7 @@ def sheet(fonts: Sequence[Font]) -> Image.Image:
     for font, height in zip(fonts, heights, strict=True):
         pen.text((_MARGIN, top + 16), printable(_heading(font)), _INK)
         glyphs, use = list(font.glyphs.values()), font._use
-        pictures = portraits.images(use, [use.stand_in_codes[g._row] for g in glyphs], _PICTURE)
+        pictures = glyph_images.images(use, [use.drawable_codes[g._row] for g in glyphs], _PICTURE)
         for index, (glyph, picture) in enumerate(zip(glyphs, pictures, strict=True)):
             row, column = divmod(index, columns)
             corner = _MARGIN + column * _CELL_WIDTH, top + _HEADING + row * _CELL_HEIGHT

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from detofu import _report
-from detofu._decide.claims import without_radicals
-from detofu._messages import counted, printable, ranges, width
+from detofu import _findings
+from detofu._decide.evidence.claims import without_radicals
+from detofu._io.messages import counted, printable, ranges, width
+from detofu._values import SPACE
 from detofu.api import Document
 from detofu.results import Font, Glyph
-from detofu.values import SPACE, UNREAD, FontStatus, Reason
+from detofu.values import UNREAD, FontStatus, Reason
 
 VERSION = 1
 _SAMPLE = 24  # glyphs
@@ -68,17 +69,17 @@ def _cause(font: Font, changed: list[Glyph], trusted: bool) -> str:
         case FontStatus.PARTIAL_MAP:
             return f"its {source} gives no text for {share}"
         case FontStatus.FALSE_MAP:
-            examples = _report.changes(_report.overruled(font))
+            examples = _findings.changes(_findings.overruled(font))
             return f"its {source} is wrong for {share}" + f": {examples}" * bool(examples)
         case FontStatus.NOT_EMBEDDED if all(glyph.text != UNREAD for glyph in changed):
             return f"its {source} gives its text, which cannot be checked without the glyphs"
         case status:
-            return f"{_report.CAUSES_BY_STATUS[status]}, so {share} cannot be read"
+            return f"{_findings.CAUSES_BY_STATUS[status]}, so {share} cannot be read"
 
 
 def _beyond_recovery(glyphs: list[Glyph]) -> str:
-    reasons = Counter(glyph.reason for glyph in glyphs if glyph.reason in _report.CAUSES)
-    return "".join(f"; {n} unread, as {_report.CAUSES[reason]}" for reason, n in reasons.items())
+    reasons = Counter(glyph.reason for glyph in glyphs if glyph.reason in _findings.CAUSES)
+    return "".join(f"; {n} unread, as {_findings.CAUSES[reason]}" for reason, n in reasons.items())
 
 
 def _sample(font: Font, telling: list[Glyph]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Stage 5: give the broken fonts true ToUnicode maps, and save the PDF."""
+"""Stage 7: give the broken fonts true ToUnicode maps, and save the PDF."""
 
 import io
 import unicodedata
@@ -8,11 +8,13 @@ from contextlib import ExitStack
 import pikepdf
 from pikepdf import Name
 
-from detofu import _to_unicode
+from detofu._pdf import to_unicode
+from detofu._pdf.handles import FontUse
+from detofu._values import Decision, GlyphUse, Replacement
 from detofu._write import actual_text, checks
 from detofu._write.changes import entry
 from detofu._write.checks import RefusalError, is_signed
-from detofu.values import UNREAD, Decision, FontUse, GlyphUse, Reason, Replacement
+from detofu.values import UNREAD, Reason
 
 __all__ = ["RefusalError", "is_signed", "new_maps", "repaired"]
 
@@ -57,7 +59,7 @@ def repaired(
     saved = io.BytesIO()
     with ExitStack() as changes:
         for font, texts in maps:
-            cmap = pdf.make_stream(_to_unicode.cmap(texts))
+            cmap = pdf.make_stream(to_unicode.cmap(texts))
             changes.enter_context(entry(font.dictionary, Name.ToUnicode, cmap))
         for change in (*actual_text.in_content(garbled), *actual_text.in_tags(pdf, pages)):
             changes.enter_context(change)

@@ -7,9 +7,9 @@ from contextlib import AbstractContextManager
 import pikepdf
 from pikepdf import Dictionary, Name, String
 
-from detofu._limits import decoded
+from detofu._pdf.streams import decoded
+from detofu._values import Replacement
 from detofu._write import changes
-from detofu.values import Replacement
 
 Change = AbstractContextManager[None]
 

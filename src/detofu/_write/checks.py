@@ -5,9 +5,9 @@ from itertools import chain
 import pikepdf
 from pikepdf import Array, Dictionary, Name
 
-from detofu import _pdfium, _to_unicode
-from detofu._passwords import unlocked
-from detofu.values import FontUse
+from detofu._pdf import pdfium, to_unicode
+from detofu._pdf.handles import FontUse
+from detofu._pdf.passwords import unlocked
 
 _COLUMNS, _CELL = 32, 40  # of the page on which looks are compared; in pixels
 
@@ -49,8 +49,8 @@ def _looks(font: FontUse, codes: list[bytes], texts: dict[bytes, str] | None) ->
     shown = (f" {_CELL} 0 Td ".join(f"<{code.hex()}> Tj" for code in row) for row in rows)
     start = f"BT /F {_CELL // 3} Tf {_CELL // 3} {_CELL // 2} Td"
     pages = (((_COLUMNS * _CELL, _CELL), f"{start} {row} ET") for row in shown)
-    cmap = None if texts is None else _to_unicode.cmap(texts)
-    with _pdfium.specimen(font.dictionary, pages, to_unicode=cmap) as document:
+    cmap = None if texts is None else to_unicode.cmap(texts)
+    with pdfium.scratch_pages(font.dictionary, pages, to_unicode=cmap) as document:
         strips = (page.render(grayscale=True).to_numpy().T for page in document)
         cells = [cell.tobytes() for strip in strips for cell in strip.reshape(_COLUMNS, -1)]
     return cells[: len(codes)]

@@ -1,0 +1,1 @@
+"""The command: its flags, and the batches in which it runs its jobs."""

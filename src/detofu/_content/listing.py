@@ -1,0 +1,68 @@
+"""List a page's content with the true text beside each string that it shows."""
+
+from collections.abc import Iterator
+
+import pikepdf
+from pikepdf import Dictionary, Name, Stream
+
+from detofu._io.messages import printable
+from detofu._pdf import objects, syntax
+from detofu._pdf.handles import FontUse, Survey
+from detofu._values import Decision
+from detofu.values import UNREAD
+
+_SHOWS = (b"Tj", b"TJ", b"'", b'"')
+
+
+def annotated(page: pikepdf.Object, survey: Survey, decisions: list[Decision]) -> str:
+    listing = _Listing(survey, decisions)
+    content = b"\n".join(map(objects.data, objects.contents(page)))
+    lines = listing.lines(content, (objects.child(page, Name.Resources),), None, ())
+    return "".join(f"{printable(line)}\n" for line in lines)
+
+
+class _Listing:
+    def __init__(self, survey: Survey, decisions: list[Decision]) -> None:
+        self._fonts = {font.dictionary.objgen: (n, font) for n, font in enumerate(survey.fonts)}
+        pairs = zip(survey.glyphs, decisions, strict=True)
+        self._texts = {(glyph.font, glyph.code): decision.text for glyph, decision in pairs}
+        self._listed: set[tuple[int, int]] = set()
+
+    def lines(
+        self,
+        content: bytes,
+        resources: tuple[pikepdf.Object, ...],
+        font: tuple[int, FontUse] | None,
+        saved: tuple[tuple[int, FontUse] | None, ...],
+    ) -> Iterator[str]:
+        for operands, operator in syntax.steps(content):
+            line = (operands.strip() + b" " + operator).strip().decode("ascii", "backslashreplace")
+            if operator in _SHOWS and font:
+                line += f"  % {self._text(operands, *font)}"
+            yield line
+            if operator == b"q":
+                saved = (*saved, font)
+            elif operator == b"Q" and saved:
+                font, saved = saved[-1], saved[:-1]
+            elif operator == b"Tf":
+                named = objects.resource(resources, Name.Font, syntax.last_name(operands))
+                font = self._fonts.get(named.objgen) if isinstance(named, Dictionary) else None
+            elif operator == b"Do":
+                form = objects.resource(resources, Name.XObject, syntax.last_name(operands))
+                if self._is_new_form(form):
+                    assert form is not None
+                    inner = (objects.child(form, Name.Resources), *resources)
+                    yield from (f"  {s}" for s in self.lines(objects.data(form), inner, font, ()))
+
+    def _is_new_form(self, drawn: pikepdf.Object | None) -> bool:
+        """A form is listed where it is first drawn."""
+        if not isinstance(drawn, Stream) or drawn.get(Name.Subtype) == Name.Image:
+            return False
+        new = drawn.objgen not in self._listed
+        self._listed.add(drawn.objgen)
+        return new
+
+    def _text(self, operands: bytes, index: int, font: FontUse) -> str:
+        strings = map(syntax.string, syntax.without_pieces(operands)[1])
+        codes = (code for string in strings for code in font.splitter.findall(string))
+        return "".join(self._texts.get((index, code), UNREAD) for code in codes)

@@ -1,0 +1,67 @@
+"""A content stream's tokens as columns. A long document has millions, so none is an object."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from detofu._pdf import syntax
+from detofu._values import Bools, Floats, Ints
+
+_BLANKS = bytes.maketrans(b"[]{}\t\n\v\f\r", b" " * 9)
+_SPACE = ord(" ")
+_LONGEST_NUMBER, _LARGEST_NUMBER = 15, 1e9  # so many digits are exact in a float
+_PLACES = np.arange(_LONGEST_NUMBER, dtype=np.uint8)[:, None]
+_POWERS = 10.0 ** np.arange(_LONGEST_NUMBER + 1)
+_WORTHS = _POWERS[-2::-1].copy()
+
+
+class Tokens:
+    """The brackets of arrays are left out, and `syntax.PIECE` stands for each of `pieces`."""
+
+    def __init__(self, content: bytes) -> None:
+        bare, self.pieces = syntax.without_pieces(content)
+        self._text = b" %b " % bare.translate(_BLANKS) + b" " * _LONGEST_NUMBER
+        self._bytes = np.frombuffer(self._text, np.uint8)
+        blank, solidus = self._bytes == _SPACE, self._bytes == ord("/")
+        self._starts = np.flatnonzero(~blank[1:] & (blank[:-1] | solidus[1:])) + 1
+        self._ends = np.flatnonzero(~blank[:-1] & (blank[1:] | solidus[1:])) + 1
+
+    def __getitem__(self, place: int) -> bytes:
+        return self._text[self._starts[place] : self._ends[place]]
+
+    def at(self, places: Ints) -> list[bytes]:
+        spans = map(slice, self._starts[places].tolist(), self._ends[places].tolist())
+        return list(map(self._text.__getitem__, spans))
+
+    def keys(self) -> Ints:
+        """Each token's `key`, or that of a space if it is too long for an operator."""
+        lengths = self._ends - self._starts
+        seconds = self._bytes[self._starts + 1] * (lengths > 1)
+        keys = self._bytes[self._starts] | seconds.astype(np.uint16) << 8
+        return np.where(lengths <= 3, keys, _SPACE)
+
+    def count(self, operator: bytes) -> int:
+        return int(np.count_nonzero(self.keys() == key(operator)))
+
+    def numbers(self, places: Ints) -> Floats:
+        """Viewers take what they can of a malformed number, and anything else for zero."""
+        chars = sliding_window_view(self._bytes, _LONGEST_NUMBER)[self._starts[places]].T.copy()
+        digits, minus = chars - np.uint8(ord("0")), chars[0] == ord("-")
+        foreign = digits > 9
+        foreign[0] &= ~minus & (chars[0] != ord("+"))
+        whole = _first(foreign)
+        end = _first(foreign & ((whole != _PLACES) | (chars != ord("."))))
+        digits *= (digits < 10) & (end > _PLACES)
+        # Read as one row of digits, in which the point stands as a zero.
+        shifted = _WORTHS @ digits.astype(float) / _POWERS[_LONGEST_NUMBER - whole]
+        values = 10 * shifted - 9 * np.floor(shifted)
+        return np.where(minus, -values, values) * (values < _LARGEST_NUMBER)
+
+
+def key(operator: bytes) -> int:
+    """Its first two bytes, which tell apart all the operators that bear on text."""
+    return int.from_bytes(operator[:2], "little")
+
+
+def _first(flags: Bools) -> Ints:
+    """The first row that is set in each column, or else the number of rows."""
+    return _LONGEST_NUMBER - (flags * (_LONGEST_NUMBER - _PLACES)).max(axis=0)

@@ -1,0 +1,1 @@
+"""The witnesses to a glyph's text, a file for each."""

@@ -1,0 +1,74 @@
+"""What the text around a glyph's occurrences says of it."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from detofu._decide.language.mixture import Mixture
+from detofu._values import SPACE, Bools, Ints
+
+_REACH = 2  # glyphs on either side
+_MOST_WINDOWS = 24
+_SAMPLES, _SAMPLE_LENGTH = 300, 6
+_SLOT = "\0"
+_SHORTEST_LEADER = 5
+
+
+class Context:
+    def __init__(self, sequence: Ints, blank: list[int]) -> None:
+        sequence = np.where(np.isin(sequence, blank) | _in_leaders(sequence), SPACE, sequence)
+        repeated = (sequence == SPACE) & (np.roll(sequence, 1) == SPACE)
+        self._sequence = np.pad(sequence[~repeated], _REACH, constant_values=SPACE)
+        self._windows: dict[int, list[list[int]]] = defaultdict(list)
+
+    def watch(self, glyphs: list[int]) -> dict[int, set[int]]:
+        """Note some distinct surroundings of each glyph, and return the other glyphs in them.
+
+        A repeated heading counts only once.
+        """
+        places = np.flatnonzero(np.isin(self._sequence, glyphs))
+        windows = self._sequence[places[:, None] + np.arange(-_REACH, _REACH + 1)]
+        scrambled = (
+            windows @ np.array([0x9E3779B1, 0x85EBCA77, 0, 0xC2B2AE3D, 0x27D4EB2F]) % 0xFFFFFFFB
+        )
+        keys, first = np.unique(
+            windows[:, _REACH].astype(np.int64) << 32 | scrambled, return_index=True
+        )
+        rank = np.arange(len(keys)) - np.searchsorted(keys, keys >> 32 << 32)
+        for window in windows[first[rank < _MOST_WINDOWS]].tolist():
+            self._windows[window[_REACH]].append(window)
+        return {glyph: set().union(*self._windows[glyph]) - {glyph} for glyph in glyphs}
+
+    def samples(self, texts: list[str]) -> list[str]:
+        """Short stretches from all over the document, to tell its languages by."""
+        stride = max(len(self._sequence) // _SAMPLES, _SAMPLE_LENGTH // 2)
+        spelt = [*texts, " "]  # SPACE indexes the last
+        return [
+            "".join(spelt[glyph] for glyph in self._sequence[at : at + _SAMPLE_LENGTH].tolist())
+            for at in range(0, len(self._sequence), stride)
+        ]
+
+    def fits(
+        self, options: dict[int, list[str]], texts: list[str], mixture: Mixture
+    ) -> dict[int, list[float]]:
+        """How much better or worse each option does among its neighbours than alone, in nats."""
+        spelt, phrases = [*texts, " "], []
+        for glyph, candidates in options.items():
+            phrases += candidates
+            for window in self._windows[glyph]:
+                frame = "".join(_SLOT if member == glyph else spelt[member] for member in window)
+                phrases += [frame.replace(_SLOT, candidate) for candidate in candidates]
+        scores, at, fits = mixture.log_probabilities(phrases), 0, {}
+        for glyph, candidates in options.items():
+            count = len(self._windows[glyph])
+            table = scores[at : at + (count + 1) * len(candidates)].reshape(count + 1, -1)
+            at += table.size
+            # Occurrences share words and the model's blind spots, so they add up less than fully.
+            fits[glyph] = ((table[1:] - table[0]).sum(axis=0) / max(count, 1) ** 0.4).tolist()
+        return fits
+
+
+def _in_leaders(sequence: Ints) -> Bools:
+    """A row of dots or dashes is not language, and says nothing of its glyph."""
+    runs = np.cumsum(np.diff(sequence, prepend=SPACE) != 0)
+    return np.bincount(runs)[runs] >= _SHORTEST_LEADER

@@ -1,0 +1,1 @@
+"""Character trigram models of the languages."""

@@ -1,0 +1,114 @@
+"""Find out all that the later stages need to know of one font and its shown codes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pikepdf
+from pikepdf import Name
+
+from detofu._fonts import cmaps, probe
+from detofu._fonts.drawable_copy import drawable_copy, upright
+from detofu._fonts.font import Font
+from detofu._fonts.hints import hints
+from detofu._pdf import objects
+from detofu._pdf.handles import FontUse
+from detofu._values import Bools, Claim, Floats, FontFacts, GlyphUse, Witness
+
+# The largest glyph of an ordinary font spans about this many ems.
+_USUAL_EXTENT, _PLAUSIBLE_EXTENTS = 0.9, (0.05, 2.0)
+_MIXED_EXTENT = 1.4  # their largest come from a title, and most from the body
+_MIXED_BEARINGS = 0.09  # ems of room that their pictures leave out
+
+
+@dataclass(frozen=True)
+class Description:
+    use: FontUse
+    displacements: Floats  # in text space units
+    advances: Floats  # in ems
+    unheeded: dict[bytes, str]  # what its map says, but so badly that PDFium does not read it
+
+
+def describe(pdf: pikepdf.Pdf, font: Font, visible: Bools, mirroring: Floats) -> Description:
+    objects.data(font.program)  # past the limit, it is refused before PDFium inflates it
+    glyphs = np.array(list(font.numbers.values()))
+    shown_as, codes = drawable_copy(pdf, font)
+    metrics = probe.measure(shown_as, codes, font.vertical)
+    low, high = _PLAUSIBLE_EXTENTS
+    em_known = not font.type3 or low < metrics.extent < high or not metrics.extent
+    # Ghostscript gathers bitmaps into fonts where a blank glyph after each carries its advance.
+    mixed_bitmaps = font.type3 and bool(
+        np.mean((metrics.advances == 0) & (metrics.reaches > 0)) > 0.3
+    )
+    facts = FontFacts(
+        font.name,
+        embedded=font.type3 or font.program is not None,
+        drawable=font.type3 or metrics.embedded,
+        vertical=font.vertical,
+        em_known=em_known and not mixed_bitmaps,
+        kind=font.kind,
+        mixed_bitmaps=mixed_bitmaps,
+    )
+    mapped = font.existing_map()
+    unheeded = _unheeded(pdf, font, mapped, visible) if facts.drawable else {}
+    use = FontUse(
+        facts,
+        glyphs,
+        [],
+        font.dictionary,
+        font.descriptor,
+        font.program,
+        font.splitter,
+        upright(pdf, shown_as) if font.vertical else shown_as,
+        codes,
+        em=1 if em_known else metrics.extent / (_MIXED_EXTENT if mixed_bitmaps else _USUAL_EXTENT),
+        mirrored=font.type3 and mirroring[glyphs].sum() > 0,
+        existing_map={code: text for code, text in mapped.items() if code not in unheeded},
+    )
+    advances = np.abs(metrics.reaches if mixed_bitmaps else metrics.advances) / use.em
+    advances += mixed_bitmaps * _MIXED_BEARINGS * (advances > 0)
+    return Description(use, metrics.advances, advances, unheeded)
+
+
+def _unheeded(
+    pdf: pikepdf.Pdf, font: Font, mapped: dict[bytes, str], visible: Bools
+) -> dict[bytes, str]:
+    if not cmaps.is_malformed(objects.data(font.dictionary.get(Name.ToUnicode))):
+        return {}
+    codes = [code for code, glyph in font.numbers.items() if code in mapped and visible[glyph]]
+    read = _read(pdf, font, codes)
+    return {code: mapped[code] for code, claim in read.items() if claim.witness is Witness.CODE}
+
+
+def glyph_uses(
+    pdf: pikepdf.Pdf, font: Font, index: int, description: Description, visible: Bools
+) -> dict[int, GlyphUse]:
+    """By glyph number."""
+    given = _given(pdf, font, description.use.existing_map)
+    # Reading the font program is slow, so it waits until the PDF has left something out.
+    told = sum(c.text.isprintable() and c.witness is not Witness.CODE for c in given.values())
+    hinted = hints(pdf, font) if description.use.facts.drawable and told < len(font.numbers) else {}
+    hinted |= {code: [Claim(text, Witness.MAP)] for code, text in description.unheeded.items()}
+    rows = zip(font.numbers.items(), description.advances.tolist(), font.cids, strict=True)
+    return {
+        number: GlyphUse(
+            index,
+            code,
+            advance,
+            given.get(code),
+            bool(visible[number]),
+            place=cid if font.composite else code[0],
+            hints=tuple(hinted.get(code, ())),
+        )
+        for (code, number), advance, cid in rows
+    }
+
+
+def _given(pdf: pikepdf.Pdf, font: Font, mapped: dict[bytes, str]) -> dict[bytes, Claim]:
+    by_map = {code: Claim(mapped[code], Witness.MAP) for code in font.numbers if code in mapped}
+    return _read(pdf, font, [code for code in font.numbers if code not in mapped]) | by_map
+
+
+def _read(pdf: pikepdf.Pdf, font: Font, codes: list[bytes]) -> dict[bytes, Claim]:
+    """PDFium drops a blank that is set vertically, so the horizontal CMap is asked."""
+    asked = upright(pdf, font.dictionary) if font.vertical and font.cmap_name else font.dictionary
+    return probe.read(asked, codes)

@@ -1,0 +1,1 @@
+"""Sources, safe output, limits, and text that is safe to print."""

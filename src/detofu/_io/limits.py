@@ -1,0 +1,9 @@
+"""Refuse a PDF that is past a limit. Time and memory are watched from outside, in `_cli.batch`."""
+
+
+class PastLimitError(Exception):
+    """Its message lacks the file's name, which the stages do not know."""
+
+    def __init__(self, what: str, limit: str) -> None:
+        option = limit.replace("_", "-")
+        super().__init__(f"{what}; raise --max-{option} (Limits.{limit}) to read it all the same")

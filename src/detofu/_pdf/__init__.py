@@ -1,0 +1,1 @@
+"""PDF itself, through pikepdf and PDFium, for every stage."""

@@ -1,0 +1,51 @@
+"""What passes between the stages with live PDF objects in it. It lives as long as its PDF."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+import pikepdf
+
+from detofu._values import FontFacts, GlyphUse, Ints, PageMarks
+
+
+class ShownFont(Protocol):
+    """What reading a page's content needs of a font."""
+
+    @property
+    def vertical(self) -> bool: ...
+
+    @property
+    def glyphs_of(self) -> Mapping[bytes, list[int]]:
+        """The glyph numbers of any string, as the content writes it."""
+
+
+class FontFinder(Protocol):
+    def find(self, dictionary: pikepdf.Object | None) -> ShownFont:
+        """What is not a font gives the font that viewers fall back on."""
+
+
+@dataclass(frozen=True)
+class FontUse:
+    """A font's facts, with the live objects that drawing and writing need."""
+
+    facts: FontFacts
+    glyphs: Ints
+    pages: list[int]
+    dictionary: pikepdf.Object
+    descriptor: pikepdf.Object
+    program: pikepdf.Object | None
+    splitter: re.Pattern[bytes]  # finds the codes in a string
+    drawable_copy: pikepdf.Object  # draws the same glyphs upright, from `drawable_codes`
+    drawable_codes: list[bytes]
+    em: float  # in text space units
+    mirrored: bool
+    existing_map: dict[bytes, str]
+
+
+@dataclass(frozen=True)
+class Survey:
+    fonts: list[FontUse]
+    glyphs: list[GlyphUse]
+    pages: list[PageMarks]

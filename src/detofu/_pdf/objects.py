@@ -1,0 +1,66 @@
+"""Read PDF objects that may be missing or of the wrong type, as they often are."""
+
+from decimal import Decimal
+
+import pikepdf
+from pikepdf import Array, Dictionary, Name, Stream, String
+
+from detofu._pdf.streams import decoded
+
+
+def child(parent: pikepdf.Object, key: Name) -> pikepdf.Object:
+    value = parent.get(key)
+    return value if isinstance(value, Dictionary) else Dictionary()
+
+
+def items(array: object) -> list[pikepdf.Object]:
+    return list(array) if isinstance(array, Array) else []
+
+
+def numbers(array: object, count: int) -> list[float] | None:
+    found = [float(item) for item in items(array) if isinstance(item, int | float | Decimal)]
+    return found if len(found) == count else None
+
+
+def data(stream: object) -> bytes:
+    """A stream's decoded bytes, or none if it is not a stream or cannot be decoded."""
+    return (decoded(stream) or b"") if isinstance(stream, Stream) else b""
+
+
+def contents(page: pikepdf.Object) -> list[pikepdf.Object]:
+    streams = page.get(Name.Contents)
+    return [part for part in (streams, *items(streams)) if isinstance(part, Stream)]
+
+
+def resource(
+    resources: tuple[pikepdf.Object, ...], kind: Name, name: Name | None
+) -> pikepdf.Object | None:
+    """Look in a stream's own resources, and then in those of its callers."""
+    tables = (child(each, kind) for each in resources)
+    return None if name is None else next((table[name] for table in tables if name in table), None)
+
+
+def differences(font: pikepdf.Object) -> dict[bytes, Name]:
+    """The glyph names that a simple font's encoding gives to codes (ISO 32000-1, 9.6.6.1)."""
+    names, code = {}, 0
+    for item in items(child(font, Name.Encoding).get(Name.Differences)):
+        if isinstance(item, int):
+            code = item
+        elif isinstance(item, Name) and 0 <= code < 256:
+            names[bytes([code])] = item
+            code += 1
+    return names
+
+
+def name_text(name: object) -> str:
+    """Names are bytes: those of CJK fonts are often in GBK or Shift JIS."""
+    return bytes(name)[1:].decode("utf-8", "backslashreplace") if isinstance(name, Name) else ""
+
+
+def string_text(string: object) -> str:
+    """A text string (ISO 32000-1, 7.9.2.2), with plain line ends."""
+    try:
+        text = str(string) if isinstance(string, String) else ""
+    except UnicodeDecodeError:
+        text = bytes(string).decode("utf-8-sig", "replace")  # type: ignore[call-overload]
+    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\0")

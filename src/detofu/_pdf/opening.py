@@ -1,0 +1,41 @@
+"""Open a PDF, or say in one line why it cannot be opened."""
+
+import re
+
+import pikepdf
+
+from detofu._io.source import Original
+from detofu._pdf.passwords import unlocked
+from detofu.errors import InputError, PasswordError
+
+_OBJECT_START = re.compile(rb"\d+\s+\d+\s+obj\b")
+
+
+def open_pdf(original: Original, password: str | None, as_given: bool = False) -> pikepdf.Pdf:
+    name, data = original.name, original.data
+    if not data:
+        raise InputError(f"{name}: the file is empty")
+    try:
+        pdf = unlocked(data, password, inherit_page_attributes=not as_given)
+    except pikepdf.PasswordError as error:
+        why = "the password is wrong" if password else "it is locked; give its password"
+        raise PasswordError(f"{name}: {why}") from error
+    except (pikepdf.PikepdfError, ValueError, RuntimeError) as error:
+        raise InputError(f"{name}: {_fault(data, error)}") from error
+    # qpdf salvages what it can of half a file, and the loss would go unnoticed.
+    if _cut_short(data) and pdf.get_warnings():
+        pdf.close()
+        raise InputError(f"{name}: {_fault(data)}")
+    return pdf
+
+
+def _cut_short(data: bytes) -> bool:
+    return bool(_OBJECT_START.search(data, max(data.rfind(b"startxref"), 0)))
+
+
+def _fault(data: bytes, error: Exception | None = None) -> str:
+    if b"%PDF-" not in data[:1024]:
+        return "this is not a PDF"
+    if _cut_short(data) or b"%%EOF" not in data:
+        return "the PDF is truncated; copy or download it again"
+    return f"the PDF is damaged ({str(error).rpartition(': ')[2]})"

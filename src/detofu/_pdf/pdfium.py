@@ -1,0 +1,40 @@
+"""The one door to PDFium, which is not thread-safe."""
+
+import io
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import pikepdf
+import pypdfium2 as pdfium
+
+_LOCK = threading.RLock()
+
+
+@contextmanager
+def scratch_pages(
+    font: pikepdf.Object,
+    pages: Iterable[tuple[tuple[int, int], str]],
+    to_unicode: bytes | None = None,
+) -> Iterator[pdfium.PdfDocument]:
+    """Open scratch pages, each a size and a content stream, that know `font` as /F.
+
+    `to_unicode` replaces its map there. The lock is held while they are open.
+    """
+    scratch = io.BytesIO()
+    with pikepdf.new() as pdf:
+        resources = pikepdf.Dictionary(Font=pikepdf.Dictionary(F=pdf.copy_foreign(font)))
+        if to_unicode is not None:
+            resources.Font.F.ToUnicode = pdf.make_stream(to_unicode)
+        for size, content in pages:
+            page = pdf.add_blank_page(page_size=size)
+            page.Resources = resources
+            page.Contents = pdf.make_stream(content.encode())
+        pdf.save(
+            scratch,
+            compress_streams=False,
+            stream_decode_level=pikepdf.StreamDecodeLevel.none,
+            fix_metadata_version=False,
+        )
+    with _LOCK, pdfium.PdfDocument(scratch.getvalue()) as document:
+        yield document

@@ -1,0 +1,180 @@
+"""The values that pass between the stages.
+
+A glyph is one code of one font. Glyphs are numbered through the document, and every array or
+list with a row "for each glyph" is in that order.
+"""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, Protocol
+
+import numpy as np
+import pikepdf
+from numpy.typing import NDArray
+
+from detofu.values import Reason
+
+Floats = NDArray[np.floating]
+Ints = NDArray[np.integer]
+Bools = NDArray[np.bool_]
+Points = NDArray[np.complexfloating]
+
+SPACE = -1  # in a sequence of glyph numbers: a gap between words, or the end of a line
+
+
+class Witness(Enum):
+    """The part of a PDF that says what a glyph's text is."""
+
+    MAP = auto()  # the ToUnicode map
+    ENCODING = auto()  # an encoding, a glyph name or a CID collection, as extractors read them
+    CODE = auto()  # nothing: extractors print the code itself, which is right for ASCII
+    PROGRAM = auto()  # the embedded font's own cmap or glyph names, which extractors ignore
+    COLLECTION = auto()  # the CID collection that the embedded font says it follows
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    witness: Witness
+
+
+@dataclass(frozen=True)
+class GlyphUse:
+    font: int
+    code: bytes
+    advance: float  # along the writing direction, in ems
+    given: Claim | None  # what other tools read today
+    visible: bool  # false if it is only ever shown in an invisible layer, as OCR text is
+    place: int | None = None  # its CID or glyph id, where the PDF tells
+    hints: tuple[Claim, ...] = ()  # what the embedded font says, which other tools do not read
+
+
+@dataclass(frozen=True)
+class FontFacts:
+    name: str
+    embedded: bool
+    drawable: bool
+    vertical: bool = False
+    em_known: bool = True  # a Type 3 font has no em of its own
+    kind: str = ""
+    mixed_bitmaps: bool = False  # from several fonts and sizes, without advances or a baseline
+
+    @property
+    def type3(self) -> bool:
+        return self.kind == "Type 3"
+
+
+@dataclass(frozen=True)
+class GlyphMetrics:
+    """A row for each glyph. Lengths are in text space units."""
+
+    displacements: Floats
+    advances: Floats  # in ems
+    ems: Floats
+    vertical: Bools
+    word_space: Bools
+
+
+@dataclass(frozen=True)
+class Replacement:
+    """An /ActualText span, which stands for the marks from `start` up to `end`."""
+
+    start: int
+    end: int
+    text: str
+    holders: tuple[pikepdf.Object, ...] = ()  # its dictionary, or the streams that spell that out
+    spelt: bytes = b""  # its string, as those streams have it
+
+
+@dataclass(frozen=True)
+class PageMarks:
+    """A row for each place where a page shows a glyph, in drawing order.
+
+    Points and vectors are complex numbers, x + yj, in the page's default user space.
+    """
+
+    number: int
+    glyphs: Ints
+    origins: Points
+    forward: Points  # one em in the writing direction
+    across: Points  # one em at right angles to it, to its left
+    advances: Floats  # in ems
+    vertical: Bools
+    moves: Ints  # how often the text position has been set so far
+    replacements: tuple[Replacement, ...] = ()
+    notes: tuple[str, ...] = ()  # field values and comments that the page does not draw
+    has_images: bool = False  # or curves enough to be text that was turned into outlines
+    damaged: bool = False  # some of its content cannot be decoded
+    fonts: dict[str, int] = field(default_factory=dict)  # by resource name
+
+    @classmethod
+    def joined(cls, pages: list["PageMarks"]) -> "PageMarks":
+        """Only their rows, as if on one page."""
+        names = ("glyphs", "origins", "forward", "across", "advances", "vertical", "moves")
+        columns: list[Any] = [np.concatenate([getattr(p, name) for p in pages]) for name in names]
+        return cls(0, *columns)
+
+
+@dataclass(frozen=True)
+class Drawings:
+    """For each glyph, a picture and five measures in ems: its ink box and its advance."""
+
+    pictures: NDArray[np.uint8]
+    geometry: Floats
+
+    @property
+    def inked(self) -> Bools:
+        return self.geometry[:, 2] > self.geometry[:, 0]
+
+
+@dataclass(frozen=True)
+class Guess:
+    """A text that a shape may stand for. `form` is "", "turned", "small" or "old".
+
+    A shape outside our characters has no text, and its script or "Icons" as its form.
+    """
+
+    text: str
+    likelihood: float  # a natural logarithm; zero for a drawing that is like nothing we know
+    form: str = ""
+
+
+class Sightings(Protocol):
+    """What the recogniser saw in a document's glyphs."""
+
+    @property
+    def geometry(self) -> Floats:
+        """Each glyph's ink box and advance, in ems as its font's shapes suggest them."""
+
+    def guesses(self, glyph: int) -> list[Guess]:
+        """The likeliest first; none for a glyph without ink."""
+
+    def likelihood(self, glyph: int, text: str) -> float | None:
+        """How well the drawing fits a text, or None if the recogniser does not know the text."""
+
+    def best(self, glyph: int) -> Guess | None:
+        """Its first guess, which is cheaper to get than all of them."""
+
+    def twins(self) -> list[list[int]]:
+        """Groups of glyphs, in different fonts, that are drawn exactly alike."""
+
+
+@dataclass(frozen=True)
+class Decision:
+    text: str
+    confidence: float
+    reason: Reason
+    runners_up: tuple[tuple[str, float], ...] = ()
+
+
+@dataclass(frozen=True)
+class Flow:
+    """A page's marks in reading order. Each array has a row for each of them."""
+
+    order: Ints  # its row in PageMarks
+    lines: Ints  # the line that it belongs to; lines are numbered in order
+    gaps: Floats  # the room before it, in ems
+    tracking: Floats  # the room that its line has between any two letters
+    heads: Points  # where it begins, on the middle of its line
+    tails: Points
+    sizes: Floats
