@@ -36,7 +36,7 @@ class State:
         self._saves, self._restores = operations.pairs(step.SAVE, step.RESTORE)
         self._is_restore, self._all = operations.steps == step.RESTORE, np.arange(len(operations))
         self._present = np.bincount(operations.steps, minlength=step.SPACE_AND_SHOW + 1)
-        selections = self._in_force(operations.steps == step.FONT, rows)
+        selections = self.in_force(operations.steps == step.FONT, rows)
         self.fonts: Ints = operations.subjects[selections]
         self.sizes: Floats = np.where(selections, operations.numbers[selections, 0], 0)
 
@@ -46,7 +46,7 @@ class State:
         also = step.SPACE_AND_SHOW if column is not None else setter
         if not self._present[setter] and not self._present[also]:
             return np.full(len(self._rows), float(default))
-        sources = self._in_force((self._steps == setter) | (self._steps == also), self._rows)
+        sources = self.in_force((self._steps == setter) | (self._steps == also), self._rows)
         columns = np.where(self._steps[sources] == setter, 0, column or 0)
         return np.where(sources, self._numbers[sources, columns], default)
 
@@ -60,28 +60,28 @@ class State:
         if feeds.any():
             setters = (steps == step.LEADING) | (steps == step.MOVE_AND_LEAD)
             leadings = np.where(moves, -offsets.imag, offsets.real) * setters
-            shifts[feeds] = -1j * leadings[self._in_force(setters, np.flatnonzero(feeds))]
+            shifts[feeds] = -1j * leadings[self.in_force(setters, np.flatnonzero(feeds))]
         resets = (steps == step.BEGIN_TEXT) | (steps == step.SET_LINE)
         bases = np.maximum.accumulate(self._all * resets)[rows]
         travelled = np.cumsum(shifts)
         x, y, origin = Matrices.of(self._numbers[bases])
         shift = travelled[rows] - travelled[bases]
         line = Matrices(x, y, origin + shift.real * x + shift.imag * y)
-        return np.cumsum(resets | moves | feeds)[rows], line.then(self._transforms())
+        return np.cumsum(resets | moves | feeds)[rows], line.then(self.transforms())
 
-    def _transforms(self) -> Matrices:
+    def transforms(self) -> Matrices:
         """Each cm is multiplied by the one before it, over chains that double in length."""
         setters = self._steps == step.TRANSFORM
         setters[0] = True
         sources = np.flatnonzero(setters)
         asked = np.concatenate([(sources - 1).clip(0), self._rows])
-        answers = np.searchsorted(sources, self._in_force(setters, asked))
+        answers = np.searchsorted(sources, self.in_force(setters, asked))
         parents, matrices = answers[: len(sources)], Matrices.of(self._numbers[sources])
         while parents.any():
             matrices, parents = matrices.then(matrices.at(parents)), parents[parents]
         return matrices.at(answers[len(sources) :])
 
-    def _in_force(self, setters: Bools, rows: Ints) -> Ints:
+    def in_force(self, setters: Bools, rows: Ints) -> Ints:
         """The setter that holds at each row, or 0. After a Q, it is the one that held at its q."""
         latest = np.maximum.accumulate(self._all * (setters | self._is_restore))
         sources = self._all.copy()

@@ -1,0 +1,140 @@
+"""The paths that a page paints (ISO 32000-1, 8.5). Text needs none, so they are read on demand."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pikepdf
+
+from detofu._content import path_operations as step
+from detofu._content.operations import Operations
+from detofu._content.state import Matrices, State
+from detofu._values import Bools, Floats, Ints, Points
+from detofu.settings import Limits
+
+_RECTANGLE_STEPS = np.array([step.MOVE_TO, step.LINE_TO, step.LINE_TO, step.LINE_TO, step.CLOSE])
+_RECTANGLE_CORNERS = np.array([0, 1, 1 + 1j, 1j, 0])
+_FARTHEST = 1e9  # past it lies only what a damaged matrix gives
+
+
+@dataclass(frozen=True)
+class Paths:
+    """In drawing order. Points are complex numbers, x + yj, in the page's default user space.
+
+    Filling closes a subpath by itself, so a filled one may lack its last segment.
+    """
+
+    # A row for each segment.
+    points: Points  # its start, two control points and its end, as in a cubic Bézier curve
+    curved: Bools  # the control points of a straight one are its ends
+    subpaths: Ints  # numbered from 0 through the page
+    owners: Ints  # its path
+
+    # A row for each path.
+    filled: Bools
+    stroked: Bools
+    even_odd: Bools
+    fills: Floats  # roughly the red, green and blue that it has on white paper, from 0 to 1
+    strokes: Floats
+    widths: Floats  # of its stroke
+    clips: Floats  # left, bottom, right and top of the region that it is clipped to
+
+
+@np.errstate(all="ignore")
+def painted_paths(page: pikepdf.Object, limits: Limits) -> Paths:
+    operations = step.of_page(page, limits)
+    steps = operations.steps
+    state = State(operations, np.arange(len(steps)))
+    matrices = state.transforms()
+    paints = np.flatnonzero(steps == step.PAINT)
+    rows, points, curved, subpaths = _segments(operations, matrices, paints)
+    owners = np.searchsorted(paints, rows)
+    clips = _clips(operations, state, paints, points, owners)
+
+    def setting(setter: int, default: float) -> Floats:
+        sources = state.in_force(steps == setter, paints)
+        return np.where(sources[:, None], operations.numbers[sources], default)
+
+    def colours(space: int, colour: int, opacity: int) -> Floats:
+        sources = state.in_force((steps == space) | (steps == colour), paints)
+        spaces = operations.subjects[state.in_force(steps == space, paints)]
+        inks = 1 - step.rgb(operations.numbers[sources] * (sources[:, None] != 0), spaces)
+        return 1 - inks * setting(opacity, 1)[:, :1].clip(0, 1)
+
+    manners = operations.subjects[paints]
+    is_painted = manners & (step.FILLS | step.STROKES) != 0
+    shown = np.append(is_painted, False)[owners] & (np.abs(points) < _FARTHEST).all(axis=1)
+    painted, owners = np.unique(owners[shown], return_inverse=True)
+    x, y, _ = matrices.at(paints)
+    scales = np.sqrt(np.abs((x.conjugate() * y).imag))
+    return Paths(
+        points[shown],
+        curved[shown],
+        np.unique(subpaths[shown], return_inverse=True)[1],
+        owners,
+        filled=manners[painted] & step.FILLS != 0,
+        stroked=manners[painted] & step.STROKES != 0,
+        even_odd=manners[painted] & step.EVEN_ODD != 0,
+        fills=colours(step.FILL_SPACE, step.FILL_COLOUR, step.FILL_OPACITY)[painted],
+        strokes=colours(step.STROKE_SPACE, step.STROKE_COLOUR, step.STROKE_OPACITY)[painted],
+        widths=(np.abs(setting(step.LINE_WIDTH, 1)[:, 0]) * scales)[painted],
+        clips=clips[painted],
+    )
+
+
+def _segments(
+    operations: Operations, matrices: Matrices, paints: Ints
+) -> tuple[Ints, Points, Bools, Ints]:
+    """For each segment: its row of the operations, its points, whether it curves, its subpath."""
+    rows, steps, given = _without_rectangles(operations)
+    x, y, origin = (column[:, None] for column in matrices.at(rows))
+    first, second, third = (origin + given.real * x + given.imag * y).T
+
+    moves = (steps == step.MOVE_TO) | (np.diff(np.searchsorted(paints, rows), prepend=-1) != 0)
+    closes = steps == step.CLOSE
+    omits_first, omits_second = steps == step.CURVE_FROM_START, steps == step.CURVE_INTO_END
+    curved = (steps == step.CURVE_TO) | omits_first | omits_second
+    ends = np.select([steps == step.CURVE_TO, curved], [third, second], first)
+    ends[closes] = ends[np.maximum.accumulate(np.arange(len(steps)) * moves)[closes]]
+    starts = np.roll(ends, 1)
+    leaving = np.where(curved & ~omits_first, first, starts)
+    arriving = np.select([omits_first, curved], [first, second], ends)
+
+    drawn = ~moves & ~(closes & (starts == ends))
+    points = np.column_stack([starts, leaving, arriving, ends])
+    subpaths = np.cumsum(moves | np.roll(closes, 1))
+    return rows[drawn], points[drawn], curved[drawn], subpaths[drawn]
+
+
+def _without_rectangles(operations: Operations) -> tuple[Ints, Ints, Points]:
+    """The steps that build paths, each with its row and three points. `re` is spelt out."""
+    rows = np.flatnonzero(np.isin(operations.steps, step.BUILDING))
+    counts = np.where(operations.steps[rows] == step.RECTANGLE, len(_RECTANGLE_STEPS), 1)
+    rows = np.repeat(rows, counts)
+    steps, points = operations.steps[rows], operations.numbers[rows].view(complex)
+    spelt = np.flatnonzero(steps == step.RECTANGLE)
+    places = np.arange(len(spelt)) % len(_RECTANGLE_STEPS)
+    corners, sizes = _RECTANGLE_CORNERS[places], points[spelt, 1]
+    points[spelt, 0] += corners.real * sizes.real + 1j * corners.imag * sizes.imag
+    steps[spelt] = _RECTANGLE_STEPS[places]
+    return rows, steps, points
+
+
+def _clips(
+    operations: Operations, state: State, paints: Ints, points: Points, owners: Ints
+) -> Floats:
+    """For each of `paints`, the box that the clipping paths before it have in common (8.5.4)."""
+    clipping = np.unique(np.searchsorted(paints, np.flatnonzero(operations.steps == step.CLIP)))
+    clipping = np.intersect1d(clipping[clipping < len(paints)], owners)
+    # With its right and top negated, a box meets another where each side is the greater.
+    sides = np.array([points.real, points.imag, -points.real, -points.imag]).min(axis=2).T
+    firsts = np.flatnonzero(np.diff(owners, prepend=-1))
+    own = np.minimum.reduceat(sides, firsts)[np.searchsorted(owners[firsts], clipping)]
+    boxes = np.vstack([np.full(4, -np.inf), own])
+
+    sources = np.append(0, paints[clipping])
+    setters = np.zeros(len(operations), bool)
+    setters[sources] = True
+    parents = np.searchsorted(sources, state.in_force(setters, (sources - 1).clip(0)))
+    while parents.any():
+        boxes, parents = np.maximum(boxes, boxes[parents]), parents[parents]
+    return boxes[np.searchsorted(sources, state.in_force(setters, paints - 1))] * [1, 1, -1, -1]
