@@ -32,7 +32,7 @@ def test_the_package_imports_neither_training_nor_the_network():
 
 
 def test_the_supervising_process_stays_light():
-    code = "import sys, detofu.cli; print({'numpy', 'pikepdf', 'onnxruntime'} & set(sys.modules))"
+    code = "import sys, detofu._cli.program; print({'numpy', 'pikepdf', 'PIL'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

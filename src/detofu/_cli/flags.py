@@ -66,6 +66,8 @@ def _limit(name: str) -> Decorator:
     )
 
 
+one_file = click.argument("file", type=INPUT)
+files = click.argument("files", metavar="FILE...", type=INPUT, nargs=-1, required=True)
 pages = click.option(
     "--pages", metavar="1-3,7", callback=_page_ranges, help="Read only these pages."
 )

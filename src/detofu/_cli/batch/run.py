@@ -1,6 +1,5 @@
 """Carry a plan out: write each result, tell what went wrong, and keep the report."""
 
-import json
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -13,8 +12,10 @@ import click
 from detofu._cli.batch.plan import Destination, Planned
 from detofu._cli.batch.tasks import Job, Outcome, Task
 from detofu._cli.batch.workers import Supervision, outcomes
+from detofu._cli.console import say
+from detofu._cli.formats import json_line
 from detofu._io.files import check_target, make_folder, write_whole
-from detofu._io.messages import cause, printable
+from detofu._io.messages import cause
 from detofu.errors import ExitCode, OutputError
 
 _REPORT_VERSION = 1
@@ -50,10 +51,6 @@ def run(
             note(task, outcome)
             worst = max(worst, outcome.code)
     return worst
-
-
-def say(message: str) -> None:
-    click.echo(f"detofu: {printable(message)}", err=True)
 
 
 def _write(task: Task, outcome: Outcome, destination: Destination) -> None:
@@ -129,7 +126,7 @@ def _reporting(
             "warnings": outcome.warnings,
             **outcome.facts,
         }
-        file.write(json.dumps(row, ensure_ascii=False).encode(errors="backslashreplace") + b"\n")
+        file.write(json_line(row))
 
     with file:
         yield note

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 
 import pebble
 
-from detofu._cli.batch.tasks import Job, Outcome, Task, perform
+from detofu._cli.batch.perform import perform
+from detofu._cli.batch.tasks import Job, Outcome, Task
 from detofu.errors import ExitCode
 from detofu.settings import MEGABYTE
 

@@ -1,0 +1,38 @@
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from detofu._cli import flags
+from detofu._cli.batch.tasks import Outcome
+from detofu._cli.formats import json_line
+from detofu._cli.launch import launch
+from detofu.errors import ExitCode
+
+if TYPE_CHECKING:
+    from detofu.api import Document
+
+
+@click.command()
+@flags.files
+@click.option("--json", "as_json", is_flag=True, help="Give a line of JSON for each file.")
+@flags.pages
+@flags.batch
+@flags.reading
+def check(files: list[str], **given: Any) -> None:
+    """Say whether the text can be trusted, font by font.
+
+    The exit code is 6 if other tools get a letter, a digit or an operator wrong.
+    """
+    suffix = ".check.json" if given["as_json"] else ".check.txt"
+    launch(_work, files, given, is_gate=True, suffix=suffix)
+
+
+def _work(name: str, document: "Document", as_json: bool) -> Outcome:
+    from detofu._views import verdicts
+
+    found = verdicts.verdict(name, document)
+    return Outcome(
+        json_line(found) if as_json else verdicts.table(found, document).encode(),
+        warnings=[warning for warning in document.warnings if not warning.startswith("font ")],
+        code=ExitCode.BROKEN_TEXT if found["broken"] else ExitCode.DONE,
+    )

@@ -1,0 +1,64 @@
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from detofu._cli import flags
+from detofu._cli.batch.tasks import Outcome
+from detofu._cli.font_choice import chosen_fonts
+from detofu._cli.formats import printable_lines
+from detofu._cli.launch import launch, only
+from detofu.errors import UsageError
+
+if TYPE_CHECKING:
+    from detofu.api import Document
+
+
+@click.command()
+@flags.one_file
+@click.option("--page", type=int, metavar="N", help="A page's content, with its true text.")
+@flags.font
+@click.option("--object", "number", type=int, metavar="N", help="An object, by its number.")
+@click.option("--raw", is_flag=True, help="Only the bytes of that content, font or stream.")
+@flags.reading
+def inspect(file: str, **given: Any) -> None:
+    """Look inside a PDF, as it is given."""
+    parts = sum(given[part] is not None for part in ("page", "font", "number"))
+    if parts > 1 or (given["raw"] and not parts):
+        raise click.UsageError("give one of --page, --font and --object")
+    launch(_work, only(file), given)
+
+
+def _work(
+    name: str,
+    document: "Document",
+    page: int | None,
+    font: str | None,
+    number: int | None,
+    raw: bool,
+) -> Outcome:
+    from detofu._views import inspection
+
+    if number is not None:
+        if number not in document.objects:
+            raise UsageError(f"{name}: there is no object {number}")
+        value = document.objects[number]
+        return Outcome(
+            inspection.raw(value) if raw else printable_lines(inspection.of_object(value))
+        )
+    if font is not None:
+        fonts = list(chosen_fonts(name, document, font).values())
+        if not raw:
+            lines = (line for each in fonts for line in inspection.of_font(document, each))
+            return Outcome(printable_lines(lines))
+        if len(fonts) > 1:
+            raise UsageError(f"{name}: {len(fonts)} fonts match {font!r}; use --object instead")
+        if (program := fonts[0].program) is None:
+            raise UsageError(f"{name}: font {fonts[0].name} has no embedded font file")
+        return Outcome(program)
+    if page is not None:
+        document._page_numbers([page])
+        shown = document.pages[page - 1]
+        return Outcome(
+            shown.raw_content if raw else printable_lines(inspection.of_page(document, shown))
+        )
+    return Outcome(printable_lines(inspection.overview(document)))

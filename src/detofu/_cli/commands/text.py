@@ -1,0 +1,53 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from detofu._cli import flags
+from detofu._cli.batch.tasks import Outcome
+from detofu._cli.formats import JSON_VERSION, fields, json_line
+from detofu._cli.launch import launch, several
+
+if TYPE_CHECKING:
+    from detofu.api import Document
+
+_CHAR_FIELDS = ("text", "box", "font", "code", "confidence")
+
+
+@click.command()
+@flags.files
+@click.option("-o", "--output", type=flags.PATH, metavar="OUT", help="Write to a file.")
+@flags.pages
+@click.option("--layout", is_flag=True, help="Keep the columns of tables aligned.")
+@click.option("--dehyphenate", is_flag=True, help="Join words that are split at a line's end.")
+@click.option("--json", "as_json", is_flag=True, help="Give each character's box and confidence.")
+@flags.strict
+@flags.batch
+@flags.reading
+def text(files: list[str], output: Path | None, **given: Any) -> None:
+    """Print the true text of files and folders.
+
+    It is UTF-8, with a form feed after each page.
+    """
+    if output and (given["output_dir"] or several(files)):
+        raise click.UsageError("-o takes the text of one file; for several, use --output-dir")
+    launch(_work, files, given, file=output, suffix=".json" if given["as_json"] else ".txt")
+
+
+def _work(
+    name: str, document: "Document", layout: bool, dehyphenate: bool, as_json: bool
+) -> Outcome:
+    texts = [page.extract_text(layout=layout, dehyphenate=dehyphenate) for page in document.pages]
+    if not as_json:
+        return Outcome("".join(f"{text}\f" for text in texts).encode(), warnings=document.warnings)
+    pages = [
+        {
+            "number": page.number,
+            "text": text,
+            "confidence": page.confidence,
+            "chars": [fields(char, _CHAR_FIELDS) for char in page.chars],
+        }
+        for page, text in zip(document.pages, texts, strict=True)
+    ]
+    result = {"version": JSON_VERSION, "file": name, "pages": pages, "warnings": document.warnings}
+    return Outcome(json_line(result), warnings=document.warnings)

@@ -1,0 +1,76 @@
+"""From a command's arguments to its exit code."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+import click
+
+from detofu._cli import flags
+from detofu._cli.batch.plan import STANDARD_STREAM, Destination, plan
+from detofu._cli.batch.run import run
+from detofu._cli.batch.tasks import Job, Work
+from detofu._cli.console import say
+from detofu._io.files import check_target
+from detofu.errors import ExitCode, InputError, OutputError
+from detofu.settings import MEGABYTE
+
+
+def launch(
+    work: Work,
+    files: Sequence[str],
+    given: dict[str, Any],
+    *,
+    is_gate: bool = False,
+    is_pdf: bool = False,
+    announce: Sequence[Path | None] = (),
+    **where: Any,
+) -> NoReturn:
+    """Do `work` on each file, and exit.
+
+    Args:
+        given: the options. Those that no group of `flags` takes are passed to `work`.
+        is_gate: the exit code is a result too, as it is under --strict.
+        announce: what to name on standard error once it is written.
+        where: the fields of a `Destination`.
+    """
+    if where.get("file") == Path(STANDARD_STREAM):
+        del where["file"]
+    folder, resuming = given.pop("output_dir", None), given.pop("skip_existing", False)
+    destination = Destination(folder=folder, skip_existing=resuming, **where)
+    if resuming and not (folder or destination.file):
+        raise click.UsageError("--skip-existing needs --output-dir")
+    report, strict = given.pop("report", None), given.pop("strict", False)
+    supervision, reading = flags.take_supervision(given), flags.take_reading(given)
+    for written in filter(None, (destination.file, given.get("png"), report)):
+        _protect(written, reading["corrections"], is_pdf and written is not report)
+    planned = plan(files, destination, reading["limits"].file_mb * MEGABYTE)
+    job = Job(work, given, reading, strict=strict, is_gate=is_gate or strict)
+    code = run(job, planned, destination, supervision, report)
+    for path in announce:
+        if code is ExitCode.DONE and path and path.exists():
+            say(f"wrote {path}")
+    sys.exit(code)
+
+
+def several(files: Sequence[str]) -> bool:
+    return len(files) > 1 or os.path.isdir(files[0])  # noqa: PTH112 (this one never raises)
+
+
+def only(file: str) -> list[str]:
+    if several([file]):
+        raise InputError(f"{file}: it is a folder; this command takes one PDF")
+    return [file]
+
+
+def in_current_folder(file: str, suffix: str) -> Path:
+    return Path(("stdin" if file == STANDARD_STREAM else Path(file).stem) + suffix)
+
+
+def _protect(written: Path, corrections: Sequence[Path], is_pdf: bool) -> None:
+    for file in corrections:
+        check_target(written, file, overwrite=True)
+    if written.suffix.lower() == ".pdf" and not is_pdf:
+        raise OutputError(f"{written}: this result is not a PDF; choose another name")

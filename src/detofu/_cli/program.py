@@ -1,0 +1,47 @@
+"""The commands as one program, whose errors end in a line and an exit code."""
+
+import sys
+
+import click
+
+from detofu._cli.commands import check, fonts, glyphs, inspect, repair, review, text
+from detofu._cli.console import say
+from detofu._io.messages import cause
+from detofu.errors import DetofuError, ExitCode
+
+
+@click.group(
+    commands=[
+        check.check,
+        fonts.fonts,
+        glyphs.glyphs,
+        inspect.inspect,
+        repair.repair,
+        review.review,
+        text.text,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="detofu", message="detofu %(version)s")
+def program() -> None:
+    """Get the true text out of PDFs that look fine but copy as garbage.
+
+    Start with `check`, take the result with `text` or `repair`, and settle any doubtful glyphs
+    with `review`. A FILE of - is standard input.
+    """
+
+
+def run() -> None:
+    try:
+        program.main(prog_name="detofu", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.Abort:
+        sys.exit(ExitCode.INTERRUPTED)
+    except DetofuError as error:
+        say(str(error))
+        sys.exit(error.exit_code)
+    except OSError as error:
+        say(f"cannot write the output: {cause(error)}")
+        sys.exit(ExitCode.CANNOT_WRITE)
