@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from detofu._classify import runtime
 from detofu._values import Floats, Ints
 from detofu.errors import ModelError
 
@@ -26,13 +27,7 @@ class Sight(NamedTuple):
 
 class Recogniser:
     def __init__(self, folder: Path) -> None:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # batches are small, and callers bring their own workers
-        onnxruntime.disable_telemetry_events()
-        network = (folder / "network.onnx").read_bytes()
-        self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
+        self._session = runtime.session((folder / "network.onnx").read_bytes())
         self._prototypes = np.asarray(np.load(folder / "prototypes.npy", "r"))
         self._scales, *heights = np.load(folder / "measures.npy")
         self.heights: Floats = np.transpose(heights)  # each shape's usual bottom and top
