@@ -14,6 +14,7 @@ from benchmarks import scoring
 from benchmarks.corpus import Entry, entries, prepared, print_table, totals
 from detofu._pdf.to_unicode import cmap
 from detofu._views.verdicts import verdict
+from detofu.api import reading_of
 
 
 def report(corpus: Path, work: Path) -> None:
@@ -140,19 +141,21 @@ def _swapped_digits(entry: Entry) -> Counter:
     """In each embedded font that has two digits, exchange a pair of them."""
     original, chance, swaps = detofu.open(entry.path), random.Random(entry.path.name), []
     with pikepdf.open(entry.path) as pdf:
-        for index, font in enumerate(original.fonts):
+        for index, font in enumerate(reading_of(original).fonts):
             digits = {
                 g.text: g
                 for g in font.glyphs.values()
-                if g.text.isdecimal() and g.count and g._use.visible
+                if g.text.isdecimal() and g.count and g.use.visible
             }
-            number = font.dictionary.objgen[0]
-            if len(digits) > 1 and font._use.facts.drawable and number in original.objects:
+            number = font.use.dictionary.objgen[0]
+            if len(digits) > 1 and font.drawable and number in original.objects:
                 one, other = chance.sample(list(digits.values()), 2)
                 if int(one.text) != int(other.text):
-                    texts = {glyph._use.code: glyph.text for glyph in font.glyphs.values()}
-                    texts |= {one._use.code: other.text, other._use.code: one.text}
-                    pdf.get_object(font.dictionary.objgen).ToUnicode = pdf.make_stream(cmap(texts))
+                    texts = {glyph.use.code: glyph.text for glyph in font.glyphs.values()}
+                    texts |= {one.use.code: other.text, other.use.code: one.text}
+                    pdf.get_object(font.use.dictionary.objgen).ToUnicode = pdf.make_stream(
+                        cmap(texts)
+                    )
                     swaps.append((index, one, other))
         pdf.save(file := io.BytesIO())
     fonts = detofu.open(file.getvalue()).fonts

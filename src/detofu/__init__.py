@@ -17,12 +17,14 @@ from detofu.settings import Limits
 if TYPE_CHECKING:
     from detofu.api import Document, extract_text, open, repair  # noqa: A004
     from detofu.results import Char, Font, Glyph, Page
-    from detofu.values import FontStatus, Reason
+    from detofu.values import Finding, FindingKind, FontStatus, Reason
 
 __all__ = [
     "Char",
     "DetofuError",
     "Document",
+    "Finding",
+    "FindingKind",
     "Font",
     "FontStatus",
     "Glyph",

@@ -15,8 +15,9 @@ from detofu._fonts import FontTable, describe_fonts
 from detofu._layout import PageText, Spellings, arrange, reading_sequence
 from detofu._pdf.handles import ShownFont, Survey
 from detofu._pdf.streams import bounded_streams
+from detofu._read_fonts import ReadFont
 from detofu._render import draw_glyphs
-from detofu._values import Decision, Ints
+from detofu._values import Decision, Ints, Notice
 from detofu.settings import Limits, Settings
 
 
@@ -26,11 +27,14 @@ class Reading:
     survey: Survey
     decisions: list[Decision]  # for each glyph
     pages: list[PageText]
-    warnings: list[str]
+    notices: list[Notice]
+    settings: Settings
+    amendments: Amendments
 
-    @property
-    def damaged_pages(self) -> list[int]:
-        return [page.number for page in self.survey.pages if page.damaged]
+    @cached_property
+    def fonts(self) -> list[ReadFont]:
+        indices = range(len(self.survey.fonts))
+        return [ReadFont(n, self.pdf, self.survey, self.decisions, self.counts) for n in indices]
 
     @cached_property
     def sequence(self) -> Ints:
@@ -62,10 +66,10 @@ def read(
         lambda: reading_sequence(found.pages, flows),
         settings,
     )
-    decisions, warnings = amendments.apply(found, drawings, decisions)
+    decisions, notices = amendments.apply(found, drawings, decisions)
     spellings = Spellings(found.glyphs, decisions)
     pages = [PageText(*page, spellings) for page in zip(found.pages, flows, strict=True)]
-    return Reading(pdf, found, decisions, pages, warnings)
+    return Reading(pdf, found, decisions, pages, notices, settings, amendments)
 
 
 def survey(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> Survey:

@@ -4,6 +4,7 @@ A glyph is one code of one font. Glyphs are numbered through the document, and e
 list with a row "for each glyph" is in that order.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, Protocol
@@ -12,7 +13,7 @@ import numpy as np
 import pikepdf
 from numpy.typing import NDArray
 
-from detofu.values import Reason
+from detofu.values import FindingKind, Reason
 
 Floats = NDArray[np.floating]
 Ints = NDArray[np.integer]
@@ -165,6 +166,19 @@ class Decision:
     confidence: float
     reason: Reason
     runners_up: tuple[tuple[str, float], ...] = ()
+
+
+@dataclass(frozen=True)
+class Notice:
+    """What a stage has to report, as data. `_findings` words it, and fills in what is left out."""
+
+    kind: FindingKind
+    font: int | None = None
+    glyphs: tuple[int, ...] = ()  # the worst first
+    pages: tuple[int, ...] = ()  # by default, those that show the glyphs
+    count: int | None = None  # by default, of the glyphs' places, or else of the pages
+    examples: tuple[str, ...] = ()  # by default, words that hold the glyphs
+    details: Mapping[str, str] = field(default_factory=dict)  # what else its sentence names
 
 
 @dataclass(frozen=True)

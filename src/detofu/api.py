@@ -16,13 +16,13 @@ from detofu._amend import Amendments, corrections_file, references
 from detofu._decide import hinted
 from detofu._io import files
 from detofu._io.limits import PastLimitError
-from detofu._io.messages import printable
 from detofu._io.source import Original, Source
 from detofu._pdf.object_table import Objects
 from detofu._pdf.opening import open_pdf
 from detofu.errors import InputError, LimitError, OutputError, UsageError
 from detofu.results import Font, Page
 from detofu.settings import MIN_CONFIDENCE, Limits, Settings
+from detofu.values import Finding
 
 _log = logging.getLogger("detofu")
 _Path = str | os.PathLike[str]
@@ -44,8 +44,10 @@ class Document:
 
     pages: list[Page]
     fonts: list[Font]
-    warnings: list[str]
+    findings: list[Finding]
     """What should not be relied on: unread or doubtful glyphs, overruled maps, scanned pages."""
+    warnings: list[str]
+    """A sentence for each finding."""
 
     def __init__(
         self,
@@ -56,16 +58,17 @@ class Document:
         amendments: Amendments,
         limits: Limits,
     ) -> None:
-        self._original, self._password, self._settings = original, password, settings
+        self._original, self._password = original, password
         self._pdf = open_pdf(original, password)
         self._read = partial(
             _pipeline.read, self._pdf, settings=settings, amendments=amendments, limits=limits
         )
         with self._naming_faults():
             self._reading = reading = self._read(self._page_numbers(pages))
-        self.fonts = [Font(reading, use) for use in reading.survey.fonts]
+            self.findings = _findings.findings(reading)
+        self.fonts = [Font(font) for font in reading.fonts]
         self.pages = [Page(reading, page, self.fonts) for page in reading.pages]
-        self.warnings = list(map(printable, _findings.warnings(reading, self.fonts)))
+        self.warnings = [finding.message for finding in self.findings]
 
     def __repr__(self) -> str:
         return f"<Document {self._original.name}>"
@@ -132,6 +135,11 @@ class Document:
             raise LimitError(f"{name}: {error}") from None
         except _write.RefusalError as error:
             raise OutputError(f"{name}: {error}") from None
+
+
+def reading_of(document: Document) -> _pipeline.Reading:
+    """For the command's views, which show more than the library does. It is not public."""
+    return document._reading
 
 
 def open(  # noqa: A001

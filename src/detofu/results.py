@@ -1,25 +1,19 @@
 """What reading a PDF gives: its pages and their characters, its fonts and their glyphs."""
 
-import io
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pikepdf
-from pikepdf import Name
 
-from detofu._amend.shapes import shape_keys
 from detofu._content import listing
-from detofu._decide import font_status
 from detofu._layout import PageText
 from detofu._pdf import objects
-from detofu._pdf.handles import FontUse
 from detofu._pipeline import Reading
-from detofu._render import glyph_images
-from detofu._render.outlines import outlines
-from detofu.values import DOUBTFUL, FontStatus, Reason
+from detofu._read_fonts import ReadFont, ReadGlyph
+from detofu.values import FontStatus, Reason
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -28,39 +22,37 @@ if TYPE_CHECKING:
 class Glyph:
     """One code of one font, and what it was read as."""
 
-    def __init__(self, font: "Font", row: int) -> None:
-        reading, self._row, self._number = font._reading, row, int(font._use.glyphs[row])
-        self._use, decision = reading.survey.glyphs[self._number], reading.decisions[self._number]
+    def __init__(self, font: "Font", read: ReadGlyph) -> None:
+        self._read = read
         self.font: Font = font
-        self.code: int = int.from_bytes(self._use.code)
-        self.text: str = decision.text
-        self.confidence: float = round(decision.confidence, 4)
-        self.reason: Reason = decision.reason
-        self.runners_up = tuple((text, round(share, 4)) for text, share in decision.runners_up)
-        self.given: str | None = self._use.given.text if self._use.given else None
+        self.code: int = read.code
+        self.text: str = read.text
+        self.confidence: float = read.confidence
+        self.reason: Reason = read.reason
+        self.runners_up: tuple[tuple[str, float], ...] = read.runners_up
+        self.given: str | None = read.given
         """What the PDF says that it is, which is what other tools read."""
-        self.count: int = reading.counts[self._number]
+        self.count: int = read.count
         """How often it stands in the text."""
 
     def __repr__(self) -> str:
         return f"<Glyph {self.code:#x} {self.text!r} {self.confidence:.2f} ({self.reason})>"
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle keeps the reading. The font and the drawing need the open PDF."""
+        return {name: value for name, value in vars(self).items() if name not in ("font", "_read")}
+
     @property
     def shape(self) -> str | None:
         """Its key in a corrections file. A font that is not embedded has no shapes."""
-        return self.font._shapes[self._row]
+        return self._read.shape
 
     def svg(self) -> str:
-        return glyph_images.svg(self._outline, self._use.advance)
+        return self._read.svg()
 
     def image(self, size: int = 144) -> "Image":
         """Black on white, `size` pixels square."""
-        use = self.font._use
-        return glyph_images.images(use, [use.drawable_codes[self._row]], size)[0]
-
-    @property
-    def _outline(self) -> str:
-        return self.font._outlines[self._row]
+        return self._read.font.images([self._read], size)[0]
 
     def _repr_svg_(self) -> str:
         return self.svg()
@@ -69,67 +61,53 @@ class Glyph:
 class Font:
     """A font that the pages show. Two fonts of one file may have the same name."""
 
-    def __init__(self, reading: Reading, use: FontUse) -> None:
-        self._reading, self._use = reading, use
-        self.name: str = use.facts.name
-        self.kind: str = use.facts.kind
-        self.dictionary: pikepdf.Object = use.dictionary
-        self.descriptor: pikepdf.Object = use.descriptor
+    def __init__(self, read: ReadFont) -> None:
+        self._read = read
+        self.name: str = read.name
+        self.kind: str = read.kind
+        self.dictionary: pikepdf.Object = read.use.dictionary
+        self.descriptor: pikepdf.Object = read.use.descriptor
 
     def __repr__(self) -> str:
         return f"<Font {self.name!r}: {self.kind}, {self.status}, {len(self.glyphs)} glyphs>"
 
-    @cached_property
+    @property
     def status(self) -> FontStatus:
-        uses, decisions = self._reading.survey.glyphs, self._reading.decisions
-        return font_status(self._use.facts, ((uses[n], decisions[n]) for n in self._use.glyphs))
+        return self._read.status
 
     @cached_property
     def glyphs(self) -> Mapping[int, Glyph]:
         """The glyphs that the pages show, by code."""
-        glyphs = (Glyph(self, row) for row in range(len(self._use.glyphs)))
-        return {glyph.code: glyph for glyph in sorted(glyphs, key=lambda glyph: glyph.code)}
+        return {code: Glyph(self, glyph) for code, glyph in self._read.glyphs.items()}
 
     @property
     def uncertain(self) -> list[Glyph]:
         """The glyphs that are unread or doubtful, the least sure first."""
-        doubtful = (g for g in self.glyphs.values() if g.count and g.confidence < DOUBTFUL)
-        return sorted(doubtful, key=lambda glyph: glyph.confidence)
+        return [self.glyphs[glyph.code] for glyph in self._read.uncertain]
 
     @property
     def pages(self) -> list[int]:
         """The numbers of the pages that show it."""
-        return self._use.pages
+        return self._read.use.pages
 
     @property
     def encoding(self) -> str:
         """Its name, such as Identity-H or WinAnsiEncoding; or "custom" or "built-in"."""
-        encoding = self.dictionary.get(Name.Encoding)
-        return objects.name_text(encoding) or ("built-in" if encoding is None else "custom")
+        return self._read.encoding
 
     @property
     def program(self) -> bytes | None:
         """The embedded font file, as it is."""
-        return None if self._use.program is None else objects.data(self._use.program)
+        return self._read.program
 
     def to_unicode(self, code: int) -> str | None:
         """The true text of a code, or None if no page shows it."""
         return self.glyphs[code].text if code in self.glyphs else None
 
-    @cached_property
-    def _shapes(self) -> list[str | None]:
-        return shape_keys(self._use, self._reading.survey.glyphs)
-
-    @cached_property
-    def _outlines(self) -> list[str]:
-        return outlines(self._use, self._use.drawable_codes)
-
     def _repr_png_(self) -> bytes:
-        from detofu._views.sheet import sheet
+        from detofu._sheet import sheet  # it loads Pillow
 
-        file = io.BytesIO()
-        sheet([self]).save(file, "PNG")
-        return file.getvalue()
+        return sheet([self._read])
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,9 +1,13 @@
 """The values that results are made of."""
 
+from dataclasses import dataclass
 from enum import StrEnum
+from typing import Literal
 
 UNREAD = "\ufffd"
 DOUBTFUL = 0.9  # a glyph below this confidence is worth a look
+
+Severity = Literal["error", "warning", "note"]
 
 
 class FontStatus(StrEnum):
@@ -29,3 +33,32 @@ class Reason(StrEnum):
     ICON = "icon"
     UNKNOWN_SHAPE = "unknown shape"
     NO_DRAWING = "no drawing"
+
+
+class FindingKind(StrEnum):
+    """Later releases may add kinds. `Finding.severity` tells how grave any of them is."""
+
+    DAMAGED_PAGE = "damaged page"
+    SCANNED_PAGE = "scanned page"
+    UNREAD = "unread"
+    DOUBTFUL = "doubtful"
+    AMBIGUOUS_CORRECTION = "ambiguous correction"
+    UNMATCHED_CORRECTION = "unmatched correction"
+    ICON = "icon"
+    OVERRULED = "overruled"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """Something in a document that should not be relied on."""
+
+    kind: FindingKind
+    severity: Severity
+    """Text is missing (error), may be wrong (warning), or needs nothing done (note)."""
+    font: str | None
+    pages: tuple[int, ...]
+    count: int
+    examples: tuple[str, ...]
+    """A few of the words that are affected."""
+    message: str
+    """Its sentence in `Document.warnings`. The wording may change."""

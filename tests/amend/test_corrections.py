@@ -1,4 +1,5 @@
 import pytest
+from pikepdf import Name
 
 import detofu
 from tests.builders import Builder, broken, face
@@ -109,3 +110,19 @@ def test_another_typeface_matches_nothing():
 def test_a_bad_reference_font_is_named(write, ledger):
     with pytest.raises(detofu.InputError, match=r"bad\.ttf: this reference font cannot be read"):
         detofu.open(ledger, reference_fonts=write("fonts/bad.ttf", "no").parent)
+
+
+def test_a_file_that_matches_nothing_is_reported(write, ledger):
+    [finding] = detofu.open(ledger, corrections=write("c.toml", SOUND)).findings
+    assert (finding.kind, finding.count) == ("unmatched correction", 1)
+    assert finding.message.endswith("c.toml matched no glyph: 0123456789abcdef → a")
+
+
+@pytest.mark.parametrize(("name", "reported"), [("ABCDEF+Serif", True), ("UVWXYZ+Serif", False)])
+def test_one_entry_is_missed_only_if_it_was_made_for_this_very_font(name, reported, write):
+    builder, font = Builder.of("serif", FIGURES)
+    font.dictionary.BaseFont = Name("/ABCDEF+Serif")
+    seven = glyph_of(data := builder.bytes(), "7")
+    file = write("c.toml", f'{SOUND}font = "{name}"\ncode = {seven.code}\n{entry(seven, "T")}')
+    kinds = [finding.kind for finding in detofu.open(data, corrections=file).findings]
+    assert ("unmatched correction" in kinds) == reported

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from detofu._amend.corrections import Correction, corrected
 from detofu._amend.references import ReferenceFace, matched
 from detofu._pdf.handles import Survey
-from detofu._values import Decision, Drawings
+from detofu._values import Decision, Drawings, Notice
 
 
 @dataclass(frozen=True)
@@ -15,14 +15,10 @@ class Amendments:
 
     def apply(
         self, survey: Survey, drawings: Drawings, decisions: list[Decision]
-    ) -> tuple[list[Decision], list[str]]:
-        """The decisions, and warnings."""
-        decisions, warnings = list(decisions), []
+    ) -> tuple[list[Decision], list[Notice]]:
+        decisions = list(decisions)
         for font in survey.fonts:
             for glyph, decision in matched(font, drawings, decisions, self.references):
                 decisions[glyph] = decision
-            changes, doubts = corrected(font, survey.glyphs, decisions, self.corrections)
-            for glyph, decision in changes.items():
-                decisions[glyph] = decision
-            warnings += doubts
-        return decisions, warnings
+        changes, notices = corrected(survey, decisions, self.corrections)
+        return [changes.get(glyph, decision) for glyph, decision in enumerate(decisions)], notices

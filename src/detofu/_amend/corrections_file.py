@@ -43,7 +43,7 @@ def load(path: str | os.PathLike[str]) -> list[Correction]:
         if fault := _fault(entry):
             line = f" (line {lines[index]})" if len(lines) == len(entries) else ""
             raise InputError(f"{path}: entry {index + 1}{line}: {fault}")
-    return [Correction(_shape(e), e["text"], e.get("was"), e.get("code")) for e in entries]
+    return [Correction(**entry | {"shape": _shape(entry)}, file=str(path)) for entry in entries]
 
 
 def _shape(entry: dict[str, Any]) -> str:

@@ -6,19 +6,25 @@ from detofu._io.messages import some
 from detofu.errors import UsageError
 
 if TYPE_CHECKING:
+    from detofu._read_fonts import ReadFont
     from detofu.api import Document
-    from detofu.results import Font
 
 NO_FONT_TO_WRITE = "there is no embedded font to write"
 
 
-def chosen_fonts(name: str, document: "Document", wanted: str | None) -> dict[int, "Font"]:
+def chosen_fonts(name: str, document: "Document", wanted: str | None) -> dict[int, "ReadFont"]:
     """By number: the fonts with that name or resource name, or else with it in their name."""
-    fonts = dict(enumerate(document.fonts, 1))
+    from detofu.api import reading_of
+
+    fonts = dict(enumerate(reading_of(document).fonts, 1))
     if wanted is None:
         return fonts
     as_resource = [page.fonts.get(wanted.removeprefix("/")) for page in document.pages]
-    exact = {n: font for n, font in fonts.items() if font.name == wanted or font in as_resource}
+    exact = {
+        n: font
+        for n, font in fonts.items()
+        if font.name == wanted or document.fonts[font.index] in as_resource
+    }
     if found := exact or {n: f for n, f in fonts.items() if wanted.lower() in f.name.lower()}:
         return found
     names = some([font.name for font in document.fonts]) or "none"

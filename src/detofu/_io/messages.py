@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import groupby
 
-_EXAMPLES = 5
+EXAMPLES = 5
 
 
 def printable(message: str) -> str:
@@ -23,7 +23,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def some(examples: Sequence[str]) -> str:
-    return ", ".join(examples[:_EXAMPLES]) + ", …" * (len(examples) > _EXAMPLES)
+    return ", ".join(examples[:EXAMPLES]) + ", …" * (len(examples) > EXAMPLES)
 
 
 def ranges(numbers: Sequence[int]) -> str:

@@ -1,1 +1,1 @@
-"""What people are shown of a document: verdicts, sheets of glyphs, fonts and the review page."""
+"""What people are shown of a document: verdicts, its parts, its fonts and the review page."""

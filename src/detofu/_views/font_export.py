@@ -7,30 +7,30 @@ from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.svgLib.path import parse_path
 
+from detofu._read_fonts import ReadFont
 from detofu._render.outlines import UNITS
-from detofu.results import Font
 from detofu.values import UNREAD
 
 _ASCENT, _DESCENT = 880, 120
 _LARGEST = 32_000  # what the format's numbers hold
 
 
-def file_stem(number: int, font: Font) -> str:
+def file_stem(number: int, font: ReadFont) -> str:
     """A font's name may repeat, and may hold anything. The number also keeps off names like CON."""
     return f"{number:02}-{_plain_name(font)}"
 
 
-def _plain_name(font: Font) -> str:
+def _plain_name(font: ReadFont) -> str:
     return re.sub(r"[^A-Za-z0-9_+-]+", "_", font.name).strip("_")[:60] or "font"
 
 
-def opentype(font: Font) -> bytes:
+def opentype(font: ReadFont) -> bytes:
     """Going by the outlines serves every kind of font alike. Each glyph is named after its code."""
     drawn = {".notdef": ("", 0)}
     cmap: dict[int, str] = {}
     for glyph in sorted(font.glyphs.values(), key=lambda glyph: -glyph.count):
         name = f"code{glyph.code:04X}"
-        drawn[name] = glyph._outline, min(round(glyph._use.advance * UNITS), _LARGEST)
+        drawn[name] = glyph.outline, min(round(glyph.use.advance * UNITS), _LARGEST)
         if len(glyph.text) == 1 and glyph.text != UNREAD:
             cmap.setdefault(ord(glyph.text), name)
     drawn = dict(sorted(drawn.items()))

@@ -7,7 +7,8 @@ from pikepdf import Dictionary, Stream
 
 from detofu._io.messages import counted
 from detofu._pdf import objects
-from detofu.api import Document
+from detofu._read_fonts import ReadFont
+from detofu.api import Document, reading_of
 from detofu.results import Font, Page
 
 _LONGEST_LISTING = 20_000  # bytes of a stream
@@ -21,14 +22,14 @@ def overview(document: Document) -> Iterator[str]:
 
 
 def _resources(document: Document, page: Page) -> Iterator[str]:
-    yield f"page {page.number} (object {document._pdf.pages[page.number - 1].objgen[0]})"
+    yield f"page {page.number} (object {reading_of(document).pdf.pages[page.number - 1].objgen[0]})"
     for name, font in page.fonts.items():
         yield f"  /{name}: {_summary(document, font)}"
 
 
 def _summary(document: Document, font: Font) -> str:
     number = font.dictionary.objgen[0]
-    place = f" (object {number})" * (number in document.objects)
+    place = f" (object {number})" if number in document.objects else ""
     return f"{font.name}{place}, {font.kind}, {font.encoding}, {font.status}"
 
 
@@ -37,9 +38,12 @@ def of_page(document: Document, page: Page) -> Iterator[str]:
     yield from page.annotated_content.splitlines()
 
 
-def of_font(document: Document, font: Font) -> Iterator[str]:
-    yield _summary(document, font)
-    for title, dictionary in (("dictionary", font.dictionary), ("descriptor", font.descriptor)):
+def of_font(document: Document, font: ReadFont) -> Iterator[str]:
+    yield _summary(document, document.fonts[font.index])
+    for title, dictionary in (
+        ("dictionary", font.use.dictionary),
+        ("descriptor", font.use.descriptor),
+    ):
         yield f"{title}:"
         yield from _entries(dictionary)
     yield f"program: {'none' if font.program is None else counted(len(font.program), 'byte')}"
@@ -56,8 +60,10 @@ def of_object(value: object) -> Iterator[str]:
         shown = data[:_LONGEST_LISTING]
         is_text = sum(byte < 9 or byte > 126 for byte in shown) < len(shown) / 10
         yield f"stream of {counted(len(data), 'byte')}, decoded; --raw prints them as they are"
-        yield from (_ascii(line) for line in shown.splitlines() if is_text)
-        yield from ["…"] * (is_text and shown != data)
+        if is_text:
+            yield from map(_ascii, shown.splitlines())
+            if shown != data:
+                yield "…"
     elif isinstance(value, Dictionary):
         yield from _entries(value)
     else:

@@ -8,19 +8,18 @@ import numpy as np
 
 from detofu._amend.corrections_file import VERSION
 from detofu._io.messages import printable
+from detofu._pipeline import Reading
+from detofu._read_fonts import ReadGlyph
 from detofu._values import Ints
-from detofu.api import Document
-from detofu.results import Glyph
 from detofu.values import DOUBTFUL, Reason
 
 _FOLDER = Path(__file__).parent
 _CONTEXTS, _REACH = 4, 16  # places, and glyphs on either side of each
 
 
-def page(name: str, document: Document) -> str:
+def page(name: str, reading: Reading) -> str:
     """Glyphs go by their numbers, so that a correction shows at once in every context."""
-    reading = document._reading
-    drawable = (font for font in document.fonts if font._use.facts.drawable)
+    drawable = (font for font in reading.fonts if font.drawable)
     glyphs = [glyph for font in drawable for glyph in font.glyphs.values() if glyph.count]
     glyphs.sort(
         key=lambda glyph: (
@@ -39,7 +38,7 @@ def page(name: str, document: Document) -> str:
         "doubtful": DOUBTFUL,
         "texts": [decision.text for decision in reading.decisions],
         "glyphs": [
-            _entry(g, sequence, by_glyph[starts[g._number] : starts[g._number + 1]]) for g in glyphs
+            _entry(g, sequence, by_glyph[starts[g.number] : starts[g.number + 1]]) for g in glyphs
         ],
     }
     parts = {
@@ -54,15 +53,15 @@ def page(name: str, document: Document) -> str:
     return html
 
 
-def _entry(glyph: Glyph, sequence: Ints, places: Ints) -> dict[str, Any]:
+def _entry(glyph: ReadGlyph, sequence: Ints, places: Ints) -> dict[str, Any]:
     spread = places[:: max(len(places) // _CONTEXTS, 1)][:_CONTEXTS].tolist()
     return {
-        "number": glyph._number,
+        "number": glyph.number,
         "font": printable(glyph.font.name),
         "code": glyph.code,
         "shape": glyph.shape,
-        "outline": glyph._outline,
-        "advance": round(glyph._use.advance, 3),
+        "outline": glyph.outline,
+        "advance": round(glyph.use.advance, 3),
         "confidence": glyph.confidence,
         "reason": glyph.reason.value,
         "runnersUp": glyph.runners_up,

@@ -2,16 +2,20 @@
 
 import unicodedata
 from collections import Counter
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
-from detofu import _findings
 from detofu._decide.evidence.claims import without_radicals
+from detofu._findings import Gate, failing
+from detofu._findings.detection import changes
+from detofu._findings.kinds import CAUSES, CAUSES_BY_STATUS
 from detofu._io.messages import counted, printable, ranges, width
+from detofu._pipeline import Reading
+from detofu._read_fonts import ReadFont, ReadGlyph
 from detofu._values import SPACE
-from detofu.api import Document
-from detofu.results import Font, Glyph
+from detofu.api import Document, reading_of
 from detofu.values import UNREAD, FontStatus, Reason
 
 VERSION = 1
@@ -21,33 +25,36 @@ _SYMBOL_AREA = "\uf020", "\uf0ff"  # where Word puts the bullets of Symbol and W
 
 
 def verdict(file: str, document: Document) -> dict[str, Any]:
-    fonts = [_of_font(font, document._settings.trust_maps) for font in document.fonts]
+    reading = reading_of(document)
+    fonts = [_of_font(font, reading) for font in reading.fonts]
+    faults = failing(document.findings, Gate.CHECK)
     return {
         "version": VERSION,
         "file": file,
-        "broken": any(font["broken"] for font in fonts) or bool(document._reading.damaged_pages),
+        "broken": any(font["broken"] for font in fonts) or bool(faults),
         "fonts": fonts,
         "warnings": document.warnings,
+        "findings": list(map(asdict, document.findings)),
     }
 
 
-def _of_font(font: Font, trusted: bool) -> dict[str, Any]:
+def _of_font(font: ReadFont, reading: Reading) -> dict[str, Any]:
     changed = [g for g in font.glyphs.values() if g.reason is not Reason.KEPT and g.count]
     serious = list(filter(_matters, changed))
     return {
         "name": font.name,
         "kind": font.kind,
         "encoding": font.encoding,
-        "pages": font.pages,
+        "pages": font.use.pages,
         "glyphs": len(font.glyphs),
         "status": font.status.value,
         "broken": bool(serious),
-        "cause": _cause(font, changed, trusted) + _beyond_recovery(serious),
-        **_sample(font, serious or changed),
+        "cause": _cause(font, changed, reading.settings.trust_maps) + _beyond_recovery(serious),
+        **_sample(font, serious or changed, reading),
     }
 
 
-def _matters(glyph: Glyph) -> bool:
+def _matters(glyph: ReadGlyph) -> bool:
     """Is a letter, a digit or an operator wrong or unread?"""
     given = glyph.given or ""
     if glyph.text == UNREAD:
@@ -58,9 +65,9 @@ def _matters(glyph: Glyph) -> bool:
     return any(char.isalnum() or unicodedata.category(char) == "Sm" for char in glyph.text)
 
 
-def _cause(font: Font, changed: list[Glyph], trusted: bool) -> str:
+def _cause(font: ReadFont, changed: list[ReadGlyph], trusted: bool) -> str:
     share = f"{len(changed)} of {counted(len(font.glyphs), 'glyph')}"
-    source = "ToUnicode map" if "/ToUnicode" in font.dictionary else "encoding"
+    source = "ToUnicode map" if "/ToUnicode" in font.use.dictionary else "encoding"
     match font.status:
         case FontStatus.HEALTHY:
             return "its text was taken on trust" if trusted else "its text agrees with its glyphs"
@@ -69,24 +76,24 @@ def _cause(font: Font, changed: list[Glyph], trusted: bool) -> str:
         case FontStatus.PARTIAL_MAP:
             return f"its {source} gives no text for {share}"
         case FontStatus.FALSE_MAP:
-            examples = _findings.changes(_findings.overruled(font))
-            return f"its {source} is wrong for {share}" + f": {examples}" * bool(examples)
+            examples = changes(font.overruled)
+            return f"its {source} is wrong for {share}" + (f": {examples}" if examples else "")
         case FontStatus.NOT_EMBEDDED if all(glyph.text != UNREAD for glyph in changed):
             return f"its {source} gives its text, which cannot be checked without the glyphs"
         case status:
-            return f"{_findings.CAUSES_BY_STATUS[status]}, so {share} cannot be read"
+            return f"{CAUSES_BY_STATUS[status]}, so {share} cannot be read"
 
 
-def _beyond_recovery(glyphs: list[Glyph]) -> str:
-    reasons = Counter(glyph.reason for glyph in glyphs if glyph.reason in _findings.CAUSES)
-    return "".join(f"; {n} unread, as {_findings.CAUSES[reason]}" for reason, n in reasons.items())
+def _beyond_recovery(glyphs: list[ReadGlyph]) -> str:
+    reasons = Counter(glyph.reason for glyph in glyphs if glyph.reason in CAUSES)
+    return "".join(f"; {n} unread, as {CAUSES[reason]}" for reason, n in reasons.items())
 
 
-def _sample(font: Font, telling: list[Glyph]) -> dict[str, str]:
+def _sample(font: ReadFont, telling: list[ReadGlyph], reading: Reading) -> dict[str, str]:
     """The font's text from the first word with a telling glyph, as other tools and we read it."""
-    by_number = {glyph._number: glyph for glyph in font.glyphs.values()}
-    sequence = font._reading.sequence
-    numbers = [glyph._number for glyph in telling] or list(by_number)
+    by_number = {glyph.number: glyph for glyph in font.glyphs.values()}
+    sequence = reading.sequence
+    numbers = [glyph.number for glyph in telling] or list(by_number)
     first = int(next(iter(np.flatnonzero(np.isin(sequence, numbers))), 0))
     nearby = sequence[max(first - 6, 0) : first + _SAMPLE].tolist()
     start = min(first, 6)
@@ -99,19 +106,17 @@ def _sample(font: Font, telling: list[Glyph]) -> dict[str, str]:
 
 
 def _summary(found: dict[str, Any], document: Document) -> str:
-    fonts = found["fonts"]
+    fonts, reading = found["fonts"], reading_of(document)
     if broken := sum(font["broken"] for font in fonts):
-        doubts = (glyph for font in document.fonts for glyph in font.uncertain)
+        doubts = (glyph for font in reading.fonts for glyph in font.uncertain)
         lost = any(glyph.text == UNREAD and _matters(glyph) for glyph in doubts)
         outlook = "some of it cannot be recovered" if lost else "`detofu text` recovers it"
         return f"BROKEN text in {broken} of {counted(len(fonts), 'font')}; {outlook}"
-    if found["broken"]:
-        return "BROKEN: a page is damaged"
+    if faults := failing(document.findings, Gate.CHECK):
+        return f"BROKEN: {faults[0].message}"
     if not fonts:
         return "it has no text"
-    return (
-        "its maps were not checked" if document._settings.trust_maps else "the text can be trusted"
-    )
+    return "its maps were not checked" if reading.settings.trust_maps else "the text can be trusted"
 
 
 def table(found: dict[str, Any], document: Document) -> str:
@@ -133,7 +138,9 @@ def table(found: dict[str, Any], document: Document) -> str:
     ]
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
     head, *body = ("  " + "  ".join(map(_padded, row, widths)).rstrip() for row in rows)
-    lines = [f"{found['file']}: {_summary(found, document)}", *[head] * bool(fonts)]
+    lines = [f"{found['file']}: {_summary(found, document)}"]
+    if fonts:
+        lines.append(head)
     for font, row in zip(fonts, body, strict=True):
         lines.append(row)
         if font["status"] != FontStatus.HEALTHY:

@@ -30,11 +30,12 @@ def perform(job: Job, task: Task) -> Outcome:
 
 def _read_and_work(job: Job, task: Task) -> Outcome:
     from detofu import api
+    from detofu._findings import Gate, failing
 
     source = task.source if isinstance(task.source, Path) else _NamedBytes(task.name, task.source)
     document = api.open(source, **job.options)
     outcome = job.work(task.name, document, **job.arguments)
-    reading = document._reading
+    reading = api.reading_of(document)
     shown = [(d, n) for d, n in zip(reading.decisions, reading.counts, strict=True) if n]
     unread = sum(count for decision, count in shown if decision.text == UNREAD)
     doubtful = sum(count for decision, count in shown if decision.confidence < DOUBTFUL) - unread
@@ -44,6 +45,6 @@ def _read_and_work(job: Job, task: Task) -> Outcome:
         "doubtful": doubtful,
         "unread": unread,
     }
-    if job.strict and (unread or doubtful or reading.damaged_pages):
+    if job.strict and failing(document.findings, Gate.STRICT):
         outcome.code = ExitCode.BROKEN_TEXT
     return outcome

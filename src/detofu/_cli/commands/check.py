@@ -33,6 +33,6 @@ def _work(name: str, document: "Document", as_json: bool) -> Outcome:
     found = verdicts.verdict(name, document)
     return Outcome(
         json_line(found) if as_json else verdicts.table(found, document).encode(),
-        warnings=[warning for warning in document.warnings if not warning.startswith("font ")],
+        warnings=[finding.message for finding in document.findings if finding.font is None],
         code=ExitCode.BROKEN_TEXT if found["broken"] else ExitCode.DONE,
     )

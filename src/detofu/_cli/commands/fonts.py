@@ -27,11 +27,12 @@ def fonts(file: str, **given: Any) -> None:
 
 def _work(_: str, document: "Document", export: Path | None) -> Outcome:
     from detofu._views.font_export import file_stem, opentype
+    from detofu.api import reading_of
 
     lines, files = [], {}
-    for number, font in enumerate(document.fonts, 1):
+    for number, font in enumerate(reading_of(document).fonts, 1):
         line = f"{font.name}: {font.kind}, {font.status}, {counted(len(font.glyphs), 'glyph')}"
-        if export and font._use.facts.drawable:
+        if export and font.drawable:
             path = export / f"{file_stem(number, font)}.otf"
             files[path], line = opentype(font), f"{line} → {path}"
         lines.append(line)

@@ -1,4 +1,3 @@
-import io
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -44,16 +43,14 @@ def _work(
     svg: Path | None,
     as_json: bool,
 ) -> Outcome:
+    from detofu._sheet import sheet
     from detofu._views.font_export import file_stem
-    from detofu._views.sheet import sheet
 
     fonts, outcome = chosen_fonts(name, document, font), Outcome()
     if png:
-        file = io.BytesIO()
-        sheet(list(fonts.values())).save(file, "PNG")
-        outcome.files[png] = file.getvalue()
+        outcome.files[png] = sheet(list(fonts.values()))
     if svg:
-        drawable = {number: each for number, each in fonts.items() if each._use.facts.drawable}
+        drawable = {number: each for number, each in fonts.items() if each.drawable}
         if not drawable:
             outcome.warnings.append(NO_FONT_TO_WRITE)
         for number, each in drawable.items():

@@ -56,7 +56,9 @@ def _work(
             raise UsageError(f"{name}: font {fonts[0].name} has no embedded font file")
         return Outcome(program)
     if page is not None:
-        document._page_numbers([page])
+        if not 1 <= page <= len(document.pages):
+            last = f"the last is {len(document.pages)}" if page > 0 else "the first is 1"
+            raise UsageError(f"{name}: there is no page {page}; {last}")
         shown = document.pages[page - 1]
         return Outcome(
             shown.raw_content if raw else printable_lines(inspection.of_page(document, shown))

@@ -27,5 +27,6 @@ def review(file: str, output: Path | None, **given: Any) -> None:
 
 def _work(name: str, document: "Document") -> Outcome:
     from detofu._views.review import page
+    from detofu.api import reading_of
 
-    return Outcome(page(Path(name).name, document).encode())
+    return Outcome(page(Path(name).name, reading_of(document)).encode())

@@ -1,3 +1,4 @@
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -49,5 +50,11 @@ def _work(
         }
         for page, text in zip(document.pages, texts, strict=True)
     ]
-    result = {"version": JSON_VERSION, "file": name, "pages": pages, "warnings": document.warnings}
+    result = {
+        "version": JSON_VERSION,
+        "file": name,
+        "pages": pages,
+        "warnings": document.warnings,
+        "findings": list(map(asdict, document.findings)),
+    }
     return Outcome(json_line(result), warnings=document.warnings)

@@ -1,13 +1,13 @@
 """A sheet of fonts' glyphs, each labelled with its code, its text and its confidence."""
 
+import io
 from collections.abc import Sequence
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
 from detofu._io.messages import counted, printable
-from detofu._render import glyph_images
-from detofu.results import Font, Glyph
+from detofu._read_fonts import ReadFont, ReadGlyph
 from detofu.values import DOUBTFUL, UNREAD
 
 _LABEL_FONT = Path(__file__).with_name("unifont.otf")  # has every script, and is crisp at 16 pixels
@@ -17,7 +17,8 @@ _FEWEST_COLUMNS = 12
 _INK, _FAINT, _RULE, _DOUBT, _LOST = "#111111", "#666666", "#dddddd", "#ffe3a3", "#ffc4bd"
 
 
-def sheet(fonts: Sequence[Font]) -> Image.Image:
+def sheet(fonts: Sequence[ReadFont]) -> bytes:
+    """As a PNG file."""
     total = sum(len(font.glyphs) for font in fonts)
     columns = max(_FEWEST_COLUMNS, round(total**0.5 / 1.5))
     heights = [_HEADING + -(-len(font.glyphs) // columns) * _CELL_HEIGHT for font in fonts]
@@ -27,23 +28,27 @@ def sheet(fonts: Sequence[Font]) -> Image.Image:
     pen.font = ImageFont.truetype(_LABEL_FONT, 16, layout_engine=ImageFont.Layout.BASIC)
     for font, height in zip(fonts, heights, strict=True):
         pen.text((_MARGIN, top + 16), printable(_heading(font)), _INK)
-        glyphs, use = list(font.glyphs.values()), font._use
-        pictures = glyph_images.images(use, [use.drawable_codes[g._row] for g in glyphs], _PICTURE)
+        glyphs = list(font.glyphs.values())
+        pictures = font.images(glyphs, _PICTURE)
         for index, (glyph, picture) in enumerate(zip(glyphs, pictures, strict=True)):
             row, column = divmod(index, columns)
             corner = _MARGIN + column * _CELL_WIDTH, top + _HEADING + row * _CELL_HEIGHT
             _cell(pen, corner, glyph, picture)
         top += height
-    return paper
+    file = io.BytesIO()
+    paper.save(file, "PNG")
+    return file.getvalue()
 
 
-def _heading(font: Font) -> str:
-    marked = f", {len(font.uncertain)} doubtful (yellow) or unread (red)" * bool(font.uncertain)
-    return f"{font.name}: {font.status}, {counted(len(font.glyphs), 'glyph')}{marked}"
+def _heading(font: ReadFont) -> str:
+    heading = f"{font.name}: {font.status}, {counted(len(font.glyphs), 'glyph')}"
+    if font.uncertain:
+        heading += f", {len(font.uncertain)} doubtful (yellow) or unread (red)"
+    return heading
 
 
 def _cell(
-    pen: ImageDraw.ImageDraw, corner: tuple[int, int], glyph: Glyph, picture: Image.Image
+    pen: ImageDraw.ImageDraw, corner: tuple[int, int], glyph: ReadGlyph, picture: Image.Image
 ) -> None:
     x, y = corner
     mark = _LOST if glyph.text == UNREAD else _DOUBT if glyph.confidence < DOUBTFUL else None

@@ -1,0 +1,44 @@
+"""Say what in a reading should not be relied on."""
+
+from collections.abc import Iterable
+
+from detofu._findings.detection import notices
+from detofu._findings.kinds import RULES, Gate
+from detofu._findings.places import Places
+from detofu._io.messages import EXAMPLES, counted, printable, ranges, some
+from detofu._pipeline import Reading
+from detofu._values import Notice
+from detofu.values import Finding
+
+__all__ = ["Gate", "failing", "findings"]
+
+
+def findings(reading: Reading) -> list[Finding]:
+    places = Places(reading)
+    return [_finding(notice, reading, places) for notice in notices(reading)]
+
+
+def failing(found: Iterable[Finding], gate: Gate) -> list[Finding]:
+    return [finding for finding in found if gate in RULES[finding.kind].fails]
+
+
+def _finding(notice: Notice, reading: Reading, places: Places) -> Finding:
+    rule, glyphs = RULES[notice.kind], notice.glyphs
+    font = None if notice.font is None else reading.fonts[notice.font].name
+    pages, examples, count = notice.pages, notice.examples, notice.count
+    if glyphs:
+        pages = pages or places.pages(glyphs)
+        examples = examples or tuple(filter(None, map(places.word, glyphs[:EXAMPLES])))
+    if count is None:
+        count = sum(reading.counts[glyph] for glyph in glyphs) if glyphs else len(pages)
+    examples = tuple(dict.fromkeys(examples))
+    sentence = rule.sentence.format(
+        pages=f"page {pages[0]}" if len(pages) == 1 else f"pages {ranges(pages)}",
+        have="has" if len(pages) == 1 else "have",
+        count=counted(count, rule.unit),
+        tally=f"{counted(len(glyphs), 'glyph')} in {counted(count, 'place')}",
+        examples=some(examples),
+        **notice.details,
+    )
+    message = printable(sentence if font is None else f"font {font}: {sentence}")
+    return Finding(notice.kind, rule.severity, font, pages, count, examples[:EXAMPLES], message)

@@ -1,0 +1,110 @@
+"""How grave each kind of finding is, what it fails, and how it is worded.
+
+To add a kind: name it in `FindingKind`, give it a rule here and a row in docs/api.md, and have a
+stage or `detection` hand over a `Notice`.
+"""
+
+from dataclasses import dataclass
+from enum import Flag, auto
+
+from detofu.values import FindingKind, FontStatus, Reason, Severity
+
+
+class Gate(Flag):
+    """What ends with exit code 6. `check` also judges each font by itself."""
+
+    NONE = 0
+    STRICT = auto()
+    CHECK = auto()
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Both wordings are templates. They may name:
+
+    {pages}     "page 3" or "pages 1-3,7"
+    {have}      "has" or "have", to follow {pages}
+    {count}     the count with its unit, as in "3 characters"
+
+    and the sentence also {tally} ("2 glyphs in 9 places"), {examples} and the notice's `details`.
+    """
+
+    severity: Severity
+    fails: Gate
+    unit: str  # of the count
+    headline: str  # for all findings of the kind together; their examples follow it
+    sentence: str  # for one finding; its font's name precedes it
+
+
+_UNREAD = "{tally} unread (U+FFFD): {cause}"
+
+# The worst first.
+RULES = {
+    FindingKind.DAMAGED_PAGE: Rule(
+        "error",
+        Gate.STRICT | Gate.CHECK,
+        unit="page",
+        headline="damage on {pages}, where text may be lost",
+        sentence="{pages} is damaged: text may be lost",
+    ),
+    FindingKind.SCANNED_PAGE: Rule(
+        "error",
+        Gate.STRICT | Gate.CHECK,
+        unit="page",
+        headline="{pages} {have} pictures but no text: a scanned page needs OCR",
+        sentence="{pages} {have} pictures but no text: a scanned page needs OCR",
+    ),
+    FindingKind.UNREAD: Rule(
+        "error",
+        Gate.STRICT,
+        unit="character",
+        headline="{count} unread (U+FFFD) on {pages}",
+        sentence=_UNREAD,
+    ),
+    FindingKind.DOUBTFUL: Rule(
+        "warning",
+        Gate.STRICT,
+        unit="character",
+        headline="{count} doubtful on {pages}",
+        sentence="{tally} doubtful: {readings}",
+    ),
+    FindingKind.AMBIGUOUS_CORRECTION: Rule(
+        "warning",
+        Gate.NONE,
+        unit="correction",
+        headline="{count} not used, for want of a code to tell glyphs of one shape apart",
+        sentence="several glyphs have the shape {shape}, "
+        "so its correction to {text} was not used; give its code",
+    ),
+    FindingKind.UNMATCHED_CORRECTION: Rule(
+        "warning",
+        Gate.NONE,
+        unit="correction",
+        headline="{count} matched no glyph",
+        sentence="{count} in {file} matched no glyph: {examples}",
+    ),
+    FindingKind.ICON: Rule(
+        "note",
+        Gate.STRICT,
+        unit="icon",
+        headline="{count} unread (U+FFFD) on {pages}",
+        sentence=_UNREAD,
+    ),
+    FindingKind.OVERRULED: Rule(
+        "note",
+        Gate.NONE,
+        unit="character",
+        headline="false text mended for {count} on {pages}",
+        sentence="its text was false for {tally}: {changes}",
+    ),
+}
+
+CAUSES = {
+    Reason.ICON: "the shapes are icons",
+    Reason.UNKNOWN_SHAPE: "the shapes are not among the characters that detofu knows",
+    Reason.UNSURE: "no reading reached the minimum confidence",
+}
+CAUSES_BY_STATUS = {
+    FontStatus.NOT_EMBEDDED: "the font is not embedded, and its encoding gives no text",
+    FontStatus.UNREADABLE: "the embedded font is damaged",
+}
