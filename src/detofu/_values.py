@@ -182,8 +182,20 @@ class Notice:
 
 
 @dataclass(frozen=True)
+class Span:
+    """Marks of one line that spell a text together, which their glyphs do not spell one by one."""
+
+    marks: tuple[int, ...]  # rows in PageMarks
+    text: str  # in logical order
+    confidence: float
+
+
+@dataclass(frozen=True)
 class Flow:
-    """A page's marks in reading order. Each array has a row for each of them."""
+    """A page's marks, line after line. Each array has a row for each of them.
+
+    It is made from geometry alone, so a line of Arabic or Hebrew runs from its left end.
+    """
 
     order: Ints  # its row in PageMarks
     lines: Ints  # the line that it belongs to; lines are numbered in order
@@ -191,4 +203,5 @@ class Flow:
     tracking: Floats  # the room that its line has between any two letters
     heads: Points  # where it begins, on the middle of its line
     tails: Points
+    directions: Points  # of length one
     sizes: Floats

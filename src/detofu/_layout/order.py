@@ -37,7 +37,16 @@ def _flows(pages: list[PageMarks]) -> Iterator[Flow]:
     for span, first_row in zip(spans, accumulate(counts, initial=0), strict=False):
         own_rows, own_lines = rows[span] - first_row, lines[span] - lines[span][:1]
         own = marked[span]
-        yield Flow(own_rows, own_lines, gaps[span], tracking[span], own.heads, own.tails, own.sizes)
+        yield Flow(
+            own_rows,
+            own_lines,
+            gaps[span],
+            tracking[span],
+            own.heads,
+            own.tails,
+            own.directions,
+            own.sizes,
+        )
 
 
 def _ordered(marks: PageMarks, pages: Ints) -> tuple[Ints, Ints, Segments]:
