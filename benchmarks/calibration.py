@@ -16,10 +16,10 @@ from benchmarks import held_out
 from benchmarks.corpus import print_table
 from benchmarks.evidence import readings
 from benchmarks.scoring import fold
-from detofu._decide.tuning import WEIGHTS, Weights
+from detofu._decide.tuning import FITTED, Weights
 
 _FITTING_SEED, _MEASURING_SEED = 0, 2
-_FITTED = ("shape", "frequency", "ideograph_frequency", "context", "habits", "duplicate")
+_TUNED = ("shape", "frequency", "ideograph_frequency", "context", "font_metrics", "duplicate")
 _BINS = (0, 0.5, 0.7, 0.9, 0.97, 0.99, 0.999, 1.001)
 
 
@@ -32,7 +32,7 @@ class Answer(NamedTuple):
 
 
 def report(work: Path, figures: Path) -> None:
-    [answers] = _answers(list(held_out.samples(work, 24, _MEASURING_SEED)), [WEIGHTS])
+    [answers] = _answers(list(held_out.samples(work, 24, _MEASURING_SEED)), [FITTED])
     right = np.array([answer.text == answer.truth for answer in answers])
     confidences = np.array([answer.confidence for answer in answers])
     languages = np.array([answer.language for answer in answers])
@@ -62,15 +62,13 @@ def report(work: Path, figures: Path) -> None:
 
 def fit(work: Path) -> None:
     """The log loss with each weight a little lower and higher. A fitted one has no slope."""
-    steps = [(name, factor) for name in _FITTED for factor in (0.75, 1.33)]
-    weights = [
-        replace(WEIGHTS, **{name: getattr(WEIGHTS, name) * factor}) for name, factor in steps
-    ]
-    results = _answers(list(held_out.samples(work, 12, _FITTING_SEED)), [WEIGHTS, *weights])
+    steps = [(name, factor) for name in _TUNED for factor in (0.75, 1.33)]
+    weights = [replace(FITTED, **{name: getattr(FITTED, name) * factor}) for name, factor in steps]
+    results = _answers(list(held_out.samples(work, 12, _FITTING_SEED)), [FITTED, *weights])
     now, *losses = (-np.log([a.share_of_truth + 1e-4 for a in each]).sum() for each in results)
     rows = (
-        (name, getattr(WEIGHTS, name), f"{lower:.0f}", f"{now:.0f}", f"{higher:.0f}")
-        for name, lower, higher in zip(_FITTED, losses[::2], losses[1::2], strict=True)
+        (name, getattr(FITTED, name), f"{lower:.0f}", f"{now:.0f}", f"{higher:.0f}")
+        for name, lower, higher in zip(_TUNED, losses[::2], losses[1::2], strict=True)
     )
     print_table("log loss", ["weight", "value", "× 0.75", "as it is", "× 1.33"], rows)
 

@@ -1,7 +1,7 @@
 """What each kind of evidence adds: the decision is made again without it."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from unittest import mock
@@ -13,17 +13,18 @@ from benchmarks.corpus import Entry, entries, prepared, print_table, totals
 from detofu import _pipeline
 from detofu._amend import Amendments
 from detofu._classify import Recognition
-from detofu._decide.tuning import WEIGHTS, Weights
+from detofu._decide import decide
+from detofu._decide.tuning import FITTED, Weights
 from detofu._pipeline import survey
 from detofu._render import draw_glyphs
 from detofu.settings import Limits, Settings
 
 _OFF = {
-    "the font's heights, scripts and digit width": {"habits": 0},
-    "glyph order": {"order": 0},
+    "the font's heights, scripts and digit width": {"font_metrics": 0},
+    "glyph order": {"glyph_order": 0},
     "the same outline in another font": {"outline": 0},
     "one glyph for each character": {"duplicate": 0},
-    "context and frequency": {"context": 1e-9, "frequency": 0, "ideograph_frequency": 0},
+    "context and frequency": {"context": 0, "frequency": 0, "ideograph_frequency": 0},
 }
 _ABLATIONS = {"nothing": {}} | _OFF
 _ABLATIONS["all of these: shape alone"] = {k: v for off in _OFF.values() for k, v in off.items()}
@@ -39,7 +40,7 @@ def readings(pdf: pikepdf.Pdf, weights: list[Weights]) -> Iterator[_pipeline.Rea
         Recognition=_once(Recognition),
     ):
         for each in weights:
-            with mock.patch.multiple(WEIGHTS, **asdict(each)):
+            with mock.patch.object(_pipeline, "decide", partial(decide, weights=each)):
                 yield _pipeline.read(pdf, pages, Settings(), Amendments(), Limits())
 
 
@@ -64,7 +65,7 @@ def report(corpus: Path, work: Path) -> None:
 
 def _missed(suite: str, work: Path, entry: Entry) -> dict[str, int]:
     truth, row = scoring.pdfium_text(entry.path), {}
-    weights = [replace(WEIGHTS, **off) for off in _ABLATIONS.values()]
+    weights = [replace(FITTED, **off) for off in _ABLATIONS.values()]
     with pikepdf.open(prepared(entry.path, suite, work)) as pdf:
         for name, reading in zip(_ABLATIONS, readings(pdf, weights), strict=True):
             score = scoring.compare(truth, "\f".join(page.plain() for page in reading.pages))

@@ -140,12 +140,27 @@ class Guess:
     form: str = ""
 
 
+@dataclass(frozen=True)
+class Thresholds:
+    """What the recogniser's log likelihoods mean. They are stored beside its weights."""
+
+    vague: float  # a first guess below it is hardly a reading
+    clear: float  # one above it is a clear reading
+    hopeless: float  # a guess that trails the first by this much is left out
+
+
 class Sightings(Protocol):
     """What the recogniser saw in a document's glyphs."""
 
     @property
     def geometry(self) -> Floats:
         """Each glyph's ink box and advance, in ems as its font's shapes suggest them."""
+
+    @property
+    def thresholds(self) -> Thresholds: ...
+
+    def is_mute(self, glyph: int) -> bool:
+        """Do its font's drawings say nothing of the text: are they bars, or all the same?"""
 
     def guesses(self, glyph: int) -> list[Guess]:
         """The likeliest first; none for a glyph without ink."""

@@ -3,7 +3,7 @@ import pytest
 
 import detofu
 from detofu._decide import decide
-from detofu._values import FontFacts, GlyphUse, Guess
+from detofu._values import FontFacts, GlyphUse, Guess, Thresholds
 from detofu.settings import Settings
 from tests.builders import broken, healthy
 from tests.texts import FIGURES, THAI, as_read
@@ -11,6 +11,8 @@ from tests.texts import FIGURES, THAI, as_read
 
 class Seen:
     """Guesses in place of the recogniser's: a dictionary of likelihoods for each glyph."""
+
+    thresholds = Thresholds(vague=2, clear=6, hopeless=9)
 
     def __init__(self, likelihoods):
         self._guesses = [[Guess(*pair) for pair in each.items()] for each in likelihoods]

@@ -9,14 +9,12 @@ from detofu._classify import bitmap_sizes
 from detofu._classify.lookalikes import STAND_INS, drawn_as
 from detofu._classify.recogniser import Sight, recogniser
 from detofu._pdf.handles import FontUse, Survey
-from detofu._values import Drawings, Floats, Guess, Ints, PageMarks
+from detofu._values import Drawings, Floats, Guess, Ints, PageMarks, Thresholds
 
-_CLEAR = 6.0  # the log likelihood from which a shape is a fair ruler for its font
 _TALL = 0.35  # ems: smaller marks sit wherever their typeface likes
 _FEWEST_RULERS = 3
 _SIZINGS = 3
 _USUAL_SCALES, _USUAL_SHIFT = (0.82, 1.2), 0.12
-_HOPELESS = 9.0  # nats behind the first guess
 
 
 class Recognition:
@@ -31,7 +29,8 @@ class Recognition:
         self._model = recogniser()
         measures = self.geometry.copy()
         for font in survey.fonts:
-            measures[font.glyphs] *= font.facts.em_known
+            if not font.facts.em_known:
+                measures[font.glyphs] = 0
         self._look(np.flatnonzero(inked), measures)
         for font in survey.fonts:
             if font.facts.mixed_bitmaps:
@@ -40,13 +39,20 @@ class Recognition:
                 self._refit(font, font.glyphs[inked[font.glyphs]])
         self._look(np.flatnonzero(inked & (self.geometry != measures).any(axis=1)), self.geometry)
 
+    @property
+    def thresholds(self) -> Thresholds:
+        return recogniser().thresholds
+
+    def is_mute(self, glyph: int) -> bool:
+        return False
+
     def guesses(self, glyph: int) -> list[Guess]:
         if (sight := self._sights.get(glyph)) is None:
             return []
         found = {
             (text, form): likelihood
             for shape, likelihood in zip(sight.shapes, sight.likelihoods, strict=True)
-            if likelihood > sight.likelihoods[0] - _HOPELESS
+            if likelihood > sight.likelihoods[0] - self.thresholds.hopeless
             for form, texts in [self._model.describe(shape)]
             for text in texts or [""]
         }
@@ -94,7 +100,8 @@ class Recognition:
 
     def _refit(self, font: FontUse, glyphs: Ints) -> None:
         """Measure a font by its own letters, if they are far from their usual size or baseline."""
-        clear = [glyph for glyph in glyphs.tolist() if self._sights[glyph].likelihoods[0] > _CLEAR]
+        least = self.thresholds.clear
+        clear = [glyph for glyph in glyphs.tolist() if self._sights[glyph].likelihoods[0] > least]
         usual = self._model.heights[[self._sights[glyph].shapes[0] for glyph in clear]]
         table = np.column_stack([self.geometry[clear, 1:4:2], usual])
         bottom, top, usual_bottom, usual_top = table[table[:, 3] - table[:, 2] > _TALL].T

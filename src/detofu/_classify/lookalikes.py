@@ -3,6 +3,8 @@
 import unicodedata
 from functools import cache
 
+from detofu._scripts import script
+
 # Each group is drawn alike in some typefaces, or is mapped at will by producers.
 _ALIKE = (
     "-‐‑‒–—―−─━ーｰ一_\u00ad⎯﹣ '‘’′`´ʼʹ΄ \"“”″〝〞〟˝¨ ·•∙⋅‧⦁・●◦。. "
@@ -36,12 +38,13 @@ def drawn_as(text: str) -> frozenset[str]:
     variants = {text, plain, plain.upper(), plain.lower()}
     if not variants.isdisjoint(_EVERY_ALIKE):
         variants |= {char for group in _ALIKE if not variants.isdisjoint(group) for char in group}
-    script = unicodedata.name(plain[0], "").partition(" ")[0]
-    return frozenset({*variants, script.title()})
+    # A foreign script's shape is labelled with the first word of its characters' names.
+    label = unicodedata.name(plain[0], "").partition(" ")[0].title()
+    return frozenset({*variants, label})
 
 
 def may_share_an_outline(text: str, other: str) -> bool:
     """Look-alikes do, and so do twins in different alphabets."""
-    scripts = {unicodedata.name(each[:1] or " ", "").partition(" ")[0] for each in (text, other)}
-    twins = len(scripts) == 2 and scripts < {"LATIN", "CYRILLIC", "GREEK", "HIRAGANA", "KATAKANA"}
+    scripts = {script(each[:1] or " ") for each in (text, other)}
+    twins = len(scripts) == 2 and scripts < {"Latn", "Cyrl", "Grek", "Hira", "Kana"}
     return twins or other in drawn_as(text)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from detofu._classify import runtime
-from detofu._values import Floats, Ints
+from detofu._values import Floats, Ints, Thresholds
 from detofu.errors import ModelError
 
 FOLDER = Path(__file__).with_name("model")
@@ -36,6 +36,7 @@ class Recogniser:
         self._plain: str = labels["plain"]
         self._others: dict[int, tuple[str, list[str]]] = {n: (f, t) for n, f, t in labels["others"]}
         self._odd_level: float = labels["odd_level"]
+        self.thresholds = Thresholds(**json.loads((folder / "thresholds.json").read_bytes()))
         self._remembered: dict[bytes, Sight] = {}
 
     def describe(self, shape: int) -> tuple[str, list[str]]:
@@ -45,7 +46,8 @@ class Recogniser:
     def shapes_of(self, text: str) -> list[int]:
         """The shapes that a text is drawn as. A foreign script goes by its name."""
         plain = self._plain.find(text) if len(text) == 1 and text != " " else -1
-        return [plain] * (plain >= 0) + self._others_by_text.get(text, [])
+        others = self._others_by_text.get(text, [])
+        return [plain, *others] if plain >= 0 else others
 
     @cached_property
     def _others_by_text(self) -> dict[str, list[int]]:

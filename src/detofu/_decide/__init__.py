@@ -10,6 +10,7 @@ from detofu._decide.evidence.claims import Testimony
 from detofu._decide.language.mixture import hinted
 from detofu._decide.solver import Solver
 from detofu._decide.status import font_status
+from detofu._decide.tuning import FITTED, Weights
 from detofu._decide.widths import Pitch, is_cjk
 from detofu._values import Decision, FontFacts, GlyphUse, Ints, Sightings, Witness
 from detofu.settings import Settings
@@ -34,6 +35,7 @@ def decide(
     seen: Sightings,
     sequence: Callable[[], Ints],
     settings: Settings,
+    weights: Weights = FITTED,
 ) -> list[Decision]:
     """`sequence` gives the glyphs in reading order. A sound document never needs it."""
     decided: dict[int, Decision] = {}
@@ -43,12 +45,14 @@ def decide(
             decided[number] = _unseen(
                 glyph, fonts[glyph.font].drawable or glyph.font not in not_ascii, settings
             )
-    testimonies = claims.audit({n: g for n, g in enumerate(glyphs) if n not in decided}, seen)
+    testimonies = claims.audit(
+        {n: g for n, g in enumerate(glyphs) if n not in decided}, seen, weights.shape
+    )
     for number, said in testimonies.items():
         if decision := _vouched_for(glyphs[number], said) or _blank(number, seen):
             decided[number] = decision
     if len(decided) < len(glyphs):
-        solver = Solver(fonts, glyphs, seen, decided)
+        solver = Solver(fonts, glyphs, seen, decided, weights)
         decided |= solver.decide(testimonies, sequence(), settings.languages)
     decisions = _at_their_widths([decided[n] for n in range(len(glyphs))], glyphs, seen)
     return [_final(d, glyph, settings) for d, glyph in zip(decisions, glyphs, strict=True)]

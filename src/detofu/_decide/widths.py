@@ -4,6 +4,8 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from detofu._scripts import is_full_width, is_half_width
+
 _FULL = {chr(point - 0xFEE0): chr(point) for point in range(0xFF01, 0xFF5F)}
 _FULL |= dict(zip(" ¢£¬¯¦¥₩", "\u3000￠￡￢￣￤￥￦", strict=True))
 _HALF = {unicodedata.normalize("NFKC", chr(point)): chr(point) for point in range(0xFF61, 0xFF9E)}
@@ -21,17 +23,16 @@ class Pitch:
     def of(cls, glyphs: Iterable[tuple[str, float]], document_is_cjk: bool) -> "Pitch":
         inked = [(text, advance) for text, advance in glyphs if text.strip()]
         square = any(is_cjk(text) for text, _ in inked) or (
-            document_is_cjk
-            and all(_near(advance, 1) or _near(advance, 0.5) for _, advance in inked)
+            document_is_cjk and all(_is_on_the_grid(advance) for _, advance in inked)
         )
         kana = [advance for text, advance in inked if "ァ" <= text <= "ヶ"]
-        fixed = all(_near(advance, 1) or _near(advance, 0.5) for advance in kana)
-        return cls(square, fixed and any(_near(advance, 0.5) for advance in kana))
+        fixed = all(_is_on_the_grid(advance) for advance in kana)
+        return cls(square, fixed and any(is_half_width(advance) for advance in kana))
 
     def spell(self, text: str, advance: float) -> str:
-        if self.square and _near(advance, 1):
+        if self.square and is_full_width(advance):
             return _FULL.get(text, text)
-        if self.half_kana and _near(advance, 0.5):
+        if self.half_kana and is_half_width(advance):
             return _HALF.get(text, text)
         return text
 
@@ -40,5 +41,5 @@ def is_cjk(text: str) -> bool:
     return text.isalpha() and unicodedata.east_asian_width(text[0]) == "W"
 
 
-def _near(advance: float, ems: float) -> bool:
-    return abs(advance - ems) < 0.025
+def _is_on_the_grid(advance: float) -> bool:
+    return is_full_width(advance) or is_half_width(advance)

@@ -12,8 +12,8 @@ from statistics import median
 
 import numpy as np
 
+from detofu._decide.candidates import Candidate
 from detofu._decide.language.ngrams import kind
-from detofu._decide.tuning import WEIGHTS
 from detofu._values import Claim, Floats, GlyphUse, Sightings, Witness
 from detofu.values import UNREAD
 
@@ -36,6 +36,8 @@ _DIGITS_SURER, _VARIANTS_ALLOWANCE = 2.3, 0.8
 _LIGATURES_SURER = 1.5  # than one of their own letters, which is a common lie
 _FOREIGN_ALLOWANCE = 4.0
 _CLARITY_WEIGHT = 1.7
+_STRONGEST_CLAIM = 12.0  # nats
+_ANOTHER_DIGIT = 3.0  # nats: what a map falsely calls a digit is often another one
 
 # Maps made from a font's cmap often name the radical that shares an ideograph's glyph.
 _RADICALS = str.maketrans(
@@ -71,7 +73,9 @@ def is_meaningful(text: str) -> bool:
     )
 
 
-def audit(glyphs: dict[int, GlyphUse], seen: Sightings) -> dict[int, list[Testimony]]:
+def audit(
+    glyphs: dict[int, GlyphUse], seen: Sightings, weight: float
+) -> dict[int, list[Testimony]]:
     """Each glyph's meaningful claims, in the order in which it lists them."""
     by_witness = defaultdict(list)
     for number, glyph in glyphs.items():
@@ -81,12 +85,29 @@ def audit(glyphs: dict[int, GlyphUse], seen: Sightings) -> dict[int, list[Testim
     for (_, witness), claims in by_witness.items():
         clarities = [best.likelihood for number, _ in claims if (best := seen.best(number))]
         familiarity = median(clarities or [0])
-        ratios = np.array([_ratio(n, claim.text, seen, familiarity) for n, claim in claims])
+        ratios = np.array([_ratio(n, claim.text, seen, familiarity, weight) for n, claim in claims])
         trust = _trust(ratios, witness)
         belief = trust * ratios / (trust * ratios + 1 - trust)
         for (number, claim), *odds in zip(claims, trust.tolist(), belief.tolist(), strict=True):
             weighed[number, claim] = Testimony(claim, *odds)
     return {n: [weighed[n, claim] for claim in _claims(glyph)] for n, glyph in glyphs.items()}
+
+
+def supports(testimonies: list[Testimony], candidates: list[Candidate]) -> list[float]:
+    """A claim that is true with probability t adds t / (1 - t) to its text's probability."""
+    nats = [0.0] * len(candidates)
+    for testimony in testimonies:
+        credit = min(testimony.trust, testimony.belief)
+        odds = math.log(credit / (1 - credit))
+        text = spelt_out(testimony.claim.text)
+        mapped_to_a_digit = text.isdecimal() and testimony.claim.witness is Witness.MAP
+        for index, candidate in enumerate(candidates):
+            if candidate.text == text:
+                gain = math.log1p(math.exp(odds - candidate.language))
+                nats[index] += min(gain, _STRONGEST_CLAIM)
+            elif mapped_to_a_digit and candidate.text.isdecimal():
+                nats[index] += _ANOTHER_DIGIT
+    return nats
 
 
 def _claims(glyph: GlyphUse) -> list[Claim]:
@@ -101,7 +122,7 @@ def _trust(ratios: Floats, witness: Witness) -> Floats:
     return trust
 
 
-def _ratio(glyph: int, text: str, seen: Sightings, familiarity: float) -> float:
+def _ratio(glyph: int, text: str, seen: Sightings, familiarity: float, weight: float) -> float:
     inkless = all(char.isspace() or unicodedata.category(char) == "Cf" for char in text)
     best = seen.best(glyph)
     if best is None:
@@ -124,7 +145,7 @@ def _ratio(glyph: int, text: str, seen: Sightings, familiarity: float) -> float:
         agreement *= _VARIANTS_ALLOWANCE
     plain = not inkless and (best.text.isalnum() or best.text in _PLAIN_SIGNS)
     doubt = max(math.exp(-_CLARITY_WEIGHT * max(clarity, 0)), _CONTRADICTS if plain else _ORNAMENT)
-    return _AGREES * math.exp(WEIGHTS.shape * agreement) + doubt
+    return _AGREES * math.exp(weight * agreement) + doubt
 
 
 def _could_be_unknown_to_us(claimed: str, guessed: str) -> bool:

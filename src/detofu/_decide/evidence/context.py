@@ -1,17 +1,24 @@
 """What the text around a glyph's occurrences says of it."""
 
+import math
 from collections import defaultdict
 
 import numpy as np
 
+from detofu._decide.candidates import Candidate
 from detofu._decide.language.mixture import Mixture
 from detofu._values import SPACE, Bools, Ints
+from detofu.values import UNREAD
 
 _REACH = 2  # glyphs on either side
 _MOST_WINDOWS = 24
 _SAMPLES, _SAMPLE_LENGTH = 300, 6
 _SLOT = "\0"
 _SHORTEST_LEADER = 5
+# Occurrences share words and the model's blind spots, so their sum is divided by this power of
+# their number.
+_OVERLAP = 0.4
+_HASH_FACTORS, _HASH_MODULUS = (0x9E3779B1, 0x85EBCA77, 0, 0xC2B2AE3D, 0x27D4EB2F), 0xFFFFFFFB
 
 
 class Context:
@@ -28,9 +35,7 @@ class Context:
         """
         places = np.flatnonzero(np.isin(self._sequence, glyphs))
         windows = self._sequence[places[:, None] + np.arange(-_REACH, _REACH + 1)]
-        scrambled = (
-            windows @ np.array([0x9E3779B1, 0x85EBCA77, 0, 0xC2B2AE3D, 0x27D4EB2F]) % 0xFFFFFFFB
-        )
+        scrambled = windows @ np.array(_HASH_FACTORS) % _HASH_MODULUS
         keys, first = np.unique(
             windows[:, _REACH].astype(np.int64) << 32 | scrambled, return_index=True
         )
@@ -63,9 +68,24 @@ class Context:
             count = len(self._windows[glyph])
             table = scores[at : at + (count + 1) * len(candidates)].reshape(count + 1, -1)
             at += table.size
-            # Occurrences share words and the model's blind spots, so they add up less than fully.
-            fits[glyph] = ((table[1:] - table[0]).sum(axis=0) / max(count, 1) ** 0.4).tolist()
+            fits[glyph] = ((table[1:] - table[0]).sum(axis=0) / max(count, 1) ** _OVERLAP).tolist()
         return fits
+
+
+def objections(candidates: list[Candidate], fits: list[float], weight: float) -> list[float]:
+    """The language model's objections to each candidate, which grow ever more slowly.
+
+    Real documents are full of codes, names and tables that it finds most unlikely, so context
+    breaks ties and does not overrule a clear shape.
+    """
+    if not weight:
+        return [0.0] * len(candidates)
+    scores = [
+        -math.inf if candidate.text == UNREAD else fit + candidate.language - candidate.prior
+        for candidate, fit in zip(candidates, fits, strict=True)
+    ]
+    best = max(scores)
+    return [-weight * math.log1p((best - score) / weight) for score in scores]
 
 
 def _in_leaders(sequence: Ints) -> Bools:

@@ -7,13 +7,11 @@ from functools import cache
 from statistics import median
 
 from detofu._decide.candidates import Candidate
-from detofu._decide.language.ngrams import kind
+from detofu._scripts import is_full_width, script
 from detofu._values import Floats
-from detofu.values import UNREAD
 
 _PLAIN = 3.0  # nats by which a glyph's other readings must trail
 _FEWEST = 2
-_FULL_WIDTH = 0.97  # such letters and digits are a set of their own, and all are as wide
 _ABSENT_SCRIPT = 3.5  # nats, at most
 _ABSENT_LATIN = 1.0  # East Asian text has the odd Latin letter anywhere
 _OFF_HEIGHT, _HEIGHT_TOLERANCE = 5.0, 0.022  # nats at most, and ems
@@ -30,8 +28,9 @@ _HEIGHTS = {
     + "ΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩ",
 }
 _HEIGHT_OF = {char: height for height, chars in _HEIGHTS.items() for char in chars}
-_SCRIPTS = {script: script for script in ("LATIN", "CYRILLIC", "GREEK", "HANGUL", "CJK")}
-_SCRIPTS |= {"HIRAGANA": "CJK", "KATAKANA": "CJK"}
+_LATIN, _CYRILLIC, _GREEK, _HANGUL, _HAN = "Latn", "Cyrl", "Grek", "Hang", "Hani"
+_SCRIPTS = {name: name for name in (_LATIN, _CYRILLIC, _GREEK, _HANGUL, _HAN)}
+_SCRIPTS |= {"Hira": _HAN, "Kana": _HAN}
 _BELOW_THE_BASELINE = frozenset("gpqyруцщдγηρςχμJQЦЩД")
 
 
@@ -41,11 +40,11 @@ class FontMetrics:
         self._geometry = geometry
         self._script_of = _plain(options, _script)
         self._scripts = Counter(self._script_of.values())
-        if not self._scripts["CYRILLIC"] + self._scripts["GREEK"]:  # then an A speaks for Latin
-            self._scripts["LATIN"] = Counter(_plain(options, _twins_as_latin).values())["LATIN"]
-        by_height = defaultdict(list)
+        if not self._scripts[_CYRILLIC] + self._scripts[_GREEK]:  # then an A speaks for Latin
+            self._scripts[_LATIN] = Counter(_plain(options, _twins_as_latin).values())[_LATIN]
+        by_height = defaultdict(list)  # full-width letters and digits are a set of their own
         for glyph, height in _plain(options, _height).items():
-            by_height[height, geometry[glyph, 4] > _FULL_WIDTH].append(glyph)
+            by_height[height, is_full_width(float(geometry[glyph, 4]))].append(glyph)
         self._tops: dict[tuple[str | None, bool], float] = {
             height: median(geometry[glyphs, 3].tolist())
             for height, glyphs in by_height.items()
@@ -64,7 +63,7 @@ class FontMetrics:
         for option in options:
             height = _height(option)
             support = self._by_script(glyph, _script(option))
-            support += _by_height(top, self._tops.get((height, advance > _FULL_WIDTH)))
+            support += _by_height(top, self._tops.get((height, is_full_width(advance))))
             support += _by_height(bottom, self._baseline) if _sitting(option) else 0
             if height == "digit":
                 support += self._by_width(advance)
@@ -76,19 +75,19 @@ class FontMetrics:
         return supports
 
     def _longest_hyphen(self, option: Candidate) -> float:
-        may_be_full_width = self._scripts["CJK"] and not option.form
+        may_be_full_width = self._scripts[_HAN] and not option.form
         return _LONGEST_WIDE_HYPHEN if may_be_full_width else _LONGEST_HYPHEN
 
-    def _by_script(self, glyph: int, script: str | None) -> float:
+    def _by_script(self, glyph: int, name: str | None) -> float:
         own = self._script_of.get(glyph)
-        if script is None or self._scripts[script] > (script == own):
+        if name is None or self._scripts[name] > (name == own):
             return 0
         others = len(self._script_of) - (own is not None)
-        quoted = script == "LATIN" and self._scripts["CJK"] + self._scripts["HANGUL"]
+        quoted = name == _LATIN and self._scripts[_HAN] + self._scripts[_HANGUL]
         return -min(math.log1p(others), _ABSENT_LATIN if quoted else _ABSENT_SCRIPT)
 
     def _by_width(self, advance: float) -> float:
-        if not self._digit_widths or advance > _FULL_WIDTH:
+        if not self._digit_widths or is_full_width(advance):
             return 0
         same = any(abs(advance - width) < _WIDTH_TOLERANCE for width in self._digit_widths)
         return _DIGIT_WIDTH / 2 if same else -_DIGIT_WIDTH
@@ -104,8 +103,8 @@ def _plain(
     """The trait of each glyph whose likely shapes all have the same one."""
     found = {}
     for glyph, readings in options.items():
-        least = max(option.shape for option in readings) - _PLAIN
-        first, *others = {trait(option) for option in readings if option.shape > least}
+        least = max(option.likelihood for option in readings) - _PLAIN
+        first, *others = {trait(option) for option in readings if option.likelihood > least}
         if first and not others:
             found[glyph] = first
     return found
@@ -116,15 +115,15 @@ def _script(option: Candidate) -> str | None:
 
 
 def _twins_as_latin(option: Candidate) -> str | None:
-    script = _script(option)
-    return "LATIN" if script in ("CYRILLIC", "GREEK") else script
+    own = _script(option)
+    return _LATIN if own in (_CYRILLIC, _GREEK) else own
 
 
 @cache
 def _script_of_text(text: str) -> str | None:
-    if text in ("、", "。"):
-        return "CJK"
-    return None if text in ("", UNREAD) else _SCRIPTS.get(kind(text[0]).split()[0])
+    if text in ("、", "。", "ー"):
+        return _HAN
+    return _SCRIPTS.get(script(text[0])) if text[:1].isalpha() else None
 
 
 def _sitting(option: Candidate) -> str | None:

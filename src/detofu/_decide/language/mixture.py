@@ -14,6 +14,7 @@ _MOST_LANGUAGES = 4
 _LEAST_SHARE = 0.004
 _ALWAYS = {"en": 0.02, "und": 0.004}  # any document may quote English, or anything at all
 _HINTED = 0.5
+_FITTING_STEPS = 30
 _TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,8})*")
 _SAME_MODEL = {"no": "nb", "nn": "nb", "hr": "sh", "bs": "sh", "sr": "sh", "ms": "id"}
 
@@ -47,7 +48,7 @@ class Mixture:
             phrases = ngrams.Phrases(samples)
             scores = np.array([model.log_probabilities(phrases) for model in models.values()])
             likelihoods = np.exp(scores - scores.max(axis=0))
-            for _ in range(30):
+            for _ in range(_FITTING_STEPS):
                 shares *= (likelihoods / (shares @ likelihoods)).mean(axis=1)
         ranked = sorted(zip(shares.tolist(), models, strict=True), reverse=True)[:_MOST_LANGUAGES]
         found = {tag: share for share, tag in ranked if share > _LEAST_SHARE}
