@@ -63,7 +63,7 @@ def read(
         [font.facts for font in found.fonts],
         found.glyphs,
         Recognition(drawings, found),
-        lambda: reading_sequence(found.pages, flows),
+        lambda: reading_sequence(found.pages + found.hidden, flows + arrange(found.hidden)),
         settings,
     )
     decisions, notices = amendments.apply(found, drawings, decisions)
@@ -79,9 +79,10 @@ def survey(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> Sur
     shown = appearances(list(records.values()), table.glyph_count())
     fonts, glyphs, metrics = describe_fonts(pdf, table, *shown)
     indices: dict[ShownFont, int] = {font: index for index, font in enumerate(table.shown())}
-    pages = [place(number, record, metrics, indices) for number, record in records.items()]
+    placed = [place(number, record, metrics, indices) for number, record in records.items()]
+    pages = [marks for marks, _ in placed]
     owners = np.array([glyph.font for glyph in glyphs], int)
     for page in pages:
         for index in np.flatnonzero(np.bincount(owners[page.glyphs])).tolist():
             fonts[index].pages.append(page.number)
-    return Survey(fonts, glyphs, pages)
+    return Survey(fonts, glyphs, pages, [hidden for _, hidden in placed if hidden])

@@ -10,7 +10,6 @@ from enum import Enum, auto
 from typing import Any, Protocol
 
 import numpy as np
-import pikepdf
 from numpy.typing import NDArray
 
 from detofu.values import FindingKind, Reason
@@ -74,6 +73,7 @@ class GlyphMetrics:
     ems: Floats
     vertical: Bools
     word_space: Bools
+    blank: Bools  # the PDF says that it is white space
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,8 @@ class Replacement:
     start: int
     end: int
     text: str
-    holders: tuple[pikepdf.Object, ...] = ()  # its dictionary, or the streams that spell that out
+    # The object numbers and generations of its dictionary, or of the streams that spell that out.
+    holders: tuple[tuple[int, int], ...] = ()
     spelt: bytes = b""  # its string, as those streams have it
 
 
@@ -104,6 +105,7 @@ class PageMarks:
     moves: Ints  # how often the text position has been set so far
     replacements: tuple[Replacement, ...] = ()
     notes: tuple[str, ...] = ()  # field values and comments that the page does not draw
+    pictures: Floats = field(default_factory=lambda: np.zeros((0, 4)))  # each image's box
     has_images: bool = False  # or curves enough to be text that was turned into outlines
     damaged: bool = False  # some of its content cannot be decoded
     fonts: dict[str, int] = field(default_factory=dict)  # by resource name

@@ -32,7 +32,7 @@ CMAP = soup(
     )
 )
 def test_a_written_map_reads_back(texts):
-    assert cmaps.to_unicode(to_unicode.cmap(texts)) == texts
+    assert cmaps.to_unicode(to_unicode.cmap(texts)).texts == texts
 
 
 def test_no_block_of_a_written_map_has_over_100_entries():

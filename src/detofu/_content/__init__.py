@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 
 import pikepdf
-from pikepdf import Name
 
 from detofu._content.annotations import add_annotations
-from detofu._content.content import Content
-from detofu._content.positions import Record, appearances, place, record
+from detofu._content.content import Content, Document
+from detofu._content.positions import place
+from detofu._content.record import Record, appearances, record
 from detofu._io.limits import PastLimitError
-from detofu._pdf import objects
 from detofu._pdf.handles import FontFinder
 from detofu.settings import Limits
 
@@ -19,12 +18,11 @@ __all__ = ["appearances", "place", "record_pages"]
 def record_pages(
     pdf: pikepdf.Pdf, page_numbers: Iterable[int], table: FontFinder, limits: Limits
 ) -> dict[int, Record]:
-    pages, form = list(pdf.pages), objects.child(pdf.Root, Name.AcroForm)
+    pages, document = list(pdf.pages), Document(pdf, table, limits)
     records, room = {}, limits.characters
     for number in page_numbers:
-        page, content = pages[number - 1].obj, Content(table, limits)
-        content.add_page(page)
-        add_annotations(page, form, content)
+        content = Content(document, pages[number - 1].obj)
+        add_annotations(content)
         records[number] = record(content)
         room -= len(records[number].glyphs)
         if room < 0:

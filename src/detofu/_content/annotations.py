@@ -5,31 +5,34 @@ from pikepdf import Dictionary, Name, Stream
 
 from detofu._content.content import Content
 from detofu._content.operations import IDENTITY
+from detofu._content.spans import HIDDEN, UNCLIPPED
 from detofu._pdf import objects
 
 _HIDDEN = 1 << 1 | 1 << 5
-_PASSWORD = 1 << 13
+_PASSWORD, _PUSH_BUTTON = 1 << 13, 1 << 16
 _DEEPEST_FIELD = 32
 
 
-def add_annotations(page: pikepdf.Object, form: pikepdf.Object, content: Content) -> None:
+def add_annotations(content: Content) -> None:
     """Add what each annotation draws. If that has no text, take its value or its comment."""
-    for annotation in objects.items(page.get(Name.Annots)):
+    form = objects.child(content.document.pdf.Root, Name.AcroForm)
+    for annotation in objects.items(content.page.get(Name.Annots)):
         if not isinstance(annotation, Dictionary) or _flag(annotation.get(Name.F), _HIDDEN):
             continue
         kind = annotation.get(Name.Subtype)
-        if kind in (Name.Link, Name.Popup):
+        if kind == Name.Popup or (kind == Name.Link and Name.AP not in annotation):
             continue
         is_field = kind == Name.Widget
-        if is_field and _inherited(annotation, Name.FT) == Name.Btn:
-            continue  # a tick or a button's face, not text that someone filled in
-        unseen = (
-            _value(annotation) if is_field else objects.string_text(annotation.get(Name.Contents))
-        )
+        if is_field and _is_tick(annotation):
+            continue
+        is_off = content.document.layers.hide(annotation.get(Name.OC))
+        unseen = "" if is_off or kind == Name.Link else _text(annotation, is_field)
         stale = is_field and unseen and form.get(Name.NeedAppearances, False) is True
         appearance = None if stale else _appearance(annotation)
+        # A viewer scrolls to what does not fit into a field.
+        span = HIDDEN if is_off else UNCLIPPED if is_field else None
         drawn = appearance is not None and content.add_form(
-            appearance, (objects.child(form, Name.DR),), _placement(appearance, annotation)
+            appearance, (objects.child(form, Name.DR),), _placement(appearance, annotation), span
         )
         if unseen.strip() and not drawn:
             content.notes.append(unseen.strip())
@@ -47,6 +50,15 @@ def _inherited(field: object, key: Name) -> object:
             return field[key]
         field = field.get(Name.Parent)
     return None
+
+
+def _is_tick(field: pikepdf.Object) -> bool:
+    is_button = _inherited(field, Name.FT) == Name.Btn
+    return is_button and not _flag(_inherited(field, Name.Ff), _PUSH_BUTTON)
+
+
+def _text(annotation: pikepdf.Object, is_field: bool) -> str:
+    return _value(annotation) if is_field else objects.string_text(annotation.get(Name.Contents))
 
 
 def _value(field: pikepdf.Object) -> str:

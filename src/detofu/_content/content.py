@@ -1,171 +1,254 @@
 """Gather a page's content, with its forms spliced in and its names looked up."""
 
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 import pikepdf
-from pikepdf import Dictionary, Name, Stream, String
+from pikepdf import Dictionary, Name, Stream
 
-from detofu._content import operations
+from detofu._content import operations as step
+from detofu._content import spans
+from detofu._content.layers import Layers
 from detofu._content.operations import Operations
+from detofu._content.source import Source
+from detofu._content.spans import HIDDEN, UNCLIPPED, PlacedSpans, Span
+from detofu._content.structure import Structure
 from detofu._content.tokens import Tokens
 from detofu._io.limits import PastLimitError
 from detofu._pdf import objects, syntax
-from detofu._pdf.handles import FontFinder, ShownFont
+from detofu._pdf.handles import FontFinder, Resources, ShownFont
 from detofu._pdf.streams import decoded
-from detofu._values import Ints, Replacement
+from detofu._values import Ints
 from detofu.settings import Limits
 
-Resources = tuple[pikepdf.Object, ...]  # a stream's own, and then its callers'
 _Callers = tuple[tuple[int, int], ...]
 _CURVES_OF_A_PICTURE = 100
 _CHARACTERS_PER_STEP = 8  # what a spliced step counts as, against the limit on characters
 
 
-@dataclass(frozen=True)
-class _Source:
-    streams: tuple[pikepdf.Object, ...]
-    resources: Resources
-    tokens: Tokens
-    piece_places: Ints
+class Document:
+    """What the contents of all pages share."""
 
-    def named(self, kind: Name, token: bytes) -> pikepdf.Object | None:
-        return objects.resource(self.resources, kind, syntax.name(token))
+    def __init__(self, pdf: pikepdf.Pdf, fonts: FontFinder, limits: Limits) -> None:
+        self.pdf, self.fonts, self.limits = pdf, fonts, limits
+        self.layers, self.structure = Layers(pdf.Root), Structure(pdf.Root)
 
 
 class Content:
     """Of one page. The subjects of its operations' rows are places in these lists."""
 
-    def __init__(self, table: FontFinder, limits: Limits) -> None:
-        self.table, self._limits = table, limits
+    def __init__(self, document: Document, page: pikepdf.Object) -> None:
+        self.document, self.page = document, page
         self.strings: list[bytes] = []
         self.fonts: list[ShownFont] = []
-        self.spans: list[Replacement] = []
+        self.spans: list[Span] = []
         self.font_names: dict[str, ShownFont] = {}
         self.notes: list[str] = []  # field values and comments that are not drawn
         self.has_images = self.damaged = False
-        self._parts = [Operations.of([operations.BEGIN_TEXT])]
         self._forms: dict[_Callers, Operations] = {}
+        # qpdf has already pushed inherited resources down to each page.
+        body = self._read(page, objects.contents(page), (objects.child(page, Name.Resources),), ())
+        self._parts = [Operations.of([step.BEGIN_TEXT]), *_enclosed(body)]
 
     def operations(self) -> Operations:
         """Its first row stands for the initial state."""
         return Operations.joined(self._parts)
 
-    def add_page(self, page: pikepdf.Object) -> None:
-        # qpdf has already pushed inherited resources down to each page.
-        resources = (objects.child(page, Name.Resources),)
-        self._parts += _enclosed(self._read(objects.contents(page), resources, ()), [])
-
-    def add_form(self, form: pikepdf.Object, resources: Resources, placement: list[float]) -> bool:
+    def add_form(
+        self, form: pikepdf.Object, resources: Resources, placement: list[float], span: Span | None
+    ) -> bool:
         """Does it show any text?"""
         drawn = self._form(form, resources, ())
-        self._parts += _enclosed(drawn, [placement])
-        return bool(len(drawn))
+        if drawn.shows_text:
+            move = Operations.of([step.TRANSFORM], placement)
+            self._parts += _enclosed(move, self._within(span, drawn) if span else drawn)
+        return drawn.shows_text
 
     def _form(self, form: pikepdf.Object, resources: Resources, callers: _Callers) -> Operations:
-        """Empty if it shows no text, or is drawn from within itself."""
-        key = (form.objgen, *callers[-1:])
+        """Empty if it shows neither text nor images, or is drawn from within itself."""
+        key, deepest = (form.objgen, *callers[-1:]), self.document.limits.nesting
         if form.objgen in callers:
-            return Operations.of([])
-        if len(callers) >= self._limits.nesting:
-            raise PastLimitError(
-                f"its forms are nested over {self._limits.nesting} deep", "nesting"
-            )
+            return _NONE
+        if len(callers) >= deepest:
+            raise PastLimitError(f"its forms are nested over {deepest} deep", "nesting")
         if key not in self._forms:
             own = (objects.child(form, Name.Resources), *resources)
-            body = self._read([form], own, (*callers, form.objgen))
-            matrix = objects.numbers(form.get(Name.Matrix), 6)
-            whole = Operations.joined(_enclosed(body, [matrix] if matrix else []))
-            self._forms[key] = whole if (body.steps >= operations.SHOW).any() else Operations.of([])
+            body = self._read(form, [form], own, (*callers, form.objgen))
+            whole = _NONE
+            if body.shows_text or (body.steps == step.IMAGE).any():
+                whole = Operations.joined(_enclosed(*_frame(form), body))
+                if self.document.layers.hide(form.get(Name.OC)):
+                    whole = self._within(HIDDEN, whole)
+            self._forms[key] = whole
         return self._forms[key]
 
+    def _within(self, span: Span, body: Operations) -> Operations:
+        opening = Operations.of([step.BEGIN_SPAN])
+        opening.subjects[0] = len(self.spans)
+        self.spans.append(span)
+        return Operations.joined([opening, body, Operations.of([step.END_SPAN])])
+
     def _read(
-        self, streams: list[pikepdf.Object], resources: Resources, callers: _Callers
+        self,
+        owner: pikepdf.Object,
+        streams: list[pikepdf.Object],
+        resources: Resources,
+        callers: _Callers,
     ) -> Operations:
         data = list(map(decoded, streams))
         self.damaged |= None in data
         content = b"\n".join(filter(None, data))
-        tokens = Tokens(content)
-        parsed, places, piece_places = operations.parse(tokens)
-        source = _Source(tuple(streams), resources, tokens, piece_places)
-        self.has_images |= bool((parsed.steps == operations.IMAGE).any())
+        tokens, has_spans = Tokens(content), b"BDC" in content
+        speakers = self.document.structure.speakers(owner) if has_spans else {}
+        replaces = has_spans and bool(
+            speakers or b"/ActualText" in content or _has_named_text(resources)
+        )
+        parsed, places, piece_places = step.parse(tokens, with_paint=replaces)
+        if (parsed.numbers[parsed.steps == step.MODE, 0] == step.CLIP_ONLY).any():
+            parsed, places, piece_places = step.parse(tokens, with_paint=True)
+        source = Source(tuple(streams), resources, tokens, piece_places, speakers)
 
-        shows = parsed.steps >= operations.SHOW
+        shows = parsed.steps >= step.SHOW
         self.has_images |= not shows.any() and tokens.count(b"c") > _CURVES_OF_A_PICTURE
         parsed.subjects[shows] = np.searchsorted(piece_places, places[shows]) + len(self.strings)
         self.strings += tokens.pieces
-        selections = parsed.steps == operations.FONT
+        selections = parsed.steps == step.FONT
         parsed.subjects[selections] = self._fonts(source, places[selections], nested=bool(callers))
-        if b"/ActualText" in content or (b"BDC" in content and _has_named_text(resources)):
-            for row in np.flatnonzero(parsed.steps == operations.BEGIN_SPAN):
-                parsed.subjects[row] = self._span(
-                    source, places[row - 1] if row else 0, places[row]
-                )
-        return self._spliced(parsed, places, source, callers).balanced()
+        if replaces or (has_spans and self.document.layers.any):
+            self._find_spans(parsed, places, source)
+        cells = self._cells(parsed, places, source, callers)
+        body = self._spliced(parsed, places, source, callers).balanced()
+        self.has_images |= bool((body.steps == step.IMAGE).any())
+        return Operations.joined([*_enclosed(body), *cells]) if cells else body
 
-    def _fonts(self, source: _Source, places: Ints, nested: bool) -> list[int]:
+    def _fonts(self, source: Source, places: Ints, nested: bool) -> list[int]:
         @cache
         def select(token: bytes) -> int:
-            font = self.table.find(source.named(Name.Font, token))
+            subject = self._font(source.named(Name.Font, token), source)
             name = objects.name_text(syntax.name(token))
             if not nested or name not in self.font_names:
-                self.font_names[name] = font
-            self.fonts.append(font)
-            return len(self.fonts) - 1
+                self.font_names[name] = self.fonts[subject]
+            return subject
 
         return list(map(select, source.tokens.at((places - 2).clip(0))))
 
-    def _span(self, source: _Source, start: int, end: int) -> int:
-        """The /ActualText of the marked content whose operands lie between two tokens (14.9.4)."""
-        operands = source.tokens.at(np.arange(start, end))
-        properties = source.named(Name.Properties, source.tokens[end - 1])
-        if isinstance(properties, Dictionary):
-            text, holders, spelt = properties.get(Name.ActualText), (properties,), b""
-        elif b"/ActualText" in operands:
-            after = start + operands.index(b"/ActualText") + 1
-            if source.tokens[after] != syntax.PIECE:
-                return -1
-            spelt = source.tokens.pieces[np.searchsorted(source.piece_places, after)]
-            text, holders = String(syntax.string(spelt)), source.streams  # type: ignore[assignment]
-        else:
-            return -1
-        if not isinstance(text, String):
-            return -1
-        self.spans.append(Replacement(0, 0, objects.string_text(text), holders, spelt))
-        return len(self.spans) - 1
+    def _font(self, dictionary: pikepdf.Object | None, source: Source) -> int:
+        self.fonts.append(self.document.fonts.find(dictionary, source.resources))
+        return len(self.fonts) - 1
+
+    def _find_spans(self, parsed: Operations, places: Ints, source: Source) -> None:
+        pdf, layers = self.document.pdf, self.document.layers
+        for row in np.flatnonzero(parsed.steps == step.BEGIN_SPAN):
+            if span := spans.read(pdf, layers, source, places[row - 1] if row else 0, places[row]):
+                parsed.subjects[row] = len(self.spans)
+                self.spans.append(span)
 
     def _spliced(
-        self, parsed: Operations, places: Ints, source: _Source, callers: _Callers
+        self, parsed: Operations, places: Ints, source: Source, callers: _Callers
     ) -> Operations:
-        @cache
-        def drawn(token: bytes) -> Operations:
-            thing = source.named(Name.XObject, token)
-            if isinstance(thing, Stream) and thing.get(Name.Subtype) != Name.Image:
-                return self._form(thing, source.resources, callers)
-            self.has_images |= isinstance(thing, Stream)
-            return Operations.of([])
-
+        """Each Do and gs gives way to what its name stands for."""
+        insertions: dict[int, Operations] = {}
+        for kind, look_up in ((step.DRAW, self._drawn), (step.SET_STATE, self._settings)):
+            for token, rows in _by_operand(parsed, kind, places, source.tokens).items():
+                found = look_up(token, source, callers)
+                if len(found) == 1:
+                    parsed.steps[rows], parsed.numbers[rows] = found.steps, found.numbers
+                    parsed.subjects[rows] = found.subjects
+                elif len(found):
+                    insertions |= dict.fromkeys(rows, found)
+                if kind == step.SET_STATE and len(mask := self._mask(token, source, callers)):
+                    insertions[rows[0]] = Operations.joined([found, mask])
+        steps = sum(map(len, insertions.values()))
+        if steps * _CHARACTERS_PER_STEP > self.document.limits.characters:
+            raise PastLimitError("its forms repeat too much text", "characters")
         parts: list[Operations] = []
         start = 0
-        for row in np.flatnonzero(parsed.steps == operations.DRAW).tolist():
-            if len(form := drawn(source.tokens[places[row] - 1])):
-                parts += parsed[start:row], form
-                start = row + 1
-        if sum(map(len, parts[1::2])) * _CHARACTERS_PER_STEP > self._limits.characters:
-            raise PastLimitError("its forms repeat too much text", "characters")
+        for row in sorted(insertions):
+            parts += parsed[start:row], insertions[row]
+            start = row + 1
         return Operations.joined([*parts, parsed[start:]]) if parts else parsed
 
+    def _drawn(self, token: bytes, source: Source, callers: _Callers) -> Operations:
+        thing = source.named(Name.XObject, token)
+        if not isinstance(thing, Stream):
+            return _NONE
+        if thing.get(Name.Subtype) == Name.Image:
+            return Operations.of([step.IMAGE], step.UNIT_SQUARE)
+        form = self._form(thing, source.resources, callers)
+        if len(form) or (box := objects.rectangle(thing.get(Name.BBox))) is None:
+            return form
+        matrix = pikepdf.Matrix(*objects.numbers(thing.get(Name.Matrix), 6) or ())
+        return Operations.boxed(step.PAINT, matrix.transform(box))
 
-def _enclosed(body: Operations, matrices: list[list[float]]) -> list[Operations]:
-    moves = (Operations.of([operations.TRANSFORM], matrix) for matrix in matrices)
-    return [_OPENING, *moves, body, _CLOSING]
+    def _settings(self, token: bytes, source: Source, _: _Callers) -> Operations:
+        """What a graphics state sets that bears on text (ISO 32000-1, 8.4.5)."""
+        state, parts = source.named(Name.ExtGState, token), [_NONE]
+        if not isinstance(state, Dictionary):
+            return _NONE
+        if (opacity := objects.number(state.get(Name.ca))) is not None:
+            parts.append(Operations.of([step.OPACITY], opacity))
+        if len(font := objects.items(state.get(Name.Font))) == 2:
+            parts.append(Operations.of([step.FONT], objects.number(font[1]) or 0))
+            parts[-1].subjects[0] = self._font(font[0], source)
+        return Operations.joined(parts)
+
+    def _mask(self, token: bytes, source: Source, callers: _Callers) -> Operations:
+        """A soft mask, if it has text: that shows in whatever is painted through it (11.6.5.2)."""
+        state = source.named(Name.ExtGState, token)
+        mask = objects.child(state, Name.SMask) if isinstance(state, Dictionary) else Dictionary()
+        return self._text_of(mask.get(Name.G), source, callers)
+
+    def _cells(
+        self, parsed: Operations, places: Ints, source: Source, callers: _Callers
+    ) -> list[Operations]:
+        """One cell of each tiling pattern that has text, in the stream's own space (8.7.3.1)."""
+        colours = parsed.steps == step.COLOUR
+        if not colours.any() or not any(Name.Pattern in table for table in source.resources):
+            return []
+        parsed.subjects[colours] = places[colours] - 1  # the token that may name a pattern
+        body = parsed.balanced()
+        shown = (body.steps == step.COLOUR) & ~PlacedSpans(body, self.spans).within(HIDDEN)
+        names = source.tokens.at(body.subjects[shown])
+        patterns = (source.named(Name.Pattern, name) for name in dict.fromkeys(names))
+        cells = (self._text_of(pattern, source, callers) for pattern in patterns)
+        return [self._within(UNCLIPPED, cell) for cell in cells if len(cell)]
+
+    def _text_of(self, form: object, source: Source, callers: _Callers) -> Operations:
+        """A mask's or a pattern's pictures are not the page's."""
+        if not isinstance(form, Stream):
+            return _NONE
+        had_images = self.has_images
+        drawn = self._form(form, source.resources, callers)
+        self.has_images = had_images
+        return drawn[drawn.steps != step.IMAGE] if drawn.shows_text else _NONE
 
 
-_OPENING, _CLOSING = (
-    Operations.of([operations.SAVE, operations.BEGIN_TEXT]),
-    Operations.of([operations.RESTORE]),
-)
+_NONE = Operations.of([])
+_OPENING, _CLOSING = Operations.of([step.SAVE, step.BEGIN_TEXT]), Operations.of([step.RESTORE])
+
+
+def _enclosed(*parts: Operations) -> list[Operations]:
+    return [_OPENING, *parts, _CLOSING]
+
+
+def _frame(form: pikepdf.Object) -> list[Operations]:
+    """A form is moved by its matrix, and clipped to its box (ISO 32000-1, 8.10.1)."""
+    parts = []
+    if matrix := objects.numbers(form.get(Name.Matrix), 6):
+        parts.append(Operations.of([step.TRANSFORM], matrix))
+    if (box := objects.rectangle(form.get(Name.BBox))) is not None:
+        parts.append(Operations.boxed(step.CLIP, box))
+    return parts
+
+
+def _by_operand(
+    parsed: Operations, kind: int, places: Ints, tokens: Tokens
+) -> dict[bytes, list[int]]:
+    """The rows of one kind, by their last operands."""
+    rows, groups = np.flatnonzero(parsed.steps == kind), dict[bytes, list[int]]()
+    for row, token in zip(rows.tolist(), tokens.at(places[rows] - 1), strict=True):
+        groups.setdefault(token, []).append(row)
+    return groups
 
 
 def _has_named_text(resources: Resources) -> bool:

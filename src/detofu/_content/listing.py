@@ -35,7 +35,7 @@ class _Listing:
         font: tuple[int, FontUse] | None,
         saved: tuple[tuple[int, FontUse] | None, ...],
     ) -> Iterator[str]:
-        for operands, operator in syntax.steps(content):
+        for operands, operator in syntax.steps(syntax.without_image_data(content)):
             line = (operands.strip() + b" " + operator).strip().decode("ascii", "backslashreplace")
             if operator in _SHOWS and font:
                 line += f"  % {self._text(operands, *font)}"

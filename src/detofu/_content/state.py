@@ -1,12 +1,21 @@
 """The graphics and text state in which each string is shown (ISO 32000-1, 8.4 and 9.3-4)."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from detofu._content import operations as step
 from detofu._content.operations import Operations
+from detofu._content.path_boxes import EVERYWHERE
 from detofu._values import Bools, Floats, Ints, Points
+
+_INWARDS = np.array([1, 1, -1, -1])
+_FARTHEST = 1e12  # keeps what a damaged matrix gives within single precision
+
+
+def bounded(points: Points) -> Points:
+    return np.where(np.abs(points) < _FARTHEST, points, 0).astype(np.complex64)
 
 
 class Matrices(NamedTuple):
@@ -50,8 +59,27 @@ class State:
         columns = np.where(self._steps[sources] == setter, 0, column or 0)
         return np.where(sources, self._numbers[sources, columns], default)
 
+    def visible(self) -> Bools:
+        """False where a string leaves no ink, as that of an OCR layer does."""
+        modes = self.parameter(step.MODE)
+        clear = (modes == step.FILL) & (self.parameter(step.OPACITY, 1) == 0)
+        visible: Bools = (modes != step.NEITHER) & ~clear
+        if len(clipping := np.flatnonzero(modes == step.CLIP_ONLY)):
+            visible[clipping] = self._painted_through(self._rows[clipping])
+        return visible
+
+    def _painted_through(self, rows: Ints) -> Bools:
+        """Is anything painted after each row, before the Q that ends its clip?"""
+        depths = np.cumsum((self._steps == step.SAVE) * 1 - self._is_restore)
+        # `pairs` lists the saves by depth, and then by row.
+        order = depths * len(depths) + self._all
+        ends = self._restores[np.searchsorted(order[self._saves], order[rows]) - 1]
+        painted = np.cumsum((self._steps == step.PAINT) | (self._steps == step.IMAGE))
+        through: Bools = painted[ends] > painted[rows]
+        return through
+
     def lines(self) -> tuple[Ints, Matrices]:
-        """Each row's line, which changes at every move, and that line's matrix on the page."""
+        """Each row's line, which is the move that began it, and that line's matrix on the page."""
         steps, rows = self._steps, self._rows
         offsets = self._numbers[:, 0] + 1j * self._numbers[:, 1]
         moves = (steps == step.MOVE) | (steps == step.MOVE_AND_LEAD)
@@ -62,24 +90,69 @@ class State:
             leadings = np.where(moves, -offsets.imag, offsets.real) * setters
             shifts[feeds] = -1j * leadings[self.in_force(setters, np.flatnonzero(feeds))]
         resets = (steps == step.BEGIN_TEXT) | (steps == step.SET_LINE)
-        bases = np.maximum.accumulate(self._all * resets)[rows]
-        travelled = np.cumsum(shifts)
+        starts = resets | moves | feeds
+        bases = np.maximum.accumulate(self._all * (resets | self._is_restore))[rows]
+        if self._is_restore[bases].any():
+            lines, bases = self.in_force(starts, rows), self.in_force(resets, rows)
+            shift = self._summed(shifts, starts, resets)[lines]
+        else:
+            lines, travelled = np.maximum.accumulate(self._all * starts)[rows], np.cumsum(shifts)
+            shift = travelled[rows] - travelled[bases]
         x, y, origin = Matrices.of(self._numbers[bases])
-        shift = travelled[rows] - travelled[bases]
         line = Matrices(x, y, origin + shift.real * x + shift.imag * y)
-        return np.cumsum(resets | moves | feeds)[rows], line.then(self.transforms())
+        return lines, line.then(self.transforms())
 
-    def transforms(self) -> Matrices:
+    def _summed(self, shifts: Points, starts: Bools, resets: Bools) -> Points:
+        """Each move's shift from its Tm. A Q inside a text object takes back those since its q."""
+        parents = np.where(resets, 0, self.in_force(starts, (self._all - 1).clip(0)))
+        while parents.any():
+            shifts, parents = shifts + shifts[parents], parents[parents]
+        return shifts
+
+    def transforms(self, rows: Ints | None = None) -> Matrices:
+        """The current transformation matrix at its rows, or at others."""
+        places, matrices = self._transforms
+        return matrices.at(places[self._rows if rows is None else rows])
+
+    @cached_property
+    def _transforms(self) -> tuple[Ints, Matrices]:
         """Each cm is multiplied by the one before it, over chains that double in length."""
-        setters = self._steps == step.TRANSFORM
-        setters[0] = True
-        sources = np.flatnonzero(setters)
-        asked = np.concatenate([(sources - 1).clip(0), self._rows])
-        answers = np.searchsorted(sources, self.in_force(setters, asked))
-        parents, matrices = answers[: len(sources)], Matrices.of(self._numbers[sources])
+        sources, parents, places = self._chain(step.TRANSFORM)
+        matrices = Matrices.of(self._numbers[sources])
         while parents.any():
             matrices, parents = matrices.then(matrices.at(parents)), parents[parents]
-        return matrices.at(answers[len(sources) :])
+        return places, matrices
+
+    def boxes(self, rows: Ints) -> Floats:
+        """The boxes of some rows that have one, on the page."""
+        left, bottom, right, top = self._numbers[rows, :4].T
+        x, y, origin = self.transforms(rows)
+        corners = np.array([origin + a * x + b * y for a in (left, right) for b in (bottom, top)])
+        sides = np.array([corners.real, corners.imag])
+        return np.vstack([sides.min(axis=1), sides.max(axis=1)]).T
+
+    def clips(self) -> Floats | None:
+        """For each of its rows, a box that holds the clipping path (8.5.4)."""
+        if not self._present[step.CLIP]:
+            return None
+        sources, parents, places = self._chain(step.CLIP)
+        # With its right and top negated, a box meets another where each side is the greater.
+        boxes = np.vstack([EVERYWHERE, self.boxes(sources[1:])]) * _INWARDS
+        while parents.any():
+            boxes, parents = np.fmax(boxes, boxes[parents]), parents[parents]
+        clips: Floats = boxes[places[self._rows]] * _INWARDS
+        return clips
+
+    def _chain(self, setter: int) -> tuple[Ints, Ints, Ints]:
+        """The first row and those of a setter that adds to what holds already.
+
+        With them come, as places among them, the one before each and the one at every row.
+        """
+        setters = self._steps == setter
+        setters[0] = True
+        sources = np.flatnonzero(setters)
+        places = (np.cumsum(setters) - 1)[self.in_force(setters, self._all)]
+        return sources, places[(sources - 1).clip(0)], places
 
     def in_force(self, setters: Bools, rows: Ints) -> Ints:
         """The setter that holds at each row, or 0. After a Q, it is the one that held at its q."""

@@ -1,5 +1,7 @@
 """A content stream's tokens as columns. A long document has millions, so none is an object."""
 
+import re
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -7,6 +9,12 @@ from detofu._pdf import syntax
 from detofu._values import Bools, Floats, Ints
 
 _BLANKS = bytes.maketrans(b"[]{}\t\n\v\f\r", b" " * 9)
+_ARRAY_WITH_WORDS = re.compile(rb"\[[^\[\]A-Za-z]*+[A-Za-z][^\[\]]*+\](?=\s*TJ)")
+_WORD = re.compile(rb"/?[A-Za-z][^\s/\]]*+")
+_NUMBER_BEFORE_WORD = re.compile(rb"(?<= )[-+.\d]++(?=[A-Za-z'\"])")
+_BEGINS_NUMBER, _ENDS_WORD = np.zeros((2, 256), bool)
+_BEGINS_NUMBER[list(b"+-.0123456789")] = True
+_ENDS_WORD[[*range(ord("A"), ord("z") + 1), ord("*")]] = True
 _SPACE = ord(" ")
 _LONGEST_NUMBER, _LARGEST_NUMBER = 15, 1e9  # so many digits are exact in a float
 _PLACES = np.arange(_LONGEST_NUMBER, dtype=np.uint8)[:, None]
@@ -19,7 +27,15 @@ class Tokens:
 
     def __init__(self, content: bytes) -> None:
         bare, self.pieces = syntax.without_pieces(content)
-        self._text = b" %b " % bare.translate(_BLANKS) + b" " * _LONGEST_NUMBER
+        # Viewers pass over an operator that stands inside the array of a TJ.
+        bare = _ARRAY_WITH_WORDS.sub(lambda array: _WORD.sub(b" ", array[0]), bare)
+        self._split(b" %b " % bare.translate(_BLANKS) + b" " * _LONGEST_NUMBER)
+        firsts, lasts = self._bytes[self._starts], self._bytes[self._ends - 1]
+        if (_BEGINS_NUMBER.take(firsts) & _ENDS_WORD.take(lasts)).any():  # as in 12Tf
+            self._split(_NUMBER_BEFORE_WORD.sub(rb"\g<0> ", self._text))
+
+    def _split(self, text: bytes) -> None:
+        self._text = text
         self._bytes = np.frombuffer(self._text, np.uint8)
         blank, solidus = self._bytes == _SPACE, self._bytes == ord("/")
         self._starts = np.flatnonzero(~blank[1:] & (blank[:-1] | solidus[1:])) + 1
@@ -48,6 +64,7 @@ class Tokens:
         digits, minus = chars - np.uint8(ord("0")), chars[0] == ord("-")
         foreign = digits > 9
         foreign[0] &= ~minus & (chars[0] != ord("+"))
+        foreign[1] &= ~minus | (chars[1] != ord("-"))  # a doubled minus is still a minus
         whole = _first(foreign)
         end = _first(foreign & ((whole != _PLACES) | (chars != ord("."))))
         digits *= (digits < 10) & (end > _PLACES)

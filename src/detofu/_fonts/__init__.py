@@ -16,7 +16,7 @@ def describe_fonts(
 ) -> tuple[list[FontUse], list[GlyphUse], GlyphMetrics]:
     """In the order of `table.shown()`. The two arrays have a row for each glyph."""
     count = table.glyph_count()
-    metrics = GlyphMetrics(*np.zeros((3, count)), *np.zeros((2, count), bool))
+    metrics = GlyphMetrics(*np.zeros((3, count)), *np.zeros((3, count), bool))
     fonts: list[FontUse] = []
     glyphs: dict[int, GlyphUse] = {}
     for index, font in enumerate(table.shown()):
@@ -28,4 +28,6 @@ def describe_fonts(
         metrics.ems[use.glyphs] = use.em
         metrics.vertical[use.glyphs] = font.vertical
         metrics.word_space[use.glyphs] = [code == b" " for code in font.numbers]
-    return fonts, [glyphs[number] for number in range(count)], metrics
+    uses = [glyphs[number] for number in range(count)]
+    metrics.blank[:] = [use.given is not None and use.given.text.isspace() for use in uses]
+    return fonts, uses, metrics

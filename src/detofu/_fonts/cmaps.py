@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice, pairwise
 
 from detofu._pdf.syntax import from_hex
 
@@ -17,18 +18,31 @@ _PREDEFINED = {
     "UTF8": rb"[\xf0-\xf7]...|[\xe0-\xef]..|[\xc0-\xdf].|.",
     "RKSJ": rb"[\x81-\x9f\xe0-\xfc].|.",
     "GBK2K": rb"[\x81-\xfe][0-9]..|[\x81-\xfe].|.",
+    "GBT?pc|B5pc": rb"[\xa1-\xfc].|.",
+    "KSCpc": rb"[\xa1-\xfd].|.",
+    "Hojo-EUC": rb"\x8f..|.",
     "CNS-EUC": rb"\x8e...|[\xa1-\xfe].|.",
     "EUC|GBK|B5|UHC|Johab": rb"[\x81-\xfe].|.",
     "Hankaku|Hiragana|Katakana|Roman|WP-Symbol": rb".",
 }
-_TOKEN = re.compile(rb"<([^<>]*)>|(\[[^\]]*\])|(\d+)")
-_COUNTED_BLOCK = re.compile(rb"\b(\d{1,9})\s+beginbf(char|range)(.*?)(?:endbf|\Z)", re.S)
+_TOKEN = re.compile(rb"<([^<>]*)>|(\[[^\]]*\]|/[\w.]+|\d+)")
+_COUNT = re.compile(rb"(\d{1,9})\s+\Z")
+_COUNT_REACH = 32  # bytes before the start of a block
+_END_OF_BLOCK = re.compile(rb"end(?:bf|cid|codespace|cmap)|begin")
 _HEX = re.compile(rb"<([^<>]*)>")
 _COMMENT = re.compile(rb"%[^\r\n]*")
 _PARENT = re.compile(rb"/([\w-]+)\s+usecmap")
 _SURROGATES = range(0xD800, 0xE000)
 _LONGEST_RANGE = 0xFFFF
 _MOST_ENTRIES = 1 << 18
+
+_Block = tuple[int | None, list[bytes]]  # how many entries it says that it has, and its tokens
+
+
+@dataclass(frozen=True)
+class UnicodeMap:
+    texts: dict[bytes, str]
+    is_malformed: bool  # so that PDFium may not read it, or not all of it
 
 
 def predefined_splitter(name: str) -> re.Pattern[bytes]:
@@ -37,8 +51,12 @@ def predefined_splitter(name: str) -> re.Pattern[bytes]:
 
 
 def parent(cmap: bytes) -> str | None:
-    used = _PARENT.search(cmap)
+    used = _PARENT.search(cmap) if b"usecmap" in cmap else None
     return used[1].decode() if used else None
+
+
+def without_parent(cmap: bytes) -> bytes:
+    return _PARENT.sub(b"", cmap)
 
 
 def embedded_splitter(cmap: bytes) -> re.Pattern[bytes]:
@@ -51,12 +69,16 @@ def embedded_splitter(cmap: bytes) -> re.Pattern[bytes]:
     ]
     if not ranges:
         return predefined_splitter(parent(cmap) or "")
+    if inherited := parent(cmap):
+        return re.compile(b"|".join([*ranges, predefined_splitter(inherited).pattern]), re.S)
     # Viewers take a code outside the ranges to be as long as the shortest inside them.
     shortest = min(pattern.count(b"[") for pattern in ranges)
     return re.compile(b"|".join([*ranges, b"." * shortest]), re.S)
 
 
 def cids(cmap: bytes, codes: list[bytes]) -> list[int | None]:
+    if b"begincid" not in cmap:
+        return [None] * len(codes)
     ranges = [*_rows(cmap, b"cidrange", 3), *((c, c, cid) for c, cid in _rows(cmap, b"cidchar", 2))]
     wanted, found = sorted(codes), {}
     for low, high, first in ranges:
@@ -67,11 +89,17 @@ def cids(cmap: bytes, codes: list[bytes]) -> list[int | None]:
     return [found.get(code) for code in codes]
 
 
-def to_unicode(cmap: bytes) -> dict[bytes, str]:
-    """The entries of a ToUnicode map (9.10.3). Malformed ones are passed over, as viewers do."""
+def to_unicode(cmap: bytes) -> UnicodeMap:
+    """The entries of a ToUnicode map (9.10.3). Malformed ones are passed over, as viewers do.
+
+    PDFium balks if a block miscounts, a range runs past its last byte or has long codes, or a
+    text is given as a glyph name.
+    """
+    range_blocks, char_blocks = list(_blocks(cmap, b"bfrange")), list(_blocks(cmap, b"bfchar"))
+    ranges, chars = list(_rows_of(range_blocks, 3)), list(_rows_of(char_blocks, 2))
     texts: dict[bytes, str] = {}
     room = _MOST_ENTRIES
-    for low, high, target in _rows(cmap, b"bfrange", 3):
+    for low, high, target in ranges:
         codes = list(islice(_codes(low, high), room))
         room -= len(codes)
         if target.startswith(b"["):
@@ -80,20 +108,32 @@ def to_unicode(cmap: bytes) -> dict[bytes, str]:
             stem, last = first[:-1], ord(first[-1])
             run = (stem + chr(0xFFFD if p in _SURROGATES else p) for p in range(last, 0x110000))
             texts.update(zip(codes, run, strict=False))
-    return texts | {from_hex(code): _text(text) for code, text in _rows(cmap, b"bfchar", 2)}
+    ends = ((from_hex(low), from_hex(high)) for low, high, _ in ranges)
+    return UnicodeMap(
+        texts | {from_hex(code): _text(text) for code, text in chars},
+        is_malformed=_miscount(range_blocks, 3)
+        or _miscount(char_blocks, 2)
+        or any(low[:-1] != high[:-1] or len(low) > 2 for low, high in ends)
+        or any(text.startswith(b"/") for _, text in chars),
+    )
 
 
-def is_malformed(cmap: bytes) -> bool:
-    """PDFium balks if a block miscounts, or a range runs past its last byte or has long codes."""
-    for count, kind, block in _COUNTED_BLOCK.findall(cmap):
-        if len(_TOKEN.findall(block)) != int(count) * (2 if kind == b"char" else 3):
-            return True
-    ranges = ((from_hex(low), from_hex(high)) for low, high, _ in _rows(cmap, b"bfrange", 3))
-    return any(low[:-1] != high[:-1] or len(low) > 2 for low, high in ranges)
+def numbered(cmap: bytes, codes: list[bytes]) -> dict[bytes, str]:
+    """Some ToUnicode maps are written as encodings, whose CIDs are meant as characters."""
+    points = zip(codes, cids(cmap, codes), strict=True)
+    return {code: _text(b"%04x" % point) for code, point in points if point and point <= 0xFFFF}
 
 
-def _text(digits: bytes) -> str:
-    return from_hex(digits).rjust(2, b"\0").decode("utf-16-be", "replace") if digits else ""
+def _miscount(blocks: list[_Block], width: int) -> bool:
+    return any(count is not None and len(tokens) != count * width for count, tokens in blocks)
+
+
+def _text(spelt: bytes) -> str:
+    if spelt.startswith(b"/"):
+        from fontTools import agl
+
+        return str(agl.toUnicode(spelt[1:].decode()))
+    return from_hex(spelt).rjust(2, b"\0").decode("utf-16-be", "replace") if spelt else ""
 
 
 def _codes(low: bytes, high: bytes) -> Iterator[bytes]:
@@ -104,6 +144,16 @@ def _codes(low: bytes, high: bytes) -> Iterator[bytes]:
 
 
 def _rows(cmap: bytes, section: bytes, width: int) -> Iterator[tuple[bytes, ...]]:
-    for block in _COMMENT.sub(b"", cmap).split(b"begin" + section)[1:]:
-        tokens = map(b"".join, _TOKEN.findall(block.partition(b"end" + section)[0]))
-        yield from zip(*[tokens] * width, strict=False)
+    return _rows_of(_blocks(cmap, section), width)
+
+
+def _rows_of(blocks: Iterable[_Block], width: int) -> Iterator[tuple[bytes, ...]]:
+    for _, tokens in blocks:
+        yield from zip(*[iter(tokens)] * width, strict=False)
+
+
+def _blocks(cmap: bytes, section: bytes) -> Iterator[_Block]:
+    for before, block in pairwise(_COMMENT.sub(b"", cmap).split(b"begin" + section)):
+        count = _COUNT.search(before[-_COUNT_REACH:])
+        body = _END_OF_BLOCK.split(block, maxsplit=1)[0]
+        yield int(count[1]) if count else None, list(map(b"".join, _TOKEN.findall(body)))

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pikepdf
-from pikepdf import Name
 
-from detofu._fonts import cmaps, probe
+from detofu._fonts import probe
 from detofu._fonts.drawable_copy import drawable_copy, upright
 from detofu._fonts.font import Font
 from detofu._fonts.hints import hints
@@ -48,8 +47,10 @@ def describe(pdf: pikepdf.Pdf, font: Font, visible: Bools, mirroring: Floats) ->
         kind=font.kind,
         mixed_bitmaps=mixed_bitmaps,
     )
-    mapped = font.existing_map()
-    unheeded = _unheeded(pdf, font, mapped, visible) if facts.drawable else {}
+    existing = font.existing_map()
+    mapped = existing.texts
+    doubted = facts.drawable and existing.is_malformed
+    unheeded = _unheeded(pdf, font, mapped, visible) if doubted else {}
     use = FontUse(
         facts,
         glyphs,
@@ -72,8 +73,6 @@ def describe(pdf: pikepdf.Pdf, font: Font, visible: Bools, mirroring: Floats) ->
 def _unheeded(
     pdf: pikepdf.Pdf, font: Font, mapped: dict[bytes, str], visible: Bools
 ) -> dict[bytes, str]:
-    if not cmaps.is_malformed(objects.data(font.dictionary.get(Name.ToUnicode))):
-        return {}
     codes = [code for code, glyph in font.numbers.items() if code in mapped and visible[glyph]]
     read = _read(pdf, font, codes)
     return {code: mapped[code] for code, claim in read.items() if claim.witness is Witness.CODE}
@@ -83,7 +82,7 @@ def glyph_uses(
     pdf: pikepdf.Pdf, font: Font, index: int, description: Description, visible: Bools
 ) -> dict[int, GlyphUse]:
     """By glyph number."""
-    given = _given(pdf, font, description.use.existing_map)
+    given = _given(pdf, font, description.use)
     # Reading the font program is slow, so it waits until the PDF has left something out.
     told = sum(c.text.isprintable() and c.witness is not Witness.CODE for c in given.values())
     hinted = hints(pdf, font) if description.use.facts.drawable and told < len(font.numbers) else {}
@@ -103,9 +102,26 @@ def glyph_uses(
     }
 
 
-def _given(pdf: pikepdf.Pdf, font: Font, mapped: dict[bytes, str]) -> dict[bytes, Claim]:
+def _given(pdf: pikepdf.Pdf, font: Font, use: FontUse) -> dict[bytes, Claim]:
+    mapped = use.existing_map
     by_map = {code: Claim(mapped[code], Witness.MAP) for code in font.numbers if code in mapped}
-    return _read(pdf, font, [code for code in font.numbers if code not in mapped]) | by_map
+    unmapped = [code for code in font.numbers if code not in mapped]
+    if use.facts.drawable:
+        return _read(pdf, font, unmapped) | by_map
+    return _read_by_encoding(pdf, font, use, unmapped) | by_map
+
+
+def _read_by_encoding(
+    pdf: pikepdf.Pdf, font: Font, use: FontUse, codes: list[bytes]
+) -> dict[bytes, Claim]:
+    """Where there is no drawing to go by, the encoding is followed further than PDFium does."""
+    if font.composite and font.cmap and None not in font.cids:
+        copy = use.drawable_copy.copy()
+        copy.ToUnicode = pdf.make_stream(b"")
+        by_cid = dict(zip(font.numbers, use.drawable_codes, strict=True))
+        read = probe.read(pdf.make_indirect(copy), [by_cid[code] for code in codes])
+        return {code: read[by_cid[code]] for code in codes if by_cid[code] in read}
+    return _read(pdf, font, codes)
 
 
 def _read(pdf: pikepdf.Pdf, font: Font, codes: list[bytes]) -> dict[bytes, Claim]:

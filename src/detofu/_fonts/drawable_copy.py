@@ -5,7 +5,7 @@ import io
 import pikepdf
 from pikepdf import Array, Name
 
-from detofu._fonts import cmaps
+from detofu._fonts import cmaps, type3
 from detofu._fonts.font import Font
 from detofu._pdf import objects
 
@@ -15,6 +15,8 @@ _OPENTYPE_CFF = b"OTTO"
 def drawable_copy(pdf: pikepdf.Pdf, font: Font) -> tuple[pikepdf.Object, list[bytes]]:
     """The copy, and the code in it of each code that the font shows."""
     codes = list(font.numbers)
+    if font.type3:
+        return type3.drawable_copy(pdf, font), codes
     if not font.composite:
         return font.dictionary, codes
     copy = font.dictionary.copy()

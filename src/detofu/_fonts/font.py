@@ -1,18 +1,21 @@
 """A font dictionary, and the codes that the document shows in it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import pikepdf
 from pikepdf import Array, Dictionary, Name, Stream
 
-from detofu._fonts import cmaps
+from detofu._fonts import cmaps, probe
+from detofu._fonts.cmaps import UnicodeMap
 from detofu._io.limits import PastLimitError
 from detofu._pdf import syntax
+from detofu._pdf.handles import Resources
 from detofu._pdf.objects import child, data, name_text
 
 _LONGEST_REMEMBERED = 16
+_MOST_PARENTS = 8
 
 
 class GlyphNumbers(dict[bytes, int]):
@@ -41,11 +44,15 @@ class _Strings(dict[bytes, list[int]]):
 
 
 class Font:
-    def __init__(self, dictionary: pikepdf.Object, counter: Iterator[int]) -> None:
+    def __init__(
+        self, dictionary: pikepdf.Object, counter: Iterator[int], resources: Resources
+    ) -> None:
         self.dictionary = dictionary
+        self.resources = resources  # of the content that first selects it
         self.numbers = GlyphNumbers(counter)
-        self.composite = dictionary.get(Name.Subtype) == Name.Type0
-        self.type3 = dictionary.get(Name.Subtype) == Name.Type3
+        subtype = dictionary.get(Name.Subtype)
+        self.composite = subtype == Name.Type0
+        self.type3 = subtype == Name.Type3
         self.vertical = False
         self.splitter = cmaps.ONE_BYTE
         if self.composite:
@@ -55,8 +62,11 @@ class Font:
     def _read_cmap(self) -> None:
         encoding = self.dictionary.get(Name.Encoding)
         if isinstance(encoding, Stream):
-            mode = re.search(rb"/WMode\s+(\d)", self.cmap)
-            self.vertical = mode[1] == b"1" if mode else encoding.get(Name.WMode) == 1
+            modes = re.findall(rb"/WMode\s+(\d)", self.cmap)
+            inherited = (cmaps.parent(self.cmap) or "").endswith("V")
+            self.vertical = (
+                modes[-1] == b"1" if modes else encoding.get(Name.WMode, int(inherited)) == 1
+            )
             self.splitter = cmaps.embedded_splitter(self.cmap)
         else:
             self.vertical = self.cmap_name.endswith("V")
@@ -64,7 +74,7 @@ class Font:
 
     @cached_property
     def cmap(self) -> bytes:
-        return data(self.dictionary.get(Name.Encoding))
+        return _with_its_parents(self.dictionary.get(Name.Encoding))
 
     @cached_property
     def cmap_name(self) -> str:
@@ -109,20 +119,47 @@ class Font:
         codes = list(self.numbers)
         if not self.composite:
             return [None] * len(codes)
-        if (cmaps.parent(self.cmap) or self.cmap_name).startswith("Identity") and (
-            b"begincid" not in self.cmap
-        ):
-            return [int.from_bytes(code) for code in codes]
-        return cmaps.cids(self.cmap, codes)
+        base = cmaps.parent(self.cmap) or self.cmap_name
+        inherited: Sequence[int | None] = [None] * len(codes)
+        if base.startswith("Identity") or not (base or b"begincid" in self.cmap):
+            inherited = [int.from_bytes(code) for code in codes]
+        elif base and self.cmap:
+            inherited = probe.cids(base, codes)
+        own = cmaps.cids(self.cmap, codes)
+        return [cid if mine is None else mine for mine, cid in zip(own, inherited, strict=True)]
 
-    def existing_map(self) -> dict[bytes, str]:
-        entries = cmaps.to_unicode(data(self.dictionary.get(Name.ToUnicode)))
+    def existing_map(self) -> UnicodeMap:
+        given, codes = self.dictionary.get(Name.ToUnicode), list(self.numbers)
+        cmap = _with_its_parents(given)
+        found = cmaps.to_unicode(cmap)
+        if not found.texts and (numbered := cmaps.numbered(cmap, codes)):
+            return UnicodeMap(numbered, is_malformed=True)
+        if self.composite and (cmaps.parent(cmap) or name_text(given)).startswith("Identity"):
+            own = {code: code.decode("utf-16-be", "replace") for code in codes}
+            return UnicodeMap(own | found.texts, is_malformed=True)
+        is_malformed = (
+            found.is_malformed
+            or cmaps.parent(cmap) is not None
+            or (isinstance(given, Stream) and Name.UseCMap in given)
+        )
         if self.splitter not in (cmaps.ONE_BYTE, cmaps.TWO_BYTES):
-            return entries
+            return UnicodeMap(found.texts, is_malformed)
         # Producers write the codes of a map at any length, and viewers compare them as numbers.
         size = len(self.splitter.pattern)
-        padded = ((code.lstrip(b"\0").rjust(size, b"\0"), text) for code, text in entries.items())
-        return {code: text for code, text in padded if len(code) == size}
+        padded = ((c.lstrip(b"\0").rjust(size, b"\0"), text) for c, text in found.texts.items())
+        return UnicodeMap({code: text for code, text in padded if len(code) == size}, is_malformed)
+
+
+def _with_its_parents(cmap: object) -> bytes:
+    """One text for a CMap and those that it uses (ISO 32000-1, table 120), the eldest first."""
+    parts: list[bytes] = []
+    while isinstance(cmap, Stream) and len(parts) < _MOST_PARENTS:
+        used = cmap.get(Name.UseCMap)
+        parts.append(cmaps.without_parent(data(cmap)) if isinstance(used, Stream) else data(cmap))
+        if isinstance(used, Name):
+            parts.append(used.unparse() + b" usecmap")
+        cmap = used
+    return b"\n".join(reversed(parts))
 
 
 def _count_to(most: int) -> Iterator[int]:
@@ -138,18 +175,28 @@ class FontTable:
         self._counter = _count_to(most_glyphs)
         self._fonts: dict[tuple[int, int], Font] = {}
 
-    def find(self, dictionary: pikepdf.Object | None) -> Font:
+    def find(self, dictionary: pikepdf.Object | None, resources: Resources = ()) -> Font:
         if not isinstance(dictionary, Dictionary):
             dictionary = self._default
         elif not dictionary.is_indirect:
             dictionary = self._pdf.make_indirect(dictionary)  # in place, for all who refer to it
         if dictionary.objgen not in self._fonts:
-            self._fonts[dictionary.objgen] = Font(dictionary, self._counter)
+            self._fonts[dictionary.objgen] = Font(dictionary, self._counter, resources)
         return self._fonts[dictionary.objgen]
+
+    def stand_in(self) -> int:
+        return self.find(self._for_drawings).numbers[b" "]
 
     @cached_property
     def _default(self) -> pikepdf.Object:
         """What viewers show text in when a page names a font that it does not have."""
+        return self._helvetica("(missing from the file)")
+
+    @cached_property
+    def _for_drawings(self) -> pikepdf.Object:
+        return self._helvetica("(drawings with /ActualText)")
+
+    def _helvetica(self, name: str) -> pikepdf.Object:
         helvetica = Dictionary(
             Type=Name.Font,
             Subtype=Name.Type1,
@@ -157,7 +204,7 @@ class FontTable:
             Encoding=Name.WinAnsiEncoding,
         )
         helvetica = self._pdf.make_indirect(helvetica)
-        self.find(helvetica).name = "(missing from the file)"
+        self.find(helvetica).name = name
         return helvetica
 
     def glyph_count(self) -> int:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import pikepdf
 import pypdfium2
+from pikepdf import Dictionary, Name
 from pypdfium2 import raw
 
 from detofu._pdf import pdfium
@@ -16,6 +17,7 @@ from detofu._values import Claim, Floats, Witness
 _CODES_PER_PAGE = 200
 _PAGE = (1000, 1000)
 _SIZE = 10
+_LARGEST_COLLECTION = 31_000  # CIDs
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufeff]")
 _PITCH = 10_000  # between lines: even a Type 3 glyph of hundreds of units stays on its own
 
@@ -53,6 +55,19 @@ def measure(font: pikepdf.Object, codes: list[bytes], vertical: bool) -> Metrics
             np.full(len(codes), -1.0 if vertical else 0.5), np.zeros(len(codes)), 1, False
         )
     return Metrics(np.array(advances) / _SIZE, np.array(reaches) / _SIZE, extent / _SIZE, embedded)
+
+
+def cids(cmap_name: str, codes: list[bytes]) -> list[int]:
+    """What a predefined CMap makes of each code, as told by a font whose widths are its CIDs."""
+    with pikepdf.new() as pdf:
+        holder = Dictionary(Type=Name.Font, Subtype=Name.CIDFontType0, BaseFont=Name.Counting)
+        holder.DW, holder.W = 0, [0, list(range(_LARGEST_COLLECTION))]
+        font = Dictionary(Type=Name.Font, Subtype=Name.Type0, DescendantFonts=[holder])
+        font.Encoding = Name(f"/{cmap_name.removesuffix('V').removesuffix('H')}H")
+        pairs = (f"BT /F 1000 Tf <{code.hex()}> Tj <{code.hex()}> Tj ET" for code in codes)
+        with pdfium.scratch_pages(pdf.make_indirect(font), [(_PAGE, " ".join(pairs))]) as document:
+            found = [round(mark.get_matrix().e) for mark in document[0].get_objects(max_depth=1)]
+    return found[1::2] if len(found) == 2 * len(codes) else [0] * len(codes)
 
 
 def read(font: pikepdf.Object, codes: list[bytes]) -> dict[bytes, Claim]:

@@ -9,6 +9,8 @@ import pikepdf
 
 from detofu._values import FontFacts, GlyphUse, Ints, PageMarks
 
+Resources = tuple[pikepdf.Object, ...]  # a stream's own, and then its callers'
+
 
 class ShownFont(Protocol):
     """What reading a page's content needs of a font."""
@@ -22,8 +24,11 @@ class ShownFont(Protocol):
 
 
 class FontFinder(Protocol):
-    def find(self, dictionary: pikepdf.Object | None) -> ShownFont:
+    def find(self, dictionary: pikepdf.Object | None, resources: Resources = ()) -> ShownFont:
         """What is not a font gives the font that viewers fall back on."""
+
+    def stand_in(self) -> int:
+        """The glyph number of a mark that holds a drawing's place in the text."""
 
 
 @dataclass(frozen=True)
@@ -49,3 +54,4 @@ class Survey:
     fonts: list[FontUse]
     glyphs: list[GlyphUse]
     pages: list[PageMarks]
+    hidden: list[PageMarks]  # what no viewer shows, of the pages that have any

@@ -1,11 +1,14 @@
 """Read PDF objects that may be missing or of the wrong type, as they often are."""
 
+import re
 from decimal import Decimal
 
 import pikepdf
 from pikepdf import Array, Dictionary, Name, Stream, String
 
 from detofu._pdf.streams import decoded
+
+_LANGUAGE_ESCAPE = re.compile("\x1b[^\x1b]{1,5}\x1b")
 
 
 def child(parent: pikepdf.Object, key: Name) -> pikepdf.Object:
@@ -20,6 +23,18 @@ def items(array: object) -> list[pikepdf.Object]:
 def numbers(array: object, count: int) -> list[float] | None:
     found = [float(item) for item in items(array) if isinstance(item, int | float | Decimal)]
     return found if len(found) == count else None
+
+
+def number(value: object) -> float | None:
+    return float(value) if isinstance(value, int | float | Decimal) else None
+
+
+def rectangle(array: object) -> pikepdf.Rectangle | None:
+    """With its corners in order. One without an area is a placeholder, and counts as missing."""
+    corners = numbers(array, 4)
+    if not corners or corners[0] == corners[2] or corners[1] == corners[3]:
+        return None
+    return pikepdf.Matrix().transform(pikepdf.Rectangle(*corners))
 
 
 def data(stream: object) -> bytes:
@@ -58,9 +73,10 @@ def name_text(name: object) -> str:
 
 
 def string_text(string: object) -> str:
-    """A text string (ISO 32000-1, 7.9.2.2), with plain line ends."""
+    """A text string (ISO 32000-1, 7.9.2.2), with plain line ends and no language escapes."""
     try:
         text = str(string) if isinstance(string, String) else ""
     except UnicodeDecodeError:
         text = bytes(string).decode("utf-8-sig", "replace")  # type: ignore[call-overload]
+    text = _LANGUAGE_ESCAPE.sub("", text)
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\0")

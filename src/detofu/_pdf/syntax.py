@@ -10,6 +10,8 @@ from typing import cast
 
 import pikepdf
 
+from detofu._pdf import inline_images
+
 PIECE = b"\0"  # the token that stands for a piece
 
 _NESTING = 12
@@ -18,7 +20,15 @@ _NAME = rb"/[^\s\0()<>\[\]{}/%]*+"
 _COMMENT = rb"%[^\r\n]*+"
 # An inline image has no length: it ends at an EI that stands alone and is followed by text.
 _IMAGE_DATA = rb"ID(?<![!-=?-Z^-~]ID)\s.*?(?:(?<![!-=?-~])EI(?=\s[\s -~]{6}|[\s -~]{0,6}\Z)|\Z)"
-_PIECE = re.compile(rb"(<(?:<|[^<>]*+>)|%b|>>|%b|\x00|%b)" % (_STRING, _COMMENT, _IMAGE_DATA), re.S)
+_PIECE = re.compile(rb"(<(?:<|[^<>]*+>)|%b|>>|%b|\x00)" % (_STRING, _COMMENT), re.S)
+_ANY_IMAGE = re.compile(rb"BI[\s\0]*+/")
+_UP_TO_IMAGE_DATA = re.compile(
+    rb"(?:[^(%%/B]++|%b|%b|%b|\(|B(?!I[\s\0]*+/))*+BI(.*?)(?<![A-Za-z/])ID[\s\0]"
+    % (_STRING, _COMMENT, _NAME),
+    re.S,
+)
+_ESCAPE_OR_RETURN = re.compile(rb"(\\.)|\r", re.S)
+_NAME_ESCAPE = re.compile(rb"#(?!00)([0-9A-Fa-f]{2})|#")
 
 _OPERAND = rb"[\s\0\d.+\-\[\]]++|%b|<<|>>|<[^<>]*+>|%b|true|false|null" % (_NAME, _STRING)
 _STEP = re.compile(
@@ -32,10 +42,21 @@ def without_pieces(content: bytes) -> tuple[bytes, list[bytes]]:
 
     A piece is a string, or the bracket of a dictionary.
     """
-    parts = _PIECE.split(content)
+    parts = _PIECE.split(without_image_data(content))
     pieces = parts[1::2]
     parts[1::2] = [b" \0 " if piece[0] in b"<(>" else b" " for piece in pieces]
     return b"".join(parts), [piece for piece in pieces if piece[0] in b"<(>"]
+
+
+def without_image_data(content: bytes) -> bytes:
+    """Each inline image keeps its dictionary and its operators."""
+    if not _ANY_IMAGE.search(content):
+        return content
+    parts, start = [], 0
+    while head := _UP_TO_IMAGE_DATA.match(content, start):
+        parts.append(head[0])
+        start = inline_images.end(content, head.end(), dictionary=head[1])
+    return b"EI ".join([*parts, content[start:]])
 
 
 def steps(content: bytes) -> Iterator[tuple[bytes, bytes]]:
@@ -50,7 +71,14 @@ def steps(content: bytes) -> Iterator[tuple[bytes, bytes]]:
 
 def name(token: bytes) -> pikepdf.Name | None:
     spelt = re.match(_NAME, token)
-    return cast(pikepdf.Name, pikepdf.Object.parse(spelt[0] + b" ")) if spelt else None
+    if not spelt or spelt[0] == b"/":
+        return None
+    try:
+        return cast(pikepdf.Name, pikepdf.Object.parse(spelt[0] + b" "))
+    except pikepdf.PikepdfError:
+        # In the file's own names, qpdf holds a # that begins no escape as a null.
+        held = _NAME_ESCAPE.sub(lambda escape: from_hex(escape[1] or b"00"), spelt[0])
+        return pikepdf.Name(held.decode(errors="replace"))
 
 
 def last_name(operands: bytes) -> pikepdf.Name | None:
@@ -60,7 +88,11 @@ def last_name(operands: bytes) -> pikepdf.Name | None:
 def string(piece: bytes) -> bytes:
     if not piece.startswith(b"("):
         return from_hex(piece)
-    return bytes(pikepdf.Object.parse(piece)) if b"\\" in piece else piece[1:-1]
+    if b"\\" not in piece:
+        return piece[1:-1]
+    if b"\r" in piece:  # the standard reads it as a line feed, but viewers know it for a code
+        piece = _ESCAPE_OR_RETURN.sub(lambda found: found[1] or rb"\r", piece)
+    return bytes(pikepdf.Object.parse(piece))
 
 
 def from_hex(digits: bytes) -> bytes:

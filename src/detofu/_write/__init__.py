@@ -61,7 +61,7 @@ def repaired(
         for font, texts in maps:
             cmap = pdf.make_stream(to_unicode.cmap(texts))
             changes.enter_context(entry(font.dictionary, Name.ToUnicode, cmap))
-        for change in (*actual_text.in_content(garbled), *actual_text.in_tags(pdf, pages)):
+        for change in (*actual_text.in_content(pdf, garbled), *actual_text.in_tags(pdf, pages)):
             changes.enter_context(change)
         encrypted = pdf.is_encrypted
         pdf.save(

@@ -14,11 +14,11 @@ from detofu._write import changes
 Change = AbstractContextManager[None]
 
 
-def in_content(spans: Iterable[Replacement]) -> Iterator[Change]:
+def in_content(pdf: pikepdf.Pdf, spans: Iterable[Replacement]) -> Iterator[Change]:
     """The key is renamed where it stands, so that no other byte of the content changes."""
     by_stream: dict[tuple[int, int], tuple[pikepdf.Object, set[bytes]]] = {}
     for span in spans:
-        for holder in span.holders:
+        for holder in map(pdf.get_object, span.holders):
             if isinstance(holder, Dictionary):
                 yield changes.entry(holder, Name.ActualText, None)
             else:

@@ -1,0 +1,68 @@
+"""Give a mark to each /ActualText that stands for paths or images (ISO 32000-1, 14.9.4)."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from detofu._content import operations as step
+from detofu._content.path_boxes import EVERYWHERE
+from detofu._content.spans import HIDDEN, PlacedSpans
+from detofu._content.state import State
+from detofu._pdf.handles import FontFinder
+from detofu._values import Ints, PageMarks
+
+# Of a line of text, in ems: the height of its ink, how far that hangs down, and a letter's width.
+_INK_HEIGHT, _INK_DEPTH, _LETTER_WIDTH = 0.8, 0.1, 0.5
+
+
+@dataclass(frozen=True)
+class StandIn:
+    row: int  # of the operations
+    marks_before: int  # but for other stand-ins
+    glyph: int
+    origin: complex
+    em: float
+    advance: float  # in ems
+
+
+def find(
+    spans: PlacedSpans, operations: step.Operations, state: State, counts: Ints, fonts: FontFinder
+) -> list[StandIn]:
+    """In drawing order. `counts` has the number of marks of each row."""
+    bare = [s for s in spans.replacements(counts) if s[0].start == s[0].end and s[0].text.strip()]
+    if not bare:
+        return []
+    paints = np.isin(operations.steps, (step.PAINT, step.IMAGE)) & ~spans.within(HIDDEN)
+    paints &= operations.numbers[:, 0] > EVERYWHERE[0]
+    found = []
+    for span, begin, end in bare:
+        if not len(rows := begin + np.flatnonzero(paints[begin:end])):
+            continue
+        boxes = state.boxes(rows)
+        corner = boxes[:, :2].min(axis=0)
+        width, height = (boxes[:, 2:].max(axis=0) - corner).tolist()
+        if 0 < width * height < math.inf:
+            # A drawing that is too narrow for its text has several lines, or is a picture.
+            fitting = math.sqrt(width * height / (_LETTER_WIDTH * len(span.text)))
+            em = min(height / _INK_HEIGHT, fitting)
+            origin = complex(*corner) + 1j * _INK_DEPTH * em
+            found.append(StandIn(rows[0], span.start, fonts.stand_in(), origin, em, width / em))
+            paints[begin:end] = False  # a span around this one shares its mark
+    return sorted(found, key=lambda stand_in: stand_in.row)
+
+
+def inserted(marks: PageMarks, stand_ins: list[StandIn]) -> PageMarks:
+    places = [stand_in.marks_before for stand_in in stand_ins]
+    ems = np.array([stand_in.em for stand_in in stand_ins])
+    moved = np.insert(np.diff(marks.moves, prepend=0) != 0, places, True)
+    return replace(
+        marks,
+        glyphs=np.insert(marks.glyphs, places, [stand_in.glyph for stand_in in stand_ins]),
+        origins=np.insert(marks.origins, places, [stand_in.origin for stand_in in stand_ins]),
+        forward=np.insert(marks.forward, places, ems),
+        across=np.insert(marks.across, places, 1j * ems),
+        advances=np.insert(marks.advances, places, [stand_in.advance for stand_in in stand_ins]),
+        vertical=np.insert(marks.vertical, places, False),
+        moves=np.cumsum(moved, dtype=np.int32),
+    )
