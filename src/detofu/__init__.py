@@ -12,11 +12,11 @@ from detofu.errors import (
     PasswordError,
     UsageError,
 )
-from detofu.settings import Limits
 
 if TYPE_CHECKING:
     from detofu.api import Document, extract_text, open, repair  # noqa: A004
     from detofu.results import Char, Font, Glyph, Page
+    from detofu.settings import Limits
     from detofu.values import Finding, FindingKind, FontStatus, Reason
 
 __all__ = [
@@ -45,7 +45,7 @@ __all__ = [
 
 def __getattr__(name: str) -> object:
     """The command's supervising process starts quickly because it never loads the heavy part."""
-    for home in ("values", "results", "api") if name in __all__ else ():
+    for home in ("settings", "values", "results", "api") if name in __all__ else ():
         if hasattr(module := importlib.import_module(f"detofu.{home}"), name):
             return getattr(module, name)
     raise AttributeError(f"module 'detofu' has no attribute {name!r}")

@@ -11,14 +11,18 @@ _COMMANDS = ("check", "fonts", "glyphs", "inspect", "repair", "review", "text")
 
 
 def main() -> None:
+    signal.signal(signal.SIGTERM, _leave)
+    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:  # as it is in a background job
+        signal.signal(signal.SIGINT, _leave)
     gc.set_threshold(100_000)  # imports and long files make many objects, and few cycles
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a kill cleans up too
-    try:
-        from detofu._cli import program  # here, since Ctrl-C may come during the imports
+    from detofu._cli import program  # only now, since Ctrl-C may come during the imports
 
-        program.run()
-    except KeyboardInterrupt:
-        sys.exit(ExitCode.INTERRUPTED)
+    program.run()
+
+
+def _leave(*_: object) -> None:
+    """As an exception, so that workers and half-written files are cleared away."""
+    sys.exit(ExitCode.INTERRUPTED)
 
 
 def __getattr__(name: str) -> object:

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from detofu._cli.batch.workers import Supervision
+from detofu._cli.batch.worker import Supervision
 from detofu.settings import MIN_CONFIDENCE, Limits
 
 Command = Callable[..., None]

@@ -1,12 +1,15 @@
 """Results as the bytes that are written."""
 
 import json
+import re
 from collections.abc import Iterable
 from typing import Any
 
 from detofu._io.messages import printable
 
 JSON_VERSION = 1
+# JSON lets these through, but terminals obey the controls, and some readers end a line at the rest.
+_LEFT_RAW = re.compile("[\x7f-\x9f\u2028\u2029]")
 
 
 def fields(item: object, names: Iterable[str]) -> dict[str, Any]:
@@ -15,7 +18,9 @@ def fields(item: object, names: Iterable[str]) -> dict[str, Any]:
 
 def json_line(value: object) -> bytes:
     """A file's name need not be valid Unicode."""
-    return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
+    line = json.dumps(value, ensure_ascii=False)
+    line = _LEFT_RAW.sub(lambda found: json.dumps(found[0])[1:-1], line)
+    return line.encode(errors="backslashreplace") + b"\n"
 
 
 def printable_lines(lines: Iterable[str]) -> bytes:

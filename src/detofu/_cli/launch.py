@@ -9,13 +9,12 @@ from typing import Any, NoReturn
 import click
 
 from detofu._cli import flags
+from detofu._cli.batch.guard import Guard
 from detofu._cli.batch.plan import STANDARD_STREAM, Destination, plan
 from detofu._cli.batch.run import run
 from detofu._cli.batch.tasks import Job, Work
 from detofu._cli.console import say
-from detofu._io.files import check_target
-from detofu.errors import ExitCode, InputError, OutputError
-from detofu.settings import MEGABYTE
+from detofu.errors import ExitCode, InputError
 
 
 def launch(
@@ -24,7 +23,6 @@ def launch(
     given: dict[str, Any],
     *,
     is_gate: bool = False,
-    is_pdf: bool = False,
     announce: Sequence[Path | None] = (),
     **where: Any,
 ) -> NoReturn:
@@ -44,11 +42,10 @@ def launch(
         raise click.UsageError("--skip-existing needs --output-dir")
     report, strict = given.pop("report", None), given.pop("strict", False)
     supervision, reading = flags.take_supervision(given), flags.take_reading(given)
-    for written in filter(None, (destination.file, given.get("png"), report)):
-        _protect(written, reading["corrections"], is_pdf and written is not report)
-    planned = plan(files, destination, reading["limits"].file_mb * MEGABYTE)
+    guard = Guard(reading["corrections"])
+    planned = plan(files, destination, guard, reading["limits"])
     job = Job(work, given, reading, strict=strict, is_gate=is_gate or strict)
-    code = run(job, planned, destination, supervision, report)
+    code = run(job, planned, destination, guard, supervision, report)
     for path in announce:
         if code is ExitCode.DONE and path and path.exists():
             say(f"wrote {path}")
@@ -67,10 +64,3 @@ def only(file: str) -> list[str]:
 
 def in_current_folder(file: str, suffix: str) -> Path:
     return Path(("stdin" if file == STANDARD_STREAM else Path(file).stem) + suffix)
-
-
-def _protect(written: Path, corrections: Sequence[Path], is_pdf: bool) -> None:
-    for file in corrections:
-        check_target(written, file, overwrite=True)
-    if written.suffix.lower() == ".pdf" and not is_pdf:
-        raise OutputError(f"{written}: this result is not a PDF; choose another name")

@@ -1,11 +1,12 @@
 """The commands as one program, whose errors end in a line and an exit code."""
 
+import io
 import sys
 
 import click
 
 from detofu._cli.commands import check, fonts, glyphs, inspect, repair, review, text
-from detofu._cli.console import say
+from detofu._cli.console import say, write_message
 from detofu._io.messages import cause
 from detofu.errors import DetofuError, ExitCode
 
@@ -32,16 +33,20 @@ def program() -> None:
 
 
 def run() -> None:
+    output = sys.stdout
     try:
         program.main(prog_name="detofu", standalone_mode=False)
     except click.ClickException as error:
-        error.show()
+        error.show(shown := io.StringIO())
+        write_message(shown.getvalue())
         sys.exit(error.exit_code)
-    except click.Abort:
-        sys.exit(ExitCode.INTERRUPTED)
     except DetofuError as error:
         say(str(error))
         sys.exit(error.exit_code)
     except OSError as error:
         say(f"cannot write the output: {cause(error)}")
         sys.exit(ExitCode.CANNOT_WRITE)
+    except SystemExit:
+        # If the help meets a closed pipe, click mutes the stream and exits with 1. We give 0.
+        if sys.stdout is output:
+            raise

@@ -1,5 +1,7 @@
 """Refuse a PDF that is past a limit. Time and memory are watched from outside, in `_cli.batch`."""
 
+from detofu.settings import MEGABYTE, Limits
+
 
 class PastLimitError(Exception):
     """Its message lacks the file's name, which the stages do not know."""
@@ -7,3 +9,8 @@ class PastLimitError(Exception):
     def __init__(self, what: str, limit: str) -> None:
         option = limit.replace("_", "-")
         super().__init__(f"{what}; raise --max-{option} (Limits.{limit}) to read it all the same")
+
+
+def check_file_size(size: int, limits: Limits) -> None:
+    if size > limits.file_mb * MEGABYTE:
+        raise PastLimitError(f"it is larger than {limits.file_mb} MB", "file_mb")

@@ -2,15 +2,17 @@
 
 import io
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from detofu._io.files import read_at_most
-from detofu._io.limits import PastLimitError
+from detofu._io.files import read_within
+from detofu._io.limits import PastLimitError, check_file_size
 from detofu._io.messages import cause
 from detofu.errors import InputError, LimitError
-from detofu.settings import MEGABYTE, Limits
+from detofu.settings import Limits
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
 
@@ -25,15 +27,9 @@ class Original:
 
     @classmethod
     def read(cls, source: Source, limits: Limits) -> "Original":
-        original = cls._read(source, limits.file_mb * MEGABYTE)
-        if len(original.data) > limits.file_mb * MEGABYTE:
-            refusal = PastLimitError(f"it is larger than {limits.file_mb} MB", "file_mb")
-            raise LimitError(f"{original.name}: {refusal}")
-        return original
-
-    @classmethod
-    def _read(cls, source: Source, most: int) -> "Original":
         if isinstance(source, bytes | bytearray | memoryview):
+            with _naming_faults("<bytes>"):
+                check_file_size(memoryview(source).nbytes, limits)
             return cls("<bytes>", bytes(source))
         is_path = isinstance(source, str | os.PathLike)
         named = source if is_path else getattr(source, "name", None)
@@ -41,8 +37,19 @@ class Original:
         name = str(path or "<stream>")
         if isinstance(source, io.TextIOBase):
             raise InputError(f"{name}: it is open as text; open it in binary mode")
-        try:
-            data = read_at_most(source, most + 1)
-        except OSError as error:
-            raise InputError(f"{name}: {cause(error)}") from error
-        return cls(name, data, path and path.absolute())
+        return cls(name, read_source(source, name, limits), path and path.absolute())
+
+
+def read_source(source: str | os.PathLike[str] | BinaryIO, name: str, limits: Limits) -> bytes:
+    with _naming_faults(name):
+        return read_within(source, limits)
+
+
+@contextmanager
+def _naming_faults(name: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{name}: {cause(error)}") from error
+    except PastLimitError as error:
+        raise LimitError(f"{name}: {error}") from None

@@ -1,18 +1,21 @@
 """Turn the paths on a command line into tasks, and refuse those that would lose something."""
 
+import io
 import os
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from detofu._cli.batch.tasks import Outcome, Task
-from detofu._io.files import check_target, read_at_most
+from detofu._cli.batch.guard import Guard, real_path
+from detofu._cli.batch.tasks import Outcome, Planned, Task
 from detofu._io.messages import cause
-from detofu.errors import DetofuError, InputError, OutputError, UsageError
+from detofu._io.source import read_source
+from detofu.errors import InputError, OutputError, UsageError
+from detofu.settings import Limits
 
 STANDARD_STREAM = "-"
-Planned = tuple[Task, Outcome | None]
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class Destination:
     folder: Path | None = None
     in_place: bool = False
     suffix: str | None = None  # in a folder; None keeps the input's
+    is_pdf: bool = False
     overwrite: bool = True
     skip_existing: bool = False
 
@@ -32,44 +36,46 @@ class Destination:
         return source if self.in_place else self.file
 
 
-def plan(paths: Sequence[str], destination: Destination, most_bytes: int) -> list[Planned]:
+def plan(
+    paths: Sequence[str], destination: Destination, guard: Guard, limits: Limits
+) -> list[Planned]:
     planned: list[Planned] = []
     for path in dict.fromkeys(paths):
         if path != STANDARD_STREAM and os.path.isdir(path):  # noqa: PTH112 (this one never raises)
             planned += _of_folder(Path(path), destination)
         else:
-            planned.append(_of_file(path, destination, most_bytes))
-    sources = {_real(task.source) for task, _ in planned if isinstance(task.source, Path)}
-    claimed: dict[str, str] = {}
-    return [(t, known or _objection(t, destination, sources, claimed)) for t, known in planned]
+            planned.append(_of_file(path, destination, guard, limits))
+    for task, _ in planned:
+        if isinstance(task.source, Path):
+            guard.protect(task.source)
+    return [(task, known or _outcome_unread(task, destination, guard)) for task, known in planned]
 
 
-def _of_file(given: str, destination: Destination, most_bytes: int) -> Planned:
+def _of_file(given: str, destination: Destination, guard: Guard, limits: Limits) -> Planned:
     piped = given == STANDARD_STREAM
     name, path = ("<stdin>", Path("/dev/stdin")) if piped else (given, Path(given))
     if not piped and os.path.isfile(path):  # noqa: PTH113
         return Task(name, path, destination.target(path, Path(path.name))), None
     try:  # a worker cannot reach our pipes
-        data = read_at_most(_standard_input() if piped else path, most_bytes + 1)
-    except OSError as error:
-        return Task(name, path), Outcome.of(InputError(f"{name}: {cause(error)}"))
+        data = read_source(_standard_input() if piped else path, name, limits)
+    except InputError as error:
+        return Task(name, path), Outcome.of(error)
     if destination.in_place:
         raise UsageError(f"{name}: only a file can be repaired in place")
-    if destination.file is not None:
-        check_target(destination.file, path, overwrite=True)
+    guard.protect(path)  # the shell may have opened a file there
     return Task(name, data, destination.target(path, Path(f"{path.stem}.pdf"))), None
 
 
 def _standard_input() -> BinaryIO:
-    return os.fdopen(0, "rb", closefd=False)
+    return io.BytesIO() if sys.stdin is None else sys.stdin.buffer
 
 
 def _of_folder(folder: Path, destination: Destination) -> Iterator[Planned]:
     faults: list[OSError] = []
-    results = destination.folder and _real(destination.folder)
+    results = destination.folder and real_path(destination.folder)
     found = False
     for parent, children, names in os.walk(folder, onerror=faults.append):
-        children[:] = sorted(name for name in children if _real(Path(parent, name)) != results)
+        children[:] = sorted(name for name in children if real_path(Path(parent, name)) != results)
         # macOS leaves a "._" file beside each file on foreign disks and in archives.
         for name in sorted(n for n in names if n.lower().endswith(".pdf") and n[:2] != "._"):
             path, found = Path(parent, name), True
@@ -81,25 +87,14 @@ def _of_folder(folder: Path, destination: Destination) -> Iterator[Planned]:
         yield Task(str(place), Path(place)), Outcome.of(InputError(f"{place}: {message}"))
 
 
-def _objection(
-    task: Task, destination: Destination, sources: set[str], claimed: dict[str, str]
-) -> Outcome | None:
+def _outcome_unread(task: Task, destination: Destination, guard: Guard) -> Outcome | None:
+    """Its result may not be written, or need not be."""
     if task.target is None or destination.in_place:
         return None
-    real = _real(task.target)
+    skipped = destination.skip_existing and os.path.isfile(task.target)  # noqa: PTH113
+    overwrite = destination.overwrite or skipped
     try:
-        if (first := claimed.setdefault(real, task.name)) != task.name:
-            raise OutputError(f"{task.name}: its result, {task.target}, is also that of {first}")
-        if real in sources:
-            raise OutputError(f"{task.target}: it is an input, which is never changed")
-        if destination.skip_existing and os.path.isfile(real):  # noqa: PTH113
-            return Outcome(skipped=True)
-        source = task.source if isinstance(task.source, Path) else None
-        check_target(task.target, source, destination.overwrite)
-    except DetofuError as error:
+        guard.claim(task.target, task.name, is_pdf=destination.is_pdf, overwrite=overwrite)
+    except OutputError as error:
         return Outcome.of(error)
-    return None
-
-
-def _real(path: Path) -> str:
-    return os.path.normcase(os.path.realpath(path))
+    return Outcome(skipped=True) if skipped else None

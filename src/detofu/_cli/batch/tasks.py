@@ -30,6 +30,7 @@ class Outcome:
         return cls(error=str(error), code=error.exit_code)
 
 
+Planned = tuple[Task, Outcome | None]  # with its outcome, if that is known without reading it
 Work = Callable[..., Outcome]  # of a file's name, its `Document`, and a command's own options
 
 

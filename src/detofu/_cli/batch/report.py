@@ -1,0 +1,78 @@
+"""The report: a line of JSON for each file. docs/json.md has the format."""
+
+import codecs
+import json
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from detofu._cli.batch.tasks import Outcome, Task
+from detofu._cli.formats import json_line
+from detofu._io.files import make_folder, naming_write_faults, write_all
+from detofu.errors import OutputError
+
+_VERSION = 1
+
+
+@contextmanager
+def reporting(path: Path | None, resuming: bool) -> Iterator[Callable[[Task, Outcome], None]]:
+    """Gives a function that writes a row at once."""
+    if path is None:
+        yield lambda task, outcome: None
+        return
+    make_folder(path.parent)
+    with naming_write_faults(path):
+        if resuming and path.is_file():
+            _end_with_a_whole_row(path)
+        file = path.open("ab" if resuming else "wb", buffering=0)
+
+    def note(task: Task, outcome: Outcome) -> None:
+        with naming_write_faults(path):
+            write_all(file, _row(task, outcome))
+
+    with file:
+        yield note
+
+
+def _row(task: Task, outcome: Outcome) -> bytes:
+    return json_line(
+        {
+            "version": _VERSION,
+            "file": task.name,
+            "status": "failed" if outcome.error else "skipped" if outcome.skipped else "done",
+            "exit_code": outcome.code,
+            "output": None if outcome.error or task.target is None else str(task.target),
+            "error": outcome.error,
+            "warnings": outcome.warnings,
+            **outcome.facts,
+        }
+    )
+
+
+def _end_with_a_whole_row(path: Path) -> None:
+    """A kill or a full disk may have left half a row, and an editor one without its newline."""
+    with path.open("r+b") as file:
+        line = b""
+        for number, line in enumerate(file, 1):
+            if _is_row_or_blank(line):
+                continue
+            if not line.lstrip().startswith(b"{") or b"\0" in line.rstrip(b"\0"):
+                raise OutputError(
+                    f"{path}: line {number} is not a row of a report in UTF-8, "
+                    "so no row is added; give the report another name"
+                )
+            if not line.endswith((b"\n", b"\r")):
+                file.truncate(file.tell() - len(line))
+                return
+        if line.removeprefix(codecs.BOM_UTF8) and not line.endswith(b"\n"):
+            file.seek(0, os.SEEK_END)
+            file.write(b"\n")
+
+
+def _is_row_or_blank(line: bytes) -> bool:
+    try:
+        text = line.decode("utf-8-sig")
+        return not text.strip() or isinstance(json.loads(text), dict)
+    except ValueError:
+        return False
