@@ -77,10 +77,24 @@ def test_a_form_is_clipped_to_its_box(box, shown):
     assert page.pdfium_draws_it() == shown
 
 
-def test_the_pages_edge_hides_whole_lines_only():
+def test_a_page_that_is_printed_in_bands_keeps_its_lines_whole():
+    page = Page()
+    lines = page.show(page.face, "Shut 12 34\nShut 56 78", 100, 500)
+    bands = (f"q {left} 0 125 600 re W n {lines} Q" for left in (0, 125))
+    assert page.words(*bands) == ["Shut", "12", "34", "Shut", "56", "78"]
+
+
+def test_a_slug_beside_the_page_stays():
+    page = Page()
+    body, slug = page.show(page.face, "1234567890", y=700), page.show(page.face, "12", y=-50)
+    assert page.words(body, slug) == ["1234567890", "12"]
+
+
+def test_the_pages_edge_hides_another_page_but_cuts_no_line():
     page = Page()
     running_over = page.show(page.face, "1 2 3 4 5 6 7 8 9", 580, 700)
-    assert page.words(running_over, page.shut, CropBox=[0, 600, 600, 800]) == list("123456789")
+    other = page.show(page.face, "Shut Shut", y=300)
+    assert page.words(running_over, page.shut, other, CropBox=[0, 600, 600, 800]) == list("123456789")
 
 
 def test_a_field_keeps_what_does_not_fit_into_it():

@@ -1,6 +1,7 @@
 """Find the marks that no viewer shows. In doubt, a mark is shown."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -13,20 +14,27 @@ _NARROWEST = 0.25  # an accent has ink, though it has no advance
 _WORD_GAP, _RUN_GAP = 0.15, 1.0
 _IDEOGRAPH = 0.99
 
+_ANOTHER_PAGE = 0.25  # a share of a page's marks
+_SAME_PLACE = 0.1  # points
+
 
 def hidden(marks: PageMarks, record: Record, metrics: GlyphMetrics, mirrored: Bools) -> Bools:
     """Nothing is cut short: a clip hides whole words, and the page's edge whole runs of them."""
     unseen = _in_off_layer(record)
-    if record.clips is None and _all_inside(marks.origins, record.page_box):
+    if not len(unseen) or (record.clips is None and _all_inside(marks.origins, record.page_box)):
         return unseen
     boxes, gaps = _boxes(marks, mirrored), _gaps(marks)
     cut = _whole(_outside(boxes, np.array(record.page_box)), gaps > _RUN_GAP)
+    # A little text beside the page is a slug or a running head, and mingles with nothing. Much of
+    # it is another page of the same sheet. If it is all there is, the box is in doubt.
+    cut &= _ANOTHER_PAGE < cut.mean() < 1
     if record.clips is not None:
         clips = np.repeat(record.clips, record.lengths, axis=0)
         apart = metrics.blank[marks.glyphs] | (marks.advances > _IDEOGRAPH) & _is_square(marks)
         starts = (gaps > _WORD_GAP) | apart | np.roll(apart, 1)
         starts[1:] |= (clips[1:] != clips[:-1]).any(axis=1)
-        cut |= _whole(_outside(boxes, clips.T), starts)
+        clipped = _whole(_outside(boxes, clips.T), starts)
+        cut |= clipped & ~_shown_by_a_copy(marks, clipped)
     unseen |= cut & ~np.repeat(record.unclipped, record.lengths)
     return unseen
 
@@ -37,6 +45,16 @@ def _in_off_layer(record: Record) -> Bools:
     if record.has_images:
         off = off & record.visible & ~off.all()
     return np.repeat(off, record.lengths)
+
+
+def _shown_by_a_copy(marks: PageMarks, clipped: Bools) -> Bools:
+    """A page that is printed in bands has each line whole in each of them. It stays whole."""
+    if not clipped.any():
+        return clipped
+    places = np.round(marks.origins / _SAME_PLACE)
+    keys = list(zip(marks.glyphs.tolist(), places.tolist(), strict=True))
+    shown = set(compress(keys, ~clipped))
+    return np.array([key in shown for key in keys])
 
 
 def _all_inside(points: Points, box: tuple[float, ...]) -> bool:
