@@ -94,7 +94,9 @@ def test_the_pages_edge_hides_another_page_but_cuts_no_line():
     page = Page()
     running_over = page.show(page.face, "1 2 3 4 5 6 7 8 9", 580, 700)
     other = page.show(page.face, "Shut Shut", y=300)
-    assert page.words(running_over, page.shut, other, CropBox=[0, 600, 600, 800]) == list("123456789")
+    assert page.words(running_over, page.shut, other, CropBox=[0, 600, 600, 800]) == list(
+        "123456789"
+    )
 
 
 def test_a_field_keeps_what_does_not_fit_into_it():

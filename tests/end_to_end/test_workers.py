@@ -29,7 +29,9 @@ def die(*_):
 
 def perform(_, task):
     if task.name == "dies while it answers":
-        Connection._send_bytes = lambda pipe, _: die(os.write(pipe.fileno(), b"\x00\x10\x00\x00half"))
+        Connection._send_bytes = lambda pipe, _: die(
+            os.write(pipe.fileno(), b"\x00\x10\x00\x00half")
+        )
     if task.name == "grows":
         KEPT.append(b"x" * (300 << 20))
         threading.Event().wait()

@@ -5,6 +5,7 @@ import re
 import pikepdf
 
 from detofu._io.source import Original
+from detofu._pdf import page_tree
 from detofu._pdf.passwords import unlocked
 from detofu.errors import InputError, PasswordError
 
@@ -16,7 +17,11 @@ def open_pdf(original: Original, password: str | None, as_given: bool = False) -
     if not data:
         raise InputError(f"{name}: the file is empty")
     try:
-        pdf = unlocked(data, password, inherit_page_attributes=not as_given)
+        pdf = (
+            unlocked(data, password, inherit_page_attributes=False)
+            if as_given
+            else _with_pages(data, password)
+        )
     except pikepdf.PasswordError as error:
         why = "the password is wrong" if password else "it is locked; give its password"
         raise PasswordError(f"{name}: {why}") from error
@@ -27,6 +32,20 @@ def open_pdf(original: Original, password: str | None, as_given: bool = False) -
         pdf.close()
         raise InputError(f"{name}: {_fault(data)}")
     return pdf
+
+
+def _with_pages(data: bytes, password: str | None) -> pikepdf.Pdf:
+    """Each page holds the attributes that it inherits."""
+    try:
+        return unlocked(data, password)
+    except pikepdf.PasswordError:
+        raise
+    except pikepdf.PikepdfError:
+        pdf = unlocked(data, password, inherit_page_attributes=False)
+        page_tree.flatten(pdf)
+        if not len(pdf.pages):
+            raise
+        return pdf
 
 
 def _cut_short(data: bytes) -> bool:

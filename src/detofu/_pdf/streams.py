@@ -21,7 +21,7 @@ class _InflatedError(Exception):
 def decoded(stream: pikepdf.Object) -> bytes | None:
     """A stream's data, or None if it is damaged."""
     try:
-        return stream.read_bytes()
+        return stream.read_bytes(pikepdf.StreamDecodeLevel.specialized)
     except pikepdf.PikepdfError as error:
         if "memory limit exceeded" in str(error):  # qpdf has no error class for it
             raise _InflatedError from error

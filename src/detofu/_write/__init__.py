@@ -10,6 +10,7 @@ from pikepdf import Name
 
 from detofu._pdf import to_unicode
 from detofu._pdf.handles import FontUse
+from detofu._pdf.passwords import attachments_are_locked
 from detofu._values import Decision, GlyphUse, Replacement
 from detofu._write import actual_text, checks
 from detofu._write.changes import entry
@@ -56,6 +57,8 @@ def repaired(
 
     `garbled` are the spans that repeat false text, and `pages` each page's false and true text.
     """
+    if attachments_are_locked(pdf):
+        raise RefusalError("its attachments are locked, and a repair needs their password")
     saved = io.BytesIO()
     with ExitStack() as changes:
         for font, texts in maps:

@@ -27,7 +27,7 @@ def _put(holder: pikepdf.Object, key: Name, value: pikepdf.Object | None) -> Non
 
 @contextmanager
 def content(stream: pikepdf.Object, data: bytes) -> Iterator[None]:
-    before = stream.read_bytes()
+    before = stream.read_bytes(pikepdf.StreamDecodeLevel.specialized)
     stream.write(data)
     try:
         yield

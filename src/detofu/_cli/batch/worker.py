@@ -97,7 +97,9 @@ class Worker:
 
     def _cause_of_death(self) -> str:
         if self._grew_too_large:
-            return f"it needs more than {self._limits.memory_mb} MB of memory; raise --max-memory-mb"
+            return (
+                f"it needs more than {self._limits.memory_mb} MB of memory; raise --max-memory-mb"
+            )
         return f"reading it ended the worker process (status {self._process.exitcode})"
 
     def _failure(self, fault: str) -> Outcome:
