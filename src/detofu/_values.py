@@ -119,6 +119,14 @@ class PageMarks:
 
 
 @dataclass(frozen=True)
+class Ruling:
+    """What a page draws around its text, as boxes: left, bottom, right and top."""
+
+    edges: Floats  # of its rules and its shading; each is level or plumb, and has no thickness
+    curves: Floats  # around each piece of a curve and each slanting line, such as charts have
+
+
+@dataclass(frozen=True)
 class Drawings:
     """For each glyph, a picture and five measures in ems: its ink box and its advance."""
 
