@@ -67,7 +67,7 @@ def read(
         settings,
     )
     decisions, notices = amendments.apply(found, drawings, decisions)
-    spellings = Spellings(found.glyphs, decisions)
+    spellings = Spellings(found.glyphs, decisions, drawings.ink_middles)
     pages = [PageText(*page, spellings) for page in zip(found.pages, flows, strict=True)]
     return Reading(pdf, found, decisions, pages, notices, settings, amendments)
 

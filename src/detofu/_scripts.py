@@ -32,7 +32,7 @@ def is_full_width(advance: float) -> bool: ...
 def is_full_width(advance: Floats) -> Bools: ...
 def is_full_width(advance: float | Floats) -> bool | Bools:
     """Is an advance, in ems, that of an ideograph's square?"""
-    return abs(advance - 1) < _PITCH_TOLERANCE
+    return (advance > 1 - _PITCH_TOLERANCE) & (advance < 1 + _PITCH_TOLERANCE)
 
 
 def is_half_width(advance: float) -> bool:

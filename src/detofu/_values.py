@@ -18,6 +18,7 @@ Floats = NDArray[np.floating]
 Ints = NDArray[np.integer]
 Bools = NDArray[np.bool_]
 Points = NDArray[np.complexfloating]
+Texts = NDArray[np.object_]
 
 SPACE = -1  # in a sequence of glyph numbers: a gap between words, or the end of a line
 
@@ -111,11 +112,11 @@ class PageMarks:
     fonts: dict[str, int] = field(default_factory=dict)  # by resource name
 
     @classmethod
-    def joined(cls, pages: list["PageMarks"]) -> "PageMarks":
-        """Only their rows, as if on one page."""
+    def joined(cls, pages: list["PageMarks"], rows: Ints | slice = slice(None)) -> "PageMarks":
+        """Only their rows, or some of those, as if on one page."""
         names = ("glyphs", "origins", "forward", "across", "advances", "vertical", "moves")
         columns: list[Any] = [np.concatenate([getattr(p, name) for p in pages]) for name in names]
-        return cls(0, *columns)
+        return cls(0, *(column[rows] for column in columns))
 
 
 @dataclass(frozen=True)
@@ -136,6 +137,11 @@ class Drawings:
     @property
     def inked(self) -> Bools:
         return self.geometry[:, 2] > self.geometry[:, 0]
+
+    @property
+    def ink_middles(self) -> Floats:
+        """How far the middle of each glyph's ink is to the right of its origin, or NaN."""
+        return np.where(self.inked, (self.geometry[:, 0] + self.geometry[:, 2]) / 2, np.nan)
 
 
 @dataclass(frozen=True)
@@ -224,6 +230,7 @@ class Flow:
 
     order: Ints  # its row in PageMarks
     lines: Ints  # the line that it belongs to; lines are numbered in order
+    glosses: Bools  # it is furigana
     gaps: Floats  # the room before it, in ems
     tracking: Floats  # the room that its line has between any two letters
     heads: Points  # where it begins, on the middle of its line

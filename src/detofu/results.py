@@ -112,7 +112,10 @@ class Font:
 
 @dataclass(frozen=True, slots=True)
 class Char:
-    """One place where a page shows a glyph. The text of a ligature is several letters."""
+    """One place where a page shows a glyph, or the few that spell one text together.
+
+    A ligature is one, and so are a letter with its accent, a syllable and an /ActualText.
+    """
 
     text: str
     box: tuple[float, float, float, float]
@@ -145,12 +148,13 @@ class Page:
     def chars(self) -> list[Char]:
         """In reading order. Spaces and newlines that only stand for gaps are not among them."""
         page, uses = self._page, self._reading.survey.glyphs
-        shown = (uses[number] for number in page.marks.glyphs[page.flow.order].tolist())
+        shown = (uses[number] for number in page.glyphs.tolist())
         glyphs = (self._fonts[use.font].glyphs[int.from_bytes(use.code)] for use in shown)
+        clusters, boxes = page.clusters, map(tuple, page.boxes.tolist())
+        rows = zip(clusters.texts, boxes, clusters.confidences.tolist(), glyphs, strict=True)
         return [
-            Char(text, box, g.font.name, g.code, g.confidence if text == g.text else 1.0, g)
-            for text, box, g in zip(page.pieces, page.boxes(), glyphs, strict=True)
-            if text
+            Char(text, box, glyph.font.name, glyph.code, round(confidence, 4), glyph)
+            for text, box, confidence, glyph in rows
         ]
 
     @cached_property
@@ -161,7 +165,7 @@ class Page:
             return 0.0
         if not len(page.marks.glyphs):
             return float(not page.marks.has_images)
-        confidences = page.spellings.confidences[page.glyphs_in_text()]
+        confidences = page.clusters.confidences
         return round(float(np.mean(confidences)), 4) if len(confidences) else 1.0
 
     @property

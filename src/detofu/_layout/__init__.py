@@ -1,20 +1,27 @@
-"""Stage 6: put the glyphs of each page in reading order, and spell them out."""
+"""Stage 6: build each page's text layer, in logical order."""
 
 import numpy as np
 
 from detofu._layout import spacing
 from detofu._layout.order import arrange
-from detofu._layout.text import PageText, Spellings
-from detofu._values import SPACE, Flow, Ints, PageMarks
+from detofu._layout.page import PageText
+from detofu._layout.spellings import Spellings
+from detofu._scripts import is_full_width
+from detofu._values import SPACE, Bools, Flow, Ints, PageMarks
 
-__all__ = ["PageText", "Spellings", "arrange", "reading_sequence"]
+__all__ = ["PageText", "Spellings", "arrange", "reading_sequence", "word_starts"]
+
+
+def word_starts(marks: PageMarks, flow: Flow) -> Bools:
+    """For each row of the flow: does a line or a gap come before it? No text is needed."""
+    ideographic = is_full_width(marks.advances[flow.order])
+    return spacing.line_starts(flow.lines) | spacing.spaces(flow.gaps, flow.tracking, ideographic)
 
 
 def reading_sequence(pages: list[PageMarks], flows: list[Flow]) -> Ints:
-    """The document's glyph numbers as they are read, before any has a text."""
+    """The document's glyph numbers, line after line, before any has a text."""
     parts: list[Ints] = [np.zeros(0, np.int32)]
     for marks, flow in zip(pages, flows, strict=True):
-        wide = marks.advances[flow.order] > 0.95  # stands in for being an ideograph
-        breaks = spacing.line_starts(flow.lines) | spacing.spaces(flow, wide)
-        parts.append(np.insert(marks.glyphs[flow.order], np.flatnonzero(breaks), SPACE))
+        breaks = np.flatnonzero(word_starts(marks, flow))
+        parts.append(np.insert(marks.glyphs[flow.order], breaks, SPACE))
     return np.concatenate(parts)

@@ -2,13 +2,16 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from statistics import median
 
 import numpy as np
 
-from detofu._io import messages
-from detofu._values import Bools, Flow
+from detofu import _scripts
+from detofu._layout.clusters import Clusters
+from detofu._layout.text import spell
+from detofu._values import Ints
 
 _BETWEEN_CELLS = 0.56  # ems
 _ALIGNED = 0.15  # ems between edges that count as one
@@ -24,35 +27,41 @@ class _Cell:
     level: float
     size: float
 
-    @property
+    @cached_property
     def width(self) -> int:
-        return messages.width(self.text)
+        return _scripts.width(self.text)
 
 
-def lay_out(flow: Flow, pieces: list[str], spaces: Bools) -> list[str]:
+def lay_out(clusters: Clusters) -> list[str]:
     """Lines that run another way than most of the page follow it, in reading order."""
-    inked = np.flatnonzero([bool(piece.strip()) for piece in pieces])
+    shown = np.argsort(clusters.places)
+    inked = np.flatnonzero(~clusters.blank[shown])
     if not len(inked):
         return []
-    quarters = np.round(np.angle(flow.tails - flow.heads) / np.pi * 2).astype(int) % 4
-    main = np.bincount(quarters[inked]).argmax()
-    heads, tails = flow.heads / 1j**main, flow.tails / 1j**main
-    gaps = np.abs(heads[inked[1:]] - tails[inked[:-1]]) / flow.sizes[inked[1:]]
-    parted = (np.cumsum(spaces) + np.cumsum([piece.isspace() for piece in pieces]))[inked]
-    breaks = (np.diff(flow.lines[inked]) != 0) | (gaps > _BETWEEN_CELLS) & (np.diff(parted) > 0)
-    words = [" " * space + piece for space, piece in zip(spaces.tolist(), pieces, strict=True)]
+    marks = clusters.segments[shown[inked]]
+    quarters = np.round(np.angle(marks.directions) / np.pi * 2).astype(int) % 4
+    main = np.bincount(quarters).argmax()
+    heads, tails = marks.heads / 1j**main, marks.tails / 1j**main
 
     cells, others = [], []
-    for start, end in pairwise(np.flatnonzero(np.r_[True, breaks, True]).tolist()):
-        first, last = inked[start], inked[end - 1]
-        text = "".join(words[first : last + 1]).strip().replace("\n", " ")
-        if (quarters[first : last + 1] == main).any():
-            largest = first + flow.sizes[first : last + 1].argmax()
-            edges = heads[first].real, tails[last].real
-            cells.append(_Cell(text, *edges, heads[largest].imag, flow.sizes[largest]))
+    for start, end in pairwise(_cell_bounds(clusters, shown[inked])):
+        text = " ".join(spell(clusters, np.sort(shown[inked[start] : inked[end - 1] + 1])))
+        if (quarters[start:end] == main).any():
+            largest = start + marks.sizes[start:end].argmax()
+            edges = heads[start].real, tails[end - 1].real
+            cells.append(_Cell(text, *edges, heads[largest].imag, marks.sizes[largest]))
         else:
             others.append(text)
     return _render(_rows(cells)) + others
+
+
+def _cell_bounds(clusters: Clusters, inked: Ints) -> list[int]:
+    """Cells part at wide gaps between words. `inked` is in the order of the page."""
+    marks = clusters.segments[inked]
+    gaps = np.abs(marks.heads[1:] - marks.tails[:-1]) / marks.sizes[1:]
+    words = np.cumsum(clusters.spaced | clusters.blank)[inked]
+    apart = (gaps > _BETWEEN_CELLS) & (np.diff(words) != 0)
+    return np.flatnonzero(np.r_[True, apart | (np.diff(clusters.lines[inked]) != 0), True]).tolist()
 
 
 def _rows(cells: list[_Cell]) -> list[list[_Cell]]:

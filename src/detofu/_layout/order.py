@@ -1,24 +1,33 @@
-"""Put a page's marks in reading order.
+"""Put a page's marks into lines, and the lines in reading order.
 
 Producers mostly draw text in the order in which it is read, columns and tiers included, so lines
 keep that order. Geometry mends the rest: pieces of a line drawn apart, and furigana.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate, groupby, pairwise, starmap
 from operator import itemgetter
 
 import numpy as np
 
-from detofu._layout import segments, spacing
-from detofu._layout.segments import Segments
+from detofu._layout import overprints, segments, spacing, vertical
+from detofu._layout.segments import DOWN, RUN_STEP, Segments, parallel, within
+from detofu._scripts import is_full_width
 from detofu._values import Bools, Floats, Flow, Ints, PageMarks
 
-_ABUTTING = (-0.5, 0.45)  # ems between two pieces of one line
-_GLOSS_SIZE = 0.62
+# In ems.
+_ABUTTING = (-0.5, 0.45)  # between two pieces of one line
+_NEARBY = 3
+_RUBY_DISTANCE = (-1.05, -0.55)  # from a gloss across to its line
+_NEXT_COLUMN = (0.8, 3)
+
+_LIKE_SIZES = (0.4, 2.5)
+_RUBY_SIZE = 0.62
+_RUBY_WIDENESS, _GLOSSED_WIDENESS = 0.7, 0.4  # shares of a run's marks that are full width
 _INVISIBLY_SMALL = 0.002  # points; some tools hide their own notes at this size
 _MARKS_AT_ONCE = 20_000
-_BLOCK = 128  # runs compared with all the others at once
+_RUNS_AT_ONCE = 128  # compared with all the others
 
 
 def arrange(pages: list[PageMarks]) -> list[Flow]:
@@ -28,38 +37,42 @@ def arrange(pages: list[PageMarks]) -> list[Flow]:
     return [flow for _, group in groups for flow in _flows([page for _, page in group])]
 
 
+def arrange_in_groups(page: PageMarks, groups: Ints) -> Flow:
+    """Group after group, each as if it were alone on the page. Group -1 is left out."""
+    rows = np.argsort(groups, kind="stable")[np.count_nonzero(groups < 0) :]
+    flow = _flow(PageMarks.joined([page], rows), groups[rows].astype(np.int64))
+    return replace(flow, order=rows[flow.order])
+
+
 def _flows(pages: list[PageMarks]) -> Iterator[Flow]:
     counts = [len(page.glyphs) for page in pages]
-    rows, lines, marked = _ordered(PageMarks.joined(pages), np.repeat(range(len(pages)), counts))
-    gaps = _gaps(marked)
-    tracking = spacing.tracking(lines, gaps)
-    spans = starmap(slice, pairwise(np.searchsorted(marked.pages, range(len(pages) + 1))))
+    numbers = np.repeat(range(len(pages)), counts)
+    whole = _flow(PageMarks.joined(pages), numbers)
+    spans = starmap(slice, pairwise(np.searchsorted(numbers[whole.order], range(len(pages) + 1))))
     for span, first_row in zip(spans, accumulate(counts, initial=0), strict=False):
-        own_rows, own_lines = rows[span] - first_row, lines[span] - lines[span][:1]
-        own = marked[span]
-        yield Flow(
-            own_rows,
-            own_lines,
-            gaps[span],
-            tracking[span],
-            own.heads,
-            own.tails,
-            own.directions,
-            own.sizes,
-        )
+        own = {name: column[span] for name, column in vars(whole).items()}
+        own["order"], own["lines"] = own["order"] - first_row, own["lines"] - own["lines"][:1]
+        yield Flow(**own)
 
 
-def _ordered(marks: PageMarks, pages: Ints) -> tuple[Ints, Ints, Segments]:
-    """In reading order: each mark's row, its line and its stroke."""
-    marked = segments.of_marks(marks, pages)
-    dropped, redrawn = segments.overprints(marks, marked)
-    rows = np.flatnonzero(~dropped & (marked.sizes > _INVISIBLY_SMALL))
+def _flow(shown: PageMarks, pages: Ints) -> Flow:
+    rows, lines, glosses, marks = _ordered(shown, pages)
+    gaps = spacing.gaps(marks, lines)
+    shapes = marks.heads, marks.tails, marks.directions, marks.sizes
+    return Flow(rows, lines, glosses, gaps, spacing.tracking(lines, gaps), *shapes)
+
+
+def _ordered(shown: PageMarks, pages: Ints) -> tuple[Ints, Ints, Bools, Segments]:
+    """In reading order: each mark's row, its line, whether it is furigana, and its segment."""
+    marks = segments.of_marks(shown, pages)
+    dropped, redrawn = overprints.find(shown, marks)
+    rows = np.flatnonzero(~dropped & (marks.sizes > _INVISIBLY_SMALL))
     if not len(rows):
-        return rows, rows, marked[rows]
-    wide = np.abs(marks.advances[rows] - 1) < 0.05
-    marked = segments.with_columns(marked[rows], marks.vertical[rows], wide)
-    starts = segments.run_starts(marked)
-    runs, lengths = segments.of_runs(marked, starts), np.diff(starts, append=len(rows))
+        return rows, rows, dropped[rows], marks[rows]
+    wide = is_full_width(shown.advances[rows])
+    marks = vertical.with_columns(marks[rows], shown.vertical[rows], wide)
+    starts = segments.run_starts(marks)
+    runs, lengths = segments.of_runs(marks, starts), np.diff(starts, append=len(rows))
 
     abutting, glosses = _neighbours(runs, np.add.reduceat(wide, starts, dtype=int) / lengths)
     lines = _lines(runs, abutting, layers=glosses + 2 * redrawn[rows[starts]])
@@ -68,36 +81,38 @@ def _ordered(marks: PageMarks, pages: Ints) -> tuple[Ints, Ints, Segments]:
     along = (runs.heads / runs.directions[_first_of(lines)]).real
     line_of = np.repeat(lines, lengths)
     order = np.lexsort((np.repeat(along, lengths), line_of))
-    return rows[order], line_of[order], marked[order]
+    return rows[order], line_of[order], np.repeat(glosses, lengths)[order], marks[order]
 
 
 def _neighbours(runs: Segments, wideness: Floats) -> tuple[list[tuple[int, int]], Bools]:
     """The pairs of runs that abut on a line, and which runs are furigana beside another."""
     abutting: list[tuple[int, int]] = []
-    glosses = np.zeros(len(runs.sizes), bool)
-    # Only runs on nearly the same level can meet, and sorting by level brings those together.
-    levels = (runs.heads / runs.directions).imag + runs.pages * segments.FAR
-    by_level = np.argsort(levels)
-    for at in range(0, len(by_level), _BLOCK):
-        block = by_level[at : at + _BLOCK]
-        reach = 3 * runs.sizes[block].max()
-        near = np.flatnonzero(
-            (levels > levels[block[0]] - reach) & (levels < levels[block[-1]] + reach)
-        )
-        pairs = np.nonzero(np.abs(levels[block, None] - levels[near]) < 3 * runs.sizes[block, None])
-        these, those = block[pairs[0]], near[pairs[1]]
+    glosses = np.zeros(len(runs), bool)
+    for these, those in _nearly_level(runs):
         one, other = runs[these], runs[those]
-        steps, ratios = one.steps_to(other), one.sizes / other.sizes
-        low, high = _ABUTTING
-        meet = one.in_line_with(other) & (steps.real > low) & (steps.real < high)
-        meet &= (ratios > 0.4) & (ratios < 2.5)
+        offset, size_ratio = one.offset_to(other), one.sizes / other.sizes
+        meet = one.in_line_with(other, offset) & within(offset.along, _ABUTTING)
+        meet &= within(size_ratio, _LIKE_SIZES)
         abutting += zip(these[meet].tolist(), those[meet].tolist(), strict=True)
 
-        beside = (steps.imag < -0.55) & (steps.imag > -1.05) & (ratios < _GLOSS_SIZE)
-        beside &= (steps.real < 0) & (other.steps_to(one).real < 0)
-        beside &= np.abs(one.directions - other.directions) < 0.2
-        glosses[these[beside & (wideness[these] > 0.7) & (wideness[those] > 0.4)]] = True
+        is_ruby = within(offset.across, _RUBY_DISTANCE) & (size_ratio < _RUBY_SIZE)
+        alongside = (offset.along < 0) & (other.offset_to(one).along < 0)
+        japanese = (wideness[these] > _RUBY_WIDENESS) & (wideness[those] > _GLOSSED_WIDENESS)
+        is_ruby &= alongside & japanese & parallel(one.directions, other.directions)
+        glosses[these[is_ruby]] = True
     return abutting, glosses
+
+
+def _nearly_level(runs: Segments) -> Iterator[tuple[Ints, Ints]]:
+    """Batches of the pairs of runs that can meet. Sorting by level brings those together."""
+    levels = (runs.heads / runs.directions).imag + runs.pages * segments.FAR
+    by_level, reaches = np.argsort(levels), _NEARBY * runs.sizes
+    for at in range(0, len(runs), _RUNS_AT_ONCE):
+        batch = by_level[at : at + _RUNS_AT_ONCE]
+        reach = reaches[batch].max()
+        near = np.flatnonzero(within(levels, (levels[batch[0]] - reach, levels[batch[-1]] + reach)))
+        these, those = np.nonzero(np.abs(levels[batch, None] - levels[near]) < reaches[batch, None])
+        yield batch[these], near[those]
 
 
 def _lines(runs: Segments, abutting: list[tuple[int, int]], layers: Ints) -> Ints:
@@ -105,8 +120,9 @@ def _lines(runs: Segments, abutting: list[tuple[int, int]], layers: Ints) -> Int
     links = [(one, other) for one, other in abutting if layers[one] == layers[other]]
     for rows in (np.flatnonzero(layers == layer) for layer in set(layers.tolist())):
         before, after = runs[rows[:-1]], runs[rows[1:]]
-        apart = (before.steps_to(after).real > -1.1) | (after.steps_to(before).real > -0.5)
-        in_line = before.in_line_with(after) & apart
+        offset = before.offset_to(after)
+        apart = (offset.along > RUN_STEP[0]) | (after.offset_to(before).along > _ABUTTING[0])
+        in_line = before.in_line_with(after, offset) & apart
         links += zip(rows[:-1][in_line].tolist(), rows[1:][in_line].tolist(), strict=True)
 
     leaders = list(range(len(layers)))
@@ -132,20 +148,12 @@ def _columns_from_the_right(runs: Segments, lines: Ints) -> Ints:
     """Reverse each stretch of vertical lines that was drawn from left to right."""
     _, first, places = np.unique(lines, return_index=True, return_inverse=True)
     before, after = runs[first[:-1]], runs[first[1:]]
-    down = (np.abs(before.directions + 1j) < 0.2) & (np.abs(after.directions + 1j) < 0.2)
-    steps = (after.heads - before.heads) / before.sizes
-    backwards = down & (steps.real > 0.8) & (steps.real < 3) & (np.abs(steps.imag) < 3)
+    step = (after.heads - before.heads) / before.sizes
+    rightwards, upwards = step.real, step.imag
+    backwards = within(rightwards, _NEXT_COLUMN) & (np.abs(upwards) < _NEARBY)
+    backwards &= parallel(before.directions, DOWN) & parallel(after.directions, DOWN)
     backwards &= before.pages == after.pages
     ranks = np.arange(len(first))
     for start, end in np.flatnonzero(np.diff(np.r_[False, backwards, False])).reshape(-1, 2):
         ranks[start : end + 1] = np.arange(end, start - 1, -1)
     return ranks[places]
-
-
-def _gaps(marked: Segments) -> Floats:
-    """An accent drawn over the letter before it does not open a gap."""
-    gaps = np.zeros(len(marked.sizes), np.float32)
-    gaps[1:] = marked[:-1].steps_to(marked[1:]).real
-    over = np.flatnonzero(gaps[1:-1] < 0) + 1
-    gaps[over + 1] = np.minimum(gaps[over + 1], marked[over - 1].steps_to(marked[over + 1]).real)
-    return gaps

@@ -4,32 +4,37 @@ from typing import TypeVar
 
 import numpy as np
 
-from detofu._values import Bools, Floats, Flow, Ints
+from detofu._layout.segments import FAR, Segments
+from detofu._values import Bools, Floats, Ints
 
 _Column = TypeVar("_Column", bound=np.ndarray)
 
 # In ems. Japanese and Chinese have no word spaces, but justify and kern by up to half an em.
 _BETWEEN_LETTERS, _BESIDE_IDEOGRAPH, _BETWEEN_IDEOGRAPHS = 0.14, 0.4, 0.56
-_MOST_TRACKING = 0.12
-_WIDEST_EVEN_SPACING = 1.3
+_TRACKING = (-0.04, 0.12)
+_WIDEST_EVEN_SPACING, _EVEN = 1.3, 0.06
+
+_MOST_ACCENTS = 2  # on one letter
+_FEWEST_GAPS = 3  # to tell a line's tracking
 
 
 def line_starts(lines: Ints) -> Bools:
     return lines != _before(lines, -1)
 
 
-def spaces(flow: Flow, ideographic: Bools) -> Bools:
-    """For each mark: does a space come before it on its line?"""
-    within, gaps = ~line_starts(flow.lines), flow.gaps
-    both, either = ideographic & _before(ideographic), ideographic | _before(ideographic)
-    least = np.where(either, _BESIDE_IDEOGRAPH, _BETWEEN_LETTERS + flow.tracking)
-    wide = within & (gaps > np.where(both, _BETWEEN_IDEOGRAPHS, least))
-
-    # A word spread evenly over its cell (均等割付) has the same gap twice in a row.
-    spread = both & within & (gaps < _WIDEST_EVEN_SPACING)
-    even = spread & _before(spread) & (np.abs(gaps - _before(gaps)) < 0.06)
-    even[:-1] |= even[1:]
-    return wide & ~even
+def gaps(marks: Segments, lines: Ints) -> Floats:
+    """The room before each mark on its line, in ems. An accent over a letter opens none."""
+    steps = np.zeros(len(marks))
+    steps[1:] = ((marks.heads[1:] - marks.tails[:-1]) / marks.directions[:-1]).real
+    starts, lengths = line_starts(lines), marks.lengths
+    steps[starts] = FAR
+    tails = np.cumsum(steps + lengths)  # as if all lines were one, and straight
+    heads = tails - lengths
+    for _ in range(_MOST_ACCENTS):
+        tails[1:] = np.maximum(tails[1:], tails[:-1])
+        heads[:-1] = np.minimum(heads[:-1], heads[1:])
+    room = (heads - _before(tails)) / np.maximum(marks.sizes, _before(marks.sizes))
+    return np.where(starts, 0, room).astype(np.float32)
 
 
 def tracking(lines: Ints, gaps: Floats) -> Floats:
@@ -39,7 +44,21 @@ def tracking(lines: Ints, gaps: Floats) -> Floats:
     counts = np.diff(firsts, append=len(starts)) - 1
     gaps = np.where(starts, np.inf, gaps)
     quartiles = gaps[np.lexsort((gaps, lines))][firsts + counts // 4]
-    return np.where(counts > 2, quartiles.clip(-0.04, _MOST_TRACKING), 0)[lines]
+    return np.where(counts >= _FEWEST_GAPS, quartiles.clip(*_TRACKING), 0)[lines]
+
+
+def spaces(gaps: Floats, tracking: Floats, ideographic: Bools) -> Bools:
+    """For each mark or cluster: is the gap before it a space?"""
+    after_ideograph = _before(ideographic)
+    both, either = ideographic & after_ideograph, ideographic | after_ideograph
+    least = np.where(either, _BESIDE_IDEOGRAPH, _BETWEEN_LETTERS + tracking)
+    wide = gaps > np.where(both, _BETWEEN_IDEOGRAPHS, least)
+
+    # A word spread evenly over its cell (均等割付) has the same gap twice in a row.
+    spread = both & (gaps < _WIDEST_EVEN_SPACING)
+    even = spread & _before(spread) & (np.abs(gaps - _before(gaps)) < _EVEN)
+    even[:-1] |= even[1:]
+    return wide & ~even
 
 
 def _before(column: _Column, first: int = 0) -> _Column:

@@ -1,0 +1,126 @@
+"""Clusters: the marks that spell one stretch of text, such as a letter with its accent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from detofu._layout import accents, segments, spacing
+from detofu._layout.segments import Segments
+from detofu._layout.spellings import BLANK, COMBINING, IDEOGRAPHIC, Spellings, traits
+from detofu._values import Bools, Floats, Flow, Ints, PageMarks, Span, Texts
+
+
+@dataclass(frozen=True)
+class Clusters:
+    """A page's text. Each array but `marks` has a row for each cluster."""
+
+    marks: Ints  # rows in PageMarks; a cluster's are those from its start up to its end
+    starts: Ints
+    ends: Ints
+    texts: Texts  # never empty, and in logical order
+    traits: Bools  # see `spellings.traits`
+    confidences: Floats
+    lines: Ints  # they are numbered in order
+    glosses: Bools  # furigana
+    segments: Segments
+    gaps: Floats  # in ems, on the side where its line begins on the page
+    spaced: Bools  # a gap that is a space comes before it in the text
+    places: Ints  # its rank in the order of the page, where Arabic and Hebrew run from the left
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __getitem__(self, rows: Ints) -> "Clusters":
+        columns = {name: column[rows] for name, column in vars(self).items() if name != "marks"}
+        return replace(self, **columns)
+
+    @property
+    def blank(self) -> Bools:
+        return self.traits[:, BLANK]
+
+
+def clusters(marks: PageMarks, flow: Flow, spellings: Spellings, spans: Sequence[Span]) -> Clusters:
+    """In the order of the page. Where spans overlap, the later holds."""
+    glyphs = marks.glyphs[flow.order]
+    grouping = _Grouping(flow, spellings, glyphs)
+    if spans or not spellings.alone[glyphs].all():
+        grouping.add_spans(spans, len(marks.glyphs))
+        grouping.add_accents(spellings.accents[glyphs], spellings.ink_middles[glyphs])
+        members, starts = grouping.members()
+        firsts = grouping.leaders[members[starts]]
+        shapes = _outlines(segments.of_flow(flow), members, starts, grouping.is_accent)
+        gaps = spacing.gaps(shapes, flow.lines[firsts])
+    else:  # as on most pages, where each mark is a cluster
+        members = starts = firsts = grouping.leaders
+        shapes, gaps = segments.of_flow(flow), flow.gaps
+
+    own = grouping.traits[firsts]
+    spaced = spacing.spaces(gaps, flow.tracking[firsts], own[:, IDEOGRAPHIC])
+    spaced &= ~own[:, BLANK] & ~own[:, COMBINING]
+    spaced[1:] &= ~own[:-1, BLANK]
+    return Clusters(
+        marks=flow.order[members],
+        starts=starts,
+        ends=np.append(starts[1:], len(members))[: len(starts)],
+        texts=grouping.texts[firsts],
+        traits=own,
+        confidences=grouping.confidences[firsts],
+        lines=flow.lines[firsts],
+        glosses=flow.glosses[firsts],
+        segments=shapes,
+        gaps=gaps,
+        spaced=spaced,
+        places=np.arange(len(starts)),
+    )
+
+
+class _Grouping:
+    """Each place in the flow has a leader, which holds its cluster's text and confidence."""
+
+    def __init__(self, flow: Flow, spellings: Spellings, glyphs: Ints) -> None:
+        self._flow = flow
+        self.leaders = np.arange(len(glyphs))
+        self.texts = spellings.texts[glyphs]
+        self.traits = spellings.traits[glyphs]
+        self.confidences = spellings.confidences[glyphs]
+        self.is_accent = np.zeros(len(glyphs), bool)
+        self._in_span = np.zeros(len(glyphs), bool)
+
+    def add_spans(self, spans: Sequence[Span], mark_count: int) -> None:
+        """A span that runs over several lines has its text on the first."""
+        place_of = np.full(mark_count, -1)
+        place_of[self._flow.order] = range(len(self.leaders))
+        place_list, lines, firsts = place_of.tolist(), self._flow.lines, []
+        for span in spans:
+            if places := [place_list[row] for row in span.marks if place_list[row] >= 0]:
+                firsts.append(first := min(places))
+                self.leaders[places] = np.where(lines[places] == lines[first], first, places)
+                self.texts[places], self._in_span[places] = "", True
+                self.texts[first], self.confidences[first] = span.text, span.confidence
+        self.traits[firsts] = traits(self.texts[firsts])
+
+    def add_accents(self, are_accents: Bools, ink_middles: Floats) -> None:
+        loose = np.flatnonzero(are_accents & ~self._in_span)
+        if not len(loose):
+            return
+        pairs = accents.letters(loose, ink_middles[loose], self.texts[self.leaders], self._flow)
+        for letter, accent in sorted(pairs, key=lambda pair: abs(pair[0] - pair[1])):
+            leader = self.leaders[accent] = self.leaders[letter]
+            self.is_accent[accent] = True
+            self.texts[leader] = accents.accented(self.texts[leader], self.texts[accent])
+            self.confidences[leader] = min(self.confidences[leader], self.confidences[accent])
+
+    def members(self) -> tuple[Ints, Ints]:
+        """The places of each cluster that has text, its accents last; and where each starts."""
+        members = np.lexsort((self.is_accent, self.leaders))
+        members = members[self.texts[self.leaders[members]] != ""]
+        return members, np.flatnonzero(np.diff(self.leaders[members], prepend=-1))
+
+
+def _outlines(marks: Segments, members: Ints, starts: Ints, is_accent: Bools) -> Segments:
+    """Each cluster reaches as far as its letters do, whatever its accents overhang."""
+    if not len(starts):
+        return marks[starts]
+    firsts = np.repeat(members[starts], np.diff(starts, append=len(members)))
+    return segments.of_runs(marks[np.where(is_accent[members], firsts, members)], starts)

@@ -1,0 +1,129 @@
+"""A page's text layer: its marks, clusters, words and lines. Every output is a view of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from detofu._layout import clusters, grid, replacements, spacing, text, words
+from detofu._layout.clusters import Clusters
+from detofu._layout.order import arrange_in_groups
+from detofu._layout.spellings import RIGHT_TO_LEFT, Spellings
+from detofu._layout.words import Boxes, Lines, Words
+from detofu._values import Bools, Flow, Ints, PageMarks, Points, Replacement, Span
+
+_DESCENT = 0.15  # ems
+
+
+@dataclass(frozen=True)
+class PageText:
+    """Each level is worked out when it is first asked for."""
+
+    marks: PageMarks
+    flow: Flow
+    spellings: Spellings
+    spans: Sequence[Span] = ()  # the page's own /ActualText holds over them
+
+    @property
+    def clusters(self) -> Clusters:
+        """In logical order."""
+        return self._typed[0]
+
+    @cached_property
+    def words(self) -> Words:
+        return words.words(self.clusters, self.boxes)
+
+    @cached_property
+    def lines(self) -> Lines:
+        return words.lines(self.words, *self._typed)
+
+    @property
+    def glyphs(self) -> Ints:
+        """The glyph of each cluster's first mark, which is its letter if it has accents."""
+        return self.marks.glyphs[self.clusters.marks[self.clusters.starts]]
+
+    @cached_property
+    def boxes(self) -> Boxes:
+        """Of each cluster: its marks' advances by their ems."""
+        marks, rows = self.marks, self.clusters.marks
+        across = marks.across[rows]
+        start = marks.origins[rows] - across * np.where(marks.vertical[rows], 0.5, _DESCENT)
+        end = start + marks.forward[rows] * marks.advances[rows]
+        corners = np.array([start, start + across, end, end + across], complex)
+        x, y = corners.real.round(2), corners.imag.round(2)
+        each = np.column_stack([x.min(axis=0), y.min(axis=0), x.max(axis=0), y.max(axis=0)])
+        return words.enclosing(each, np.sort(self.clusters.starts))[self.clusters.places]
+
+    @property
+    def ups(self) -> Points:
+        """For each cluster, the direction in which its glyph stands, of length one."""
+        rows = self.clusters.marks[self.clusters.starts]
+        ups = np.where(
+            self.marks.vertical[rows], -self.marks.forward[rows], self.marks.across[rows]
+        )
+        return np.exp(1j * np.angle(ups))
+
+    def spell(self, rows: Ints) -> list[str]:
+        """The lines that some of the clusters make, such as a paragraph's. `rows` are in order."""
+        return text.spell(self.clusters, rows)
+
+    def spell_groups(self, groups: Ints, count: int) -> list[list[str]]:
+        """The lines of each group of clusters, such as a table's cells, laid out afresh.
+
+        `groups` has a number below `count` for each cluster, or -1 to leave it out.
+        """
+        own = np.argsort(self.clusters.places)
+        of_marks = np.full(len(self.marks.glyphs), -1)
+        sizes = (self.clusters.ends - self.clusters.starts)[own]
+        of_marks[self.clusters.marks] = np.repeat(groups[own], sizes)
+        grouped = replace(self, flow=arrange_in_groups(self.marks, of_marks)).clusters
+        firsts = grouped.starts[spacing.line_starts(grouped.lines)]
+        spelt: list[list[str]] = [[] for _ in range(count)]
+        for group, line in zip(of_marks[grouped.marks[firsts]], text.lines(grouped), strict=True):
+            if line.strip():
+                spelt[group].append(line.strip())
+        return spelt
+
+    def plain(self, dehyphenate: bool = False) -> str:
+        return text.finish(text.lines(self.clusters), self.marks.notes, dehyphenate)
+
+    def aligned(self, dehyphenate: bool = False) -> str:
+        return text.finish(grid.lay_out(self.clusters), self.marks.notes, dehyphenate)
+
+    def glyphs_in_text(self) -> Ints:
+        """The glyph of each mark that is not a repeat, and for which no /ActualText speaks."""
+        glyphs, heard = self.marks.glyphs, np.ones(len(self.marks.glyphs), bool)
+        for span in self.actual_texts:
+            rows = list(span.marks)
+            heard[rows] = span.text == "".join(self.spellings.texts[glyphs[rows]])
+        return glyphs[self.flow.order[heard[self.flow.order]]]
+
+    @cached_property
+    def actual_texts(self) -> list[Span]:
+        return replacements.credible(self.marks, self.spellings)
+
+    @property
+    def garbled_spans(self) -> list[Replacement]:
+        return [
+            replacement
+            for replacement in self.marks.replacements
+            if replacements.repeats_garbage(replacement, self.marks, self.spellings)
+        ]
+
+    def before_and_after(self) -> tuple[str, str]:
+        """What other tools read and what is true, in drawing order."""
+        glyphs = self.marks.glyphs
+        return "".join(self.spellings.given[glyphs]), "".join(self.spellings.texts[glyphs])
+
+    @cached_property
+    def _typed(self) -> tuple[Clusters, Bools]:
+        """The clusters, and for each whether its line is read from the right."""
+        spans = [*self.spans, *self.actual_texts]
+        shown = clusters.clusters(self.marks, self.flow, self.spellings, spans)
+        if not shown.traits[:, RIGHT_TO_LEFT].any():
+            return shown, np.zeros(len(shown), bool)
+        from detofu._layout.direction import in_logical_order
+
+        glyphs = self.marks.glyphs[shown.marks[shown.starts]]
+        return in_logical_order(shown, self.spellings.fonts[glyphs])

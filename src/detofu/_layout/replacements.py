@@ -1,0 +1,32 @@
+"""Judge /ActualText, which stands for the marks that it encloses (ISO 32000-1, 14.9.4)."""
+
+import re
+
+from detofu._layout.spellings import Spellings
+from detofu._values import PageMarks, Replacement, Span
+
+CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
+_MEANINGLESS = re.compile(r"[\ufffd\ue000-\uf8ff]")
+
+
+def credible(marks: PageMarks, spellings: Spellings) -> list[Span]:
+    spans = []
+    for replacement in marks.replacements:
+        text = CONTROLS.sub("", replacement.text)
+        only_controls = bool(replacement.text) and not text
+        false = _MEANINGLESS.search(text) or repeats_garbage(replacement, marks, spellings)
+        if not only_controls and not false:
+            rows = tuple(range(replacement.start, replacement.end))
+            spans.append(Span(rows, re.sub(r"[\t\n]", " ", text), confidence=1))
+    return spans
+
+
+def repeats_garbage(replacement: Replacement, marks: PageMarks, spellings: Spellings) -> bool:
+    """Does it only say again what a false map says?"""
+    glyphs = marks.glyphs[replacement.start : replacement.end]
+    if spellings.kept[glyphs].all() or not replacement.text:
+        return False
+    given, said = (
+        CONTROLS.sub("", t) for t in ("".join(spellings.given[glyphs]), replacement.text)
+    )
+    return given.split() == said.split() or bool(_MEANINGLESS.search(said))
