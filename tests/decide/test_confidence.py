@@ -1,39 +1,9 @@
-import numpy as np
 import pytest
 
 import detofu
-from detofu._decide import decide
-from detofu._values import FontFacts, GlyphUse, Guess, Thresholds
-from detofu.settings import Settings
 from tests.builders import broken, healthy
+from tests.decide.seen import decided
 from tests.texts import FIGURES, THAI, as_read
-
-
-class Seen:
-    """Guesses in place of the recogniser's: a dictionary of likelihoods for each glyph."""
-
-    thresholds = Thresholds(vague=2, clear=6, hopeless=9)
-
-    def __init__(self, likelihoods):
-        self._guesses = [[Guess(*pair) for pair in each.items()] for each in likelihoods]
-        self.geometry = np.tile([0, 0, 0.5, 0.7, 0.6], (len(likelihoods), 1))
-
-    def guesses(self, glyph):
-        return self._guesses[glyph]
-
-    def best(self, glyph):
-        return self._guesses[glyph][0]
-
-    def twins(self):
-        return []
-
-
-def decided(*likelihoods, **settings):
-    """Each is a sure character, or a dictionary."""
-    seen = Seen([{each: 12, "#": -9} if isinstance(each, str) else each for each in likelihoods])
-    glyphs = [GlyphUse(0, bytes([n]), 0.6, None, True) for n in range(len(likelihoods))]
-    facts = [FontFacts("F", embedded=True, drawable=True)]
-    return decide(facts, glyphs, seen, lambda: np.arange(len(glyphs)), Settings(**settings))
 
 
 @pytest.mark.parametrize(("around", "meant"), [("fi_ed", "l"), ("20_95", "1")])

@@ -13,7 +13,7 @@ import numpy as np
 import pikepdf
 from numpy.typing import NDArray
 
-from detofu._decide.evidence.claims import is_meaningful, spelt_out
+from detofu._decide.texts import is_meaningful, spelt_out
 from detofu._pdf.handles import FontUse
 from detofu._render import font_file, glyph_cells
 from detofu._values import Decision, Drawings, Floats

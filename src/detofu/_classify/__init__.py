@@ -5,7 +5,7 @@ from statistics import median
 
 import numpy as np
 
-from detofu._classify import bitmap_sizes
+from detofu._classify import bitmap_sizes, mute_fonts
 from detofu._classify.lookalikes import STAND_INS, drawn_as
 from detofu._classify.recogniser import Sight, recogniser
 from detofu._pdf.handles import FontUse, Survey
@@ -24,6 +24,7 @@ class Recognition:
         self.geometry = drawings.geometry.copy()
         self._pictures, inked = drawings.pictures, drawings.inked
         self._sights: dict[int, Sight] = {}
+        self._mute: set[int] = set()
         if not inked.any():
             return
         self._model = recogniser()
@@ -38,13 +39,15 @@ class Recognition:
             else:
                 self._refit(font, font.glyphs[inked[font.glyphs]])
         self._look(np.flatnonzero(inked & (self.geometry != measures).any(axis=1)), self.geometry)
+        for font in survey.fonts:
+            self._note_if_mute(font.glyphs[inked[font.glyphs]].tolist())
 
     @property
     def thresholds(self) -> Thresholds:
         return recogniser().thresholds
 
     def is_mute(self, glyph: int) -> bool:
-        return False
+        return glyph in self._mute
 
     def guesses(self, glyph: int) -> list[Guess]:
         if (sight := self._sights.get(glyph)) is None:
@@ -86,6 +89,12 @@ class Recognition:
     def _look(self, glyphs: Ints, geometry: Floats) -> None:
         sights = self._model.look(self._pictures[glyphs], geometry[glyphs])
         self._sights.update(zip(glyphs.tolist(), sights, strict=True))
+
+    def _note_if_mute(self, glyphs: list[int]) -> None:
+        readings = [reading for glyph in glyphs if (reading := self.best(glyph))]
+        pictures = [self._pictures[glyph] for glyph in glyphs]
+        if mute_fonts.is_mute(pictures, readings, self.thresholds.clear):
+            self._mute.update(glyphs)
 
     def _size_up(self, glyphs: Ints, pages: list[PageMarks]) -> None:
         """Each look tells s from S a little better, and so gives a truer size for the next."""

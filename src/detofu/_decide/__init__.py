@@ -4,29 +4,25 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
-from detofu._decide.evidence import claims
+from detofu._decide import unseen
+from detofu._decide.evidence import claims, fluency
 from detofu._decide.evidence.claims import Testimony
 from detofu._decide.language.mixture import hinted
 from detofu._decide.solver import Solver
 from detofu._decide.status import font_status
+from detofu._decide.texts import spelt_out, without_radicals
 from detofu._decide.tuning import FITTED, Weights
+from detofu._decide.unseen import taken_on_trust
 from detofu._decide.widths import Pitch, is_cjk
-from detofu._values import Decision, FontFacts, GlyphUse, Ints, Sightings, Witness
+from detofu._values import Decision, FontFacts, GlyphUse, Ints, Sightings
 from detofu.settings import Settings
 from detofu.values import UNREAD, Reason
 
 __all__ = ["decide", "font_status", "hinted", "taken_on_trust"]
 
 _TRUSTED, _BELIEVED = 0.9, 0.1  # a trusted witness is overruled only on strong evidence
-_NARROWEST_SPACE = 0.05
-
-
-def taken_on_trust(glyph: GlyphUse, settings: Settings) -> bool:
-    """Is the glyph's given text kept unseen? The drawings of an OCR layer mean nothing."""
-    if glyph.given is None or not claims.is_meaningful(glyph.given.text):
-        return False
-    return not glyph.visible or (settings.trust_maps and glyph.given.witness is not Witness.CODE)
 
 
 def decide(
@@ -38,19 +34,18 @@ def decide(
     weights: Weights = FITTED,
 ) -> list[Decision]:
     """`sequence` gives the glyphs in reading order. A sound document never needs it."""
-    decided: dict[int, Decision] = {}
-    not_ascii = {g.font for g in glyphs if len(g.code) > 1 or not b" " <= g.code <= b"~"}
-    for number, glyph in enumerate(glyphs):
-        if taken_on_trust(glyph, settings) or not fonts[glyph.font].drawable:
-            decided[number] = _unseen(
-                glyph, fonts[glyph.font].drawable or glyph.font not in not_ascii, settings
-            )
-    testimonies = claims.audit(
-        {n: g for n, g in enumerate(glyphs) if n not in decided}, seen, weights.shape
-    )
+    decided = unseen.decide(fonts, glyphs, seen, settings)
+    to_check = {number: glyph for number, glyph in enumerate(glyphs) if number not in decided}
+    testimonies = claims.audit(to_check, seen, weights.shape)
     for number, said in testimonies.items():
-        if decision := _vouched_for(glyphs[number], said) or _blank(number, seen):
+        if decision := _vouched_for(glyphs[number], said):
             decided[number] = decision
+        elif seen.best(number) is None:
+            decided[number] = unseen.blank(glyphs[number], float(seen.geometry[number, 4]))
+    sequence = cache(sequence)
+    doubted = [number for number in to_check if number not in decided]
+    for number, text in fluency.vouched_for(glyphs, doubted, seen, sequence):
+        decided[number] = unseen.kept(text, _TRUSTED)
     if len(decided) < len(glyphs):
         solver = Solver(fonts, glyphs, seen, decided, weights)
         decided |= solver.decide(testimonies, sequence(), settings.languages)
@@ -58,35 +53,14 @@ def decide(
     return [_final(d, glyph, settings) for d, glyph in zip(decisions, glyphs, strict=True)]
 
 
-def _kept(text: str, confidence: float, settings: Settings | None = None) -> Decision:
-    mended = text if settings and settings.trust_maps else claims.without_radicals(text)
-    if mended != text:
-        return Decision(mended, confidence, Reason.FONT)
-    return Decision(text.translate({9: " ", 10: " ", 13: " "}), confidence, Reason.KEPT)
-
-
-def _unseen(glyph: GlyphUse, codes_may_be_text: bool, settings: Settings) -> Decision:
-    given = glyph.given
-    credible = given and (codes_may_be_text or given.witness is not Witness.CODE)
-    if given and credible and claims.is_meaningful(given.text):
-        return _kept(given.text, 1, settings)
-    return Decision(UNREAD, 0, Reason.NO_DRAWING)
-
-
 def _vouched_for(glyph: GlyphUse, testimonies: list[Testimony]) -> Decision | None:
     for said in testimonies:
         if said.claim == glyph.given:
             if said.trust > _TRUSTED and said.belief > _BELIEVED:
-                return _kept(said.claim.text, said.belief)
+                return unseen.kept(said.claim.text, said.belief)
         elif said.trust > _TRUSTED and said.belief > _TRUSTED:
-            return Decision(claims.spelt_out(said.claim.text), said.belief, Reason.FONT)
+            return Decision(spelt_out(said.claim.text), said.belief, Reason.FONT)
     return None
-
-
-def _blank(glyph: int, seen: Sightings) -> Decision | None:
-    if seen.best(glyph) is not None:
-        return None
-    return Decision(" " if seen.geometry[glyph, 4] > _NARROWEST_SPACE else "", 1, Reason.BLANK)
 
 
 def _at_their_widths(
@@ -118,6 +92,6 @@ def _final(decision: Decision, glyph: GlyphUse, settings: Settings) -> Decision:
 
 
 def _says_the_same(given: str, read: str) -> bool:
-    if claims.without_radicals(given) != given or not given.isprintable():
+    if without_radicals(given) != given or not given.isprintable():
         return False
     return unicodedata.normalize("NFKC", given) == unicodedata.normalize("NFKC", read)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from detofu._decide.evidence.claims import is_meaningful
+from detofu._decide.texts import is_meaningful
 from detofu._values import Decision, FontFacts, GlyphUse, Witness
 from detofu.values import UNREAD, FontStatus, Reason
 

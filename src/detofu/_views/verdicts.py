@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from detofu._decide.evidence.claims import without_radicals
+from detofu._decide.texts import without_radicals
 from detofu._findings import Gate, failing
 from detofu._findings.detection import changes
 from detofu._findings.kinds import CAUSES, CAUSES_BY_STATUS

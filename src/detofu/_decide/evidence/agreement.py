@@ -1,0 +1,155 @@
+"""How a drawing bears on what is claimed for it.
+
+The measure is a likelihood ratio: how much more often a true claim than a false one meets such a
+drawing. Only a clear reading of a character that the recogniser knows speaks strongly against one.
+"""
+
+import math
+import unicodedata
+from functools import cache, cached_property
+from statistics import median
+
+from detofu._decide.texts import WHITE_CONTROLS, is_inkless, without_radicals
+from detofu._scripts import is_ideographic, script
+from detofu._values import Guess, Sightings, Witness
+
+_AGREES, _SAYS_NOTHING, _CANNOT_TELL, _CONTRADICTS = 60.0, 1.0, 0.5, 2e-6
+_ORNAMENT = 3e-3  # a logo or a bullet may sit on any code
+_PLAIN_SIGNS = frozenset("()[]=+−–×÷±<>≤≥°●•■▪□◆❖➢✓✔")
+_LIKE_DIGITS = frozenset("OoОоΟο○〇lI|Зз")
+# On the log likelihoods. Every typeface draws its digits apart, but an ideograph has many forms.
+_DIGITS_SURER, _VARIANTS_ALLOWANCE = 2.3, 0.8
+_LIGATURES_SURER = 1.5  # than one of their own letters, which is a common lie
+_FOREIGN_ALLOWANCE = 4.0
+_CLARITY_WEIGHT = 1.7
+_ABOVE_ITS_FONT = 1.0  # how much clearer than its font's usual drawing one is taken to be
+
+_OUR_SCRIPTS = ("Latn", "Cyrl", "Grek", "Hani", "Hira", "Kana", "Hang")
+_SHARED_SCRIPTS = ("Zyyy", "Zinh", "Zzzz", "Bopo")
+_FOREIGN_BLOCKS = "\u0530", "\u1cff"  # from Armenian on; their stops and marks count as shared
+# Up to half of another script's letters look like ours. A false map gives itself away by more.
+_MOST_LOOKALIKES, _ENOUGH_LETTERS, _MOST_SCRIPTS = 0.75, 12, 2
+_ORNATE_STYLES = ("SCRIPT", "FRAKTUR", "BLACK-LETTER", "DOUBLE-STRUCK")
+_HANGING = -0.6  # ems: TeX's large operators and brackets hang from the baseline
+_MIRRORED = str.maketrans("()[]{}<>«»‹›≤≥", ")(][}{><»«›‹≥≤")
+
+
+class Agreement:
+    """Of one witness's claims for the glyphs of one font."""
+
+    def __init__(
+        self,
+        claims: dict[int, str],
+        witness: Witness,
+        seen: Sightings,
+        weight: float,
+        right_to_left: bool,
+    ) -> None:
+        """`right_to_left` says whether the document claims to have such text."""
+        self._claims, self._witness, self._seen = claims, witness, seen
+        self._weight, self._right_to_left = weight, right_to_left
+        self._readings = {glyph: best for glyph in claims if (best := seen.best(glyph))}
+        self._familiarity = median([best.likelihood for best in self._readings.values()] or [0])
+
+    def ratio(self, glyph: int) -> float:
+        text, best = self._claims[glyph], self._readings.get(glyph)
+        if best is None:
+            return _AGREES if is_inkless(text) else _CANNOT_TELL
+        if text in WHITE_CONTROLS:
+            return _CONTRADICTS
+        likelihood = self._likelihood(glyph, text)
+        if likelihood == best.likelihood:  # as nearly always in a sound font
+            return _AGREES
+        ratio = self._by_shape(text, likelihood, best)
+        if ratio < _SAYS_NOTHING and self._is_beyond_us(glyph, text, likelihood, best):
+            return _SAYS_NOTHING
+        return ratio
+
+    def _likelihood(self, glyph: int, text: str) -> float | None:
+        likelihood = self._seen.likelihood(glyph, without_radicals(text))
+        # Right-to-left text draws a bracket as its mirror image (UAX #9, L4).
+        if self._right_to_left and likelihood is not None and text != text.translate(_MIRRORED):
+            return max(likelihood, self._seen.likelihood(glyph, text.translate(_MIRRORED)) or 0)
+        return likelihood
+
+    def _by_shape(self, text: str, likelihood: float | None, best: Guess) -> float:
+        inkless = is_inkless(text)
+        if likelihood is None and not inkless and _may_pass_for(text, best.text):
+            return _CANNOT_TELL
+        agreement = -math.inf if likelihood is None else min(likelihood - best.likelihood, 0)
+        # An unclear drawing contradicts little, and so does any drawing of a strange typeface.
+        clarity = min(best.likelihood, self._familiarity + _ABOVE_ITS_FONT)
+        if text.isdecimal() and (best.text.isdecimal() or best.text in _LIKE_DIGITS):
+            agreement, clarity = agreement * _DIGITS_SURER, clarity * _DIGITS_SURER
+        elif len(text) == 1 and len(best.text) > 1 and text in best.text:
+            agreement *= _LIGATURES_SURER
+        elif text[0].isalpha() and _is_foreign(text):
+            clarity -= _FOREIGN_ALLOWANCE
+        elif not text.isascii():
+            agreement *= _VARIANTS_ALLOWANCE
+        plain = not inkless and (best.text.isalnum() or best.text in _PLAIN_SIGNS)
+        doubt = math.exp(-_CLARITY_WEIGHT * max(clarity, 0))
+        least_doubt = _CONTRADICTS if plain else _ORNAMENT
+        return _AGREES * math.exp(self._weight * agreement) + max(doubt, least_doubt)
+
+    def _is_beyond_us(self, glyph: int, text: str, likelihood: float | None, best: Guess) -> bool:
+        """Could the claim be true of a drawing that the recogniser reads so?"""
+        if self._witness is Witness.CODE or is_inkless(text):
+            return False
+        clear = is_clear(best, self._seen)
+        if _is_foreign(text):
+            another_script = not best.text and best.likelihood > self._seen.thresholds.clear
+            return self._shows_foreign_script and not another_script
+        if text.isascii() and text.isdecimal():  # Persian fonts draw their own digits for ours
+            return self._right_to_left and not (clear and best.text.isalnum())
+        if self._witness is not Witness.MAP and text <= "\xff":  # a legacy font's posing
+            return False
+        if text.isascii():
+            return not text.isalnum() and bool(self._seen.geometry[glyph, 1] < _HANGING)
+        if _is_ornate(text):
+            return not clear or not is_ideographic(best.text[0])
+        if text[0].isalpha():
+            return likelihood is None and not clear
+        return not clear or (likelihood is None and not best.text.isalnum())
+
+    @cached_property
+    def _shows_foreign_script(self) -> bool:
+        """Or are the letters that it claims of other scripts plainly ours?"""
+        foreign = [glyph for glyph in self._readings if _is_foreign(self._claims[glyph])]
+        clear = (self._readings[n] for n in foreign if is_clear(self._readings[n], self._seen))
+        ours = [reading.text for reading in clear if reading.text.isalnum()]
+        if len(ours) < _MOST_LOOKALIKES * len(foreign):
+            return True
+        scripts = {script(self._claims[glyph][0]) for glyph in foreign}
+        too_intricate = all(is_ideographic(text[0]) or script(text[0]) == "Hang" for text in ours)
+        few = len(foreign) < _ENOUGH_LETTERS and len(scripts) <= _MOST_SCRIPTS
+        return few and not too_intricate
+
+
+def is_clear(reading: Guess, seen: Sightings) -> bool:
+    """Is it a clear reading of a character that the recogniser knows?"""
+    return bool(reading.text) and reading.likelihood > seen.thresholds.clear
+
+
+@cache
+def _is_foreign(text: str) -> bool:
+    """Is it of a script whose characters the recogniser does not tell apart?"""
+    first, (low, high) = text[0], _FOREIGN_BLOCKS
+    if first < low or unicodedata.category(first) == "Cn":
+        return False
+    name = script(first)
+    return name not in _OUR_SCRIPTS and (name not in _SHARED_SCRIPTS or first <= high)
+
+
+def _is_ornate(text: str) -> bool:
+    """Is it a letter of mathematics in a style that few typefaces have?"""
+    name = unicodedata.name(text[0], "")
+    styled = unicodedata.decomposition(text[0]).startswith("<font>")
+    return styled and any(style in name for style in _ORNATE_STYLES)
+
+
+def _may_pass_for(claimed: str, guessed: str) -> bool:
+    """A character that we lack looks like one of its own script, and a symbol like anything."""
+    if len(claimed) > 1 or not claimed.isalpha() or not guessed.isalnum():
+        return True
+    return script(claimed) == script(guessed[0]) or script(claimed) not in _OUR_SCRIPTS

@@ -1,0 +1,37 @@
+"""Which texts mean something, and how we spell those that have several codes."""
+
+import unicodedata
+
+from detofu.values import UNREAD
+
+WHITE_CONTROLS = frozenset("\t\n\r")
+
+# Maps made from a font's cmap often name the radical that shares an ideograph's glyph.
+_RADICALS = str.maketrans(
+    "⺟⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻲⻳",
+    "母民虎西见角贝车長长门青韦页风飞食马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙亀龟",
+) | {point: ord(unicodedata.normalize("NFKC", chr(point))) for point in range(0x2F00, 0x2FD6)}
+
+
+def without_radicals(text: str) -> str:
+    return text.translate(_RADICALS)
+
+
+def spelt_out(text: str) -> str:
+    """Ligatures, vertical forms and Arabic joining forms as the characters that they stand for."""
+    presentation_form = "\ufb00" <= text <= "\ufefc"
+    return unicodedata.normalize("NFKC", text) if presentation_form else without_radicals(text)
+
+
+def is_meaningful(text: str) -> bool:
+    """Private-use, control and unassigned characters tell a reader nothing."""
+    return bool(text) and not any(
+        char == UNREAD
+        or (unicodedata.category(char) in ("Cc", "Co", "Cs") and char not in WHITE_CONTROLS)
+        or ord(char) & 0xFFFE == 0xFFFE
+        for char in text
+    )
+
+
+def is_inkless(text: str) -> bool:
+    return all(char.isspace() or unicodedata.category(char) == "Cf" for char in text)

@@ -1,0 +1,55 @@
+"""Decide on guesses that a test gives, in place of the recogniser's."""
+
+import numpy as np
+
+from detofu._decide import decide
+from detofu._decide.tuning import FITTED
+from detofu._values import SPACE, FontFacts, GlyphUse, Guess, Thresholds
+from detofu.settings import Settings
+
+
+class Drawing:
+    """One glyph: a sure character or a dictionary of likelihoods, and what else is known of it."""
+
+    def __init__(self, guesses, font=0, place=None, top=0.7, advance=0.6, given=None, outline=None):
+        likelihoods = {guesses: 12, "#": -9} if isinstance(guesses, str) else guesses
+        self.guesses = [Guess(*pair) for pair in likelihoods.items()]
+        self.geometry = [0, 0, 0.5, top, advance]
+        self.use = GlyphUse(font, b"\0", advance, given, True, place=place)
+        self.outline = outline
+
+
+class Seen:
+    thresholds = Thresholds(vague=2, clear=6, hopeless=9)
+
+    def __init__(self, drawings):
+        self._drawings = drawings
+        self.geometry = np.array([drawing.geometry for drawing in drawings])
+
+    def guesses(self, glyph):
+        return self._drawings[glyph].guesses
+
+    def best(self, glyph):
+        return self.guesses(glyph)[0]
+
+    def likelihood(self, glyph, text):
+        return next((each.likelihood for each in self.guesses(glyph) if each.text == text), -9)
+
+    def is_mute(self, glyph):
+        return False
+
+    def twins(self):
+        outlines = [drawing.outline for drawing in self._drawings]
+        shared = set(outlines) - {None}
+        return [[n for n, own in enumerate(outlines) if own == outline] for outline in shared]
+
+
+def decided(*glyphs, apart=False, weights=FITTED, **settings):
+    """The glyphs make one word, or each stands alone."""
+    drawings = [each if isinstance(each, Drawing) else Drawing(each) for each in glyphs]
+    uses = [drawing.use for drawing in drawings]
+    facts = [FontFacts("F", embedded=True, drawable=True)] * (1 + max(use.font for use in uses))
+    sequence = np.arange(len(uses))
+    if apart:
+        sequence = np.insert(sequence, sequence, SPACE)
+    return decide(facts, uses, Seen(drawings), lambda: sequence, Settings(**settings), weights)
