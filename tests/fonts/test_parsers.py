@@ -57,6 +57,14 @@ def test_numbers_are_read_as_python_reads_them(spelt):
     assert number == pytest.approx(float(spelt), rel=1e-13, abs=0)
 
 
+@given(st.lists(st.sampled_from([b"/F", b"/F1", b"/F10", b"/C2_0123", b"7"]), max_size=9))
+def test_distinct_tokens_come_in_order(few):
+    for words in (few, few * 70, [*few * 70, b"/LongerThanEight"]):
+        found, which = Tokens(b" ".join(words)).distinct(np.arange(len(words)))
+        assert found == list(dict.fromkeys(words))
+        assert [found[place] for place in which] == words
+
+
 def test_a_malformed_number_gives_what_can_be_read_of_it():
     numbers = Tokens(b"1.5.3 7-2 - /F1 4e9 0.33333333333333333333").numbers(np.arange(6))
     assert numbers == pytest.approx([1.5, 7, 0, 0, 4, 1 / 3])

@@ -1,7 +1,5 @@
 """Gather a page's content, with its forms spliced in and its names looked up."""
 
-from functools import cache
-
 import numpy as np
 import pikepdf
 from pikepdf import Dictionary, Name, Stream
@@ -121,16 +119,15 @@ class Content:
         self.has_images |= bool((body.steps == step.IMAGE).any())
         return Operations.joined([*_enclosed(body), *cells]) if cells else body
 
-    def _fonts(self, source: Source, places: Ints, nested: bool) -> list[int]:
-        @cache
-        def select(token: bytes) -> int:
-            subject = self._font(source.named(Name.Font, token), source)
-            name = objects.name_text(syntax.name(token))
-            if not nested or name not in self.font_names:
-                self.font_names[name] = self.fonts[subject]
-            return subject
-
-        return list(map(select, source.tokens.at((places - 2).clip(0))))
+    def _fonts(self, source: Source, places: Ints, nested: bool) -> Ints:
+        tokens, which = source.tokens.distinct((places - 2).clip(0))
+        first = len(self.fonts)
+        for token in tokens:
+            name = syntax.name(token)
+            subject = self._font(objects.resource(source.resources, Name.Font, name), source)
+            if not nested or objects.name_text(name) not in self.font_names:
+                self.font_names[objects.name_text(name)] = self.fonts[subject]
+        return first + which
 
     def _font(self, dictionary: pikepdf.Object | None, source: Source) -> int:
         self.fonts.append(self.document.fonts.find(dictionary, source.resources))
@@ -246,6 +243,8 @@ def _by_operand(
 ) -> dict[bytes, list[int]]:
     """The rows of one kind, by their last operands."""
     rows, groups = np.flatnonzero(parsed.steps == kind), dict[bytes, list[int]]()
+    if not len(rows):
+        return groups
     for row, token in zip(rows.tolist(), tokens.at(places[rows] - 1), strict=True):
         groups.setdefault(token, []).append(row)
     return groups

@@ -114,10 +114,11 @@ class Operations:
 def parse(tokens: Tokens, with_paint: bool = False) -> tuple[Operations, Ints, Ints]:
     """The operations, each row's place among the tokens, and the places of the pieces."""
     keys = tokens.keys()
-    kinds = _KINDS[keys]
+    kinds = _KINDS.take(keys)
     operators = np.flatnonzero(kinds > _PIECE)
     owners = np.repeat(kinds[operators], np.diff(operators, prepend=-1))
-    roles = (_ROLES_WITH_PAINT if with_paint else _ROLES)[owners, kinds[: len(owners)]]
+    table = _ROLES_WITH_PAINT if with_paint else _ROLES
+    roles = table.take(owners.astype(np.intp) * len(table) + kinds[: len(owners)])
     places = np.flatnonzero(roles)
     steps = roles[places]
 

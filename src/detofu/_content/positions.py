@@ -6,7 +6,7 @@ from detofu._content import stand_ins, visibility
 from detofu._content.record import Record
 from detofu._content.state import bounded
 from detofu._pdf.handles import ShownFont
-from detofu._values import Floats, GlyphMetrics, Ints, PageMarks
+from detofu._values import Bools, Floats, GlyphMetrics, Ints, PageMarks
 
 
 @np.errstate(all="ignore")
@@ -32,7 +32,7 @@ def place(
     forward, other = np.where(vertical, -up, right), np.where(vertical, right, up)
     direction = np.where(forward, np.sign(forward), 1)
     leftwards = (other / direction).imag
-    moves = np.cumsum(np.diff(record.lines, prepend=-1) != 0, dtype=np.int32)
+    moves = np.cumsum(_changes(record.lines), dtype=np.int32)
     marks = PageMarks(
         number,
         glyphs,
@@ -64,5 +64,10 @@ def _sums_before(steps: Floats, lines: Ints) -> Floats:
         order = np.argsort(lines, kind="stable")
         return _sums_before(steps[order], lines[order])[np.argsort(order)]
     sums = np.cumsum(steps) - steps
-    starts = np.flatnonzero(np.diff(lines, prepend=-1))
-    return sums - np.repeat(sums[starts], np.diff(starts, append=len(steps)))
+    starts = np.flatnonzero(_changes(lines))
+    return sums - np.repeat(sums[starts], np.append(starts[1:], len(steps)) - starts)
+
+
+def _changes(lines: Ints) -> Bools:
+    changes: Bools = lines != np.append(-1, lines[:-1])
+    return changes

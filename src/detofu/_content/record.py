@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import chain
+from operator import getitem
 
 import numpy as np
 import pikepdf
@@ -52,7 +53,7 @@ def record(content: Content) -> Record:
     fonts = [*content.fonts, table.find(None)] if len(rows) else []  # -1 is the default
     tables = map([font.glyphs_of for font in fonts].__getitem__, state.fonts[is_string].tolist())
     strings = map(content.strings.__getitem__, operations.subjects[rows[is_string]].tolist())
-    glyph_lists = [glyphs[string] for glyphs, string in zip(tables, strings, strict=True)]
+    glyph_lists = list(map(getitem, tables, strings))
     lengths = np.zeros(len(rows), int)
     lengths[is_string] = list(map(len, glyph_lists))
     shown = np.flatnonzero(lengths)

@@ -55,7 +55,10 @@ class State:
         also = step.SPACE_AND_SHOW if column is not None else setter
         if not self._present[setter] and not self._present[also]:
             return np.full(len(self._rows), float(default))
-        sources = self.in_force((self._steps == setter) | (self._steps == also), self._rows)
+        setters = (self._steps == setter) | (self._steps == also)
+        if (self._numbers[setters, 0] == default).all() and not self._present[step.SPACE_AND_SHOW]:
+            return np.full(len(self._rows), float(default))
+        sources = self.in_force(setters, self._rows)
         columns = np.where(self._steps[sources] == setter, 0, column or 0)
         return np.where(sources, self._numbers[sources, columns], default)
 

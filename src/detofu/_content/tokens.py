@@ -17,6 +17,7 @@ _BEGINS_NUMBER[list(b"+-.0123456789")] = True
 _ENDS_WORD[[*range(ord("A"), ord("z") + 1), ord("*")]] = True
 _SPACE = ord(" ")
 _LONGEST_NUMBER, _LARGEST_NUMBER = 15, 1e9  # so many digits are exact in a float
+_FEW, _PACKED = 64, 8  # more tokens than that are compared as integers, if they fit into one
 _PLACES = np.arange(_LONGEST_NUMBER, dtype=np.uint8)[:, None]
 _POWERS = 10.0 ** np.arange(_LONGEST_NUMBER + 1)
 _WORTHS = _POWERS[-2::-1].copy()
@@ -30,7 +31,7 @@ class Tokens:
         # Viewers pass over an operator that stands inside the array of a TJ.
         bare = _ARRAY_WITH_WORDS.sub(lambda array: _WORD.sub(b" ", array[0]), bare)
         self._split(b" %b " % bare.translate(_BLANKS) + b" " * _LONGEST_NUMBER)
-        firsts, lasts = self._bytes[self._starts], self._bytes[self._ends - 1]
+        firsts, lasts = self._bytes.take(self._starts), self._bytes.take(self._ends - 1)
         if (_BEGINS_NUMBER.take(firsts) & _ENDS_WORD.take(lasts)).any():  # as in 12Tf
             self._split(_NUMBER_BEFORE_WORD.sub(rb"\g<0> ", self._text))
 
@@ -48,11 +49,25 @@ class Tokens:
         spans = map(slice, self._starts[places].tolist(), self._ends[places].tolist())
         return list(map(self._text.__getitem__, spans))
 
+    def distinct(self, places: Ints) -> tuple[list[bytes], Ints]:
+        """The different tokens at some places, as they first come, and which is at each place."""
+        starts = self._starts[places]
+        lengths = self._ends[places] - starts
+        if len(places) > _FEW and lengths.max() <= _PACKED:
+            packed = np.ndarray(len(self._text) - _PACKED, "<u8", self._text, strides=1)[starts]
+            packed <<= (8 * (_PACKED - lengths)).astype(np.uint64)
+            _, firsts, which = np.unique(packed, return_index=True, return_inverse=True)
+            order = np.argsort(firsts)
+            return self.at(places[firsts[order]]), np.argsort(order)[which]
+        numbers: dict[bytes, int] = {}
+        found = [numbers.setdefault(token, len(numbers)) for token in self.at(places)]
+        return list(numbers), np.array(found, int)
+
     def keys(self) -> Ints:
         """Each token's `key`, or that of a space if it is too long for an operator."""
         lengths = self._ends - self._starts
-        seconds = self._bytes[self._starts + 1] * (lengths > 1)
-        keys = self._bytes[self._starts] | seconds.astype(np.uint16) << 8
+        seconds = self._bytes.take(self._starts + 1) * (lengths > 1)
+        keys = self._bytes.take(self._starts) | seconds.astype(np.uint16) << 8
         return np.where(lengths <= 3, keys, _SPACE)
 
     def count(self, operator: bytes) -> int:

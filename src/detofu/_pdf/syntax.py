@@ -4,6 +4,7 @@ pikepdf builds an object for each operand, which alone takes longer than all of 
 """
 
 import re
+from binascii import unhexlify
 from collections.abc import Iterator
 from functools import reduce
 from typing import cast
@@ -44,6 +45,8 @@ def without_pieces(content: bytes) -> tuple[bytes, list[bytes]]:
     """
     parts = _PIECE.split(without_image_data(content))
     pieces = parts[1::2]
+    if min(pieces, default=b"(") >= b"(":  # as is usual, none is a comment or a null
+        return b" \0 ".join(parts[::2]), pieces
     parts[1::2] = [b" \0 " if piece[0] in b"<(>" else b" " for piece in pieces]
     return b"".join(parts), [piece for piece in pieces if piece[0] in b"<(>"]
 
@@ -96,5 +99,5 @@ def string(piece: bytes) -> bytes:
 
 
 def from_hex(digits: bytes) -> bytes:
-    clean = digits.translate(None, _NOT_HEX).decode()
-    return bytes.fromhex(clean + "0" * (len(clean) % 2))
+    clean = digits.translate(None, _NOT_HEX)
+    return unhexlify(clean + b"0" if len(clean) % 2 else clean)
