@@ -1,8 +1,9 @@
 """The stages, in order."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pikepdf
@@ -20,6 +21,9 @@ from detofu._render import draw_glyphs
 from detofu._values import Decision, Ints, Notice
 from detofu.settings import Limits, Settings
 
+if TYPE_CHECKING:
+    from detofu._layout.tables import PageTable
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -30,6 +34,21 @@ class Reading:
     notices: list[Notice]
     settings: Settings
     amendments: Amendments
+    limits: Limits
+    _tables: "dict[int, list[PageTable]]" = field(default_factory=dict)
+
+    def tables(self, page: PageText) -> "list[PageTable]":
+        """Plain text needs neither the page's paths nor this code, so both wait until now."""
+        from detofu._content.paths import painted_paths
+        from detofu._content.rules import ruling
+        from detofu._layout.tables import find_tables
+
+        number = page.marks.number
+        if number not in self._tables:
+            with bounded_streams(self.limits):
+                paths = painted_paths(self.pdf.pages[number - 1].obj, self.limits)
+            self._tables[number] = find_tables(page, ruling(paths))
+        return self._tables[number]
 
     @cached_property
     def fonts(self) -> list[ReadFont]:
@@ -69,7 +88,7 @@ def read(
     decisions, notices = amendments.apply(found, drawings, decisions)
     spellings = Spellings(found.glyphs, decisions, drawings.ink_middles)
     pages = [PageText(*page, spellings) for page in zip(found.pages, flows, strict=True)]
-    return Reading(pdf, found, decisions, pages, notices, settings, amendments)
+    return Reading(pdf, found, decisions, pages, notices, settings, amendments, limits)
 
 
 def survey(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> Survey:

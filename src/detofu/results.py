@@ -13,6 +13,7 @@ from detofu._layout import PageText
 from detofu._pdf import objects
 from detofu._pipeline import Reading
 from detofu._read_fonts import ReadFont, ReadGlyph
+from detofu.tables import Table
 from detofu.values import FontStatus, Reason
 
 if TYPE_CHECKING:
@@ -156,6 +157,11 @@ class Page:
             Char(text, box, glyph.font.name, glyph.code, round(confidence, 4), glyph)
             for text, box, confidence, glyph in rows
         ]
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        """From the top down. They are looked for when they are first asked for."""
+        return [found.table for found in self._reading.tables(self._page)]
 
     @cached_property
     def confidence(self) -> float:

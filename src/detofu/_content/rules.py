@@ -82,7 +82,7 @@ def _is_box(paths: Paths, shapes: Floats, firsts: Ints) -> Bools:
 def _is_hole(shapes: Floats, owners: Ints) -> Bools:
     """A subpath within its path's first, as when a whole grid is filled at once."""
     outer = shapes[np.searchsorted(owners, owners)]
-    return (shapes[:, :2] > outer[:, :2]).all(axis=1) & (shapes[:, 2:] < outer[:, 2:]).all(axis=1)
+    return ((shapes - outer) * [1, 1, -1, -1]).min(axis=1) > 0
 
 
 def _edges(boxes: Floats, colours: Floats) -> Floats:

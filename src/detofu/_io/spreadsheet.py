@@ -1,0 +1,30 @@
+"""Write CSV that a spreadsheet opens rightly and safely."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterable
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+_SIGNED_NUMBER = re.compile(r"[-+] ?[$€£¥]?[.,]?\d[\d., ]*(?:[eE][-+]?\d+)?%?")
+_DASHES = re.compile(r"[-+]|--+")  # they stand for no value, and make no formula
+_TYPESET_MINUS = re.compile(r"^[−–‐‑‒－]")
+
+
+def csv_bytes(rows: Iterable[Iterable[str]]) -> bytes:
+    """RFC 4180, in UTF-8 with the mark without which Excel takes it for the system's code page."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_harmless, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _harmless(cell: str) -> str:
+    """A negative number stays a number, and an apostrophe keeps a formula from running."""
+    signed = _TYPESET_MINUS.sub("-", cell)
+    if _SIGNED_NUMBER.fullmatch(signed):
+        return signed
+    plain = unicodedata.normalize("NFKC", cell).lstrip()  # Japanese Excel takes ＝ for =
+    if plain.startswith(_FORMULA_STARTS) and not _DASHES.fullmatch(plain):
+        return f"'{cell}"
+    return cell

@@ -1,0 +1,175 @@
+"""Tell a table from a chart, a form, a list, a table of contents or prose in columns.
+
+The less a region is marked by rules, the more its text must show by itself.
+"""
+
+from collections import Counter
+from enum import IntEnum
+from itertools import pairwise
+from statistics import fmean
+
+import numpy as np
+
+from detofu._layout.tables import kinds
+from detofu._layout.tables.cells import Cell, Grid
+from detofu._layout.tables.geometry import Box, around
+from detofu._layout.tables.upright import Sheet
+
+
+class Marking(IntEnum):
+    NONE = 0
+    RULES = 1  # right across it: above it, below it and within it
+    GRID = 2
+
+    @classmethod
+    def of(cls, rules_across: int) -> "Marking":
+        return cls.RULES if rules_across > 2 else cls.NONE
+
+
+# For each marking, from NONE to GRID.
+_LEAST_ROWS = (3, 2, 2)  # that have several cells
+_LEAST_ALIGNED = (0.8, 0.65, 0.0)  # the share of the cells that line up with others
+
+# Shares of a table's area.
+_LEAST_INK, _SPARSE_INK = 0.025, 0.15
+
+_CURVES_OF_A_CHART = 0.5  # their length, against that of the text
+_ALIGNED = 0.4  # ems
+_SQUARE = 1.7  # ems: the side of a box for one character
+_PAGE_COLUMN = 0.4  # of all the text, in one cell
+_LINES_OF_A_PAGE_COLUMN = 12
+_LEAST_ROWS_OF_WORDS = 4
+_MOST = 0.6
+
+
+def is_table(grid: Grid, marking: Marking, sheet: Sheet) -> bool:
+    return not reason(grid, marking, sheet)
+
+
+def reason(grid: Grid, marking: Marking, sheet: Sheet) -> str:
+    if _full_rows(grid) < _LEAST_ROWS[marking]:
+        return "rows"
+    if _is_drawing(grid, sheet):
+        return "drawing"
+    for test in (_is_squared_paper, _is_page_layout):
+        if test(grid):
+            return test.__name__
+    if marking is Marking.GRID:
+        return ""
+    for test in (_is_vertical_text, _is_list, _is_contents):
+        if test(grid):
+            return test.__name__
+    if _aligned_share(grid) < _LEAST_ALIGNED[marking]:
+        return "aligned"
+    if marking is Marking.NONE and not _has_records(grid):
+        return "records"
+    return ""
+
+
+def _full_rows(grid: Grid) -> int:
+    return sum(count > 1 for count in Counter(cell.rows[0] for cell in grid.cells).values())
+
+
+def _columns(grid: Grid) -> list[list[Cell]]:
+    """Without the cells that span several."""
+    columns: list[list[Cell]] = [[] for _ in range(grid.shape[1])]
+    for cell in grid.cells:
+        if len(cell.columns) == 1:
+            columns[cell.columns[0]].append(cell)
+    return columns
+
+
+def _is_drawing(grid: Grid, sheet: Sheet) -> bool:
+    """It has hardly any text, or little text among curves or along an axis."""
+    words = [word for cell in grid.cells for word in cell.words]
+    ink = sum(word.width * word.height for word in words) / (grid.box.width * grid.box.height)
+    if not _LEAST_INK < ink < _SPARSE_INK:
+        return ink < _SPARSE_INK
+    curves = sheet.curves[grid.box.holds_each(sheet.curves)]
+    length = np.hypot(*(curves[:, 2:] - curves[:, :2]).T).sum()
+    is_curved = length > _CURVES_OF_A_CHART * sum(word.width for word in words)
+    return is_curved or _has_axis(grid)
+
+
+def _has_axis(grid: Grid) -> bool:
+    """Its first column counts down to nothing in equal steps."""
+    labels = [kinds.amount(word.text) for cell in _columns(grid)[0] for word in cell.words]
+    amounts = [label for label in labels if label is not None]
+    steps = {round(one - other, 6) for one, other in pairwise(amounts)}
+    return len(amounts) > 3 and len(steps) == 1 and min(steps) > 0 and 0 in amounts
+
+
+def _is_squared_paper(grid: Grid) -> bool:
+    def is_square(cell: Cell) -> bool:
+        return len(cell.text) == 1 and cell.box.width < _SQUARE * cell.words[0].size
+
+    squares = [cell for cell in grid.cells if is_square(cell)]
+    return sum(cell.text.isalpha() for cell in squares) > len(grid.cells) / 2
+
+
+def _is_page_layout(grid: Grid) -> bool:
+    """Rules also part a page's columns, and its head from its body."""
+    longest = max(grid.cells, key=lambda cell: len(cell.text))
+    share = len(longest.text) / sum(len(cell.text) for cell in grid.cells)
+    lines = len({word.middle // word.size for word in longest.words})
+    return share > _PAGE_COLUMN and lines > _LINES_OF_A_PAGE_COLUMN
+
+
+def _is_vertical_text(grid: Grid) -> bool:
+    words = [word for cell in grid.cells for word in cell.words]
+    stacked = (w.height > 2 * w.size or kinds.is_ideograph(w.text) for w in words)
+    return fmean(stacked) > _MOST and not any(map(_is_numeric, _columns(grid)))
+
+
+def _is_list(grid: Grid) -> bool:
+    """Its items stand beside their markers, or in several columns, as a question's choices do."""
+    items = [cell for cell in grid.cells if len(cell.words) > 1]
+    marked = [cell for cell in items if kinds.is_marker(cell.words[0].text)]
+    if sum(cell.columns[0] > 0 for cell in marked) > len(grid.cells) / 4:
+        return True
+    labels = [kinds.is_marker(cell.text) or len(cell.text) == 1 for cell in _columns(grid)[0]]
+    is_marked = sum(labels) > _MOST * len(labels) and labels[:1] == [True]
+    return is_marked and grid.shape[1] == 2
+
+
+def _is_contents(grid: Grid) -> bool:
+    """Titles lead to page numbers that rise, and that have no heading."""
+    columns = _columns(grid)
+    for pages, *others in (columns[::-1], columns):
+        numbers = [int(cell.text) for cell in pages if kinds.is_page_number(cell.text)]
+        if len(numbers) <= _MOST * len(pages) or any(map(_is_numeric, others[:1])):
+            continue
+        rises = fmean([one <= other for one, other in pairwise(numbers)] or [0]) > 0.9
+        is_headed = pages[0].rows[0] == 0 and kinds.is_heading(pages[0].text)
+        if rises and not is_headed and (pages is columns[-1] or len(others) == 1):
+            return True
+    return False
+
+
+def _is_numeric(column: list[Cell]) -> bool:
+    return sum(kinds.is_figure(cell.text) for cell in column) > max(1, _MOST * len(column))
+
+
+def _aligned_share(grid: Grid) -> float:
+    """Of the cells below the first row: those whose left, centre or right is their column's."""
+    aligned = 0
+    for column in _columns(grid):
+        boxes = [Box(*around(cell.words)) for cell in column if cell.rows[0]]
+        edges = np.array([(box.left, box.centre, box.right) for box in boxes]).reshape(-1, 3)
+        if len(edges) < 2:
+            aligned += len(edges) * (grid.shape[0] < 3)
+            continue
+        order = np.argsort(edges, axis=0)
+        is_near = np.diff(np.sort(edges, axis=0), axis=0) < _ALIGNED * column[0].words[0].size
+        aligned += len({*order[1:][is_near].tolist(), *order[:-1][is_near].tolist()})
+    return aligned / sum(cell.rows[0] > 0 for cell in grid.cells)
+
+
+def _has_records(grid: Grid) -> bool:
+    """Most rows have several cells, and there are numbers, or else many rows and columns."""
+    height, width = grid.shape
+    if _full_rows(grid) < _MOST * height:
+        return False
+    if any(map(_is_numeric, _columns(grid)[1:])):
+        return True
+    return width > 2 and height >= _LEAST_ROWS_OF_WORDS and len(grid.cells) > 0.85 * height * width

@@ -1,0 +1,42 @@
+"""Find a page's paragraphs, which end a table and are no part of one that has no rules."""
+
+from detofu._layout.tables.words import Line, Phrase
+
+# In ems.
+_NARROWEST = 10.0
+_WIDEST_LEADING = 1.6
+_INDENT = 3.0
+
+_LEAST_LINES = 3
+_RAGGED = 0.7  # of the wider of two lines
+
+
+def paragraphs(lines: list[Line]) -> list[list[Phrase]]:
+    """Stacks of long phrases that are about as wide as each other, each with its last line."""
+    stacks: list[list[Phrase]] = []
+    growing: list[list[Phrase]] = []
+    for line in lines:
+        growing = [s for s in growing if line.top - s[-1].bottom < _WIDEST_LEADING * s[-1].size]
+        for phrase in line.phrases:
+            stack = next((each for each in growing if _is_under(each[-1], phrase)), None)
+            is_long = phrase.width > _NARROWEST * phrase.size
+            if stack is not None:
+                growing.remove(stack)
+                widths = sorted((stack[-1].width, phrase.width))
+                if is_long and widths[0] > _RAGGED * widths[1]:
+                    stack.append(phrase)
+                    growing.append(stack)
+                    continue
+                if len(stack) >= _LEAST_LINES - 1 and phrase.width < stack[-1].width:
+                    stack.append(phrase)
+                    continue
+            if is_long:
+                stacks.append([phrase])
+                growing.append(stacks[-1])
+    return [stack for stack in stacks if len(stack) >= _LEAST_LINES]
+
+
+def _is_under(above: Phrase, phrase: Phrase) -> bool:
+    reach = _INDENT * above.size
+    is_flush = abs(phrase.left - above.left) < reach or abs(phrase.right - above.right) < above.size
+    return is_flush and phrase.left < above.right and phrase.top > above.middle

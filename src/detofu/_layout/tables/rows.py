@@ -1,0 +1,167 @@
+"""Cut a region into rows: at its rules, and between the lines that do not go on with a cell."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+from statistics import median
+
+import numpy as np
+
+from detofu._layout.tables import kinds
+from detofu._layout.tables.columns import Columns
+from detofu._layout.tables.geometry import Rules
+from detofu._layout.tables.words import Line, Phrase
+from detofu._layout.tables.wrapping import wraps
+
+# In ems.
+_INTERLEAVED = 0.2  # lines that overlap so much are those of cells centred beside each other
+_WIDEST_LEADING = 0.8  # between the lines of one cell
+_BLANK_LINE = 1.0
+
+_TIGHT = 0.85  # of the distance between records: lines that are closer are in one row
+_RECORDS_PER_BAND = 2  # with so many, a table's rules part groups of rows and not rows
+_FEW_BANDS, _MANY_RECORDS = 3, 5
+_MOST_HEADING_LINES = 12
+
+
+@dataclass
+class Row:
+    lines: list[Line]
+    cells: dict[int, list[Phrase]]  # by the column in which each phrase begins
+    rules: Rules | None = None  # those above it
+    is_heading: bool = False  # one line of the column headings, which may go on in the next
+    values: set[int] = field(default_factory=set)  # the columns that hold nothing but a number
+
+    @classmethod
+    def of(cls, lines: list[Line], columns: Columns) -> "Row":
+        cells: dict[int, list[Phrase]] = {}
+        for phrase in (phrase for line in lines for phrase in line.phrases):
+            cells.setdefault(columns.span(phrase)[0], []).append(phrase)
+        values = {n for n, cell in cells.items() if all(kinds.is_value(p.text) for p in cell)}
+        return cls(lines, cells, values=values)
+
+    @property
+    def is_labelled(self) -> bool:
+        return 0 in self.cells and len(self.cells) > 1
+
+    @property
+    def is_record(self) -> bool:
+        """It has a label, and a number beside it."""
+        return bool(self.values - {min(self.cells)})
+
+
+def rows_of(lines: list[Line], rules: Rules, columns: Columns) -> list[Row]:
+    singles = [Row.of([line], columns) for line in lines]
+    _place_rules(singles, rules, columns)
+    heading = _heading_lines(singles, columns)
+    for row in singles[:heading]:
+        row.is_heading = True
+    body = singles[heading:]
+    pitch = _record_pitch(body)
+    starts = np.cumsum([row.rules is not None for row in body]).tolist()
+    bands = [
+        _gathered([body[n] for n in band], columns, pitch)
+        for _, band in groupby(range(len(body)), starts.__getitem__)
+    ]
+    if _are_rows_ruled(bands, columns):
+        bands = [band if _records(band) > 1 else [_united(band, columns)] for band in bands]
+    return singles[:heading] + [row for band in bands for row in band]
+
+
+def _place_rules(lines: list[Row], rules: Rules, columns: Columns) -> None:
+    """Give each line the rules above it, unless there is no text under them before the next."""
+    lines_above = np.searchsorted([row.lines[0].middle for row in lines], rules.levels)
+    firsts = sorted(set(lines_above.tolist()) & set(range(1, len(lines))))
+    for first, end in pairwise([*firsts, len(lines)]):
+        own = rules[lines_above == first]
+        covered = own.cover(columns.centres)
+        band = [column for row in lines[first:end] for column in row.cells]
+        if covered[band].any() or covered.sum() > 1:
+            lines[first].rules = own
+
+
+def _heading_lines(rows: list[Row], columns: Columns) -> int:
+    """They end at the first rule right across the table, or else at the first record."""
+    for count, row in enumerate(rows[: _MOST_HEADING_LINES + 1]):
+        if _clashes(rows[:count]) > 1:
+            break
+        if row.rules is not None and row.rules.cover(columns.centres).all():
+            return count
+    count = next((n for n, row in enumerate(rows) if row.is_record and 0 in row.cells), 0)
+    while count and set(rows[count - 1].cells) == {0}:
+        count -= 1
+    is_plain = not any(row.rules for row in rows[:count]) or not columns.are_ruled
+    return count if count <= _MOST_HEADING_LINES and is_plain and _clashes(rows[:count]) < 2 else 0
+
+
+def _clashes(rows: list[Row]) -> int:
+    """The most numbers that stand one above another, each beside a label. No cell holds two."""
+    counts = Counter(column for row in rows for column in row.values - {min(row.cells)})
+    return max(counts.values(), default=0)
+
+
+def _records(band: list[Row]) -> int:
+    """How many rows surely stand between two rules: by their numbers, or by blank lines."""
+    labelled = [row for row in band if row.is_labelled]
+    apart = sum(
+        below.lines[0].top - above.lines[-1].bottom > _BLANK_LINE * below.lines[0].size
+        for above, below in pairwise(labelled)
+    )
+    return max(_clashes(band), apart + 1 if apart else 0)
+
+
+def _record_pitch(rows: list[Row]) -> float:
+    """The usual distance from a line to a record below it."""
+    steps = [
+        below.lines[0].middle - above.lines[0].middle
+        for above, below in pairwise(rows)
+        if below.is_labelled and len(above.cells) > 1
+    ]
+    return median(steps) if steps else 0
+
+
+def _are_rows_ruled(bands: list[list[Row]], columns: Columns) -> bool:
+    """A rule in one column alone, as over a subtotal, does not part rows."""
+    groups: list[list[Row]] = []
+    for band in bands:
+        rules = band[0].rules
+        if not groups or (rules is not None and rules.cover(columns.centres).sum() > 1):
+            groups.append([])
+        groups[-1] += band
+    labelled = [sum(row.is_labelled for row in rows) for rows in groups]
+    is_list = len(groups) < _FEW_BANDS and max(labelled, default=0) >= _MANY_RECORDS
+    records = labelled if is_list or not columns.are_ruled else list(map(_clashes, groups))
+    return sum(records) < _RECORDS_PER_BAND * len(groups)
+
+
+def _united(rows: list[Row], columns: Columns) -> Row:
+    if len(rows) == 1:
+        return rows[0]
+    united = Row.of([line for row in rows for line in row.lines], columns)
+    united.rules = rows[0].rules
+    return united
+
+
+def _gathered(lines: list[Row], columns: Columns, pitch: float) -> list[Row]:
+    rows = lines[:1]
+    for line in lines[1:]:
+        if _goes_on(rows[-1], line, columns, pitch):
+            rows[-1] = _united([rows[-1], line], columns)
+        else:
+            rows.append(line)
+    return rows
+
+
+def _goes_on(row: Row, below: Row, columns: Columns, pitch: float) -> bool:
+    last, line = row.lines[-1], below.lines[0]
+    gap = (line.top - last.bottom) / line.size
+    shared = row.cells.keys() & below.cells.keys()
+    if row.values & below.values or gap > _WIDEST_LEADING:
+        return False
+    if gap < -_INTERLEAVED or line.middle - last.middle < _TIGHT * pitch:
+        return not (row.is_record and below.is_record and 0 in shared)
+    if not shared:
+        return False
+    if len(shared) == len(below.cells) == 1 and 0 not in shared and not below.values:
+        return True
+    return all(wraps(row.cells[n][-1], below.cells[n][0], columns.widths[n]) for n in shared)

@@ -1,0 +1,168 @@
+"""Find the regions that no grid marks: runs of lines that have gaps in them.
+
+A run is looked for in a lane, a strip down the page. The rules that have one length give a lane,
+and so do the whole page and the room beside each paragraph.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby, pairwise
+
+import numpy as np
+
+from detofu._layout.tables import kinds
+from detofu._layout.tables.columns import are_spread
+from detofu._layout.tables.frames import BRIDGED
+from detofu._layout.tables.geometry import Box, Region, Rules, around
+from detofu._layout.tables.words import Line, Phrase
+
+# In ems.
+_SAME_END = 1.5
+_NARROWEST_LANE = 8.0
+_WIDEST_GAP = 2.6  # between two lines of a table
+_WIDEST_RULED_GAP = 5.0
+_SENTENCE, _GAP_IN_SENTENCE = 12.0, 2.5
+
+_WIDE = 0.6  # of a table's width: such a line is a sentence, not a label
+_MOST_LABEL_LINES = 3  # in a row, where no rule says that the table goes on
+
+
+@dataclass(frozen=True)
+class Lane:
+    left: float
+    right: float
+    levels: tuple[float, ...] = ()  # of the rules that run right across it
+
+
+def ruled_lanes(rules: Rules, em: float) -> list[Lane]:
+    """The widest first."""
+    rules = rules.joined(BRIDGED * em)
+    rules = rules[rules.ends - rules.starts > _NARROWEST_LANE * em]
+    lanes = []
+    while len(rules):
+        widest = np.argmax(rules.ends - rules.starts)
+        left, right = rules.starts[widest], rules.ends[widest]
+        alike = np.maximum(np.abs(rules.starts - left), np.abs(rules.ends - right)) < _SAME_END * em
+        if alike.sum() > 1:
+            lanes.append(Lane(left, right, tuple(rules.levels[alike].tolist())))
+        rules = rules[~alike]
+    return lanes
+
+
+def open_lanes(paragraphs: list[list[Phrase]], page: Box, em: float) -> list[Lane]:
+    """The widest first."""
+    sides = {(page.left, page.right)}
+    for left, _, right, _ in map(around, paragraphs):
+        sides |= {(page.left, left // em * em), (-(-right // em) * em, page.right)}
+    wide = (Lane(left, right) for left, right in sides if right - left > _NARROWEST_LANE * em)
+    return sorted(wide, key=lambda lane: (lane.left - lane.right, lane.left))
+
+
+def runs(
+    lane: Lane, lines: list[Line], prose: set[Phrase], page: Region
+) -> Iterator[tuple[Region, list[Line], int]]:
+    """Each with its lines, and the number of the lane's rules that belong to it."""
+    for stretch in _stretches(lane, lines, prose):
+        for run in _parted_at_sentences(lane, stretch):
+            if found := _bounded(lane, run):
+                box, kept = found
+                yield page.part(box), kept, sum(box.top <= y <= box.bottom for y in lane.levels)
+
+
+def _stretches(lane: Lane, lines: list[Line], prose: set[Phrase]) -> Iterator[list[Line]]:
+    """What the lane holds of the lines, parted at prose, at captions and at wide gaps."""
+    stretch: list[Line] = []
+    for whole in lines:
+        phrases = [p for p in whole.phrases if p.right > lane.left and p.left < lane.right]
+        if not phrases:
+            continue
+        line = whole if len(phrases) == len(whole.phrases) else Line.of(phrases)
+        reach = _SAME_END * line.size
+        ends = line.left < lane.left - reach or line.right > lane.right + reach
+        ends |= kinds.is_caption_or_note(phrases[0].text)
+        ends |= _is_prose(lane, line, prose)
+        widest = _WIDEST_RULED_GAP if lane.levels else _WIDEST_GAP
+        if stretch and (ends or line.top - stretch[-1].bottom > widest * line.size):
+            yield stretch
+            stretch = []
+        if not ends:
+            stretch.append(line)
+    if stretch:
+        yield stretch
+
+
+def _is_prose(lane: Lane, line: Line, prose: set[Phrase]) -> bool:
+    """Long labels pass for prose until their numbers are seen. Between rules, so do long cells."""
+    first, *rest = line.phrases
+    if lane.levels:
+        is_wide = first.width > _WIDE * (lane.right - lane.left)
+        return first in prose and (all(p in prose for p in rest) if rest else is_wide)
+    if first in prose:
+        return not rest or not all(kinds.is_value(phrase.text) for phrase in rest)
+    return any(phrase in prose for phrase in rest)
+
+
+def _has_gap(lane: Lane, line: Line) -> bool:
+    """Prose has gaps too: after the number of a clause, and where it leaves a blank."""
+    if not lane.levels and not kinds.is_value(line.phrases[-1].text):
+        widest = max((b.left - a.right for a, b in pairwise(line.phrases)), default=0)
+        longest = max(phrase.width for phrase in line.phrases)
+        if longest > _SENTENCE * line.size and widest < _GAP_IN_SENTENCE * line.size:
+            return False
+    return any(not are_spread(*pair) for pair in pairwise(line.phrases))
+
+
+def _parted_at_sentences(lane: Lane, lines: list[Line]) -> Iterator[list[Line]]:
+    gapped = list(filter(partial(_has_gap, lane), lines))
+    if not gapped:
+        return
+    left, _, right, _ = around(gapped)
+    run: list[Line] = []
+    for has_gap, group in groupby(lines, partial(_has_gap, lane)):
+        plain = list(group)
+        if has_gap:
+            run += plain
+            continue
+        wide = [
+            n
+            for n, line in enumerate(plain)
+            if line.width > _WIDE * (right - left) and line.left < left + _SAME_END * line.size
+        ]
+        if wide:
+            yield run + plain[: wide[0]]
+            run = plain[wide[-1] + 1 :]
+        elif len(plain) > _MOST_LABEL_LINES and not lane.levels:
+            yield run
+            run = []
+        else:
+            run += plain
+    yield run
+
+
+def _bounded(lane: Lane, lines: list[Line]) -> tuple[Box, list[Line]] | None:
+    """A table begins and ends with a line that has a gap, or at the rule beyond that."""
+    gapped = [n for n, line in enumerate(lines) if _has_gap(lane, line)]
+    if len(gapped) < 2:
+        return None
+    first, last = gapped[0], gapped[-1]
+    if not lane.levels:
+        left = min(line.left for line in lines[first : last + 1])
+        while first and _is_heading(lines[first - 1], lines[first], left, lines[gapped[1]]):
+            first -= 1
+        return Box(*around(lines[first : last + 1])), lines[first : last + 1]
+
+    reach = _WIDEST_GAP * lines[0].size
+    levels = [y for y in lane.levels if lines[0].top - reach < y < lines[-1].bottom + reach]
+    if len(levels) < 2:
+        return None
+    top = max((y for y in levels if y < lines[first].middle), default=lines[first].top)
+    bottom = min((y for y in levels if y > lines[last].middle), default=lines[last].bottom)
+    box = Box(lane.left, top, lane.right, bottom)
+    return box, [line for line in lines if top < line.middle < bottom]
+
+
+def _is_heading(line: Line, below: Line, left: float, record: Line) -> bool:
+    """Of columns, and not of the table: it is close above them, and clear of the labels."""
+    is_close = below.top - line.bottom < line.size
+    return is_close and line.left > max(left, record.phrases[0].right)

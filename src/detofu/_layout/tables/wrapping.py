@@ -1,0 +1,41 @@
+"""Tell a cell's next line from the cell below it."""
+
+from detofu._layout.tables import kinds
+from detofu._layout.tables.words import Phrase
+
+# In ems.
+_NARROWEST_WRAPPED = 5.0  # the labels in a narrower column fill it by chance
+_SLACK = 1.0
+_UNFINISHED = (
+    "-",
+    "‐",
+    "–",
+    "/",
+    ",",
+    "&",
+    "、",
+    "・",
+    " and",
+    " or",
+    " of",
+    " for",
+    " the",
+    " in",
+)
+
+
+def wraps(above: Phrase, below: Phrase, column_width: float) -> bool:
+    if kinds.is_value(above.text) or kinds.is_value(below.text):
+        return False
+    if kinds.is_marker(below.words[0].text):
+        return False
+    first = below.text[0]
+    if above.text.endswith(_UNFINISHED) or (first in "(（" and above.text[0] not in "(（"):
+        return True
+    if column_width < _NARROWEST_WRAPPED * above.size:
+        return False
+    room = column_width - above.width - _SLACK * above.size
+    if kinds.is_ideograph(first):
+        return room < 0 and column_width > 2 * _NARROWEST_WRAPPED * above.size
+    is_full = room < below.words[0].width and len(above.words) > 1
+    return first.islower() and (is_full or above.text[0].isupper())

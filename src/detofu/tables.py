@@ -1,0 +1,46 @@
+"""The tables of a page, as `Page.tables` gives them."""
+
+from dataclasses import dataclass, field
+
+from detofu._io.spreadsheet import csv_bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """Rows and columns are numbered from 0, as in `Table.rows`."""
+
+    text: str
+    """With a newline between its lines."""
+    row: int
+    column: int
+    row_span: int
+    column_span: int
+    box: tuple[float, float, float, float]
+    """Left, bottom, right and top, in the page's default user space."""
+    confidence: float
+    """That of its least sure character."""
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    box: tuple[float, float, float, float]
+    cells: tuple[Cell, ...] = field(repr=False)
+    """Those that hold text, row by row."""
+
+    @property
+    def rows(self) -> list[list[str]]:
+        """All of one length. A merged cell's text stands in its first place."""
+        width = max(cell.column for cell in self.cells) + 1
+        rows = [[""] * width for _ in range(self.cells[-1].row + 1)]
+        for cell in self.cells:
+            rows[cell.row][cell.column] = cell.text
+        return rows
+
+    @property
+    def confidence(self) -> float:
+        """That of its least sure cell. It speaks of the text, and not of how the table was cut."""
+        return min(cell.confidence for cell in self.cells)
+
+    def to_csv(self) -> bytes:
+        """A file for a spreadsheet, in which no cell can run as a formula."""
+        return csv_bytes(self.rows)
