@@ -15,7 +15,7 @@ from detofu.errors import (
 
 if TYPE_CHECKING:
     from detofu.api import Document, extract_text, open, repair  # noqa: A004
-    from detofu.results import Char, Font, Glyph, Page
+    from detofu.results import Char, Font, Glyph, Page, Word
     from detofu.settings import Limits
     from detofu.values import Finding, FindingKind, FontStatus, Reason
 
@@ -37,6 +37,7 @@ __all__ = [
     "PasswordError",
     "Reason",
     "UsageError",
+    "Word",
     "extract_text",
     "open",
     "repair",

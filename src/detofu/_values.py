@@ -197,6 +197,7 @@ class Decision:
     confidence: float
     reason: Reason
     runners_up: tuple[tuple[str, float], ...] = ()
+    uncorrected: "Decision | None" = None  # what it was, if a correction made it
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,9 @@ import numpy as np
 import pikepdf
 
 from detofu._content import listing
+from detofu._findings.scans import is_bare_scan, is_stamped_scan
 from detofu._layout import PageText
+from detofu._layout.strings import Strings
 from detofu._pdf import objects
 from detofu._pipeline import Reading
 from detofu._read_fonts import ReadFont, ReadGlyph
@@ -127,6 +129,16 @@ class Char:
     glyph: Glyph = field(repr=False, compare=False)
 
 
+@dataclass(frozen=True, slots=True)
+class Word:
+    """What stands between two spaces of a line. In Japanese or Thai that may be a whole phrase."""
+
+    text: str
+    box: tuple[float, float, float, float]
+    confidence: float
+    """The lowest of its characters'."""
+
+
 class Page:
     def __init__(self, reading: Reading, page: PageText, fonts: list[Font]) -> None:
         self._reading, self._page, self._fonts = reading, page, fonts
@@ -164,13 +176,19 @@ class Page:
         return [found.table for found in self._reading.tables(self._page)]
 
     @cached_property
+    def words(self) -> list[Word]:
+        """In reading order."""
+        words = self._page.words
+        boxes = map(tuple, words.boxes.tolist())
+        rows = zip(words.texts, boxes, words.confidences.tolist(), strict=True)
+        return [Word(text, box, round(confidence, 4)) for text, box, confidence in rows]
+
+    @cached_property
     def confidence(self) -> float:
         """The share of its characters that are likely to be right. It is 0 where OCR is needed."""
         page = self._page
-        if page.marks.damaged:
+        if page.marks.damaged or is_bare_scan(page) or is_stamped_scan(page, self._reading):
             return 0.0
-        if not len(page.marks.glyphs):
-            return float(not page.marks.has_images)
         confidences = page.clusters.confidences
         return round(float(np.mean(confidences)), 4) if len(confidences) else 1.0
 
@@ -190,4 +208,4 @@ class Page:
         """An operator to a line, with the true text beside each string. Forms are indented."""
         reading = self._reading
         page = reading.pdf.pages[self.number - 1].obj
-        return listing.annotated(page, reading.survey, reading.decisions)
+        return listing.annotated(page, reading.survey, Strings(self._page).spell)

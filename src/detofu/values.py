@@ -40,6 +40,8 @@ class FindingKind(StrEnum):
 
     DAMAGED_PAGE = "damaged page"
     SCANNED_PAGE = "scanned page"
+    UNKNOWN_SCRIPT = "unknown script"
+    UNREADABLE_FONT = "unreadable font"
     UNREAD = "unread"
     DOUBTFUL = "doubtful"
     AMBIGUOUS_CORRECTION = "ambiguous correction"

@@ -82,7 +82,10 @@ SOUND = 'version = 1\n[[glyph]]\nshape = "0123456789abcdef"\ntext = "a"\n'
         (SOUND.replace("abcdef", ""), "16 hexadecimal digits"),
         (SOUND.replace('"a"', "“a”"), "not valid TOML.*line 4"),
         (SOUND.replace("glyph", "glyphs"), "'glyphs' is out of place"),
-        (SOUND.replace("version = 1", "version = 2"), "needs a newer detofu"),
+        (SOUND.replace("version = 1", "version = 3"), "needs a newer detofu"),
+        (SOUND + 'only = "was"', "'only' needs version = 2"),
+        (SOUND.replace("= 1", "= 2") + 'only = "this"', 'only must be "was" or "code"'),
+        (SOUND.replace("= 1", "= 2") + 'only = "code"\ncode = 1', "but no font"),
         ("", "version = 1"),
         (SOUND.encode("utf-16"), "saved as UTF-8"),
     ],
@@ -126,3 +129,34 @@ def test_one_entry_is_missed_only_if_it_was_made_for_this_very_font(name, report
     file = write("c.toml", f'{SOUND}font = "{name}"\ncode = {seven.code}\n{entry(seven, "T")}')
     kinds = [finding.kind for finding in detofu.open(data, corrections=file).findings]
     assert ("unmatched correction" in kinds) == reported
+
+
+@pytest.fixture
+def three_fonts():
+    """Each draws one 7, which the second maps to another character that looks the same."""
+    builder = Builder()
+    for index, text in enumerate(["7", "𝟕", "7"]):
+        font = builder.font("serif", "Sales 7", seed=index).map(builder.pdf, {"7": text})
+        font.dictionary.BaseFont = Name(f"/Serif{index}")
+        builder.page(builder.show(font, "Sales 7"))
+    return builder.bytes()
+
+
+@pytest.mark.parametrize(
+    ("version", "only", "was", "sevens"),
+    [
+        (1, "", "7", "TTT"),
+        (2, "", "7", "TTT"),
+        (2, 'only = "was"', "7", "T𝟕T"),
+        (2, 'only = "code"', "7", "T𝟕7"),
+        (2, 'only = "was"', "1", "T𝟕7"),
+    ],
+)
+def test_only_narrows_an_entry_to_a_reading_or_a_code(
+    version, only, was, sevens, three_fonts, write
+):
+    seven = glyph_of(three_fonts, "7")
+    aim = f'was = "{was}"', 'font = "Serif0"', f"code = {seven.code}", only
+    file = write("c.toml", f"version = {version}\n{entry(seven, 'T', *aim)}")
+    pages = detofu.open(three_fonts, corrections=file).pages
+    assert "".join(page.chars[-1].text for page in pages) == sevens

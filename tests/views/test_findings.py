@@ -1,12 +1,21 @@
+import json
 import pickle
 import re
+import shlex
+from dataclasses import asdict
 from pathlib import Path
 
+from pikepdf import Name
+
 import detofu
-from detofu import FindingKind
+from detofu import Finding, FindingKind
+from detofu._cli.advice import advice
+from detofu._cli.batch.tasks import Task
 from detofu._findings.kinds import RULES
 from tests.builders import Builder
 from tests.texts import FIGURES
+
+GREY_PICTURE = "600 0 0 800 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID 80> EI"
 
 
 def test_a_finding_has_its_font_pages_count_and_words():
@@ -32,3 +41,62 @@ def test_characters_can_be_sent_to_another_process(ledger):
     copies = pickle.loads(pickle.dumps(chars))
     assert copies == chars
     assert (copies[0].glyph.text, copies[0].glyph.reason) == ("第", chars[0].glyph.reason)
+
+
+def test_words_have_their_boxes_and_their_lowest_confidence(ledger, command):
+    [page] = detofu.open(ledger).pages
+    assert [word.text for word in page.words] == page.text.split()
+    word = next(word for word in page.words if word.text == "352,160")
+    left, bottom, right, top = word.box
+    inside = [c for c in page.chars if left <= c.box[0] < right and c.box[1::2] == (bottom, top)]
+    assert "".join(char.text for char in inside) == word.text
+    assert word.confidence == min(char.confidence for char in inside)
+    [as_json] = json.loads(command("text", ledger, "--json").out)["pages"]
+    assert json.loads(json.dumps(asdict(word))) in as_json["words"]
+
+
+def many_false_fonts(count=30):
+    builder = Builder()
+    for index in range(count):
+        font = builder.font("serif", FIGURES, seed=index).map(builder.pdf, {"9": "7"})
+        font.dictionary.BaseFont = Name(f"/Serif{index}")
+        builder.page(builder.show(font, FIGURES))
+        builder.page(GREY_PICTURE)
+    return builder.bytes()
+
+
+def test_standard_error_gets_a_summary_that_ends_with_the_next_command(command, write, tmp_path):
+    write("my report.pdf", many_false_fonts())
+    brief = command("text", "my report.pdf", "--json", "--report", "report.jsonl")
+    scans, false_text, last = brief.err.splitlines()
+    assert scans.startswith("detofu: my report.pdf: pages 2,4,6,8,10,12,14,16,… (30 in all) have")
+    assert false_text.endswith("pages 1,3,5,7,9,11,13,15,… (30 in all), in 30 fonts, as in “3,797”")
+    assert shlex.split(last)[-2:] == ["my report.pdf", "my report.ocr.pdf"]
+
+    result, row = json.loads(brief.out), json.loads((tmp_path / "report.jsonl").read_text("utf-8"))
+    assert [finding["message"] for finding in result["findings"]] == result["warnings"]
+    assert (row["findings"], row["warnings"]) == (result["findings"], result["warnings"])
+    full = command("text", "my report.pdf", "--verbose").err
+    assert len(full.splitlines()) == 32
+    assert all(warning in full for warning in result["warnings"])
+
+
+def test_no_summary_is_longer_than_twelve_lines_and_the_worst_comes_first():
+    findings = [
+        Finding(kind, RULES[kind].severity, f"Font{page}", (page,), 1, ("word",), f"{kind}!")
+        for kind in reversed(FindingKind)
+        for page in (1, 2)
+    ]
+    options = {"password": "secret", "languages": [], "trust_maps": False}
+    options |= {"min_confidence": 0.5, "corrections": [Path("c.toml")], "reference_fonts": []}
+    task = Task("a.pdf", Path("a.pdf"))
+    lines = advice(findings, task, options, verbose=False)
+    assert len(lines) == 12
+    assert "damage" in lines[0]
+    doubts = [finding for finding in findings if finding.kind is FindingKind.DOUBTFUL]
+    assert advice(doubts, task, options, verbose=False) == [
+        "doubtful!; on page 1, as in “word”",
+        "doubtful!; on page 2, as in “word”",
+        "next, settle the glyphs: "
+        "detofu review a.pdf --password PASSWORD --min-confidence 0.5 --corrections c.toml",
+    ]

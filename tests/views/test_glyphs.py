@@ -57,3 +57,17 @@ def test_glyphs_and_fonts_draw_themselves(ledger):
     assert (np.min(eight.image()), np.min(space.image())) == (0, 255)
     assert eight._repr_svg_().startswith("<svg")
     assert font._repr_png_().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("code", ["0x1B", "001B", "27"])
+def test_one_glyph_is_drawn_large(code, command, ledger, tmp_path):
+    done = command("glyphs", ledger, "--code", code, "-o", "8.png", "--json")
+    assert [glyph["text"] for glyph in json.loads(done.out)["fonts"][0]["glyphs"]] == ["8"]
+    inked_rows = (np.array(Image.open(tmp_path / "8.png").convert("L"))[:512] < 64).any(axis=1)
+    assert inked_rows.sum() > 200
+
+
+@pytest.mark.parametrize(("code", "message"), [("0xFFF0", "code 0xFFF0"), ("八", "is not a code")])
+def test_a_code_that_is_not_there(code, message, command, ledger):
+    done = command("glyphs", ledger, "--code", code)
+    assert (done.returncode, message in done.err) == (2, True)

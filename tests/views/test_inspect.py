@@ -1,6 +1,8 @@
 import pytest
+from pikepdf import Array, Dictionary
 
 import detofu
+from detofu._views import object_listing
 from tests.builders import Builder
 from tests.texts import FIGURES
 
@@ -18,7 +20,7 @@ def test_the_library_shows_the_file_as_given(ledger):
         b"\1",
     )
     assert b"[<001B00190003>-4139.9" in page.raw_content
-    assert "<001600180015000F001400190013>] TJ  % 86 62352,160" in page.annotated_content
+    assert "<001600180015000F001400190013>] TJ  % 86 62 352,160" in page.annotated_content
     assert page.chars[0].glyph is font.glyphs[page.chars[0].code]
     assert list(document.objects) == list(range(1, 10))
     assert document.objects[5].read_bytes() == page.raw_content
@@ -41,6 +43,10 @@ def test_a_forms_content_is_listed_where_it_is_drawn():
         (["--page", 1], 0, "% 一般機械"),
         (["--font", "mincho"], 0, "0x001b '8'"),
         (["--object", 6], 0, "/Encoding /Identity-H"),
+        (["--object", 4], 0, "\n    /Font\n      /C0_0 6 0 R\n        /BaseFont /Mincho"),
+        (["--object", 6], 0, "/FontName /CNBLDP+Mincho"),
+        (["--objects"], 0, "\n6  dictionary /Font /Type0 /Mincho-Identity-H (/Desc"),
+        (["--objects", "--raw"], 2, "with --raw, give one of"),
         (["--object", 5, "--raw"], 0, "[<24E31E5E>]TJ"),
         (["--object", 99], 2, "there is no object 99"),
         (["--page", 0], 2, "there is no page 0"),
@@ -49,3 +55,17 @@ def test_a_forms_content_is_listed_where_it_is_drawn():
 def test_the_command(command, ledger, arguments, code, shown):
     done = command("inspect", ledger, *arguments)
     assert (done.returncode, shown in done.out + done.err) == (code, True)
+
+
+def test_every_object_has_one_line(ledger):
+    lines = list(object_listing.index(detofu.open(ledger).objects))
+    assert [int(line.split()[0]) for line in lines] == list(range(1, 10))
+
+
+def test_objects_that_hold_each_other_are_opened_once():
+    pdf = Builder().pdf
+    array = pdf.make_indirect(Array([1]))
+    loop = pdf.make_indirect(Dictionary(Holds=array, Empty=Dictionary(), Sure=True))
+    array.extend([array, loop])
+    lines = [line.split(" 0 R")[0].rstrip("0123456789 ") for line in object_listing.whole(loop)]
+    assert lines == ["  /Empty << >>", "  /Holds", "    [0]", "    [1]", "    [2]", "  /Sure true"]

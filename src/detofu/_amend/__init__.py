@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from detofu._amend.corrections import Correction, corrected
+from detofu._amend.corrections import CorrectionsFile, corrected
 from detofu._amend.references import ReferenceFace, matched
 from detofu._pdf.handles import Survey
 from detofu._values import Decision, Drawings, Notice
@@ -10,7 +10,7 @@ from detofu._values import Decision, Drawings, Notice
 
 @dataclass(frozen=True)
 class Amendments:
-    corrections: tuple[Correction, ...] = ()
+    corrections: tuple[CorrectionsFile, ...] = ()
     references: tuple[ReferenceFace, ...] = ()
 
     def apply(

@@ -5,89 +5,111 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Literal
 
 from detofu._amend.shapes import shape_keys
 from detofu._classify.lookalikes import may_share_an_outline
+from detofu._io.messages import printable
 from detofu._pdf.handles import Survey
 from detofu._values import Decision, GlyphUse, Notice
 from detofu.values import DOUBTFUL, FindingKind, Reason
 
-_SUBSET = re.compile(r"[A-Z]{6}\+")
+Only = Literal["was", "code"]
+
+_SUBSET_TAG = re.compile(r"[A-Z]{6}\+")  # ISO 32000-1, 9.6.4
 
 
 @dataclass(frozen=True)
 class Correction:
-    """`was` and `code` only tell apart glyphs that share a shape, as l and I may."""
+    """All but `shape` and `text` only tell apart glyphs that share a shape, as l and I may."""
 
     shape: str
     text: str
     was: str | None = None
     code: int | None = None
     font: str | None = None
-    note: str | None = None
-    file: str = ""  # where it was read from
+    only: Only | None = None
+
+
+@dataclass(frozen=True)
+class CorrectionsFile:
+    path: str
+    version: int
+    entries: tuple[Correction, ...]
+    body: str  # its TOML without the version, after which more entries can stand
+
+
+@dataclass(frozen=True)
+class Target:
+    """A glyph, as a correction sees it."""
+
+    number: int
+    font: int
+    font_name: str
+    code: int
+    read: Decision  # before any correction
+
+    def is_named_by(self, correction: Correction) -> bool:
+        return (self.font_name, self.code) == (correction.font, correction.code)
 
 
 def corrected(
-    survey: Survey, decisions: list[Decision], corrections: Sequence[Correction]
+    survey: Survey, decisions: list[Decision], files: Sequence[CorrectionsFile]
 ) -> tuple[dict[int, Decision], list[Notice]]:
     """New decisions, by glyph. Of two corrections to a glyph, the later holds."""
-    if not corrections:
+    if not files:
         return {}, []
-    changes, notices, shapes = {}, [], set[str | None]()
+    by_shape = targets(survey, decisions, [shape_keys(f, survey.glyphs) for f in survey.fonts])
+    changes, notices = {}, list[Notice]()
+    for file in files:
+        for entry in file.entries:
+            meant, left_open = aim(entry, by_shape.get(entry.shape, []))
+            for target in meant:
+                changes[target.number] = _decision(entry, target, survey.glyphs[target.number])
+            notices += (_ambiguity(entry, twins) for twins in left_open)
+        notices += _misses(file, by_shape)
+    return changes, notices
+
+
+def targets(
+    survey: Survey, decisions: list[Decision], shapes: list[list[str | None]]
+) -> dict[str, list[Target]]:
+    """By shape, in the order of the fonts. `shapes` has those of each font."""
+    by_shape = defaultdict(list)
     for index, font in enumerate(survey.fonts):
-        by_shape = defaultdict(list)
-        for glyph, shape in zip(font.glyphs.tolist(), shape_keys(font, survey.glyphs), strict=True):
-            by_shape[shape].append(glyph)
-        shapes.update(by_shape)
-        for correction in (each for each in corrections if each.shape in by_shape):
-            meant = _meant(correction, by_shape[correction.shape], survey.glyphs, decisions)
-            if len(meant) == 1:
-                changes[meant[0]] = _decision(correction, survey.glyphs[meant[0]])
-            elif meant:
-                details = {"shape": correction.shape, "text": correction.text}
-                kind = FindingKind.AMBIGUOUS_CORRECTION
-                notices.append(Notice(kind, index, tuple(meant), count=1, details=details))
-    return changes, [*notices, *_unmatched(corrections, shapes, survey)]
+        name = printable(font.facts.name)
+        for number, shape in zip(font.glyphs.tolist(), shapes[index], strict=True):
+            if shape is not None:
+                code, decision = int.from_bytes(survey.glyphs[number].code), decisions[number]
+                read = decision.uncorrected or decision
+                by_shape[shape].append(Target(number, index, name, code, read))
+    return dict(by_shape)
 
 
-def _meant(
-    correction: Correction, alike: list[int], glyphs: list[GlyphUse], decisions: list[Decision]
-) -> list[int]:
-    """Which of one font's glyphs of its shape it may be for. Several leave it open."""
+def aim(correction: Correction, alike: list[Target]) -> tuple[list[Target], list[list[Target]]]:
+    """Of the glyphs with its shape: those that it is for, and twins that it cannot tell apart."""
+    if correction.only:
+        return _singled_out(correction, alike), []
+    fonts = (list(glyphs) for _, glyphs in groupby(alike, lambda target: target.font))
+    found = [_within_font(correction, glyphs) for glyphs in fonts]
+    return [each[0] for each in found if len(each) == 1], [each for each in found if len(each) > 1]
+
+
+def _singled_out(correction: Correction, alike: list[Target]) -> list[Target]:
+    """The glyph that it names stays meant even when other options change its reading."""
+    named = [target for target in alike if target.is_named_by(correction)]
+    if len(named) > 1:  # fonts may share a name
+        named = [target for target in named if correction.was in (None, target.read.text)]
+    if correction.only == "code":
+        return named
+    return [target for target in alike if target in named or target.read.text == correction.was]
+
+
+def _within_font(correction: Correction, alike: list[Target]) -> list[Target]:
     if len(alike) == 1:
-        return [] if _is_the_other_twin(decisions[alike[0]], correction) else alike
-    as_read = [glyph for glyph in alike if correction.was in (None, decisions[glyph].text)]
-    return [g for g in as_read if int.from_bytes(glyphs[g].code) == correction.code] or as_read
-
-
-def _decision(correction: Correction, glyph: GlyphUse) -> Decision:
-    as_given = glyph.given is not None and glyph.given.text == correction.text
-    return Decision(correction.text, 1, Reason.KEPT if as_given else Reason.CORRECTED)
-
-
-def _unmatched(
-    corrections: Sequence[Correction], shapes: set[str | None], survey: Survey
-) -> Iterator[Notice]:
-    """One file serves many PDFs, so most entries may rightly find no glyph in this one.
-
-    It is likely a mistake if none of a file's does, or if an entry names a subset font and a code
-    that are here. A subset's tag makes its name particular to one PDF (ISO 32000-1, 9.6.4).
-    """
-    subsets = {n: f.facts.name for n, f in enumerate(survey.fonts) if _SUBSET.match(f.facts.name)}
-    codes = {(subsets[g.font], int.from_bytes(g.code)) for g in survey.glyphs if g.font in subsets}
-    for file, group in groupby(corrections, lambda correction: correction.file):
-        entries = list(group)
-        missed = [entry for entry in entries if entry.shape not in shapes]
-        if len(missed) < len(entries):
-            missed = [entry for entry in missed if (entry.font, entry.code) in codes]
-        if missed:
-            yield Notice(
-                FindingKind.UNMATCHED_CORRECTION,
-                count=len(missed),
-                examples=tuple(f"{entry.shape} → {entry.text}" for entry in missed),
-                details={"file": file},
-            )
+        return [] if _is_the_other_twin(alike[0].read, correction) else alike
+    as_read = [target for target in alike if correction.was in (None, target.read.text)]
+    return [target for target in as_read if target.code == correction.code] or as_read
 
 
 def _is_the_other_twin(decision: Decision, correction: Correction) -> bool:
@@ -98,3 +120,39 @@ def _is_the_other_twin(decision: Decision, correction: Correction) -> bool:
         and decision.confidence >= DOUBTFUL
         and may_share_an_outline(decision.text, correction.text)
     )
+
+
+def _decision(correction: Correction, target: Target, glyph: GlyphUse) -> Decision:
+    as_given = glyph.given is not None and glyph.given.text == correction.text
+    reason = Reason.KEPT if as_given else Reason.CORRECTED
+    return Decision(correction.text, 1, reason, uncorrected=target.read)
+
+
+def _ambiguity(correction: Correction, twins: list[Target]) -> Notice:
+    return Notice(
+        FindingKind.AMBIGUOUS_CORRECTION,
+        twins[0].font,
+        tuple(target.number for target in twins),
+        count=1,
+        details={"shape": correction.shape, "text": correction.text},
+    )
+
+
+def _misses(file: CorrectionsFile, by_shape: dict[str, list[Target]]) -> Iterator[Notice]:
+    """One file serves many PDFs, so most of its entries may rightly find no glyph in this one.
+
+    It is likely a mistake if none does, or if an entry names a subset font and a code that are
+    here: a subset's tag makes its name particular to one PDF.
+    """
+    missed = [entry for entry in file.entries if entry.shape not in by_shape]
+    if len(missed) < len(file.entries):
+        glyphs = (target for alike in by_shape.values() for target in alike)
+        here = {(t.font_name, t.code) for t in glyphs if _SUBSET_TAG.match(t.font_name)}
+        missed = [entry for entry in missed if (entry.font, entry.code) in here]
+    if missed:
+        yield Notice(
+            FindingKind.UNMATCHED_CORRECTION,
+            count=len(missed),
+            examples=tuple(f"{entry.shape} → {entry.text}" for entry in missed),
+            details={"file": file.path},
+        )

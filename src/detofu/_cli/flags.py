@@ -72,7 +72,10 @@ pages = click.option(
     "--pages", metavar="1-3,7", callback=_page_ranges, help="Read only these pages."
 )
 strict = click.option(
-    "--strict", is_flag=True, help="Exit with 6 if a glyph is unread or doubtful."
+    "--strict", is_flag=True, help="Exit with 6 if text is unread, doubtful, damaged or scanned."
+)
+verbose = click.option(
+    "-v", "--verbose", is_flag=True, help="Give every warning, and not their summary."
 )
 font = click.option(
     "--font", metavar="NAME", help="A font's name, part of it, or its resource name."

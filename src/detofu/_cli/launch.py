@@ -41,10 +41,11 @@ def launch(
     if resuming and not (folder or destination.file):
         raise click.UsageError("--skip-existing needs --output-dir")
     report, strict = given.pop("report", None), given.pop("strict", False)
+    verbose = given.pop("verbose", False)
     supervision, reading = flags.take_supervision(given), flags.take_reading(given)
     guard = Guard(reading["corrections"])
     planned = plan(files, destination, guard, reading["limits"])
-    job = Job(work, given, reading, strict=strict, is_gate=is_gate or strict)
+    job = Job(work, given, reading, strict=strict, verbose=verbose, is_gate=is_gate or strict)
     code = run(job, planned, destination, guard, supervision, report)
     for path in announce:
         if code is ExitCode.DONE and path and path.exists():

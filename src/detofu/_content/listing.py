@@ -1,6 +1,6 @@
 """List a page's content with the true text beside each string that it shows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import pikepdf
 from pikepdf import Dictionary, Name, Stream
@@ -8,24 +8,23 @@ from pikepdf import Dictionary, Name, Stream
 from detofu._io.messages import printable
 from detofu._pdf import objects, syntax
 from detofu._pdf.handles import FontUse, Survey
-from detofu._values import Decision
-from detofu.values import UNREAD
 
 _SHOWS = (b"Tj", b"TJ", b"'", b'"')
+_Spell = Callable[[list[int]], str]  # the text of a string, by its glyphs' numbers
 
 
-def annotated(page: pikepdf.Object, survey: Survey, decisions: list[Decision]) -> str:
-    listing = _Listing(survey, decisions)
+def annotated(page: pikepdf.Object, survey: Survey, spell: _Spell) -> str:
+    listing = _Listing(survey, spell)
     content = b"\n".join(map(objects.data, objects.contents(page)))
     lines = listing.lines(content, (objects.child(page, Name.Resources),), None, ())
     return "".join(f"{printable(line)}\n" for line in lines)
 
 
 class _Listing:
-    def __init__(self, survey: Survey, decisions: list[Decision]) -> None:
+    def __init__(self, survey: Survey, spell: _Spell) -> None:
         self._fonts = {font.dictionary.objgen: (n, font) for n, font in enumerate(survey.fonts)}
-        pairs = zip(survey.glyphs, decisions, strict=True)
-        self._texts = {(glyph.font, glyph.code): decision.text for glyph, decision in pairs}
+        self._numbers = {(glyph.font, glyph.code): n for n, glyph in enumerate(survey.glyphs)}
+        self._spell = spell
         self._listed: set[tuple[int, int]] = set()
 
     def lines(
@@ -65,4 +64,5 @@ class _Listing:
     def _text(self, operands: bytes, index: int, font: FontUse) -> str:
         strings = map(syntax.string, syntax.without_pieces(operands)[1])
         codes = (code for string in strings for code in font.splitter.findall(string))
-        return "".join(self._texts.get((index, code), UNREAD) for code in codes)
+        numbers = (self._numbers.get((index, code)) for code in codes)
+        return self._spell([number for number in numbers if number is not None])

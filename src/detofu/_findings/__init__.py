@@ -8,13 +8,13 @@ from detofu._findings.places import Places
 from detofu._io.messages import EXAMPLES, counted, printable, ranges, some
 from detofu._pipeline import Reading
 from detofu._values import Notice
-from detofu.values import Finding
+from detofu.values import UNREAD, Finding
 
 __all__ = ["Gate", "failing", "findings"]
 
 
 def findings(reading: Reading) -> list[Finding]:
-    places = Places(reading)
+    places = Places(reading.pages, len(reading.decisions))
     return [_finding(notice, reading, places) for notice in notices(reading)]
 
 
@@ -27,8 +27,8 @@ def _finding(notice: Notice, reading: Reading, places: Places) -> Finding:
     font = None if notice.font is None else reading.fonts[notice.font].name
     pages, examples, count = notice.pages, notice.examples, notice.count
     if glyphs:
-        pages = pages or places.pages(glyphs)
-        examples = examples or tuple(filter(None, map(places.word, glyphs[:EXAMPLES])))
+        pages = pages or tuple(page.marks.number for page in places.pages(glyphs))
+        examples = examples or _words(glyphs, places)
     if count is None:
         count = sum(reading.counts[glyph] for glyph in glyphs) if glyphs else len(pages)
     examples = tuple(dict.fromkeys(examples))
@@ -42,3 +42,9 @@ def _finding(notice: Notice, reading: Reading, places: Places) -> Finding:
     )
     message = printable(sentence if font is None else f"font {font}: {sentence}")
     return Finding(notice.kind, rule.severity, font, pages, count, examples[:EXAMPLES], message)
+
+
+def _words(glyphs: tuple[int, ...], places: Places) -> tuple[str, ...]:
+    """A word of which nothing was read helps nobody to find it."""
+    words = map(places.word, glyphs[:EXAMPLES])
+    return tuple(word for word in words if word.strip(UNREAD))

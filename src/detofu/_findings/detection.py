@@ -3,25 +3,34 @@
 from collections.abc import Iterator, Sequence
 
 from detofu._findings.kinds import CAUSES, CAUSES_BY_STATUS
+from detofu._findings.scans import is_bare_scan, is_stamped_scan
 from detofu._io.messages import some
 from detofu._pipeline import Reading
 from detofu._read_fonts import ReadFont, ReadGlyph
 from detofu._values import Notice
 from detofu.values import UNREAD, FindingKind, Reason
 
+_FEWEST_LETTERS, _LEAST_SHARE_OF_A_SCRIPT = 8, 0.3
+
 
 def notices(reading: Reading) -> Iterator[Notice]:
     """With those that the stages handed over."""
-    pages = reading.survey.pages
-    for page in pages:
+    for page in reading.survey.pages:
         if page.damaged:
             yield Notice(FindingKind.DAMAGED_PAGE, pages=(page.number,))
     yield from reading.notices
-    if scanned := tuple(page.number for page in pages if page.has_images and not len(page.glyphs)):
-        yield Notice(FindingKind.SCANNED_PAGE, pages=scanned)
+    yield from _of_scans(reading)
     for font in reading.fonts:
         if not font.is_sound:
             yield from _of_font(font)
+
+
+def _of_scans(reading: Reading) -> Iterator[Notice]:
+    bare = tuple(page.marks.number for page in reading.pages if is_bare_scan(page))
+    stamped = tuple(page.marks.number for page in reading.pages if is_stamped_scan(page, reading))
+    for pages, but in ((bare, ""), (stamped, " beyond a page number or a stamp")):
+        if pages:
+            yield Notice(FindingKind.SCANNED_PAGE, pages=pages, details={"but": but})
 
 
 def _of_font(font: ReadFont) -> Iterator[Notice]:
@@ -32,15 +41,33 @@ def _of_font(font: ReadFont) -> Iterator[Notice]:
     uncertain = font.uncertain
     unread = [glyph for glyph in uncertain if glyph.text == UNREAD]
     for reason in dict.fromkeys(glyph.reason for glyph in unread):
+        alike = [glyph for glyph in unread if glyph.reason is reason]
         yield notice(
-            FindingKind.ICON if reason is Reason.ICON else FindingKind.UNREAD,
-            [glyph for glyph in unread if glyph.reason is reason],
+            _kind_of_unread(alike, font),
+            alike,
             cause=CAUSES.get(reason) or CAUSES_BY_STATUS[font.status],
         )
     if doubtful := [glyph for glyph in uncertain if glyph.text != UNREAD]:
         yield notice(FindingKind.DOUBTFUL, doubtful, readings=some(list(map(_readings, doubtful))))
     if overruled := font.overruled:
         yield notice(FindingKind.OVERRULED, overruled, changes=changes(overruled))
+
+
+def _kind_of_unread(alike: list[ReadGlyph], font: ReadFont) -> FindingKind:
+    match alike[0].reason:
+        case Reason.ICON:
+            return FindingKind.ICON
+        case Reason.NO_DRAWING:
+            return FindingKind.UNREADABLE_FONT
+        case Reason.UNKNOWN_SHAPE if _is_a_script(alike, font):
+            return FindingKind.UNKNOWN_SCRIPT
+    return FindingKind.UNREAD
+
+
+def _is_a_script(unknown: list[ReadGlyph], font: ReadFont) -> bool:
+    """And not a few rare characters or signs."""
+    share = sum(g.count for g in unknown) / sum(g.count for g in font.glyphs.values())
+    return len(unknown) >= _FEWEST_LETTERS and share >= _LEAST_SHARE_OF_A_SCRIPT
 
 
 def _readings(glyph: ReadGlyph) -> str:

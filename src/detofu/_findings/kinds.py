@@ -5,7 +5,7 @@ stage or `detection` hand over a `Notice`.
 """
 
 from dataclasses import dataclass
-from enum import Flag, auto
+from enum import Enum, Flag, auto
 
 from detofu.values import FindingKind, FontStatus, Reason, Severity
 
@@ -16,6 +16,15 @@ class Gate(Flag):
     NONE = 0
     STRICT = auto()
     CHECK = auto()
+
+
+class Remedy(Enum):
+    """The command to run next, by what it is for."""
+
+    OCR = "run OCR"
+    REVIEW = "settle the glyphs"
+    INSPECT = "look at the page"
+    CHECK = "see each font's verdict"
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,7 @@ class Rule:
     unit: str  # of the count
     headline: str  # for all findings of the kind together; their examples follow it
     sentence: str  # for one finding; its font's name precedes it
+    remedy: Remedy = Remedy.CHECK
 
 
 _UNREAD = "{tally} unread (U+FFFD): {cause}"
@@ -46,13 +56,30 @@ RULES = {
         unit="page",
         headline="damage on {pages}, where text may be lost",
         sentence="{pages} is damaged: text may be lost",
+        remedy=Remedy.INSPECT,
     ),
     FindingKind.SCANNED_PAGE: Rule(
         "error",
         Gate.STRICT | Gate.CHECK,
         unit="page",
-        headline="{pages} {have} pictures but no text: a scanned page needs OCR",
-        sentence="{pages} {have} pictures but no text: a scanned page needs OCR",
+        headline="{pages} {have} pictures in place of text: a scanned page needs OCR",
+        sentence="{pages} {have} pictures but no text{but}: a scanned page needs OCR",
+        remedy=Remedy.OCR,
+    ),
+    FindingKind.UNKNOWN_SCRIPT: Rule(
+        "error",
+        Gate.STRICT,
+        unit="character",
+        headline="{count} unread (U+FFFD) in a script that detofu does not read, on {pages}",
+        sentence=_UNREAD,
+        remedy=Remedy.OCR,
+    ),
+    FindingKind.UNREADABLE_FONT: Rule(
+        "error",
+        Gate.STRICT,
+        unit="character",
+        headline="{count} unread (U+FFFD) for want of a sound embedded font, on {pages}",
+        sentence=_UNREAD,
     ),
     FindingKind.UNREAD: Rule(
         "error",
@@ -60,6 +87,7 @@ RULES = {
         unit="character",
         headline="{count} unread (U+FFFD) on {pages}",
         sentence=_UNREAD,
+        remedy=Remedy.REVIEW,
     ),
     FindingKind.DOUBTFUL: Rule(
         "warning",
@@ -67,6 +95,7 @@ RULES = {
         unit="character",
         headline="{count} doubtful on {pages}",
         sentence="{tally} doubtful: {readings}",
+        remedy=Remedy.REVIEW,
     ),
     FindingKind.AMBIGUOUS_CORRECTION: Rule(
         "warning",
@@ -75,6 +104,7 @@ RULES = {
         headline="{count} not used, for want of a code to tell glyphs of one shape apart",
         sentence="several glyphs have the shape {shape}, "
         "so its correction to {text} was not used; give its code",
+        remedy=Remedy.REVIEW,
     ),
     FindingKind.UNMATCHED_CORRECTION: Rule(
         "warning",
@@ -82,6 +112,7 @@ RULES = {
         unit="correction",
         headline="{count} matched no glyph",
         sentence="{count} in {file} matched no glyph: {examples}",
+        remedy=Remedy.REVIEW,
     ),
     FindingKind.ICON: Rule(
         "note",
@@ -89,6 +120,7 @@ RULES = {
         unit="icon",
         headline="{count} unread (U+FFFD) on {pages}",
         sentence=_UNREAD,
+        remedy=Remedy.REVIEW,
     ),
     FindingKind.OVERRULED: Rule(
         "note",

@@ -1,6 +1,5 @@
 """Small pieces of what we say to people."""
 
-import unicodedata
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -10,12 +9,6 @@ EXAMPLES = 5
 def printable(message: str) -> str:
     """A font's name or text may hold anything, terminal escapes and line ends included."""
     return "".join(c if c.isprintable() or c == "\u3000" else ascii(c)[1:-1] for c in message)
-
-
-def width(text: str) -> int:
-    """In a terminal, East Asian characters take two columns, and combining marks none."""
-    wide = sum(unicodedata.east_asian_width(char) in "WF" for char in text)
-    return len(text) + wide - sum(unicodedata.combining(char) > 0 for char in text)
 
 
 def counted(count: int, noun: str) -> str:

@@ -38,3 +38,14 @@ def scratch_pages(
         )
     with _LOCK, pdfium.PdfDocument(scratch.getvalue()) as document:
         yield document
+
+
+@contextmanager
+def page_alone(page: pikepdf.Object) -> Iterator[pdfium.PdfPage]:
+    """A copy of one page. The lock is held while it is open."""
+    scratch = io.BytesIO()
+    with pikepdf.new() as pdf:
+        pdf.pages.append(pikepdf.Page(page))
+        pdf.save(scratch, stream_decode_level=pikepdf.StreamDecodeLevel.none)
+    with _LOCK, pdfium.PdfDocument(scratch.getvalue()) as document:
+        yield document[0]

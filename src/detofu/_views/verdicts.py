@@ -5,28 +5,27 @@ from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
-import numpy as np
-
 from detofu._decide.texts import without_radicals
 from detofu._findings import Gate, failing
 from detofu._findings.detection import changes
 from detofu._findings.kinds import CAUSES, CAUSES_BY_STATUS
-from detofu._io.messages import counted, printable, ranges, width
-from detofu._pipeline import Reading
+from detofu._findings.places import Places
+from detofu._io.messages import counted, printable, ranges
 from detofu._read_fonts import ReadFont, ReadGlyph
-from detofu._values import SPACE
+from detofu._scripts import width
+from detofu._views.samples import sample
 from detofu.api import Document, reading_of
 from detofu.values import UNREAD, FontStatus, Reason
 
 VERSION = 1
-_SAMPLE = 24  # glyphs
 _BULLETS = "∙⋅⋆∗◦▷◁◻◼◽◾→⇒⇨"  # Unicode counts these among the operators
 _SYMBOL_AREA = "\uf020", "\uf0ff"  # where Word puts the bullets of Symbol and Wingdings
 
 
 def verdict(file: str, document: Document) -> dict[str, Any]:
     reading = reading_of(document)
-    fonts = [_of_font(font, reading) for font in reading.fonts]
+    places = Places(reading.pages, len(reading.decisions))
+    fonts = [_of_font(font, reading.settings.trust_maps, places) for font in reading.fonts]
     faults = failing(document.findings, Gate.CHECK)
     return {
         "version": VERSION,
@@ -38,7 +37,7 @@ def verdict(file: str, document: Document) -> dict[str, Any]:
     }
 
 
-def _of_font(font: ReadFont, reading: Reading) -> dict[str, Any]:
+def _of_font(font: ReadFont, trusted: bool, places: Places) -> dict[str, Any]:
     changed = [g for g in font.glyphs.values() if g.reason is not Reason.KEPT and g.count]
     serious = list(filter(_matters, changed))
     return {
@@ -49,8 +48,8 @@ def _of_font(font: ReadFont, reading: Reading) -> dict[str, Any]:
         "glyphs": len(font.glyphs),
         "status": font.status.value,
         "broken": bool(serious),
-        "cause": _cause(font, changed, reading.settings.trust_maps) + _beyond_recovery(serious),
-        **_sample(font, serious or changed, reading),
+        "cause": _cause(font, changed, trusted) + _beyond_recovery(serious),
+        **sample(font, serious or changed, places)._asdict(),
     }
 
 
@@ -87,22 +86,6 @@ def _cause(font: ReadFont, changed: list[ReadGlyph], trusted: bool) -> str:
 def _beyond_recovery(glyphs: list[ReadGlyph]) -> str:
     reasons = Counter(glyph.reason for glyph in glyphs if glyph.reason in CAUSES)
     return "".join(f"; {n} unread, as {CAUSES[reason]}" for reason, n in reasons.items())
-
-
-def _sample(font: ReadFont, telling: list[ReadGlyph], reading: Reading) -> dict[str, str]:
-    """The font's text from the first word with a telling glyph, as other tools and we read it."""
-    by_number = {glyph.number: glyph for glyph in font.glyphs.values()}
-    sequence = reading.sequence
-    numbers = [glyph.number for glyph in telling] or list(by_number)
-    first = int(next(iter(np.flatnonzero(np.isin(sequence, numbers))), 0))
-    nearby = sequence[max(first - 6, 0) : first + _SAMPLE].tolist()
-    start = min(first, 6)
-    while start and nearby[start - 1] in by_number:
-        start -= 1
-    glyphs = [by_number.get(n) for n in nearby[start:][:_SAMPLE] if n == SPACE or n in by_number]
-    before = "".join((glyph.given or UNREAD) if glyph else " " for glyph in glyphs)
-    after = "".join(glyph.text if glyph else " " for glyph in glyphs)
-    return {"before": before.strip(" "), "after": after.strip(" ")}
 
 
 def _summary(found: dict[str, Any], document: Document) -> str:

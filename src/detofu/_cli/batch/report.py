@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 
 from detofu._cli.batch.tasks import Outcome, Task
@@ -44,7 +45,8 @@ def _row(task: Task, outcome: Outcome) -> bytes:
             "exit_code": outcome.code,
             "output": None if outcome.error or task.target is None else str(task.target),
             "error": outcome.error,
-            "warnings": outcome.warnings,
+            "warnings": outcome.warnings + [finding.message for finding in outcome.findings],
+            "findings": list(map(asdict, outcome.findings)),
             **outcome.facts,
         }
     )

@@ -39,11 +39,12 @@ def run(
             except BrokenPipeError:  # the reader has had enough, as `head` does
                 if not job.is_gate:
                     break
-            tell(
-                [outcome.error]
-                if outcome.error
-                else [f"{task.name}: {w}" for w in outcome.warnings]
-            )
+            if outcome.findings:
+                from detofu._cli.advice import advice
+
+                outcome.advice = advice(outcome.findings, task, job.options, job.verbose)
+            remarks = [f"{task.name}: {line}" for line in outcome.warnings + outcome.advice]
+            tell([outcome.error] if outcome.error else remarks)
             note(task, outcome)
             worst = max(worst, outcome.code)
     return worst

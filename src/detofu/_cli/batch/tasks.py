@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from detofu.errors import DetofuError, ExitCode
+from detofu.values import Finding
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,9 @@ class Task:
 class Outcome:
     output: bytes | None = None
     files: dict[Path, bytes] = field(default_factory=dict)  # further ones, such as exported fonts
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # the command's own
+    findings: list[Finding] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)  # the findings, for standard error
     code: ExitCode = ExitCode.DONE
     error: str | None = None
     facts: dict[str, Any] = field(default_factory=dict)  # for the report
@@ -40,4 +43,5 @@ class Job:
     arguments: dict[str, Any]  # of `work`
     options: dict[str, Any]  # of `detofu.open`
     strict: bool = False
+    verbose: bool = False
     is_gate: bool = False  # its exit code must be right even if nobody reads its output

@@ -16,12 +16,14 @@ if TYPE_CHECKING:
 @flags.files
 @click.option("--json", "as_json", is_flag=True, help="Give a line of JSON for each file.")
 @flags.pages
+@flags.verbose
 @flags.batch
 @flags.reading
 def check(files: list[str], **given: Any) -> None:
     """Say whether the text can be trusted, font by font.
 
-    The exit code is 6 if other tools get a letter, a digit or an operator wrong.
+    The exit code is 6 if other tools get a letter, a digit or an operator wrong, or if a page is
+    damaged or needs OCR.
     """
     suffix = ".check.json" if given["as_json"] else ".check.txt"
     launch(_work, files, given, is_gate=True, suffix=suffix)
@@ -33,6 +35,6 @@ def _work(name: str, document: "Document", as_json: bool) -> Outcome:
     found = verdicts.verdict(name, document)
     return Outcome(
         json_line(found) if as_json else verdicts.table(found, document).encode(),
-        warnings=[finding.message for finding in document.findings if finding.font is None],
+        findings=[finding for finding in document.findings if finding.font is None],
         code=ExitCode.BROKEN_TEXT if found["broken"] else ExitCode.DONE,
     )

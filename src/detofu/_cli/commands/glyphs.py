@@ -9,11 +9,23 @@ from detofu._cli.batch.tasks import Outcome
 from detofu._cli.font_choice import NO_FONT_TO_WRITE, chosen_fonts
 from detofu._cli.formats import JSON_VERSION, fields, json_line
 from detofu._cli.launch import in_current_folder, launch, only
+from detofu.errors import UsageError
 
 if TYPE_CHECKING:
+    from detofu._read_fonts import ReadFont, ReadGlyph
     from detofu.api import Document
 
 _GLYPH_FIELDS = ("code", "text", "confidence", "reason", "runners_up", "given", "count", "shape")
+
+
+def _code(_: click.Context, __: click.Parameter, value: str | None) -> int | None:
+    """JSON gives codes in decimal, and all else in hexadecimal, often with leading zeros."""
+    if value is None:
+        return None
+    try:
+        return int(value, 10 if value.isdecimal() and not value.startswith("0") else 16)
+    except ValueError:
+        raise click.BadParameter(f"{value!r} is not a code, as in 0x1B or 27") from None
 
 
 @click.command()
@@ -23,6 +35,7 @@ _GLYPH_FIELDS = ("code", "text", "confidence", "reason", "runners_up", "given", 
 )
 @click.option("--svg", type=flags.PATH, metavar="DIR", help="Write each glyph's outline instead.")
 @click.option("--json", "as_json", is_flag=True, help="Print the table of glyphs instead.")
+@click.option("--code", metavar="0x1B", callback=_code, help="Only this glyph, drawn large.")
 @flags.font
 @flags.pages
 @flags.reading
@@ -39,32 +52,47 @@ def _work(
     name: str,
     document: "Document",
     font: str | None,
+    code: int | None,
     png: Path | None,
     svg: Path | None,
     as_json: bool,
 ) -> Outcome:
-    from detofu._sheet import sheet
+    from detofu._sheet import close_up, sheet
     from detofu._views.font_export import file_stem
 
     fonts, outcome = chosen_fonts(name, document, font), Outcome()
-    if png:
+    chosen = _chosen_glyphs(name, fonts, code)
+    if png and code is None:
         outcome.files[png] = sheet(list(fonts.values()))
+    elif png:
+        outcome.files[png] = close_up([glyph for each in chosen.values() for glyph in each])
     if svg:
-        drawable = {number: each for number, each in fonts.items() if each.drawable}
+        drawable = [number for number in chosen if fonts[number].drawable]
         if not drawable:
             outcome.warnings.append(NO_FONT_TO_WRITE)
-        for number, each in drawable.items():
-            folder = svg / file_stem(number, each)
-            for code, glyph in each.glyphs.items():
-                outcome.files[folder / f"{code:04X}.svg"] = glyph.svg().encode()
+        for number in drawable:
+            folder = svg / file_stem(number, fonts[number])
+            for glyph in chosen[number]:
+                outcome.files[folder / f"{glyph.code:04X}.svg"] = glyph.svg().encode()
     if as_json:
         table = [
             {
-                "name": each.name,
-                "status": each.status,
-                "glyphs": [fields(glyph, _GLYPH_FIELDS) for glyph in each.glyphs.values()],
+                "name": fonts[number].name,
+                "status": fonts[number].status,
+                "glyphs": [fields(glyph, _GLYPH_FIELDS) for glyph in each],
             }
-            for each in fonts.values()
+            for number, each in chosen.items()
         ]
         outcome.output = json_line({"version": JSON_VERSION, "file": name, "fonts": table})
     return outcome
+
+
+def _chosen_glyphs(
+    name: str, fonts: dict[int, "ReadFont"], code: int | None
+) -> dict[int, list["ReadGlyph"]]:
+    """By their font's number."""
+    if code is None:
+        return {number: list(font.glyphs.values()) for number, font in fonts.items()}
+    if found := {n: [font.glyphs[code]] for n, font in fonts.items() if code in font.glyphs}:
+        return found
+    raise UsageError(f"{name}: no chosen font shows the code 0x{code:04X} ({code})")

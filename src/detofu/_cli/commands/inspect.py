@@ -17,14 +17,19 @@ if TYPE_CHECKING:
 @flags.one_file
 @click.option("--page", type=int, metavar="N", help="A page's content, with its true text.")
 @flags.font
-@click.option("--object", "number", type=int, metavar="N", help="An object, by its number.")
+@click.option("--objects", "every_object", is_flag=True, help="Every object, in a line each.")
+@click.option(
+    "--object", "number", type=int, metavar="N", help="An object, with those that it holds."
+)
 @click.option("--raw", is_flag=True, help="Only the bytes of that content, font or stream.")
 @flags.reading
 def inspect(file: str, **given: Any) -> None:
     """Look inside a PDF, as it is given."""
     parts = sum(given[part] is not None for part in ("page", "font", "number"))
-    if parts > 1 or (given["raw"] and not parts):
-        raise click.UsageError("give one of --page, --font and --object")
+    if parts + given["every_object"] > 1:
+        raise click.UsageError("give one of --page, --font, --objects and --object")
+    if given["raw"] and not parts:
+        raise click.UsageError("with --raw, give one of --page, --font and --object")
     launch(_work, only(file), given)
 
 
@@ -33,17 +38,20 @@ def _work(
     document: "Document",
     page: int | None,
     font: str | None,
+    every_object: bool,
     number: int | None,
     raw: bool,
 ) -> Outcome:
-    from detofu._views import inspection
+    from detofu._views import inspection, object_listing
 
+    if every_object:
+        return Outcome(printable_lines(object_listing.index(document.objects)))
     if number is not None:
         if number not in document.objects:
             raise UsageError(f"{name}: there is no object {number}")
         value = document.objects[number]
         return Outcome(
-            inspection.raw(value) if raw else printable_lines(inspection.of_object(value))
+            object_listing.raw(value) if raw else printable_lines(object_listing.whole(value))
         )
     if font is not None:
         fonts = list(chosen_fonts(name, document, font).values())

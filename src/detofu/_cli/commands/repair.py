@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 @click.option("--in-place", is_flag=True, help="Replace each input with its repaired copy.")
 @click.option("--invalidate-signatures", is_flag=True, help="Repair a signed file all the same.")
 @flags.strict
+@flags.verbose
 @flags.batch
 @flags.reading
 def repair(files: list[str], force: bool, in_place: bool, **given: Any) -> None:
@@ -39,4 +40,4 @@ def repair(files: list[str], force: bool, in_place: bool, **given: Any) -> None:
 
 def _work(_: str, document: "Document", invalidate_signatures: bool) -> Outcome:
     data = document.to_bytes(invalidate_signatures=invalidate_signatures)
-    return Outcome(data, warnings=document.warnings)
+    return Outcome(data, findings=document.findings)

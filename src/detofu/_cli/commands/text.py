@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from detofu.api import Document
 
 _CHAR_FIELDS = ("text", "box", "font", "code", "confidence")
+_WORD_FIELDS = ("text", "box", "confidence")
 
 
 @click.command()
@@ -21,8 +22,9 @@ _CHAR_FIELDS = ("text", "box", "font", "code", "confidence")
 @flags.pages
 @click.option("--layout", is_flag=True, help="Keep the columns of tables aligned.")
 @click.option("--dehyphenate", is_flag=True, help="Join words that are split at a line's end.")
-@click.option("--json", "as_json", is_flag=True, help="Give each character's box and confidence.")
+@click.option("--json", "as_json", is_flag=True, help="Give boxes and confidences too.")
 @flags.strict
+@flags.verbose
 @flags.batch
 @flags.reading
 def text(files: list[str], output: Path | None, **given: Any) -> None:
@@ -40,12 +42,13 @@ def _work(
 ) -> Outcome:
     texts = [page.extract_text(layout=layout, dehyphenate=dehyphenate) for page in document.pages]
     if not as_json:
-        return Outcome("".join(f"{text}\f" for text in texts).encode(), warnings=document.warnings)
+        return Outcome("".join(f"{text}\f" for text in texts).encode(), findings=document.findings)
     pages = [
         {
             "number": page.number,
             "text": text,
             "confidence": page.confidence,
+            "words": [fields(word, _WORD_FIELDS) for word in page.words],
             "chars": [fields(char, _CHAR_FIELDS) for char in page.chars],
         }
         for page, text in zip(document.pages, texts, strict=True)
@@ -57,4 +60,4 @@ def _work(
         "warnings": document.warnings,
         "findings": list(map(asdict, document.findings)),
     }
-    return Outcome(json_line(result), warnings=document.warnings)
+    return Outcome(json_line(result), findings=document.findings)

@@ -1,0 +1,74 @@
+"""What standard error says of a file's findings. It ends with the command to run next."""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from detofu._cli.batch.tasks import Task
+from detofu._findings import summary
+from detofu._findings.kinds import RULES, Remedy
+from detofu._io.messages import ranges
+from detofu.settings import MIN_CONFIDENCE
+from detofu.values import Finding
+
+_MOST_LINES, _MOST_COMMANDS = 12, 2
+
+
+def advice(
+    findings: Sequence[Finding], task: Task, options: dict[str, Any], verbose: bool
+) -> list[str]:
+    """`options` are those of `detofu.open`."""
+    pressing = [finding for finding in findings if finding.severity != "note"] or findings
+    by_remedy: dict[Remedy, list[int]] = {}
+    for alike in summary.worst_first(pressing):
+        pages = by_remedy.setdefault(RULES[alike[0].kind].remedy, [])
+        pages += (page for finding in alike for page in finding.pages)
+    commands = [
+        f"next, {remedy.value}: {shlex.join(_command(remedy, sorted(set(pages)), task, options))}"
+        for remedy, pages in list(by_remedy.items())[:_MOST_COMMANDS]
+    ]
+    if verbose:
+        return summary.in_full(findings) + commands
+    return summary.in_brief(findings, _MOST_LINES - len(commands)) + commands
+
+
+def _command(remedy: Remedy, pages: list[int], task: Task, options: dict[str, Any]) -> list[str]:
+    file = _argument(task.source) if isinstance(task.source, Path) else "FILE.pdf"
+    match remedy:
+        case Remedy.OCR:
+            target = f"{file.removesuffix('.pdf')}.ocr.pdf"
+            return ["ocrmypdf", "--force-ocr", "--pages", ranges(pages), file, target]
+        case Remedy.INSPECT:
+            return ["detofu", "inspect", file, "--page", str(pages[0]), *_password(options)]
+        case Remedy.REVIEW:
+            return ["detofu", "review", file, *_reading_flags(options)]
+        case Remedy.CHECK:
+            return ["detofu", "check", file, *_reading_flags(options)]
+
+
+def _reading_flags(options: dict[str, Any]) -> list[str]:
+    """The next command must read the file as this one did, and keep the corrections."""
+    flags = _password(options)
+    if options.get("pages"):
+        flags += "--pages", ranges(sorted(set(options["pages"])))
+    if options["languages"]:
+        flags += "--lang", ",".join(options["languages"])
+    if options["trust_maps"]:
+        flags.append("--trust-maps")
+    if options["min_confidence"] != MIN_CONFIDENCE:
+        flags += "--min-confidence", str(options["min_confidence"])
+    for file in options["corrections"]:
+        flags += "--corrections", _argument(file)
+    for folder in options["reference_fonts"]:
+        flags += "--reference-fonts", _argument(folder)
+    return flags
+
+
+def _password(options: dict[str, Any]) -> list[str]:
+    """Standard error often ends up in a log."""
+    return [] if options["password"] is None else ["--password", "PASSWORD"]
+
+
+def _argument(path: Path) -> str:
+    return f"./{path}" if str(path).startswith("-") else str(path)
