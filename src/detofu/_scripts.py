@@ -47,6 +47,11 @@ def is_ideographic(char: str) -> bool:
     return square and "HANGUL" not in unicodedata.name(char, "")
 
 
+def is_unspaced(char: str) -> bool:
+    """Of an alphabet that has no word spaces, such as Thai."""
+    return script(char) in ("Thai", "Laoo", "Khmr", "Mymr", "Tibt")
+
+
 def is_right_to_left(text: str) -> bool:
     return any(unicodedata.bidirectional(char) in ("R", "AL") for char in text)
 

@@ -86,7 +86,7 @@ def record(content: Content) -> Record:
         clips=None if clips is None else clips[shown].astype(np.float32),
         matrices=bounded(np.array(matrices)[:, shown]),
         parameters=np.vstack([parameters[:, shown], shifts]).astype(np.float32),
-        page_box=_page_box(content.page),
+        page_box=page_box(content.page),
         replacements=tuple(
             span for span, _, _ in spans.replacements(counts) if span.start < span.end
         ),
@@ -99,7 +99,7 @@ def record(content: Content) -> Record:
     )
 
 
-def _page_box(page: pikepdf.Object) -> tuple[float, ...]:
+def page_box(page: pikepdf.Object) -> tuple[float, ...]:
     """What a viewer shows of the page (ISO 32000-1, 14.11.2)."""
     for key in (Name.CropBox, Name.MediaBox):
         if (box := objects.rectangle(page.get(key))) is not None:

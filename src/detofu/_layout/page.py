@@ -30,6 +30,11 @@ class PageText:
         """In logical order."""
         return self._typed[0]
 
+    @property
+    def right_to_left(self) -> Bools:
+        """For each cluster, whether its line is read from the right."""
+        return self._typed[1]
+
     @cached_property
     def words(self) -> Words:
         return words.words(self.clusters, self.boxes)
