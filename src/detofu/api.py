@@ -17,8 +17,10 @@ from detofu._decide import hinted
 from detofu._io import files
 from detofu._io.limits import PastLimitError
 from detofu._io.source import Original, Source
+from detofu._pdf.host import sheltered, sheltering
 from detofu._pdf.object_table import Objects
 from detofu._pdf.opening import open_pdf
+from detofu._pdf.streams import bounded_streams, check_for_saving
 from detofu.errors import InputError, LimitError, OutputError, UsageError
 from detofu.results import Font, Page
 from detofu.settings import MIN_CONFIDENCE, Limits, Settings
@@ -39,6 +41,7 @@ class _Options(TypedDict, total=False):
     limits: Limits
 
 
+@sheltering
 class Document:
     """A PDF whose text has been read. Get one from `detofu.open`."""
 
@@ -49,6 +52,7 @@ class Document:
     warnings: list[str]
     """A sentence for each finding."""
 
+    @sheltered()
     def __init__(
         self,
         original: Original,
@@ -58,8 +62,9 @@ class Document:
         amendments: Amendments,
         limits: Limits,
     ) -> None:
-        self._original, self._password = original, password
-        self._pdf = open_pdf(original, password)
+        self._original, self._password, self._limits = original, password, limits
+        with self._naming_faults():
+            self._pdf = open_pdf(original, password, limits)
         self._read = partial(
             _pipeline.read, self._pdf, settings=settings, amendments=amendments, limits=limits
         )
@@ -82,7 +87,7 @@ class Document:
     @cached_property
     def objects(self) -> Mapping[int, Any]:
         """The file's objects as it was given, by object number."""
-        return Objects(open_pdf(self._original, self._password, as_given=True))
+        return Objects(open_pdf(self._original, self._password, self._limits, as_given=True))
 
     def to_bytes(self, *, invalidate_signatures: bool = False) -> bytes:
         """The whole PDF, repaired. One that needs no repair comes back byte for byte."""
@@ -101,7 +106,9 @@ class Document:
                 )
             garbled = [span for page in reading.pages for span in page.garbled_spans]
             texts = [page.before_and_after() for page in reading.pages]
-            return _write.repaired(self._pdf, self._password, maps, garbled, texts)
+            with bounded_streams(self._limits):
+                check_for_saving(self._pdf)
+                return _write.repaired(self._pdf, self._password, maps, garbled, texts)
 
     def save(
         self, target: _Path, *, overwrite: bool = False, invalidate_signatures: bool = False
@@ -169,11 +176,13 @@ def open(  # noqa: A001
     if not 0 <= min_confidence <= 1:
         raise UsageError(f"the minimum confidence must be from 0 to 1, not {min_confidence}")
     tags = languages.split(",") if isinstance(languages, str) else languages
-    settings = Settings(hinted(tags), trust_maps, min_confidence)
-    amendments = Amendments(
-        tuple(entry for path in _paths(corrections) for entry in corrections_file.load(path)),
-        tuple(face for folder in _paths(reference_fonts) for face in references.load(folder)),
-    )
+    entries = tuple(entry for path in _paths(corrections) for entry in corrections_file.load(path))
+    with sheltered():
+        settings = Settings(hinted(tags), trust_maps, min_confidence)
+        faces = tuple(
+            face for folder in _paths(reference_fonts) for face in references.load(folder)
+        )
+    amendments = Amendments(entries, faces)
     return Document(Original.read(source, limits), password, pages, settings, amendments, limits)
 
 

@@ -13,6 +13,7 @@ from detofu._findings.scans import is_bare_scan, is_stamped_scan
 from detofu._layout import PageText
 from detofu._layout.strings import Strings
 from detofu._pdf import objects
+from detofu._pdf.host import sheltering
 from detofu._pipeline import Reading
 from detofu._read_fonts import ReadFont, ReadGlyph
 from detofu.tables import Table
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 
+@sheltering
 class Glyph:
     """One code of one font, and what it was read as."""
 
@@ -61,6 +63,7 @@ class Glyph:
         return self.svg()
 
 
+@sheltering
 class Font:
     """A font that the pages show. Two fonts of one file may have the same name."""
 
@@ -139,6 +142,7 @@ class Word:
     """The lowest of its characters'."""
 
 
+@sheltering
 class Page:
     def __init__(self, reading: Reading, page: PageText, fonts: list[Font]) -> None:
         self._reading, self._page, self._fonts = reading, page, fonts

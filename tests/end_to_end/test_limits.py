@@ -1,3 +1,4 @@
+import io
 import zlib
 
 import pikepdf
@@ -6,6 +7,7 @@ from pikepdf import Name
 
 import detofu
 from detofu import Limits
+from detofu._pdf.lzw import inflates_past
 from tests.builders import Builder, broken
 from tests.texts import FIGURES, as_read
 
@@ -100,3 +102,100 @@ def test_huge_cmap_ranges_are_cut_short():
     ranges = b"<00000000> <FFFFFFFF> <E000>\n" * 5000
     font.dictionary.ToUnicode = builder.pdf.make_stream(b"beginbfrange\n%bendbfrange" % ranges)
     assert detofu.extract_text(builder.bytes()) == as_read(FIGURES)
+
+
+def lzw_spaces(rounds):
+    """Each round is a run of 7 MB: every code stands for one space more than the last."""
+    codes = [32, *range(258, 4000), 256]
+    widths = [min((258 + n).bit_length(), 12) for n in range(len(codes))]
+    one_round = "".join(f"{code:0{width}b}" for code, width in zip(codes, widths, strict=True))
+    bits = f"{256:09b}{one_round * rounds}{257:09b}"
+    bits += "0" * (-len(bits) % 8)
+    return int(bits, 2).to_bytes(len(bits) // 8)
+
+
+def test_lzw_is_measured_as_qpdf_inflates_it():
+    with pikepdf.new() as pdf:
+        size = len(pdf.make_stream(data := lzw_spaces(2), Filter=Name.LZWDecode).read_bytes())
+    assert (inflates_past(data, size - 1), inflates_past(data, size)) == (True, False)
+
+
+def with_lzw(builder, stream, deflated=False):
+    """Saving would inflate the stream, so its filter gets its true name only afterwards."""
+    data = zlib.compress(lzw_spaces(1)) if deflated else lzw_spaces(1)
+    stream.write(data, filter=[Name.FlateDecode] * deflated + [Name.XZWDecode])
+    return builder.bytes().replace(b"/XZWDecode", b"/LZWDecode")
+
+
+def refused():
+    return pytest.raises(detofu.LimitError, match="inflates to more than 4 MB")
+
+
+@pytest.mark.parametrize("deflated", [False, True])
+def test_an_lzw_bomb_is_refused(deflated):
+    builder = Builder()
+    data = with_lzw(builder, builder.page("").Contents, deflated)
+    with refused():
+        detofu.open(data, limits=Limits(stream_mb=4))
+    assert detofu.extract_text(data, limits=Limits(stream_mb=8)) == "\f"
+
+
+def test_a_bomb_that_no_page_shows_is_refused_where_it_would_be_inflated(command, write):
+    builder, _ = Builder.of("serif", FIGURES)
+    builder.pdf.Root.Bomb = builder.pdf.make_stream(b"")
+    file = write("a.pdf", with_lzw(builder, builder.pdf.Root.Bomb))
+    document = detofu.open(file, limits=Limits(stream_mb=4))
+    with refused():
+        document.to_bytes()
+    with pikepdf.open(file) as pdf:
+        done = command("inspect", file, "--object", pdf.Root.Bomb.objgen[0], "--max-stream-mb", 4)
+    assert (done.returncode, "a.pdf: a stream inflates" in done.err) == (3, True)
+
+
+@pytest.mark.parametrize("in_a_form", [False, True])
+def test_a_bomb_in_a_type3_glyph_is_refused(in_a_form):
+    builder, font = Builder.of("serif", FIGURES, "type3")
+    bomb = font.dictionary.CharProcs[f"/g{font.codes['S'][0]}"]
+    if in_a_form:
+        bomb.write(f"500 0 d0 {builder.form('')} Do".encode())
+        bomb = builder.resources.XObject.X0
+    bomb.write(zlib.compress(b" " * (5 << 20)), filter=Name.FlateDecode)
+    with refused():
+        detofu.open(builder.bytes(), limits=Limits(stream_mb=4))
+
+
+@pytest.mark.parametrize("encryption", [False, pikepdf.Encryption(owner="o")], ids=["", "locked"])
+def test_a_bomb_in_an_object_stream_is_refused(encryption):
+    builder, font = Builder.of("serif", FIGURES)
+    padding = pikepdf.String(" " * (5 << 20))
+    if encryption:  # in a later stream than the catalogue's
+        items = [*([number] for number in range(300)), [padding]]
+        padding = [builder.pdf.make_indirect(pikepdf.Array(item)) for item in items]
+    font.dictionary.Padding = padding
+    packed = pikepdf.ObjectStreamMode.generate
+    data = builder.bytes(object_stream_mode=packed, encryption=encryption)
+    with refused():
+        detofu.open(data, limits=Limits(stream_mb=4))
+    assert detofu.extract_text(data, limits=Limits(stream_mb=8)) == as_read(FIGURES)
+
+
+def test_a_large_file_is_refused_unread():
+    class Unreadable(io.BytesIO):
+        read = None
+
+    with pytest.raises(detofu.LimitError, match="larger than 1 MB"):
+        detofu.open(Unreadable(bytes(2 << 20)), limits=Limits(file_mb=1))
+
+
+def test_a_large_pipe_is_refused(command):
+    done = command("text", "-", "--max-file-mb", 1, stdin=bytes(2 << 20))
+    assert (done.returncode, "<stdin>: it is larger than 1 MB" in done.err) == (3, True)
+
+
+def test_run_length_content_is_read_and_repaired():
+    builder, _ = Builder.of("serif", FIGURES)
+    content = builder.pdf.pages[0].Contents
+    runs = b"".join(bytes([0, byte]) for byte in content.read_bytes())
+    content.write(runs, filter=Name.RunLengthDecode)
+    repaired = detofu.open(builder.bytes()).to_bytes()
+    assert detofu.extract_text(repaired, trust_maps=True) == as_read(FIGURES)

@@ -7,6 +7,7 @@ from pikepdf import Dictionary, Name
 
 from detofu._fonts.font import Font
 from detofu._pdf import objects, syntax
+from detofu._pdf.streams import check_drawings
 
 _NAME = re.compile(rb"/[^\s\0()<>\[\]{}/%]+")
 _RESOURCE_KINDS = (
@@ -54,6 +55,7 @@ def _resources(font: Font, contents: list[bytes]) -> pikepdf.Object:
             found = objects.resource(font.resources, kind, name) if name not in table else None
             if found is not None:
                 table[name] = found
+    check_drawings([resources.XObject.get(name) for name in names])
     return resources
 
 

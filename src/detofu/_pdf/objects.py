@@ -6,6 +6,7 @@ from decimal import Decimal
 import pikepdf
 from pikepdf import Array, Dictionary, Name, Stream, String
 
+from detofu._pdf.names import legible
 from detofu._pdf.streams import decoded
 
 _LANGUAGE_ESCAPE = re.compile("\x1b[^\x1b]{1,5}\x1b")
@@ -68,8 +69,7 @@ def differences(font: pikepdf.Object) -> dict[bytes, Name]:
 
 
 def name_text(name: object) -> str:
-    """Names are bytes: those of CJK fonts are often in GBK or Shift JIS."""
-    return bytes(name)[1:].decode("utf-8", "backslashreplace") if isinstance(name, Name) else ""
+    return legible(bytes(name)[1:]) if isinstance(name, Name) else ""
 
 
 def string_text(string: object) -> str:

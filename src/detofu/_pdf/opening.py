@@ -5,14 +5,26 @@ import re
 import pikepdf
 
 from detofu._io.source import Original
-from detofu._pdf import page_tree
+from detofu._pdf import object_streams, page_tree
 from detofu._pdf.passwords import unlocked
+from detofu._pdf.streams import bounded_streams
 from detofu.errors import InputError, PasswordError
+from detofu.settings import Limits
 
 _OBJECT_START = re.compile(rb"\d+\s+\d+\s+obj\b")
 
 
-def open_pdf(original: Original, password: str | None, as_given: bool = False) -> pikepdf.Pdf:
+def open_pdf(
+    original: Original, password: str | None, limits: Limits, as_given: bool = False
+) -> pikepdf.Pdf:
+    with bounded_streams(limits):
+        object_streams.check_in_bytes(original.data)
+        pdf = _opened(original, password, as_given)
+        object_streams.check_in_table(pdf)
+    return pdf
+
+
+def _opened(original: Original, password: str | None, as_given: bool) -> pikepdf.Pdf:
     name, data = original.name, original.data
     if not data:
         raise InputError(f"{name}: the file is empty")

@@ -1,14 +1,13 @@
 """The one door to PDFium, which is not thread-safe."""
 
 import io
-import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import pikepdf
 import pypdfium2 as pdfium
 
-_LOCK = threading.RLock()
+from detofu._pdf.host import ENGINES
 
 
 @contextmanager
@@ -36,7 +35,7 @@ def scratch_pages(
             stream_decode_level=pikepdf.StreamDecodeLevel.none,
             fix_metadata_version=False,
         )
-    with _LOCK, pdfium.PdfDocument(scratch.getvalue()) as document:
+    with ENGINES, pdfium.PdfDocument(scratch.getvalue()) as document:
         yield document
 
 

@@ -5,7 +5,8 @@ import logging
 from pathlib import Path
 
 from detofu._cli.batch.tasks import Job, Outcome, Task
-from detofu.errors import DetofuError, ExitCode
+from detofu._io.limits import PastLimitError
+from detofu.errors import DetofuError, ExitCode, LimitError
 from detofu.values import DOUBTFUL, UNREAD
 
 
@@ -21,6 +22,8 @@ def perform(job: Job, task: Task) -> Outcome:
         return _read_and_work(job, task)
     except DetofuError as error:
         return Outcome.of(error)
+    except PastLimitError as error:
+        return Outcome.of(LimitError(f"{task.name}: {error}"))
     except MemoryError:
         return Outcome(error=f"{task.name}: out of memory", code=ExitCode.UNREADABLE_INPUT)
     except Exception as error:  # noqa: BLE001
@@ -31,10 +34,12 @@ def perform(job: Job, task: Task) -> Outcome:
 def _read_and_work(job: Job, task: Task) -> Outcome:
     from detofu import api
     from detofu._findings import Gate, failing
+    from detofu._pdf.streams import bounded_streams
 
     source = task.source if isinstance(task.source, Path) else _NamedBytes(task.name, task.source)
     document = api.open(source, **job.options)
-    outcome = job.work(task.name, document, **job.arguments)
+    with bounded_streams(job.options["limits"]):  # it may decode streams that no page shows
+        outcome = job.work(task.name, document, **job.arguments)
     reading = api.reading_of(document)
     shown = [(d, n) for d, n in zip(reading.decisions, reading.counts, strict=True) if n]
     unread = sum(count for decision, count in shown if decision.text == UNREAD)
