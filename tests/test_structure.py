@@ -1,7 +1,8 @@
 import ast
-import re
 import subprocess
 import sys
+from collections import defaultdict
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -10,26 +11,91 @@ import detofu
 
 PACKAGE = Path(detofu.__file__).parent
 STAGES = {"_content", "_fonts", "_render", "_classify", "_decide", "_layout", "_write"}
-ABOVE = {"api", "cli", "results", "_pipeline", "_amend", "_views", "_cli", "_findings"}
-UNDERSCORED_BY_PYTHON = {"_exit", "_replace", "_asdict", "_fields"}
+SHARED = {"errors", "settings", "values", "tables", "_values", "_scripts", "_io", "_pdf"}
+NAMED_TUPLES = {"_asdict", "_fields", "_make", "_replace"}  # public, despite their underscores
 
 
-def imported(path):
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+def module_name(path):
+    parts = path.relative_to(PACKAGE.parent).with_suffix("").parts
+    return parts[:-1] if parts[-1] == "__init__" else parts
+
+
+MODULES = {module_name(path): ast.parse(path.read_text("utf-8")) for path in PACKAGE.rglob("*.py")}
+
+
+def imported(tree):
+    """Every name, as its parts: also inside functions, and for type checking alone."""
+    for node in ast.walk(tree):
         if isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}".split(".") for alias in node.names)
+            assert not node.level, "imports are absolute"
+            yield from ((*node.module.split("."), alias.name) for alias in node.names)
         elif isinstance(node, ast.Import):
-            yield from (alias.name.split(".") for alias in node.names)
+            yield from (tuple(alias.name.split(".")) for alias in node.names)
 
 
-@pytest.mark.parametrize("stage", sorted(STAGES))
-def test_a_stage_imports_no_other_stage_and_nothing_above(stage):
-    names = [name for path in (PACKAGE / stage).rglob("*.py") for name in imported(path)]
-    assert not {name[1] for name in names if name[0] == "detofu"} & (STAGES - {stage} | ABOVE)
+IMPORTS = [
+    (module, name if name in MODULES else name[:-1])
+    for module, tree in MODULES.items()
+    for name in imported(tree)
+    if name[0] == "detofu"
+]
+
+
+def circle(imports):
+    """An import counts between the two packages or modules at which the paths part."""
+    graph = defaultdict(set)
+    for importer, home in imports:
+        depth = 1
+        while depth < max(len(importer), len(home)) and importer[:depth] == home[:depth]:
+            depth += 1
+        graph[".".join(importer[:depth])].add(".".join(home[:depth]))
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        return error.args[1]
+    return []
+
+
+def test_imports_point_one_way_among_modules_and_among_packages():
+    assert circle(IMPORTS) == []
+
+
+@pytest.mark.parametrize("imports", ["a.x a.y, a.y a.x", "a.x b.x, b.y a.y", "a a.x, a.x a"])
+def test_a_circle_is_noticed(imports):
+    assert circle([name.split(".") for name in pair.split()] for pair in imports.split(","))
+
+
+def test_a_stage_imports_only_itself_and_what_all_share():
+    of_stages = [(m, home) for m, home in IMPORTS if STAGES & set(m[1:2])]
+    assert [(m, home) for m, home in of_stages if not {m[1], *SHARED} & set(home[1:2])] == []
+
+
+def is_private(name):
+    return name.startswith("_") and not name.endswith("__")
+
+
+def defined_names(tree):
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            yield node.name
+        elif isinstance(node, ast.Attribute | ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.attr if isinstance(node, ast.Attribute) else node.id
+
+
+def foreign_private_names(tree):
+    ours = (name for name in imported(tree) if name[0] == "detofu" and name not in MODULES)
+    used = {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
+    foreign = used - {*defined_names(tree), *NAMED_TUPLES, "_exit"} | {name[-1] for name in ours}
+    return set(filter(is_private, foreign))
+
+
+def test_no_module_reaches_for_anothers_underscore_names():
+    reached = {module: foreign_private_names(tree) for module, tree in MODULES.items()}
+    assert {module: names for module, names in reached.items() if names} == {}
 
 
 def test_the_package_imports_neither_training_nor_the_network():
-    tops = {name[0] for path in PACKAGE.rglob("*.py") for name in imported(path)}
+    tops = {name[0] for tree in MODULES.values() for name in imported(tree)}
     assert not tops & {"training", "torch", "socket", "urllib", "http", "requests"}
 
 
@@ -40,22 +106,3 @@ def test_the_supervising_process_stays_light():
 
 def test_every_public_name_resolves():
     assert [getattr(detofu, name).__name__ for name in detofu.__all__] == detofu.__all__
-
-
-def test_results_import_no_view():
-    assert "_views" not in {part for name in imported(PACKAGE / "results.py") for part in name}
-
-
-def foreign_underscore_names(path):
-    nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
-    attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
-    own = {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
-    own |= {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
-    own |= {node.id for node in nodes if isinstance(node, ast.Name)}
-    foreign = {node.attr for node in attributes if ast.unparse(node.value) != "self"} - own
-    return {name for name in foreign if re.fullmatch("_[a-z].*", name)} - UNDERSCORED_BY_PYTHON
-
-
-def test_no_module_reaches_for_anothers_underscore_names():
-    reached = {path: foreign_underscore_names(path) for path in PACKAGE.rglob("*.py")}
-    assert not {path: names for path, names in reached.items() if names}

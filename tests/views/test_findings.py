@@ -9,7 +9,7 @@ from pikepdf import Name
 
 import detofu
 from detofu import Finding, FindingKind
-from detofu._cli.advice import advice
+from detofu._cli.batch.advice import advice
 from detofu._cli.batch.tasks import Task
 from detofu._findings.kinds import RULES
 from tests.builders import Builder

@@ -40,7 +40,7 @@ def run(
                 if not job.is_gate:
                     break
             if outcome.findings:
-                from detofu._cli.advice import advice
+                from detofu._cli.batch.advice import advice
 
                 outcome.advice = advice(outcome.findings, task, job.options, job.verbose)
             remarks = [f"{task.name}: {line}" for line in outcome.warnings + outcome.advice]
