@@ -46,5 +46,5 @@ def page_alone(page: pikepdf.Object) -> Iterator[pdfium.PdfPage]:
     with pikepdf.new() as pdf:
         pdf.pages.append(pikepdf.Page(page))
         pdf.save(scratch, stream_decode_level=pikepdf.StreamDecodeLevel.none)
-    with _LOCK, pdfium.PdfDocument(scratch.getvalue()) as document:
+    with ENGINES, pdfium.PdfDocument(scratch.getvalue()) as document:
         yield document[0]
