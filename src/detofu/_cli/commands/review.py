@@ -29,4 +29,4 @@ def _work(name: str, document: "Document") -> Outcome:
     from detofu._views.review import page
     from detofu.api import reading_of
 
-    return Outcome(page(Path(name).name, reading_of(document)).encode())
+    return Outcome(page(Path(name).name, reading_of(document), document.findings).encode())

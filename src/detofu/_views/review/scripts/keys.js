@@ -1,0 +1,57 @@
+// The keyboard. Only Enter answers: any character, a digit too, is typed.
+
+import { $ } from "dom";
+import * as session from "session";
+import { tilesInView } from "tiles";
+
+const WITH_CONTROL = {
+  s: session.save,
+  f: () => $("search").select(),
+};
+
+const IN_SEARCH = { Enter: session.focusPanel, Escape: session.focusPanel };
+const IN_TYPING = { Enter: session.useTyped, Escape: session.cancel };
+
+const ELSEWHERE = {
+  Enter: session.accept,
+  " ": () => $("typed").focus(), // an input method needs the field before the first key
+  Escape: session.cancel,
+  Backspace: session.undo,
+  ArrowUp: () => session.highlight(-1),
+  ArrowDown: () => session.highlight(1),
+  ArrowLeft: () => session.move(-1),
+  ArrowRight: () => session.move(1),
+  PageUp: () => session.move(-tilesInView()),
+  PageDown: () => session.move(tilesInView()),
+  Home: () => session.goTo(0),
+  End: () => session.goTo(Infinity),
+};
+
+// A key that is held down would run through one glyph after another.
+const NOT_REPEATED = ["Enter", "Backspace"];
+
+function actionFor(event) {
+  const { key, target } = event, inField = target instanceof HTMLInputElement;
+  if ((event.ctrlKey || event.metaKey) && !event.altKey) {
+    return key === "z" && !inField ? session.undo : WITH_CONTROL[key.toLowerCase()];
+  }
+  if (inField) return (target === $("search") ? IN_SEARCH : IN_TYPING)[key];
+  if ($("question").hidden || (event.altKey && key.length > 1)) return undefined;
+  if (target instanceof HTMLButtonElement && ["Enter", " "].includes(key)) return undefined;
+  return ELSEWHERE[key];
+}
+
+const typesText = ({ key, target, ctrlKey, metaKey, altKey }) =>
+  !(target instanceof HTMLInputElement) && (altKey || !(ctrlKey || metaKey) || key === "v")
+  && (([...key].length === 1 && key !== " ") || ["Dead", "Process"].includes(key));
+
+export function onKeyDown(event) {
+  const belongsToInputMethod = event.isComposing || event.keyCode === 229;
+  const action = belongsToInputMethod ? undefined : actionFor(event);
+  if (action) {
+    event.preventDefault();
+    if (!(event.repeat && NOT_REPEATED.includes(event.key))) action();
+  } else if (typesText(event)) {
+    $("typed").focus(); // the key lands in the field
+  }
+}
