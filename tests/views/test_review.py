@@ -341,7 +341,7 @@ def test_a_passage_has_its_page_its_direction_and_its_line_as_drawn(review):
     expect(page.locator(".passage p")).to_have_css("writing-mode", "vertical-rl")
     assert (page.text_content(".passage small"), steps()) == ("page 2", (0, 3))
     find(page, "Lisbon")
-    assert (page.text_content(".passage small"), steps()) == ("page 3", (3, 0))
+    assert (page.text_content(".passage small"), steps()) == ("page 3", (4, 0))
 
 
 def test_a_passage_shows_the_text_of_a_cluster_and_not_of_its_glyphs(review):

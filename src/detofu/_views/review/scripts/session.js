@@ -143,10 +143,11 @@ export function retract() {
 }
 
 export function separateFonts() {
-  const [first] = separate(current), query = $("search").value;
-  list(query);
-  cancel();
-  open(found.has(first) ? first : listed[0]);
+  const parts = separate(current);
+  updateDraft({ typed: null });
+  list($("search").value);
+  open(parts.find((part) => found.has(part)) ?? parts[0]);
+  focusPanel();
 }
 
 export function showMorePassages() {
