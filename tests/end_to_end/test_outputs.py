@@ -42,7 +42,13 @@ def test_a_resumed_report_has_only_whole_rows(command, write, done_before, befor
 
 
 @pytest.mark.parametrize(
-    "before", [b"my notes", *(ROW.decode().encode(e) for e in ("utf-16", "utf-16-le"))]
+    "before",
+    [
+        b"my notes",
+        b"{my notes",
+        ROW + b"\r" + ROW,
+        *(ROW.decode().encode(e) for e in ("utf-16", "utf-16-le")),
+    ],
 )
 def test_no_row_is_added_to_what_is_no_report(command, write, done_before, before):
     report, done = write("r.jsonl", before), command(*RESUME)

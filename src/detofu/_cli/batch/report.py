@@ -14,6 +14,7 @@ from detofu._io.files import make_folder, naming_write_faults, write_all
 from detofu.errors import OutputError
 
 _VERSION = 1
+_ROW_START = b'{"version"'
 
 
 @contextmanager
@@ -59,12 +60,12 @@ def _end_with_a_whole_row(path: Path) -> None:
         for number, line in enumerate(file, 1):
             if _is_row_or_blank(line):
                 continue
-            if not line.lstrip().startswith(b"{") or b"\0" in line.rstrip(b"\0"):
+            if not _is_half_a_row(line):
                 raise OutputError(
                     f"{path}: line {number} is not a row of a report in UTF-8, "
                     "so no row is added; give the report another name"
                 )
-            if not line.endswith((b"\n", b"\r")):
+            if not line.endswith(b"\n"):
                 file.truncate(file.tell() - len(line))
                 return
         if line.removeprefix(codecs.BOM_UTF8) and not line.endswith(b"\n"):
@@ -78,3 +79,9 @@ def _is_row_or_blank(line: bytes) -> bool:
         return not text.strip() or isinstance(json.loads(text), dict)
     except ValueError:
         return False
+
+
+def _is_half_a_row(line: bytes) -> bool:
+    """After a power cut, the end of a file may be zeros."""
+    written = line.rstrip(b"\0\r\n")
+    return _ROW_START.startswith(written[: len(_ROW_START)]) and b"\r" not in written
