@@ -8,7 +8,7 @@ import numpy as np
 from detofu._layout.tables import kinds
 from detofu._layout.tables.columns import Columns, are_spread
 from detofu._layout.tables.frames import components
-from detofu._layout.tables.geometry import Box, Region, Rules, around
+from detofu._layout.tables.geometry import Box, Region, around
 from detofu._layout.tables.rows import Row, rows_of
 from detofu._layout.tables.words import Line, Phrase, Word
 from detofu._layout.tables.wrapping import wraps
@@ -146,7 +146,7 @@ def _joined_down(rows: list[Row], columns: Columns, across: Bools) -> Bools:
     sides = np.pad(across, ((0, 0), (1, 1)))
     for number, (above, below) in enumerate(pairwise(rows)):
         if below.rules:
-            unruled[number] = ~_walls(below.rules, columns)
+            unruled[number] = ~below.rules.cover(columns.centres)
         if above.is_heading and below.is_heading:
             spans = np.cumsum(~(sides[number] | sides[number + 1]))[:-1]
             differs = (sides[number] != sides[number + 1])[:-1]
@@ -160,11 +160,6 @@ def _joined_down(rows: list[Row], columns: Columns, across: Bools) -> Bools:
             if _is_one_cell(rows[stretch], column, columns):
                 down[stretch.start : stretch.stop - 1, column] = True
     return down
-
-
-def _walls(rules: Rules, columns: Columns) -> Bools:
-    """For each column: does a rule run over it?"""
-    return rules.cover(columns.centres)
 
 
 def _is_one_cell(rows: list[Row], column: int, columns: Columns) -> bool:
@@ -181,7 +176,14 @@ def _is_one_cell(rows: list[Row], column: int, columns: Columns) -> bool:
         return True
     if all(wraps(*pair, columns.widths[column]) for pair in pairwise(phrases)):
         return True
+    levels = [row.rules.levels for row in rows[1:] if row.rules]
+    if any(_is_astride(phrase, level) for phrase in phrases for level in np.concatenate(levels)):
+        return True
     return not all(_is_level(row, column) for row in filled)
+
+
+def _is_astride(phrase: Phrase, level: float) -> bool:
+    return abs(phrase.middle - level) < _LEVEL * phrase.size
 
 
 def _is_level(row: Row, column: int) -> bool:

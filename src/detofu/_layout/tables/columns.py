@@ -72,6 +72,12 @@ class Columns:
         is_aligned = np.median(offsets) < _ROUGHLY_ALIGNED * line.size
         return is_aligned and all(first == last for first, last in spans)
 
+    def are_headed_by(self, line: Line) -> bool:
+        """Might it be headings that each stand over a few of them?"""
+        columns = [column for phrase in line.phrases for column in set(self.span(phrase))]
+        is_spread = line.width > np.ptp(self.edges) / 2 and line.left > self.edges[1]
+        return is_spread and len(line.phrases) > 2 and len(set(columns)) == len(columns)
+
     def parted(self, line: Line) -> Line:
         """Cells that stand close together pass for a phrase, but each lines up with its column."""
         return Line.of([part for phrase in line.phrases for part in self._parts(phrase)])

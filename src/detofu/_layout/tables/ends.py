@@ -1,5 +1,9 @@
 """Where a ruled table ends: its frame may take in a caption, and leave out a row."""
 
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from statistics import median
+
 import numpy as np
 
 from detofu._layout.tables import kinds
@@ -7,8 +11,28 @@ from detofu._layout.tables.columns import Columns
 from detofu._layout.tables.geometry import Box, Region, around
 from detofu._layout.tables.words import Line, Word, lines_of
 
-_NEXT_ROW = 1.3  # ems from the table, or from the row before
+# In ems.
+_NEXT_ROW = 1.3  # from the table, or from the row before
+_BETWEEN_TABLES = 0.6
+
+_ROOMY = 1.2  # of the usual gap between the table's lines
 _SENTENCE = 0.5  # of the table's width
+
+
+def stacked_tables(frame: Region, lines: list[Line]) -> Iterator[tuple[Region, list[Line]]]:
+    """A block that stands apart from the one above goes on with it, unless it has headings."""
+    box, top, first = frame.box, frame.box.top, 0
+    rules = frame.vertical
+    for number, (above, line) in enumerate(pairwise(lines), 1):
+        end = rules.ends[rules.starts < above.middle].max(initial=-np.inf)
+        start = rules.starts[rules.starts >= above.middle].min(initial=np.inf)
+        is_apart = above.middle < end < start - _BETWEEN_TABLES * line.size and start < line.middle
+        texts = [phrase.text for phrase in line.phrases]
+        is_repeat = texts == [phrase.text for phrase in lines[first].phrases]
+        if is_apart and (is_repeat or not any(map(kinds.is_value, texts))):
+            yield frame.part(Box(box.left, top, box.right, end)), lines[first:number]
+            top, first = start, number
+    yield frame.part(Box(box.left, top, box.right, box.bottom)), lines[first:]
 
 
 def between_caption_and_notes(frame: Region, lines: list[Line]) -> tuple[Region, list[Line]] | None:
@@ -49,18 +73,20 @@ def with_outer_rows(
         and not box.top < word.middle < box.bottom
     ]
     others = lines_of(beyond, region.vertical)
-    above = _rows([line for line in reversed(others) if line.middle < box.top], box, columns)
-    below = _rows([line for line in others if line.middle > box.bottom], box, columns)
+    gaps = [below.top - above.bottom for above, below in pairwise(lines)]
+    reach = max(_NEXT_ROW * lines[0].size, _ROOMY * median(gaps or [0]))
+
+    def rows(outwards: list[Line], is_row: Callable[[Line], bool]) -> list[Line]:
+        for count, (inner, line) in enumerate(pairwise([box, *outwards])):
+            is_near = max(line.top - inner.bottom, inner.top - line.bottom) < reach
+            if not is_near or not is_row(line) or kinds.is_caption_or_note(line.phrases[0].text):
+                return outwards[:count]
+        return outwards
+
+    above = rows(
+        [line for line in reversed(others) if line.middle < box.top],
+        lambda line: columns.fits(line) or columns.are_headed_by(line),
+    )
+    below = rows([line for line in others if line.middle > box.bottom], columns.fits)
     lines = [*reversed(above), *lines, *below]
     return Region(Box(*around([box, *above, *below])), region.horizontal, region.vertical), lines
-
-
-def _rows(lines: list[Line], edge: Box, columns: Columns) -> list[Line]:
-    """The lines are in order of their distance from the table."""
-    for count, line in enumerate(lines):
-        gap = max(line.top - edge.bottom, edge.top - line.bottom)
-        is_row = columns.fits(line) and not kinds.is_caption_or_note(line.phrases[0].text)
-        if gap > _NEXT_ROW * line.size or not is_row:
-            return lines[:count]
-        edge = line
-    return lines

@@ -55,8 +55,9 @@ class _Search:
     def _in_frames(self) -> Iterator[Grid]:
         for frame in frames(self._sheet.region, self._em):
             inside = [word for word in self._sheet.words if frame.box.holds(word)]
-            if body := ends.between_caption_and_notes(frame, lines_of(inside, frame.vertical)):
-                yield from self._tried(*body, Marking.GRID)
+            for block, lines in ends.stacked_tables(frame, lines_of(inside, frame.vertical)):
+                if body := ends.between_caption_and_notes(block, lines):
+                    yield from self._tried(*body, Marking.GRID)
 
     def _in_lanes(self) -> Iterator[Grid]:
         page = self._sheet.region
@@ -80,7 +81,7 @@ class _Search:
             if len(grown) > len(lines):
                 lines, columns = grown, Columns(region, grown)
         grid = cut(region, lines, columns)
-        if judge.is_table(grid, marking, self._sheet):
+        if judge.is_table(grid, marking, region, lines, self._sheet.curves):
             taken = {word for line in lines for word in line.words}
             words = [word for word in self._sheet.words if word not in taken]
             self._sheet = replace(self._sheet, words=words)

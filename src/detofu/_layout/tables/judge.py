@@ -12,8 +12,10 @@ import numpy as np
 
 from detofu._layout.tables import kinds
 from detofu._layout.tables.cells import Cell, Grid
-from detofu._layout.tables.geometry import Box, around
-from detofu._layout.tables.upright import Sheet
+from detofu._layout.tables.geometry import Box, Region, around
+from detofu._layout.tables.prose import paragraphs
+from detofu._layout.tables.words import Line
+from detofu._values import Floats
 
 
 class Marking(IntEnum):
@@ -31,27 +33,27 @@ _LEAST_ROWS = (3, 2, 2)  # that have several cells
 _LEAST_ALIGNED = (0.8, 0.65, 0.0)  # the share of the cells that line up with others
 
 # Shares of a table's area.
-_LEAST_INK, _SPARSE_INK = 0.025, 0.15
+_LEAST_INK, _SPARSE_INK, _MOST_INK = 0.025, 0.15, 0.72
 
 _CURVES_OF_A_CHART = 0.5  # their length, against that of the text
 _ALIGNED = 0.4  # ems
 _SQUARE = 1.7  # ems: the side of a box for one character
-_PAGE_COLUMN = 0.4  # of all the text, in one cell
-_LINES_OF_A_PAGE_COLUMN = 12
 _LEAST_ROWS_OF_WORDS = 4
 _MOST = 0.6
 
 
-def is_table(grid: Grid, marking: Marking, sheet: Sheet) -> bool:
-    return not reason(grid, marking, sheet)
+def is_table(grid: Grid, marking: Marking, region: Region, lines: list[Line], curves: Floats) -> bool:
+    return not reason(grid, marking, region, lines, curves)
 
 
-def reason(grid: Grid, marking: Marking, sheet: Sheet) -> str:
+def reason(grid: Grid, marking: Marking, region: Region, lines: list[Line], curves: Floats) -> str:
     if _full_rows(grid) < _LEAST_ROWS[marking]:
         return "rows"
-    if _is_drawing(grid, sheet):
+    if _is_drawing(grid, curves):
         return "drawing"
-    for test in (_is_squared_paper, _is_page_layout):
+    if _is_page_layout(region, lines):
+        return "layout"
+    for test in (_is_squared_paper, _is_form):
         if test(grid):
             return test.__name__
     if marking is Marking.GRID:
@@ -79,13 +81,13 @@ def _columns(grid: Grid) -> list[list[Cell]]:
     return columns
 
 
-def _is_drawing(grid: Grid, sheet: Sheet) -> bool:
-    """It has hardly any text, or little text among curves or along an axis."""
+def _is_drawing(grid: Grid, curves: Floats) -> bool:
+    """It has hardly any text or nothing else, or little text among curves or along an axis."""
     words = [word for cell in grid.cells for word in cell.words]
     ink = sum(word.width * word.height for word in words) / (grid.box.width * grid.box.height)
     if not _LEAST_INK < ink < _SPARSE_INK:
-        return ink < _SPARSE_INK
-    curves = sheet.curves[grid.box.holds_each(sheet.curves)]
+        return not _LEAST_INK < ink < _MOST_INK
+    curves = curves[grid.box.holds_each(curves)]
     length = np.hypot(*(curves[:, 2:] - curves[:, :2]).T).sum()
     is_curved = length > _CURVES_OF_A_CHART * sum(word.width for word in words)
     return is_curved or _has_axis(grid)
@@ -107,12 +109,24 @@ def _is_squared_paper(grid: Grid) -> bool:
     return sum(cell.text.isalpha() for cell in squares) > len(grid.cells) / 2
 
 
-def _is_page_layout(grid: Grid) -> bool:
-    """Rules also part a page's columns, and its head from its body."""
-    longest = max(grid.cells, key=lambda cell: len(cell.text))
-    share = len(longest.text) / sum(len(cell.text) for cell in grid.cells)
-    lines = len({word.middle // word.size for word in longest.words})
-    return share > _PAGE_COLUMN and lines > _LINES_OF_A_PAGE_COLUMN
+def _is_page_layout(region: Region, lines: list[Line]) -> bool:
+    """Rules also part a page's columns of prose, but then few run right across it."""
+    box = region.box
+    rules = region.horizontal.between(lines[0].middle, lines[-1].middle)
+    across = rules[rules.ends - rules.starts > _MOST * box.width]
+    if len(set(np.searchsorted([line.middle for line in lines], across.levels).tolist())) > 1:
+        return False
+    in_prose = sum(phrase.width for paragraph in paragraphs(lines) for phrase in paragraph)
+    return in_prose > sum(phrase.width for line in lines for phrase in line.phrases) / 2
+
+
+def _is_form(grid: Grid) -> bool:
+    """Its boxes are of all widths or mostly blank, with no row of headings and no numbers."""
+    height, width = grid.shape
+    headings = sum(cell.rows[0] == 0 for cell in grid.cells)
+    if headings >= max(2, _MOST * width) or any(map(_is_numeric, _columns(grid))):
+        return False
+    return len(grid.cells) < height * width / 2
 
 
 def _is_vertical_text(grid: Grid) -> bool:

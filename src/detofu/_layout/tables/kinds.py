@@ -61,7 +61,7 @@ def is_page_number(text: str) -> bool:
 
 def is_heading(text: str) -> bool:
     """Of a column of whole numbers, which may begin with Roman ones."""
-    return not text.isdecimal() and not _ROMAN.fullmatch(text)
+    return any(map(str.isalpha, text)) and not _ROMAN.fullmatch(text)
 
 
 def is_figure(text: str) -> bool:

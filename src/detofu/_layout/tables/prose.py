@@ -1,11 +1,15 @@
 """Find a page's paragraphs, which end a table and are no part of one that has no rules."""
 
+from itertools import pairwise, starmap
+
+from detofu._layout.tables import kinds
 from detofu._layout.tables.words import Line, Phrase
 
 # In ems.
 _NARROWEST = 10.0
 _WIDEST_LEADING = 1.6
 _INDENT = 3.0
+_FLUSH = 0.6
 
 _LEAST_LINES = 3
 _RAGGED = 0.7  # of the wider of two lines
@@ -33,7 +37,19 @@ def paragraphs(lines: list[Line]) -> list[list[Phrase]]:
             if is_long:
                 stacks.append([phrase])
                 growing.append(stacks[-1])
-    return [stack for stack in stacks if len(stack) >= _LEAST_LINES]
+    return [stack for stack in stacks if len(stack) >= _LEAST_LINES and _runs_on(stack)]
+
+
+def _runs_on(stack: list[Phrase]) -> bool:
+    """Long labels make a stack too, but each begins anew and ends where it will."""
+
+    def goes_on(above: Phrase, below: Phrase) -> bool:
+        first = below.text[0]
+        if abs(above.right - below.right) < _FLUSH * above.size:
+            return True
+        return first.isalpha() and not first.isupper() and not kinds.is_ideograph(first)
+
+    return 2 * sum(starmap(goes_on, pairwise(stack))) >= len(stack) - 1
 
 
 def _is_under(above: Phrase, phrase: Phrase) -> bool:

@@ -158,8 +158,9 @@ def _goes_on(row: Row, below: Row, columns: Columns, pitch: float) -> bool:
     shared = row.cells.keys() & below.cells.keys()
     if row.values & below.values or gap > _WIDEST_LEADING:
         return False
-    if gap < -_INTERLEAVED or line.middle - last.middle < _TIGHT * pitch:
-        return not (row.is_record and below.is_record and 0 in shared)
+    is_close = gap < -_INTERLEAVED or line.middle - last.middle < _TIGHT * pitch
+    if is_close and not (row.is_labelled and below.is_labelled):
+        return True
     if not shared:
         return False
     if len(shared) == len(below.cells) == 1 and 0 not in shared and not below.values:

@@ -6,7 +6,6 @@ and so do the whole page and the room beside each paragraph.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -19,6 +18,7 @@ from detofu._layout.tables.words import Line, Phrase
 
 # In ems.
 _SAME_END = 1.5
+_IN_LINE = 0.3
 _NARROWEST_LANE = 8.0
 _WIDEST_GAP = 2.6  # between two lines of a table
 _WIDEST_RULED_GAP = 5.0
@@ -62,12 +62,17 @@ def open_lanes(paragraphs: list[list[Phrase]], page: Box, em: float) -> list[Lan
 def runs(
     lane: Lane, lines: list[Line], prose: set[Phrase], page: Region
 ) -> Iterator[tuple[Region, list[Line], int]]:
-    """Each with its lines, and the number of the lane's rules that belong to it."""
+    """Each with its lines, and how many of the lane's rules it has. A double rule is one."""
     for stretch in _stretches(lane, lines, prose):
-        for run in _parted_at_sentences(lane, stretch):
-            if found := _bounded(lane, run):
+        gapped = _gapped(lane, stretch)
+        if len(gapped) < 2:
+            continue
+        for run in _parted_at_sentences(lane, stretch, gapped):
+            if found := _bounded(lane, run, gapped):
                 box, kept = found
-                yield page.part(box), kept, sum(box.top <= y <= box.bottom for y in lane.levels)
+                levels = [y for y in lane.levels if box.top <= y <= box.bottom]
+                places = np.searchsorted([line.middle for line in kept], levels)
+                yield page.part(box), kept, len(set(places.tolist()))
 
 
 def _stretches(lane: Lane, lines: list[Line], prose: set[Phrase]) -> Iterator[list[Line]]:
@@ -93,33 +98,41 @@ def _stretches(lane: Lane, lines: list[Line], prose: set[Phrase]) -> Iterator[li
 
 
 def _is_prose(lane: Lane, line: Line, prose: set[Phrase]) -> bool:
-    """Long labels pass for prose until their numbers are seen. Between rules, so do long cells."""
+    """Between rules, a cell may hold a paragraph."""
     first, *rest = line.phrases
     if lane.levels:
         is_wide = first.width > _WIDE * (lane.right - lane.left)
         return first in prose and (all(p in prose for p in rest) if rest else is_wide)
-    if first in prose:
-        return not rest or not all(kinds.is_value(phrase.text) for phrase in rest)
-    return any(phrase in prose for phrase in rest)
+    return any(phrase in prose for phrase in line.phrases)
 
 
-def _has_gap(lane: Lane, line: Line) -> bool:
-    """Prose has gaps too: after the number of a clause, and where it leaves a blank."""
-    if not lane.levels and not kinds.is_value(line.phrases[-1].text):
-        widest = max((b.left - a.right for a, b in pairwise(line.phrases)), default=0)
+def _gapped(lane: Lane, lines: list[Line]) -> set[Line]:
+    """Prose has gaps too, after a clause's number or at a blank, but they are not in line."""
+    found = set()
+    for number, line in enumerate(lines):
+        gaps = [b.left - a.right for a, b in pairwise(line.phrases) if not are_spread(a, b)]
         longest = max(phrase.width for phrase in line.phrases)
-        if longest > _SENTENCE * line.size and widest < _GAP_IN_SENTENCE * line.size:
-            return False
-    return any(not are_spread(*pair) for pair in pairwise(line.phrases))
+        is_long = longest > _SENTENCE * line.size and not lane.levels
+        if gaps and is_long and max(gaps) < _GAP_IN_SENTENCE * line.size:
+            others = lines[max(number - 1, 0) : number] + lines[number + 1 : number + 2]
+            if any(_is_in_line(line.phrases[-1], other) for other in others):
+                found.add(line)
+        elif gaps:
+            found.add(line)
+    return found
 
 
-def _parted_at_sentences(lane: Lane, lines: list[Line]) -> Iterator[list[Line]]:
-    gapped = list(filter(partial(_has_gap, lane), lines))
-    if not gapped:
-        return
+def _is_in_line(phrase: Phrase, line: Line) -> bool:
+    reach = _IN_LINE * phrase.size
+    return kinds.is_value(phrase.text) or any(
+        abs(phrase.left - other.left) < reach for other in line.phrases[1:]
+    )
+
+
+def _parted_at_sentences(lane: Lane, lines: list[Line], gapped: set[Line]) -> Iterator[list[Line]]:
     left, _, right, _ = around(gapped)
     run: list[Line] = []
-    for has_gap, group in groupby(lines, partial(_has_gap, lane)):
+    for has_gap, group in groupby(lines, gapped.__contains__):
         plain = list(group)
         if has_gap:
             run += plain
@@ -140,9 +153,9 @@ def _parted_at_sentences(lane: Lane, lines: list[Line]) -> Iterator[list[Line]]:
     yield run
 
 
-def _bounded(lane: Lane, lines: list[Line]) -> tuple[Box, list[Line]] | None:
+def _bounded(lane: Lane, lines: list[Line], with_gaps: set[Line]) -> tuple[Box, list[Line]] | None:
     """A table begins and ends with a line that has a gap, or at the rule beyond that."""
-    gapped = [n for n, line in enumerate(lines) if _has_gap(lane, line)]
+    gapped = [n for n, line in enumerate(lines) if line in with_gaps]
     if len(gapped) < 2:
         return None
     first, last = gapped[0], gapped[-1]
