@@ -6,7 +6,7 @@ import numpy as np
 import pikepdf
 from pikepdf import Dictionary, Name, Stream
 
-from detofu._content.operations import DRAW, RESTORE, SAVE, TRANSFORM, Operations
+from detofu._content.operations import DRAW, IMAGE, RESTORE, SAVE, TRANSFORM, Operations
 from detofu._content.tokens import Tokens, key
 from detofu._io.limits import PastLimitError
 from detofu._pdf import objects, syntax
@@ -29,6 +29,7 @@ _OPERATORS: dict[bytes, tuple[tuple[int, ...], int]] = {
     b"q": ((SAVE,), 0), b"Q": ((RESTORE,), 0), b"cm": ((TRANSFORM,), 0), b"Do": ((DRAW,), 0),
     b"m": ((MOVE_TO,), 0), b"l": ((LINE_TO,), 0), b"c": ((CURVE_TO,), 0), b"h": ((CLOSE,), 0),
     b"v": ((CURVE_FROM_START,), 0), b"y": ((CURVE_INTO_END,), 0), b"re": ((RECTANGLE,), 0),
+    b"BI": ((IMAGE,), 0),
     b"W": ((CLIP,), 0), b"W*": ((CLIP,), 0), b"n": ((PAINT,), 0),
     b"S": ((PAINT,), STROKES), b"s": ((CLOSE, PAINT), STROKES),
     b"f": ((PAINT,), FILLS), b"F": ((PAINT,), FILLS), b"f*": ((PAINT,), FILLS | EVEN_ODD),
@@ -116,7 +117,7 @@ class _Reader:
             thing = objects.resource(resources, Name.XObject, syntax.name(token))
             if isinstance(thing, Stream) and thing.get(Name.Subtype) != Name.Image:
                 return self._form(thing, resources, callers)
-            return Operations.of([])
+            return Operations.of([IMAGE] if isinstance(thing, Stream) else [])
 
         selects = np.isin(parsed.steps, (FILL_SPACE, STROKE_SPACE))
         rows = np.flatnonzero(selects & (parsed.subjects == _UNKNOWN))
@@ -132,7 +133,7 @@ class _Reader:
         return self._spliced(parsed, rows, list(map(drawn, names(rows)))).balanced()
 
     def _form(self, form: pikepdf.Object, resources: _Resources, callers: _Callers) -> Operations:
-        """Empty if it paints no path, or is drawn from within itself (8.10.1)."""
+        """Empty if it paints no path and no image, or is drawn from within itself (8.10.1)."""
         if form.objgen in callers or len(callers) >= self._limits.nesting:
             return Operations.of([])
         identity = (form.objgen, *callers[-1:])
@@ -148,7 +149,7 @@ class _Reader:
                 parts.append(Operations.of([RECTANGLE, CLIP, PAINT], frame))
                 parts[-1].subjects[:] = 0
             whole = Operations.joined([*parts, body, Operations.of([RESTORE])])
-            paints = body.subjects[body.steps == PAINT].any()
+            paints = body.subjects[body.steps == PAINT].any() or IMAGE in body.steps
             self._forms[identity] = whole if paints else Operations.of([])
         return self._forms[identity]
 

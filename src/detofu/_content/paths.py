@@ -6,7 +6,7 @@ import numpy as np
 import pikepdf
 
 from detofu._content import path_operations as step
-from detofu._content.operations import Operations
+from detofu._content.operations import IMAGE, Operations
 from detofu._content.state import Matrices, State
 from detofu._values import Bools, Floats, Ints, Points
 from detofu.settings import Limits
@@ -38,6 +38,8 @@ class Paths:
     widths: Floats  # of its stroke
     clips: Floats  # left, bottom, right and top of the region that it is clipped to
 
+    images: Points  # the four corners of each; some producers draw their rules as images
+
 
 @np.errstate(all="ignore")
 def painted_paths(page: pikepdf.Object, limits: Limits) -> Paths:
@@ -66,6 +68,7 @@ def painted_paths(page: pikepdf.Object, limits: Limits) -> Paths:
     painted, owners = np.unique(owners[shown], return_inverse=True)
     x, y, _ = matrices.at(paints)
     scales = np.sqrt(np.abs((x.conjugate() * y).imag))
+    images = _placed(_RECTANGLE_CORNERS[:4], matrices.at(np.flatnonzero(steps == IMAGE)))
     return Paths(
         points[shown],
         curved[shown],
@@ -78,7 +81,13 @@ def painted_paths(page: pikepdf.Object, limits: Limits) -> Paths:
         strokes=colours(step.STROKE_SPACE, step.STROKE_COLOUR, step.STROKE_OPACITY)[painted],
         widths=(np.abs(setting(step.LINE_WIDTH, 1)[:, 0]) * scales)[painted],
         clips=clips[painted],
+        images=images[(np.abs(images) < _FARTHEST).all(axis=1)],
     )
+
+
+def _placed(points: Points, matrices: Matrices) -> Points:
+    x, y, origin = (column[:, None] for column in matrices)
+    return origin + points.real * x + points.imag * y
 
 
 def _segments(
@@ -86,8 +95,7 @@ def _segments(
 ) -> tuple[Ints, Points, Bools, Ints]:
     """For each segment: its row of the operations, its points, whether it curves, its subpath."""
     rows, steps, given = _without_rectangles(operations)
-    x, y, origin = (column[:, None] for column in matrices.at(rows))
-    first, second, third = (origin + given.real * x + given.imag * y).T
+    first, second, third = _placed(given, matrices.at(rows)).T
 
     moves = (steps == step.MOVE_TO) | (np.diff(np.searchsorted(paints, rows), prepend=-1) != 0)
     closes = steps == step.CLOSE

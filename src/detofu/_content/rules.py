@@ -22,8 +22,15 @@ _SHADES = 40  # of each primary colour that the eye tells apart
 
 
 def ruling(paths: Paths) -> Ruling:
-    if not len(paths.points):
-        return Ruling(np.zeros((0, 4)), np.zeros((0, 4)))
+    boxes, colours, curves = _painted(paths)
+    images = _bounds(paths.images)
+    thin = images[_sides(images).min(axis=1) <= _THIN]
+    black = np.zeros((len(thin), 3))
+    return Ruling(_edges(np.vstack([boxes, thin]), np.vstack([colours, black])), curves)
+
+
+def _painted(paths: Paths) -> tuple[Floats, Floats, Floats]:
+    """The boxes and lines in order, their colours, and the bounds of all other segments."""
     bounds = _bounds(paths.points)
     firsts = np.flatnonzero(np.diff(paths.subpaths, prepend=-1))
     shapes, owners = _united(bounds, firsts), paths.owners[firsts]
@@ -44,7 +51,7 @@ def ruling(paths: Paths) -> Ruling:
     order = np.argsort(painters, kind="stable")
     order = order[(_sides(boxes[order]) >= 0).all(axis=1)]
     curves = _clipped(bounds[is_curve], paths.clips[paths.owners[is_curve]])
-    return Ruling(_edges(boxes[order], colours[order]), curves[(_sides(curves) >= 0).all(axis=1)])
+    return boxes[order], colours[order], curves[(_sides(curves) >= 0).all(axis=1)]
 
 
 def _bounds(points: Points) -> Floats:

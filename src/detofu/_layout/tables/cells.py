@@ -1,14 +1,14 @@
 """Join the places of a grid into cells, where nothing parts them."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 import numpy as np
 
 from detofu._layout.tables import kinds
 from detofu._layout.tables.columns import Columns, are_spread
 from detofu._layout.tables.frames import components
-from detofu._layout.tables.geometry import Box, Region, around
+from detofu._layout.tables.geometry import Box, Region, Rules, around
 from detofu._layout.tables.rows import Row, rows_of
 from detofu._layout.tables.words import Line, Phrase, Word
 from detofu._layout.tables.wrapping import wraps
@@ -89,41 +89,44 @@ def _grid(owners: np.ndarray, contents: dict[int, list[Word]], xs: Floats, ys: F
 
 def _joined_across(rows: list[Row], columns: Columns) -> Bools:
     """For each row and each gutter: does a cell span it?"""
-    crossed, parted = np.zeros((2, len(rows), len(columns) - 1), bool)
-    for number, row in enumerate(rows):
+    middles = np.array([(row.lines[0].middle + row.lines[-1].middle) / 2 for row in rows])
+    walled = np.array([gutter.rules.cover(middles) for gutter in columns.gutters]).T
+    crossed, parted = np.zeros((2, *walled.shape), bool)
+    for number, (row, below) in enumerate(zip_longest(rows, rows[1:])):
         for line in row.lines:
-            for phrase in line.phrases:
-                crossed[number, slice(*columns.span(phrase))] = True
+            spans = list(map(columns.span, line.phrases))
+            if row.is_heading and not walled[number].any():
+                spans = _widened(line.phrases, spans, below and below.rules, columns)
+            for first, last in spans:
+                crossed[number, first:last] = True
             for one, other in pairwise(line.phrases):
                 if not are_spread(one, other):
                     parted[number, columns.span(one)[1] : columns.span(other)[0]] = True
-        if row.is_heading and not columns.are_ruled:
-            _widen_headings(rows, number, columns, crossed[number])
 
-    middles = np.array([(row.lines[0].middle + row.lines[-1].middle) / 2 for row in rows])
-    walled = np.array([gutter.rules.cover(middles) for gutter in columns.gutters]).T
-    # Where a gutter parts cells with no rule, a missing rule says nothing.
-    is_open = ~walled.any(axis=0) | ((parted & ~walled).sum(axis=0) > np.maximum(1, crossed.sum(0)))
-    return ~walled & (crossed | ~is_open)
+    # A missing rule says nothing in a gutter, or in a row, that parts cells without one.
+    unruled_partings = (parted & ~walled).sum(axis=0)
+    open_gutters = ~walled.any(axis=0) | (unruled_partings > crossed.sum(axis=0).clip(min=1))
+    open_rows = parted.any(axis=1) & ~walled.any(axis=1)
+    return ~walled & (crossed | ~(open_gutters | open_rows[:, None]))
 
 
-def _widen_headings(rows: list[Row], number: int, columns: Columns, crossed: Bools) -> None:
-    """A heading over several columns takes those that its rule runs over, or that it is amid."""
-    phrases = rows[number].lines[0].phrases
-    rules = rows[number + 1].rules if number + 1 < len(rows) else None
-    for phrase in phrases:
-        first, last = columns.span(phrase)
-        others = [n for other in phrases if other is not phrase for n in columns.span(other)]
-        low = max((n + 1 for n in others if n < first), default=min(first, 1))
-        high = min((n - 1 for n in others if n > last), default=len(columns) - 1)
+def _widened(
+    headings: list[Phrase], spans: list[tuple[int, int]], rules: Rules | None, columns: Columns
+) -> list[tuple[int, int]]:
+    """A heading takes the columns that the rule under it runs over, or that it is centred on."""
+    widened: list[tuple[int, int]] = []
+    ends = [first for first, _ in spans[1:]] + [len(columns)]
+    for phrase, (first, last), end in zip(headings, spans, ends, strict=True):
+        start = widened[-1][1] + 1 if widened else min(first, 1)
         under = rules.reaching(phrase.centre, phrase.centre) if rules else None
-        ruled = np.flatnonzero(under.cover(columns.centres) if under else False)
-        if len(ruled) > 1 and low <= ruled[0] and ruled[-1] <= high:
-            crossed[ruled[0] : ruled[-1]] = True
+        ruled = np.flatnonzero(under.cover(columns.centres) if under else False).tolist()
+        if len(ruled) > 1 and start <= ruled[0] and ruled[-1] < end:
+            widened.append((min(first, ruled[0]), max(last, ruled[-1])))
         elif first < last:
-            crossed[
-                slice(*_amid(phrase, columns, range(low, first + 1), range(last, high + 1)))
-            ] = 1
+            widened.append(_amid(phrase, columns, range(start, first + 1), range(last, end)))
+        else:
+            widened.append((first, last))
+    return widened
 
 
 def _amid(phrase: Phrase, columns: Columns, firsts: range, lasts: range) -> tuple[int, int]:

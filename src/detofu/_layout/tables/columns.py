@@ -17,7 +17,7 @@ _HEADING_LINES = 3
 _FILLED_ROW = 0.6  # the share of the columns
 
 # In ems.
-_ALIGNED, _ROUGHLY_ALIGNED = 0.35, 1.0
+_EXACTLY_ALIGNED, _ALIGNED, _ROUGHLY_ALIGNED = 0.05, 0.35, 1.0
 _OVERHANG = 0.2  # of a glyph's box, beyond its ink
 
 
@@ -47,7 +47,8 @@ class Columns:
                 own[first].append((phrase.left, phrase.centre, phrase.right))
         for each, (left, right) in zip(own, pairwise(self.edges), strict=True):
             each += [] if each else [(left, (left + right) / 2, right)]
-        self._usual = np.array([np.median(each, axis=0) for each in own])
+        self._own = list(map(np.array, own))
+        self._usual = np.array([np.median(each, axis=0) for each in self._own])
         self.centres: Floats = self._usual[:, 1]
         self.widths: list[float] = [float(np.ptp(each)) for each in own]  # of their text
 
@@ -88,11 +89,14 @@ class Columns:
         if len(columns) == 1:
             return [phrase]
         parts = [Phrase.of(words) for _, words in columns]
-        edges = [(part.left, part.centre, part.right) for part in parts]
-        offsets = np.abs(self._usual[[column for column, _ in columns]] - edges).min(axis=1)
-        are_figures = sum(map(kinds.has_digit, (part.text for part in parts))) > 1
-        reach = _ROUGHLY_ALIGNED if are_figures else _ALIGNED
-        return parts if offsets.max() < reach * phrase.size else [phrase]
+        are_figures = sum(kinds.has_digit(part.text) for part in parts) > 1
+        reach = phrase.size * (_ROUGHLY_ALIGNED if are_figures else _ALIGNED)
+        for (column, _), part in zip(columns, parts, strict=True):
+            offset = np.abs(self._usual[column] - (part.left, part.centre, part.right)).min()
+            off_centre = np.abs(self._own[column][:, 1] - part.centre).min()
+            if offset > reach and off_centre > _EXACTLY_ALIGNED * phrase.size:
+                return [phrase]
+        return parts
 
 
 def _gutters(region: Region, lines: list[Line]) -> list[Gutter]:

@@ -42,7 +42,9 @@ _LEAST_ROWS_OF_WORDS = 4
 _MOST = 0.6
 
 
-def is_table(grid: Grid, marking: Marking, region: Region, lines: list[Line], curves: Floats) -> bool:
+def is_table(
+    grid: Grid, marking: Marking, region: Region, lines: list[Line], curves: Floats
+) -> bool:
     return not reason(grid, marking, region, lines, curves)
 
 
@@ -51,7 +53,7 @@ def reason(grid: Grid, marking: Marking, region: Region, lines: list[Line], curv
         return "rows"
     if _is_drawing(grid, curves):
         return "drawing"
-    if _is_page_layout(region, lines):
+    if marking is Marking.GRID and _is_page_layout(region, lines):
         return "layout"
     for test in (_is_squared_paper, _is_form):
         if test(grid):
@@ -137,8 +139,7 @@ def _is_vertical_text(grid: Grid) -> bool:
 
 def _is_list(grid: Grid) -> bool:
     """Its items stand beside their markers, or in several columns, as a question's choices do."""
-    items = [cell for cell in grid.cells if len(cell.words) > 1]
-    marked = [cell for cell in items if kinds.is_marker(cell.words[0].text)]
+    marked = [cell for cell in grid.cells if kinds.is_item(cell.text)]
     if sum(cell.columns[0] > 0 for cell in marked) > len(grid.cells) / 4:
         return True
     labels = [kinds.is_marker(cell.text) or len(cell.text) == 1 for cell in _columns(grid)[0]]

@@ -10,6 +10,7 @@ _NO_VALUE = re.compile(r"[-–—―−－‐.…*†‡#]{1,5}|\(?(?:[nN][./]?[
 _BULLET = r"[•●○◦▪■□◆◇►▶➢➤✓❖・·∙*※\-–—\ue000-\uf8ff\ufffd]"
 _COUNT = r"(?:\d{1,2}|[^\W\d_]|[ivx]{2,4})"
 _MARKER = re.compile(rf"{_BULLET}|[(（\[]?{_COUNT}[)）\]]|{_COUNT}[.．、]|[①-⒛㉠-㉻]|※\d+")
+_ITEM = re.compile(rf"(?:{_MARKER.pattern})(?: +[^\d\s]|(?<![.．\-–—*\ufffd])[^\W\d])")
 _CURRENCY = re.compile(r"[$€£¥￥₩△▲]")
 _CAPTION = re.compile(
     r"(?i:tab(?:le|elle|leau|la|ella|ela|\.)|exhibit|fig(?:ure|\.)|chart|cuadro|таблица)"
@@ -44,6 +45,11 @@ def is_value(text: str) -> bool:
 def is_marker(text: str) -> bool:
     """Of an item in a list."""
     return bool(_MARKER.fullmatch(text))
+
+
+def is_item(text: str) -> bool:
+    """Of a list: a marker, and then words."""
+    return bool(_ITEM.match(text))
 
 
 def is_currency(text: str) -> bool:

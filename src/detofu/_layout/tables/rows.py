@@ -1,8 +1,10 @@
 """Cut a region into rows: at its rules, and between the lines that do not go on with a cell."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from functools import partial
+from itertools import pairwise
 from statistics import median
 
 import numpy as np
@@ -54,18 +56,24 @@ def rows_of(lines: list[Line], rules: Rules, columns: Columns) -> list[Row]:
     singles = [Row.of([line], columns) for line in lines]
     _place_rules(singles, rules, columns)
     heading = _heading_lines(singles, columns)
-    for row in singles[:heading]:
+    headings = singles[:heading]
+    if all(gutter.rules for gutter in columns.gutters):
+        headings = [_united(band, columns) for band in _bands(headings)]
+    for row in headings:
         row.is_heading = True
-    body = singles[heading:]
-    pitch = _record_pitch(body)
-    starts = np.cumsum([row.rules is not None for row in body]).tolist()
-    bands = [
-        _gathered([body[n] for n in band], columns, pitch)
-        for _, band in groupby(range(len(body)), starts.__getitem__)
-    ]
+    tiers = [_gathered(band, columns, _is_interleaved) for band in _bands(singles[heading:])]
+    pitch = _record_pitch([row for band in tiers for row in band])
+    goes_on = partial(_goes_on, columns=columns, pitch=pitch)
+    bands = [_gathered(band, columns, goes_on) for band in tiers]
     if _are_rows_ruled(bands, columns):
         bands = [band if _records(band) > 1 else [_united(band, columns)] for band in bands]
-    return singles[:heading] + [row for band in bands for row in band]
+    return headings + [row for band in bands for row in band]
+
+
+def _bands(rows: list[Row]) -> list[list[Row]]:
+    """The rows from each rule to the next."""
+    firsts = [number for number, row in enumerate(rows) if row.rules or not number]
+    return [rows[first:end] for first, end in pairwise([*firsts, len(rows)])]
 
 
 def _place_rules(lines: list[Row], rules: Rules, columns: Columns) -> None:
@@ -142,14 +150,20 @@ def _united(rows: list[Row], columns: Columns) -> Row:
     return united
 
 
-def _gathered(lines: list[Row], columns: Columns, pitch: float) -> list[Row]:
+def _gathered(lines: list[Row], columns: Columns, joins: Callable[[Row, Row], bool]) -> list[Row]:
     rows = lines[:1]
     for line in lines[1:]:
-        if _goes_on(rows[-1], line, columns, pitch):
+        if joins(rows[-1], line):
             rows[-1] = _united([rows[-1], line], columns)
         else:
             rows.append(line)
     return rows
+
+
+def _is_interleaved(row: Row, below: Row) -> bool:
+    line = below.lines[0]
+    overlaps = row.lines[-1].bottom - line.top > _INTERLEAVED * line.size
+    return overlaps and not (row.values & below.values or (row.is_labelled and below.is_labelled))
 
 
 def _goes_on(row: Row, below: Row, columns: Columns, pitch: float) -> bool:
@@ -158,7 +172,7 @@ def _goes_on(row: Row, below: Row, columns: Columns, pitch: float) -> bool:
     shared = row.cells.keys() & below.cells.keys()
     if row.values & below.values or gap > _WIDEST_LEADING:
         return False
-    is_close = gap < -_INTERLEAVED or line.middle - last.middle < _TIGHT * pitch
+    is_close = line.middle - last.middle < _TIGHT * pitch
     if is_close and not (row.is_labelled and below.is_labelled):
         return True
     if not shared:

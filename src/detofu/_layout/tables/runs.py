@@ -103,7 +103,8 @@ def _is_prose(lane: Lane, line: Line, prose: set[Phrase]) -> bool:
     if lane.levels:
         is_wide = first.width > _WIDE * (lane.right - lane.left)
         return first in prose and (all(p in prose for p in rest) if rest else is_wide)
-    return any(phrase in prose for phrase in line.phrases)
+    is_record = sum(kinds.is_value(phrase.text) for phrase in rest) > 1
+    return (first in prose and not is_record) or any(phrase in prose for phrase in rest)
 
 
 def _gapped(lane: Lane, lines: list[Line]) -> set[Line]:

@@ -20,6 +20,8 @@ _WITHIN_PHRASE = 0.75
 _AFTER_MARKER = 3.0
 _ON_LINE = 0.45  # off its middle, which takes in superscripts
 
+_OPENING, _CLOSING = set("(（[〔"), set(")）]〕")
+
 
 @dataclass(slots=True, eq=False)
 class Word(Box):
@@ -119,6 +121,8 @@ def _goes_on(phrase: list[Word], word: Word, gap: float) -> bool:
     gap /= max(last.size, word.size)
     if gap < _WITHIN_NUMBER:
         return gap < _WITHIN_WORD or not kinds.are_two_numbers(last.text, word.text)
+    if last.text in _OPENING or word.text in _CLOSING:
+        return gap < _AFTER_MARKER
     if kinds.is_number(word.text):
         return kinds.is_currency(last.text) or (
             gap < _WITHIN_PHRASE and not kinds.is_number(last.text)

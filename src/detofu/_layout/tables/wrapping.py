@@ -27,7 +27,7 @@ _UNFINISHED = (
 def wraps(above: Phrase, below: Phrase, column_width: float) -> bool:
     if kinds.is_value(above.text) or kinds.is_value(below.text):
         return False
-    if kinds.is_marker(below.words[0].text):
+    if kinds.is_item(below.text):
         return False
     first = below.text[0]
     if above.text.endswith(_UNFINISHED) or (first in "(（" and above.text[0] not in "(（"):
