@@ -72,7 +72,7 @@ class Document:
             self._reading = reading = self._read(self._page_numbers(pages))
             self.findings = _findings.findings(reading)
         self.fonts = [Font(font) for font in reading.fonts]
-        self.pages = [Page(reading, page, self.fonts) for page in reading.pages]
+        self.pages = [Page(reading, page, self.fonts, original.name) for page in reading.pages]
         self.warnings = [finding.message for finding in self.findings]
 
     def __repr__(self) -> str:

@@ -10,12 +10,14 @@ import pikepdf
 
 from detofu._content import listing
 from detofu._findings.scans import is_bare_scan, is_stamped_scan
+from detofu._io.limits import PastLimitError
 from detofu._layout import PageText
 from detofu._layout.strings import Strings
 from detofu._pdf import objects
 from detofu._pdf.host import sheltering
 from detofu._pipeline import Reading
 from detofu._read_fonts import ReadFont, ReadGlyph
+from detofu.errors import LimitError
 from detofu.tables import Table
 from detofu.values import FontStatus, Reason
 
@@ -144,8 +146,8 @@ class Word:
 
 @sheltering
 class Page:
-    def __init__(self, reading: Reading, page: PageText, fonts: list[Font]) -> None:
-        self._reading, self._page, self._fonts = reading, page, fonts
+    def __init__(self, reading: Reading, page: PageText, fonts: list[Font], file: str) -> None:
+        self._reading, self._page, self._fonts, self._file = reading, page, fonts, file
         self.number: int = page.marks.number
         """Its place in the file, from 1."""
 
@@ -177,7 +179,10 @@ class Page:
     @cached_property
     def tables(self) -> list[Table]:
         """From the top down. They are looked for when they are first asked for."""
-        return [found.table for found in self._reading.tables(self._page)]
+        try:
+            return [found.table for found in self._reading.tables(self._page)]
+        except PastLimitError as error:
+            raise LimitError(f"{self._file}: {error}") from None
 
     @cached_property
     def words(self) -> list[Word]:

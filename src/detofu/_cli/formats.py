@@ -3,9 +3,11 @@
 import json
 import re
 from collections.abc import Iterable
+from dataclasses import asdict
 from typing import Any
 
 from detofu._io.messages import printable
+from detofu.tables import Table
 
 JSON_VERSION = 1
 # JSON lets these through, but terminals obey the controls, and some readers end a line at the rest.
@@ -14,6 +16,11 @@ _LEFT_RAW = re.compile("[\x7f-\x9f\u2028\u2029]")
 
 def fields(item: object, names: Iterable[str]) -> dict[str, Any]:
     return {name: getattr(item, name) for name in names}
+
+
+def table_fields(table: Table) -> dict[str, Any]:
+    cells = list(map(asdict, table.cells))
+    return {"box": table.box, "confidence": table.confidence, "rows": table.rows, "cells": cells}
 
 
 def json_line(value: object) -> bytes:

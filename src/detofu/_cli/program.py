@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from detofu._cli.commands import check, fonts, glyphs, inspect, repair, review, text
+from detofu._cli.commands import check, fonts, glyphs, inspect, repair, review, tables, text
 from detofu._cli.console import say, write_message
 from detofu._io.messages import cause
 from detofu.errors import DetofuError, ExitCode
@@ -19,6 +19,7 @@ from detofu.errors import DetofuError, ExitCode
         inspect.inspect,
         repair.repair,
         review.review,
+        tables.tables,
         text.text,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
@@ -27,8 +28,8 @@ from detofu.errors import DetofuError, ExitCode
 def program() -> None:
     """Get the true text out of PDFs that look fine but copy as garbage.
 
-    Start with `check`, take the result with `text` or `repair`, and settle any doubtful glyphs
-    with `review`. A FILE of - is standard input.
+    Start with `check`, take the result with `text`, `tables` or `repair`, and settle any doubtful
+    glyphs with `review`. A FILE of - is standard input.
     """
 
 

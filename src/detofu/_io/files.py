@@ -5,8 +5,8 @@ import os
 import secrets
 import select
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -81,6 +81,14 @@ def write_whole(target: Path, data: bytes) -> None:
         else:
             with _replacing(target, data):
                 pass
+
+
+def write_together(files: Mapping[Path, bytes]) -> None:
+    """None takes its name until all are written, so one that is there vouches for the rest."""
+    with ExitStack() as stack:
+        for target, data in files.items():
+            stack.enter_context(naming_write_faults(target))
+            stack.enter_context(_replacing(target, data))
 
 
 def write_in_place(target: Path, data: bytes) -> None:

@@ -50,6 +50,6 @@ def _read_and_work(job: Job, task: Task) -> Outcome:
         "doubtful": doubtful,
         "unread": unread,
     }
-    if job.strict and failing(document.findings, Gate.STRICT):
+    if job.strict and failing(outcome.findings, Gate.STRICT):
         outcome.code = ExitCode.BROKEN_TEXT
     return outcome

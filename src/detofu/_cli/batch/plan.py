@@ -4,7 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
@@ -26,14 +26,24 @@ class Destination:
     folder: Path | None = None
     in_place: bool = False
     suffix: str | None = None  # in a folder; None keeps the input's
+    parts: str | None = None  # the pattern of their names, if a result is several files
     is_pdf: bool = False
     overwrite: bool = True
     skip_existing: bool = False
+    _wholes: dict[Path, set[str]] = field(default_factory=dict)  # that have parts, by folder
 
     def target(self, source: Path, relative: Path) -> Path | None:
         if self.folder is not None:
             return self.folder / relative.with_suffix(self.suffix or relative.suffix)
         return source if self.in_place else self.file
+
+    def has(self, target: Path) -> bool:
+        if self.parts is None:
+            return os.path.isfile(target)  # noqa: PTH113 (this one never raises)
+        if target.parent not in self._wholes:
+            parts = target.parent.glob(f"*.{self.parts}{target.suffix}")
+            self._wholes[target.parent] = {Path(part.stem).stem for part in parts}
+        return target.stem in self._wholes[target.parent]
 
 
 def plan(
@@ -91,7 +101,7 @@ def _outcome_unread(task: Task, destination: Destination, guard: Guard) -> Outco
     """Its result may not be written, or need not be."""
     if task.target is None or destination.in_place:
         return None
-    skipped = destination.skip_existing and os.path.isfile(task.target)  # noqa: PTH113
+    skipped = destination.skip_existing and destination.has(task.target)
     overwrite = destination.overwrite or skipped
     try:
         guard.claim(task.target, task.name, is_pdf=destination.is_pdf, overwrite=overwrite)

@@ -38,13 +38,16 @@ def reporting(path: Path | None, resuming: bool) -> Iterator[Callable[[Task, Out
 
 
 def _row(task: Task, outcome: Outcome) -> bytes:
+    is_kept = outcome.skipped and task.target is not None and task.target.exists()
+    is_written = outcome.output is not None or is_kept
     return json_line(
         {
             "version": _VERSION,
             "file": task.name,
             "status": "failed" if outcome.error else "skipped" if outcome.skipped else "done",
             "exit_code": outcome.code,
-            "output": None if outcome.error or task.target is None else str(task.target),
+            "output": str(task.target) if task.target and is_written else None,
+            "parts": [str(task.part(name)) for name in outcome.parts],
             "error": outcome.error,
             "warnings": outcome.warnings + [finding.message for finding in outcome.findings],
             "findings": list(map(asdict, outcome.findings)),

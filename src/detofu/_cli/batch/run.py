@@ -12,7 +12,7 @@ from detofu._cli.batch.report import reporting
 from detofu._cli.batch.tasks import Job, Outcome, Planned, Task
 from detofu._cli.batch.worker import Supervision
 from detofu._cli.console import say, write_result
-from detofu._io.files import make_folder, write_in_place, write_whole
+from detofu._io.files import make_folder, write_in_place, write_together, write_whole
 from detofu.errors import ExitCode, OutputError
 
 
@@ -55,6 +55,11 @@ def _write(task: Task, outcome: Outcome, destination: Destination, guard: Guard)
         guard.claim(path, task.name)
         make_folder(path.parent)
         write_whole(path, data)
+    if parts := {task.part(name): data for name, data in outcome.parts.items()}:
+        for path in parts:
+            guard.claim(path, task.name)
+            make_folder(path.parent)
+        write_together(parts)
     if outcome.output is None:
         return
     if task.target is None:

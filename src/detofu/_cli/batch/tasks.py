@@ -15,6 +15,11 @@ class Task:
     source: Path | bytes
     target: Path | None = None  # standard output if None
 
+    def part(self, name: str) -> Path:
+        """Where a part of its result goes: part `a` of report.csv is report.a.csv."""
+        assert self.target is not None
+        return self.target.with_suffix(f".{name}{self.target.suffix}")
+
 
 @dataclass
 class Outcome:
@@ -27,6 +32,7 @@ class Outcome:
     error: str | None = None
     facts: dict[str, Any] = field(default_factory=dict)  # for the report
     skipped: bool = False
+    parts: dict[str, bytes] = field(default_factory=dict)  # of a result that is several files
 
     @classmethod
     def of(cls, error: DetofuError) -> "Outcome":

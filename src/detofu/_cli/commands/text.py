@@ -6,7 +6,7 @@ import click
 
 from detofu._cli import flags
 from detofu._cli.batch.tasks import Outcome
-from detofu._cli.formats import JSON_VERSION, fields, json_line
+from detofu._cli.formats import JSON_VERSION, fields, json_line, table_fields
 from detofu._cli.launch import launch, several
 
 if TYPE_CHECKING:
@@ -48,6 +48,7 @@ def _work(
             "number": page.number,
             "text": text,
             "confidence": page.confidence,
+            "tables": list(map(table_fields, page.tables)),
             "words": [fields(word, _WORD_FIELDS) for word in page.words],
             "chars": [fields(char, _CHAR_FIELDS) for char in page.chars],
         }

@@ -96,7 +96,7 @@ def _joined_across(rows: list[Row], columns: Columns) -> Bools:
         for line in row.lines:
             spans = list(map(columns.span, line.phrases))
             if row.is_heading and not walled[number].any():
-                spans = _widened(line.phrases, spans, below and below.rules, columns)
+                spans = _widened(line.phrases, spans, below.rules if below else None, columns)
             for first, last in spans:
                 crossed[number, first:last] = True
             for one, other in pairwise(line.phrases):

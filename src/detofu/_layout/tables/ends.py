@@ -77,7 +77,7 @@ def with_outer_rows(
     reach = max(_NEXT_ROW * lines[0].size, _ROOMY * median(gaps or [0]))
 
     def rows(outwards: list[Line], is_row: Callable[[Line], bool]) -> list[Line]:
-        for count, (inner, line) in enumerate(pairwise([box, *outwards])):
+        for count, (inner, line) in enumerate(zip([box, *outwards], outwards, strict=False)):
             is_near = max(line.top - inner.bottom, inner.top - line.bottom) < reach
             if not is_near or not is_row(line) or kinds.is_caption_or_note(line.phrases[0].text):
                 return outwards[:count]
