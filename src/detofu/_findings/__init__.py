@@ -45,6 +45,6 @@ def _finding(notice: Notice, reading: Reading, places: Places) -> Finding:
 
 
 def _words(glyphs: tuple[int, ...], places: Places) -> tuple[str, ...]:
-    """A word of which nothing was read helps nobody to find it."""
+    """A word that is mostly unread helps nobody to find it."""
     words = map(places.word, glyphs[:EXAMPLES])
-    return tuple(word for word in words if word.strip(UNREAD))
+    return tuple(word for word in words if 2 * word.count(UNREAD) < len(word))

@@ -4,8 +4,11 @@ import base64
 import hashlib
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+import pikepdf
 
 from detofu._amend.corrections_file import FIRST_VERSION, VERSION
 from detofu._findings import summary
@@ -62,7 +65,8 @@ def _fingerprint(reading: Reading) -> str:
     digest = hashlib.sha256()
     for each in reading.pdf.pages:
         for stream in objects.contents(each.obj):
-            digest.update(stream.read_raw_bytes())
+            with suppress(pikepdf.PikepdfError):  # a damaged page is reported elsewhere
+                digest.update(stream.read_raw_bytes())
     return digest.hexdigest()
 
 

@@ -35,7 +35,7 @@ function show() {
   $("progress").textContent = [
     counted(questions.length, "glyph"),
     `${open ? open.toLocaleString("en") : "none"} doubtful`,
-    `${settled} settled${hasUnsavedEntries() ? ", not saved yet" : ""}`,
+    `${settled} settled${hasUnsavedEntries() ? ", unsaved" : ""}`,
   ].join(" · ");
   $("save").disabled = !hasEntries() && !typed();
   $("undo").disabled = !answers.canUndo() && !typed();

@@ -1,6 +1,6 @@
 // Texts, codes and counts as people read them.
 
-const SCRIPTS = ["Han", "Hiragana", "Katakana", "Hangul", "Latin", "Cyrillic", "Greek", "Arabic", "Hebrew"]
+const SCRIPTS = ["Han", "Hiragana", "Katakana", "Hangul", "Bopomofo", "Latin", "Cyrillic", "Greek", "Arabic", "Hebrew"]
   .map((name) => [name, new RegExp(`^\\p{Script=${name}}`, "u")]);
 
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -12,11 +12,16 @@ export function visible(text) {
   return text.trim() ? text : "␣";
 }
 
+function kindOf(text) {
+  if (/^\p{N}/u.test(text)) return "Number";
+  return /^[\p{Lu}\p{Ll}\p{Lo}]/u.test(text) ? "Letter" : "Mark";
+}
+
 // Look-alikes such as 力 and カ differ most plainly in their script and their code points.
 export function described(text) {
   if (!text) return "No text, as for an ornament";
   if (text === " ") return "A space";
-  const script = SCRIPTS.find(([, pattern]) => pattern.test(text))?.[0];
+  const script = SCRIPTS.find(([, pattern]) => pattern.test(text))?.[0] ?? kindOf(text);
   const points = [...text].map((char) => `U+${hex(char.codePointAt(0), 4)}`);
-  return [script ?? [], points].flat().join(" ");
+  return [script, ...points].join(" ");
 }
