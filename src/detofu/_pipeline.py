@@ -9,9 +9,9 @@ import numpy as np
 import pikepdf
 
 from detofu._amend import Amendments
-from detofu._classify import Recognition
+from detofu._classify import Recognition, resized
 from detofu._content import appearances, place, record_pages
-from detofu._decide import decide, taken_on_trust
+from detofu._decide import decide, garbage_layers, taken_on_trust
 from detofu._fonts import FontTable, describe_fonts
 from detofu._layout import PageText, Spellings, arrange, reading_sequence
 from detofu._pdf.handles import ShownFont, Survey
@@ -77,17 +77,20 @@ def read(
         found = survey(pdf, page_numbers, limits)
     to_check = np.array([not taken_on_trust(glyph, settings) for glyph in found.glyphs], bool)
     drawings = draw_glyphs(found.fonts, found.glyphs, to_check)
+    seen = Recognition(drawings, found)
+    found, resized_drawings = resized(found, drawings, seen.geometry)
     flows = arrange(found.pages)
     decisions = decide(
         [font.facts for font in found.fonts],
         found.glyphs,
-        Recognition(drawings, found),
+        seen,
         lambda: reading_sequence(found.pages + found.hidden, flows + arrange(found.hidden)),
         settings,
     )
     decisions, notices = amendments.apply(found, drawings, decisions)
-    spellings = Spellings(found.glyphs, decisions, drawings.ink_middles)
+    spellings = Spellings(found.glyphs, decisions, resized_drawings.ink_middles)
     pages = [PageText(*page, spellings) for page in zip(found.pages, flows, strict=True)]
+    notices += garbage_layers(found.pages, found.glyphs, decisions, lambda at: pages[at].plain())
     return Reading(pdf, found, decisions, pages, notices, settings, amendments, limits)
 
 

@@ -5,7 +5,7 @@ list with a row "for each glyph" is in that order.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any, Protocol
 
@@ -31,6 +31,9 @@ class Witness(Enum):
     CODE = auto()  # nothing: extractors print the code itself, which is right for ASCII
     PROGRAM = auto()  # the embedded font's own cmap or glyph names, which extractors ignore
     COLLECTION = auto()  # the CID collection that the embedded font says it follows
+    # For a font that is not embedded:
+    FITTING = auto()  # a known glyph order or code page, which its widths or its strings bear out
+    USUAL = auto()  # the glyph order that fonts of its name have
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,9 @@ class Replacement:
     spelt: bytes = b""  # its string, as those streams have it
 
 
+_COLUMNS = ("glyphs", "origins", "forward", "across", "advances", "vertical", "moves")
+
+
 @dataclass(frozen=True)
 class PageMarks:
     """A row for each place where a page shows a glyph, in drawing order.
@@ -114,9 +120,16 @@ class PageMarks:
     @classmethod
     def joined(cls, pages: list["PageMarks"], rows: Ints | slice = slice(None)) -> "PageMarks":
         """Only their rows, or some of those, as if on one page."""
-        names = ("glyphs", "origins", "forward", "across", "advances", "vertical", "moves")
-        columns: list[Any] = [np.concatenate([getattr(p, name) for p in pages]) for name in names]
+        columns: list[Any] = [
+            np.concatenate([getattr(p, name) for p in pages]) for name in _COLUMNS
+        ]
         return cls(0, *(column[rows] for column in columns))
+
+    def only(self, kept: Bools) -> "PageMarks":
+        before = np.append(0, np.cumsum(kept)).tolist()
+        spans = (replace(s, start=before[s.start], end=before[s.end]) for s in self.replacements)
+        columns: dict[str, Any] = {name: getattr(self, name)[kept] for name in _COLUMNS}
+        return replace(self, replacements=tuple(s for s in spans if s.start < s.end), **columns)
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,7 @@ class FindingKind(StrEnum):
     SCANNED_PAGE = "scanned page"
     UNKNOWN_SCRIPT = "unknown script"
     UNREADABLE_FONT = "unreadable font"
+    FALSE_OCR = "false ocr"
     UNREAD = "unread"
     DOUBTFUL = "doubtful"
     AMBIGUOUS_CORRECTION = "ambiguous correction"

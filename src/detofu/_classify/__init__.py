@@ -8,12 +8,16 @@ import numpy as np
 from detofu._classify import bitmap_sizes, mute_fonts
 from detofu._classify.lookalikes import STAND_INS, drawn_as
 from detofu._classify.recogniser import Sight, recogniser
+from detofu._classify.resizing import resized
 from detofu._pdf.handles import FontUse, Survey
 from detofu._values import Drawings, Floats, Guess, Ints, PageMarks, Thresholds
+
+__all__ = ["Recognition", "resized"]
 
 _TALL = 0.35  # ems: smaller marks sit wherever their typeface likes
 _FEWEST_RULERS = 3
 _SIZINGS = 3
+_ALIKE_IN_BOTH_CASES = frozenset("copsuvwxz0°ºвгджзиклмнопстхцчшщъыьэюяικοτχ")
 _USUAL_SCALES, _USUAL_SHIFT = (0.82, 1.2), 0.12
 
 
@@ -30,7 +34,7 @@ class Recognition:
         self._model = recogniser()
         measures = self.geometry.copy()
         for font in survey.fonts:
-            if not font.facts.em_known:
+            if font.facts.type3:  # its em is at best a guess
                 measures[font.glyphs] = 0
         self._look(np.flatnonzero(inked), measures)
         for font in survey.fonts:
@@ -98,19 +102,26 @@ class Recognition:
 
     def _size_up(self, glyphs: Ints, pages: list[PageMarks]) -> None:
         """Each look tells s from S a little better, and so gives a truer size for the next."""
-        boxes, rises = self.geometry[glyphs], bitmap_sizes.rises(glyphs, self.geometry[:, 1], pages)
+        neighbours = bitmap_sizes.Neighbours(glyphs, self.geometry, pages)
         for _ in range(_SIZINGS):
-            bottom, top = self._model.heights[[self._sights[g].shapes[0] for g in glyphs]].T
-            rulers = np.flatnonzero(top - bottom > _TALL)
-            if len(rulers):
-                scales = (top - bottom) / (boxes[:, 3] - boxes[:, 1])
-                self.geometry[glyphs] = bitmap_sizes.measured(boxes, rises, rulers, scales[rulers])
+            usual = self._model.heights[[self._sights[glyph].shapes[0] for glyph in glyphs]]
+            is_letter = np.array([self._first_text(glyph).isalnum() for glyph in glyphs], bool)
+            if (is_ruler := is_letter & (usual[:, 1] - usual[:, 0] > _TALL)).any():
+                self.geometry[glyphs] = neighbours.measured(usual, is_ruler)
                 self._look(glyphs, self.geometry)
+
+    def _first_text(self, glyph: int) -> str:
+        _, texts = self._model.describe(self._sights[glyph].shapes[0])
+        return texts[0] if texts else ""
 
     def _refit(self, font: FontUse, glyphs: Ints) -> None:
         """Measure a font by its own letters, if they are far from their usual size or baseline."""
         least = self.thresholds.clear
         clear = [glyph for glyph in glyphs.tolist() if self._sights[glyph].likelihoods[0] > least]
+        if font.facts.type3:  # it was seen without measures, and so o could not be told from O
+            clear = [
+                g for g in clear if self._first_text(g).lower() not in _ALIKE_IN_BOTH_CASES
+            ] or clear
         usual = self._model.heights[[self._sights[glyph].shapes[0] for glyph in clear]]
         table = np.column_stack([self.geometry[clear, 1:4:2], usual])
         bottom, top, usual_bottom, usual_top = table[table[:, 3] - table[:, 2] > _TALL].T

@@ -1,41 +1,84 @@
-"""Find the size and baseline of bitmaps that were gathered from several fonts without either."""
+"""Find the size and baseline of bitmaps that were gathered from several fonts without either.
 
-from collections import defaultdict
+Each is measured by the letters that stand beside it on the page, which are of its own size.
+"""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
-from detofu._values import Floats, Ints, PageMarks
+from detofu._values import Bools, Floats, Ints, PageMarks
 
-_NEIGHBOURS = 7  # on either side
-_BEARING = 0.035  # ems of room beside a letter
-
-
-def measured(boxes: Floats, rises: Floats, rulers: Ints, scales: Floats) -> Floats:
-    """Geometry as an ordinary font has it. The rulers are the rows whose scales are known.
-
-    Such a font lists its glyphs as they first came up, so those close together are of one size.
-    """
-    nearest = np.searchsorted(rulers, range(len(boxes))).clip(max=len(rulers) - 1)
-    local = _running_median(scales)[nearest]
-    width, height = (boxes[:, 2:4] - boxes[:, :2]).T * local
-    left, bottom = np.full(len(boxes), _BEARING), rises * local
-    return np.column_stack([left, bottom, left + width, bottom + height, width + 2 * _BEARING])
+_REACH = 4  # marks on either side
+_LISTED_NEAR = 5  # glyphs on either side
+# In ems.
+_BEARING = 0.035  # the room beside a letter
+_ABOVE_X_HEIGHT = 0.6
+_OVERLAP, _WORD_GAP, _LINE_GAP, _LINE_STEP = 0.5, 0.2, 1.5, 0.9
+# A letter of the same word has a weight of 1.
+_OTHER_WORD, _LISTED = 0.2, 0.05
 
 
-def rises(glyphs: Ints, bottoms: Floats, pages: list[PageMarks]) -> Floats:
-    """How far each glyph's ink begins above that of the marks around it, which mostly sit."""
-    found = defaultdict(list)
-    for page in pages:
-        if len(rows := np.flatnonzero(np.isin(page.glyphs, glyphs))):
-            shown, across = page.glyphs[rows], page.across[rows]
-            levels = (page.origins[rows] * across.conj()).real / (np.abs(across) ** 2).clip(1e-9)
-            levels += bottoms[shown]
-            for glyph, rise in zip(shown.tolist(), levels - _running_median(levels), strict=True):
-                found[glyph].append(rise)
-    return np.array([np.median(found[glyph] or [0]) for glyph in glyphs.tolist()])
+class Neighbours:
+    """Pairs of a font's inked glyphs, by their rows in `boxes`."""
+
+    def __init__(self, glyphs: Ints, geometry: Floats, pages: list[PageMarks]) -> None:
+        self._boxes = geometry[glyphs]
+        pairs = np.hstack([_pairs(page, glyphs, self._boxes) for page in pages])
+        self._ones, self._others = pairs[:2].astype(int)
+        self._weights, self._rises = pairs[2:]
+
+    def measured(self, usual: Floats, is_ruler: Bools) -> Floats:
+        """Geometry as an ordinary font has it, given the usual bottom and top of each shape."""
+        widths, heights = (self._boxes[:, 2:4] - self._boxes[:, :2]).T
+        own, is_short = (usual[:, 1] - usual[:, 0]) / heights, usual[:, 1] < _ABOVE_X_HEIGHT
+        if (is_ruler & is_short).any() and (is_tall := is_ruler & ~is_short).any():
+            # Typefaces differ far more in the height of x than in that of their capitals.
+            own[is_short] *= np.median((self._scales(own, is_tall) / own)[is_ruler & is_short])
+        scales = self._scales(own, is_ruler)
+        telling = is_ruler[self._others]
+        ones, others = self._ones[telling], self._others[telling]
+        bottoms = usual[:, 0].copy()
+        suggested = self._rises[telling] * scales[ones] + usual[others, 0]
+        _put_medians(bottoms, ones, suggested, self._weights[telling])
+        lefts, widths = np.full(len(usual), _BEARING), widths * scales
+        tops = bottoms + heights * scales
+        return np.column_stack([lefts, bottoms, lefts + widths, tops, widths + 2 * _BEARING])
+
+    def _scales(self, own: Floats, is_ruler: Bools) -> Floats:
+        """A font lists its glyphs as they first came up, which tells of one that stands alone."""
+        rows, offsets = np.arange(len(own)), np.arange(-_LISTED_NEAR, _LISTED_NEAR + 1)
+        ones = np.concatenate([self._ones, rows, np.repeat(rows, len(offsets))])
+        listed = (rows[:, None] + offsets).ravel() % len(own)
+        others = np.concatenate([self._others, rows, listed])
+        weights = np.concatenate([self._weights, np.ones(len(own)), np.full(len(listed), _LISTED)])
+        scales, telling = np.full(len(own), np.median(own[is_ruler])), is_ruler[others]
+        _put_medians(scales, ones[telling], own[others[telling]], weights[telling])
+        return scales
 
 
-def _running_median(values: Floats) -> Floats:
-    padded = np.pad(values, _NEIGHBOURS, "symmetric")
-    return np.median(sliding_window_view(padded, 2 * _NEIGHBOURS + 1), axis=1)
+def _pairs(page: PageMarks, glyphs: Ints, boxes: Floats) -> Floats:
+    """Four rows: a glyph, its neighbour, their weight, and how much higher its ink begins."""
+    marks = np.flatnonzero(np.isin(page.glyphs, glyphs) & (page.forward != 0))
+    rows = np.searchsorted(glyphs, page.glyphs[marks])
+    steps = np.diff(page.origins[marks]) / page.forward[marks[1:]]
+    gaps = steps.real + boxes[rows[1:], 0] - boxes[rows[:-1], 2]
+    rises = steps.imag + np.diff(boxes[rows, 1])
+    is_break = (gaps > _LINE_GAP) | (gaps < -_OVERLAP) | (np.abs(rises) > _LINE_STEP)
+    lines, words, levels = (
+        np.cumsum(np.append(0, changes)) for changes in (is_break, gaps > _WORD_GAP, rises)
+    )
+    offsets = np.delete(np.arange(-_REACH, _REACH + 1), _REACH)
+    ones = np.repeat(np.arange(len(rows)), len(offsets))
+    others = (ones + np.tile(offsets, len(rows))).clip(0, len(rows) - 1)
+    beside = (lines[ones] == lines[others]) & (rows[ones] != rows[others])
+    ones, others = ones[beside], others[beside]
+    weights = np.where(words[ones] == words[others], 1, _OTHER_WORD)
+    return np.array([rows[ones], rows[others], weights, levels[ones] - levels[others]])
+
+
+def _put_medians(medians: Floats, groups: Ints, values: Floats, weights: Floats) -> None:
+    """The weighted median of each group that has values."""
+    order = np.lexsort((values, groups))
+    totals = np.bincount(groups, weights, len(medians))
+    middles = np.cumsum(totals) - totals / 2
+    present = totals > 0
+    medians[present] = values[order][np.searchsorted(np.cumsum(weights[order]), middles[present])]

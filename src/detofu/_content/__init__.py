@@ -18,7 +18,13 @@ __all__ = ["appearances", "place", "record_pages"]
 def record_pages(
     pdf: pikepdf.Pdf, page_numbers: Iterable[int], table: FontFinder, limits: Limits
 ) -> dict[int, Record]:
-    pages, document = list(pdf.pages), Document(pdf, table, limits)
+    numbers, document = list(page_numbers), Document(pdf, table, limits)
+    records = _records(document, numbers)
+    return _records(document, numbers) if table.reconsider() else records
+
+
+def _records(document: Document, page_numbers: list[int]) -> dict[int, Record]:
+    pages, limits = list(document.pdf.pages), document.limits
     records, room = {}, limits.characters
     for number in page_numbers:
         content = Content(document, pages[number - 1].obj)

@@ -55,7 +55,7 @@ def place(
         hidden = np.insert(hidden, [each.marks_before for each in record.stand_ins], False)
     if not hidden.any():
         return marks, None
-    return visibility.only(marks, ~hidden), visibility.only(marks, hidden)
+    return marks.only(~hidden), marks.only(hidden)
 
 
 def _sums_before(steps: Floats, lines: Ints) -> Floats:

@@ -1,6 +1,5 @@
 """Find the marks that no viewer shows. In doubt, a mark is shown."""
 
-from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -105,19 +104,3 @@ def _whole(flags: Bools, starts: Bools) -> Bools:
     stretches = np.cumsum(starts)
     whole: Bools = np.bincount(stretches, ~flags)[stretches] == 0
     return whole
-
-
-def only(marks: PageMarks, kept: Bools) -> PageMarks:
-    before = np.append(0, np.cumsum(kept)).tolist()
-    spans = (replace(s, start=before[s.start], end=before[s.end]) for s in marks.replacements)
-    return replace(
-        marks,
-        glyphs=marks.glyphs[kept],
-        origins=marks.origins[kept],
-        forward=marks.forward[kept],
-        across=marks.across[kept],
-        advances=marks.advances[kept],
-        vertical=marks.vertical[kept],
-        moves=marks.moves[kept],
-        replacements=tuple(span for span in spans if span.start < span.end),
-    )

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
-from detofu._decide import unseen
+from detofu._decide import absent_fonts, unseen
 from detofu._decide.evidence import claims, fluency
 from detofu._decide.evidence.claims import Testimony
 from detofu._decide.language.mixture import hinted
+from detofu._decide.ocr_layers import garbage as garbage_layers
 from detofu._decide.solver import Solver
 from detofu._decide.status import font_status
 from detofu._decide.texts import spelt_out, without_radicals
@@ -20,7 +21,7 @@ from detofu._values import Decision, FontFacts, GlyphUse, Ints, Sightings
 from detofu.settings import Settings
 from detofu.values import UNREAD, Reason
 
-__all__ = ["decide", "font_status", "hinted", "taken_on_trust"]
+__all__ = ["decide", "font_status", "garbage_layers", "hinted", "taken_on_trust"]
 
 _TRUSTED, _BELIEVED = 0.9, 0.1  # a trusted witness is overruled only on strong evidence
 
@@ -43,6 +44,7 @@ def decide(
         elif seen.best(number) is None:
             decided[number] = unseen.blank(glyphs[number], float(seen.geometry[number, 4]))
     sequence = cache(sequence)
+    decided |= absent_fonts.decide(fonts, glyphs, decided, sequence)
     doubted = [number for number in to_check if number not in decided]
     for number, text in fluency.vouched_for(glyphs, doubted, seen, sequence):
         decided[number] = unseen.kept(text, _TRUSTED)

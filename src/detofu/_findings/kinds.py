@@ -81,6 +81,13 @@ RULES = {
         headline="{count} unread (U+FFFD) for want of a sound embedded font, on {pages}",
         sentence=_UNREAD,
     ),
+    FindingKind.FALSE_OCR: Rule(
+        "error",
+        Gate.STRICT | Gate.CHECK,
+        unit="page",
+        headline="{pages} {have} a hidden text layer that is garbage: run OCR again",
+        sentence="{pages} {have} a hidden text layer that {fault}: run OCR again",
+    ),
     FindingKind.UNREAD: Rule(
         "error",
         Gate.STRICT,

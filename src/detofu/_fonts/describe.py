@@ -5,18 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pikepdf
 
-from detofu._fonts import probe
+from detofu._fonts import probe, type3_size
 from detofu._fonts.drawable_copy import drawable_copy, upright
 from detofu._fonts.font import Font
-from detofu._fonts.hints import hints
+from detofu._fonts.hints import hints, hints_without_glyphs
+from detofu._fonts.type3_size import Size
 from detofu._pdf import objects
 from detofu._pdf.handles import FontUse
 from detofu._values import Bools, Claim, Floats, FontFacts, GlyphUse, Witness
-
-# The largest glyph of an ordinary font spans about this many ems.
-_USUAL_EXTENT, _PLAUSIBLE_EXTENTS = 0.9, (0.05, 2.0)
-_MIXED_EXTENT = 1.4  # their largest come from a title, and most from the body
-_MIXED_BEARINGS = 0.09  # ems of room that their pictures leave out
 
 
 @dataclass(frozen=True)
@@ -31,21 +27,20 @@ def describe(pdf: pikepdf.Pdf, font: Font, visible: Bools, mirroring: Floats) ->
     objects.data(font.program)  # past the limit, it is refused before PDFium inflates it
     glyphs = np.array(list(font.numbers.values()))
     shown_as, codes = drawable_copy(pdf, font)
-    metrics = probe.measure(shown_as, codes, font.vertical)
-    low, high = _PLAUSIBLE_EXTENTS
-    em_known = not font.type3 or low < metrics.extent < high or not metrics.extent
-    # Ghostscript gathers bitmaps into fonts where a blank glyph after each carries its advance.
-    mixed_bitmaps = font.type3 and bool(
-        np.mean((metrics.advances == 0) & (metrics.reaches > 0)) > 0.3
-    )
+    mirrored = font.type3 and bool(mirroring[glyphs].sum() > 0)
+    if font.type3:
+        size, drawable = type3_size.fit(pdf, shown_as, codes, mirrored), True
+    else:
+        metrics = probe.measure(shown_as, codes, font.vertical)
+        size, drawable = Size(metrics.advances, np.abs(metrics.advances)), metrics.embedded
     facts = FontFacts(
         font.name,
         embedded=font.type3 or font.program is not None,
-        drawable=font.type3 or metrics.embedded,
+        drawable=drawable,
         vertical=font.vertical,
-        em_known=em_known and not mixed_bitmaps,
+        em_known=size.em_known,
         kind=font.kind,
-        mixed_bitmaps=mixed_bitmaps,
+        mixed_bitmaps=size.mixed_bitmaps,
     )
     existing = font.existing_map()
     mapped = existing.texts
@@ -61,13 +56,11 @@ def describe(pdf: pikepdf.Pdf, font: Font, visible: Bools, mirroring: Floats) ->
         font.splitter,
         upright(pdf, shown_as) if font.vertical else shown_as,
         codes,
-        em=1 if em_known else metrics.extent / (_MIXED_EXTENT if mixed_bitmaps else _USUAL_EXTENT),
-        mirrored=font.type3 and mirroring[glyphs].sum() > 0,
+        em=size.em,
+        mirrored=mirrored,
         existing_map={code: text for code, text in mapped.items() if code not in unheeded},
     )
-    advances = np.abs(metrics.reaches if mixed_bitmaps else metrics.advances) / use.em
-    advances += mixed_bitmaps * _MIXED_BEARINGS * (advances > 0)
-    return Description(use, metrics.advances, advances, unheeded)
+    return Description(use, size.displacements, size.advances, unheeded)
 
 
 def _unheeded(
@@ -83,9 +76,20 @@ def glyph_uses(
 ) -> dict[int, GlyphUse]:
     """By glyph number."""
     given = _given(pdf, font, description.use)
+    is_gathered = description.use.facts.mixed_bitmaps  # then its codes are only serial numbers
+    if is_gathered:
+        given |= {
+            c: Claim(x.text, Witness.CODE) for c, x in given.items() if x.witness is not Witness.MAP
+        }
     # Reading the font program is slow, so it waits until the PDF has left something out.
     told = sum(c.text.isprintable() and c.witness is not Witness.CODE for c in given.values())
-    hinted = hints(pdf, font) if description.use.facts.drawable and told < len(font.numbers) else {}
+    hinted = (
+        hints(pdf, font)
+        if description.use.facts.drawable and not is_gathered and told < len(font.numbers)
+        else {}
+    )
+    if not description.use.facts.embedded:
+        hinted = hints_without_glyphs(font, description.advances, given)
     hinted |= {code: [Claim(text, Witness.MAP)] for code, text in description.unheeded.items()}
     rows = zip(font.numbers.items(), description.advances.tolist(), font.cids, strict=True)
     return {
@@ -95,7 +99,7 @@ def glyph_uses(
             advance,
             given.get(code),
             bool(visible[number]),
-            place=cid if font.composite else code[0],
+            place=cid if font.composite or is_gathered else code[0],
             hints=tuple(hinted.get(code, ())),
         )
         for (code, number), advance, cid in rows

@@ -7,15 +7,17 @@ from functools import cached_property
 import pikepdf
 from pikepdf import Array, Dictionary, Name, Stream
 
-from detofu._fonts import cmaps, probe
+from detofu._fonts import cmaps, code_pages, probe
 from detofu._fonts.cmaps import UnicodeMap
+from detofu._fonts.code_pages import CodePage
 from detofu._io.limits import PastLimitError
 from detofu._pdf import syntax
 from detofu._pdf.handles import Resources
-from detofu._pdf.objects import child, data, name_text
+from detofu._pdf.objects import child, data, differences, name_text
 
 _LONGEST_REMEMBERED = 16
 _MOST_PARENTS = 8
+_MOST_SAMPLES = 500
 
 
 class GlyphNumbers(dict[bytes, int]):
@@ -34,9 +36,13 @@ class _Strings(dict[bytes, list[int]]):
 
     def __init__(self, font: "Font") -> None:
         self._splitter, self._numbers = font.splitter, font.numbers
+        self.samples: list[bytes] = []  # the first strings that are not ASCII
 
     def __missing__(self, piece: bytes) -> list[int]:
-        codes = self._splitter.findall(syntax.string(piece))
+        string = syntax.string(piece)
+        if len(self.samples) < _MOST_SAMPLES and not string.isascii():
+            self.samples.append(string)
+        codes = self._splitter.findall(string)
         glyphs = list(map(self._numbers.__getitem__, codes))
         if len(piece) < _LONGEST_REMEMBERED:
             self[piece] = glyphs
@@ -57,6 +63,21 @@ class Font:
         self.splitter = cmaps.ONE_BYTE
         if self.composite:
             self._read_cmap()
+        self.code_page: CodePage | None = None
+        self.glyphs_of = _Strings(self)
+
+    def find_code_page(self) -> None:
+        """Only a simple font can pose, and only if it has no glyphs, names or map to go by."""
+        if self.composite or self.type3 or not self.glyphs_of.samples or self.program is not None:
+            return
+        name = self.dictionary.get(Name.BaseFont)
+        if not differences(self.dictionary) and Name.ToUnicode not in self.dictionary:
+            spelt = bytes(name) if isinstance(name, Name) else b""
+            self.code_page = code_pages.find(spelt, self.glyphs_of.samples)
+
+    def start_again(self, counter: Iterator[int]) -> None:
+        self.numbers = GlyphNumbers(counter)
+        self.splitter = self.code_page.splitter if self.code_page else self.splitter
         self.glyphs_of = _Strings(self)
 
     def _read_cmap(self) -> None:
@@ -128,6 +149,16 @@ class Font:
         own = cmaps.cids(self.cmap, codes)
         return [cid if mine is None else mine for mine, cid in zip(own, inherited, strict=True)]
 
+    @cached_property
+    def glyph_ids(self) -> dict[bytes, int]:
+        """Of a composite TrueType font (ISO 32000-1, 9.7.4.2)."""
+        table = data(self.glyph_holder.get(Name.CIDToGIDMap))
+        return {
+            code: int.from_bytes(table[2 * cid : 2 * cid + 2]) if table else cid
+            for code, cid in zip(self.numbers, self.cids, strict=True)
+            if cid is not None
+        }
+
     def existing_map(self) -> UnicodeMap:
         given, codes = self.dictionary.get(Name.ToUnicode), list(self.numbers)
         cmap = _with_its_parents(given)
@@ -171,7 +202,7 @@ class FontTable:
     """The document's fonts, told apart by their objects, since names repeat."""
 
     def __init__(self, pdf: pikepdf.Pdf, most_glyphs: int) -> None:
-        self._pdf = pdf
+        self._pdf, self._most_glyphs = pdf, most_glyphs
         self._counter = _count_to(most_glyphs)
         self._fonts: dict[tuple[int, int], Font] = {}
 
@@ -183,6 +214,16 @@ class FontTable:
         if dictionary.objgen not in self._fonts:
             self._fonts[dictionary.objgen] = Font(dictionary, self._counter, resources)
         return self._fonts[dictionary.objgen]
+
+    def reconsider(self) -> bool:
+        for font in self._fonts.values():
+            font.find_code_page()
+        if not any(font.code_page for font in self._fonts.values()):
+            return False
+        self._counter = _count_to(self._most_glyphs)
+        for font in self._fonts.values():
+            font.start_again(self._counter)
+        return True
 
     def stand_in(self) -> int:
         return self.find(self._for_drawings).numbers[b" "]

@@ -1,4 +1,4 @@
-"""What an embedded font says of its own glyphs, which extractors do not read."""
+"""What a font gives away of its glyphs, which extractors do not read."""
 
 import io
 import re
@@ -7,10 +7,10 @@ from collections import defaultdict
 import pikepdf
 from pikepdf import Array, Dictionary, Name, String
 
-from detofu._fonts import probe
+from detofu._fonts import glyph_ids, probe
 from detofu._fonts.font import Font
 from detofu._pdf import objects
-from detofu._values import Claim, Witness
+from detofu._values import Claim, Floats, Witness
 
 _LONGEST_DIRECTORY = 1024  # bytes of a TrueType font's list of tables
 _POST_WITH_NAMES = b"\0\2"
@@ -29,6 +29,28 @@ def hints(pdf: pikepdf.Pdf, font: Font) -> dict[bytes, list[Claim]]:
     return found
 
 
+def hints_without_glyphs(
+    font: Font, advances: Floats, given: dict[bytes, Claim]
+) -> dict[bytes, list[Claim]]:
+    """For a font that is not embedded."""
+    if font.code_page:
+        texts = ((code, font.code_page.text(code)) for code in font.numbers if not code.isascii())
+        return {code: [Claim(text, Witness.FITTING)] for code, text in texts}
+    # A map that only repeats the codes may have been written without a thought.
+    untold = {
+        code
+        for code in font.numbers
+        if code not in given
+        or given[code].witness is Witness.CODE
+        or given[code].text == code.decode("utf-16-be", "replace")
+    }
+    has_ids = font.glyph_holder.get(Name.Subtype) == Name.CIDFontType2 and not font.vertical
+    if not untold or not has_ids or not font.cmap_name.startswith("Identity"):
+        return {}
+    found = glyph_ids.readings(font, advances)
+    return {code: [claim] for code, claim in found.items() if code in untold}
+
+
 def _from_names(font: Font) -> dict[bytes, str]:
     """Names such as f_i, uni3042 and eight.oldstyle, by the Adobe Glyph List's rules."""
     names = objects.differences(font.dictionary)
@@ -43,12 +65,7 @@ def _from_truetype(font: Font) -> dict[bytes, str]:
     """The font's cmap, read backwards, and then its glyph names (ISO 32000-1, 9.7.4.2)."""
     if Name.FontFile2 not in font.descriptor:
         return {}
-    table = objects.data(font.glyph_holder.get(Name.CIDToGIDMap))
-    ids = {
-        code: int.from_bytes(table[2 * cid : 2 * cid + 2]) if table else cid
-        for code, cid in zip(font.numbers, font.cids, strict=True)
-        if cid is not None
-    }
+    ids = font.glyph_ids
     try:
         by_id = _texts_by_id(objects.data(font.program), set(ids.values()) - {0})
     except Exception:  # noqa: BLE001 (fontTools meets a damaged table with any error at all)

@@ -17,6 +17,8 @@ from detofu._values import Claim, Floats, Witness
 _CODES_PER_PAGE = 200
 _PAGE = (1000, 1000)
 _SIZE = 10
+_CELL, _MARGIN, _INNER_CELL = 56, 2, 52  # pixels; 256 cells fit on the widest page
+_PALEST_INK = 224
 _LARGEST_COLLECTION = 31_000  # CIDs
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufeff]")
 _PITCH = 10_000  # between lines: even a Type 3 glyph of hundreds of units stays on its own
@@ -25,8 +27,7 @@ _PITCH = 10_000  # between lines: even a Type 3 glyph of hundreds of units stays
 @dataclass(frozen=True)
 class Metrics:
     advances: Floats  # in text space units, signed: negative down a vertical line
-    reaches: Floats  # how far right of its origin each glyph's box ends
-    extent: float  # the largest side of any glyph's box
+    boxes: Floats  # left, bottom, right and top
     embedded: bool  # false if PDFium would draw with a substitute
 
 
@@ -34,8 +35,8 @@ def measure(font: pikepdf.Object, codes: list[bytes], vertical: bool) -> Metrics
     """Show the codes one after another, and see where each begins."""
     rows = ["".join(f"<{c.hex()}> Tj " for c in [*batch, batch[0]]) for batch in _batches(codes)]
     advances: list[float] = []
-    reaches: list[float] = []
-    extent, embedded = 0.0, False
+    boxes: list[tuple[float, ...]] = []
+    embedded = False
     with pdfium.scratch_pages(
         font, ((_PAGE, f"BT /F {_SIZE} Tf {row}ET") for row in rows)
     ) as document:
@@ -45,16 +46,34 @@ def measure(font: pikepdf.Object, codes: list[bytes], vertical: bool) -> Metrics
             advances += np.diff([m.f if vertical else m.e for m in matrices]).tolist()
             for mark, matrix in zip(shown[:-1], matrices, strict=False):
                 left, bottom, right, top = mark.get_bounds()
-                extent = max(extent, right - left, top - bottom)
-                reaches.append(right - matrix.e)
+                boxes.append((left - matrix.e, bottom - matrix.f, right - matrix.e, top - matrix.f))
             if shown:
                 embedded = raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(shown[0])) == 1
             page.close()
     if len(advances) != len(codes):  # PDFium could not load the font at all
-        return Metrics(
-            np.full(len(codes), -1.0 if vertical else 0.5), np.zeros(len(codes)), 1, False
-        )
-    return Metrics(np.array(advances) / _SIZE, np.array(reaches) / _SIZE, extent / _SIZE, embedded)
+        advances = [-1.0 if vertical else 0.5] * len(codes)
+        return Metrics(np.array(advances), np.zeros((len(codes), 4)), embedded=False)
+    return Metrics(np.array(advances) / _SIZE, np.array(boxes) / _SIZE, embedded)
+
+
+def ink(font: pikepdf.Object, codes: list[bytes], boxes: Floats) -> Floats:
+    """Shrink each glyph's box to its ink, by drawing it to fill a cell. A blank's is all zero."""
+    sides = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
+    scales = _INNER_CELL / np.where(sides > 0, sides, 1)
+    origins = _MARGIN - boxes[:, :2] * scales[:, None]
+    shown = [
+        f"{scale:f} 0 0 {scale:f} {x + _CELL * place:f} {y:f} Tm <{code.hex()}> Tj"
+        for place, (code, scale, (x, y)) in enumerate(zip(codes, scales, origins, strict=True))
+    ]
+    strip = (_CELL * len(codes), _CELL), f"BT /F 1 Tf {' '.join(shown)} ET"
+    with pdfium.scratch_pages(font, [strip]) as document:
+        inked = document[0].render(grayscale=True).to_numpy()[::-1] < _PALEST_INK
+    cells = inked.reshape(_CELL, len(codes), _CELL)
+    columns, rows = cells.any(axis=0), cells.any(axis=2).T
+    starts = np.column_stack([columns.argmax(axis=1), rows.argmax(axis=1)])
+    ends = _CELL - np.column_stack([columns[:, ::-1].argmax(axis=1), rows[:, ::-1].argmax(axis=1)])
+    found: Floats = np.hstack([starts - origins, ends - origins]) / scales[:, None]
+    return found * columns.any(axis=1, keepdims=True)
 
 
 def cids(cmap_name: str, codes: list[bytes]) -> list[int]:

@@ -18,6 +18,8 @@ _RESOURCE_KINDS = (
     Name.Pattern,
     Name.Shading,
 )
+# For an empty box PDFium works out a true one.
+_BOX = re.compile(rb"\A\s*+(\S++\s++\S++)(?:\s++\S++){4}\s++d1")
 _COLOUR = re.compile(
     rb"(?<![\w./])(?:/[^\s/]+\s+(?:cs|CS)\s+)?((?:(?:[-\d.]++|/[^\s/]++)\s++){1,5})"
     rb"(?:g|G|rg|RG|k|K|scn?|SCN?)(?![\w*])"
@@ -37,7 +39,7 @@ def drawable_copy(pdf: pikepdf.Pdf, font: Font) -> pikepdf.Object:
     copy.CharProcs = Dictionary()
     for name, content in contents.items():
         if content:
-            inked = _in_black(content)
+            inked = _in_black(_BOX.sub(rb"\1 0 0 0 0 d1", content))
             copy.CharProcs[name] = streams[name] if inked == content else pdf.make_stream(inked)
     return pdf.make_indirect(copy)
 

@@ -27,6 +27,9 @@ class FontFinder(Protocol):
     def find(self, dictionary: pikepdf.Object | None, resources: Resources = ()) -> ShownFont:
         """What is not a font gives the font that viewers fall back on."""
 
+    def reconsider(self) -> bool:
+        """Do the strings so far show that some font's codes are longer? Then all begins again."""
+
     def stand_in(self) -> int:
         """The glyph number of a mark that holds a drawing's place in the text."""
 
