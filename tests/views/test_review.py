@@ -308,6 +308,8 @@ def test_search_finds_the_glyphs_of_a_word_and_not_their_namesakes(review):
     find(page, "lisbon")
     assert (tiles(page), page.text_content(".passage small")) == ("Lisbon", "page 2")
     assert "Lisbon" in passages(page)[0]
+    find(page, "Illinois")
+    assert passages(page)[0].split() == ENGLISH.split()[: len(passages(page)[0].split())]
     find(page, "Lisban")
     assert tiles(page) == "o"
     assert "Lisbon" in passages(page)[0]

@@ -2,10 +2,12 @@
 
 import { element } from "dom";
 import { drawnLine, viewAround } from "drawing";
-import { beginsCluster, clusterOf, followsGap, lineOf, marksOf, spellCluster } from "text";
+import { beginsCluster, beginsWord, clusterOf, followsGap, lineOf, marksOf, spellCluster } from "text";
 
 const REACH = { ltr: 12, rtl: 12, vertical: 6 }; // ems on either side of the glyph
-const MOST_MARKS = 60; // on either side
+const MOST_MARKS = 60, REST_OF_WORD = 10; // on either side
+
+const between = (start, end) => Array.from({ length: end - start }, (_, offset) => start + offset);
 
 // Gives marks to show: first those that a search found, then one for each font, then others
 // from all through the PDF. Asking for more keeps those already given.
@@ -19,12 +21,14 @@ export function placesOf(question, found, count) {
   return { marks: [...places].slice(0, count), hasMore: all.length > count };
 }
 
-// Whole clusters, in logical order.
+// In logical order. It cuts no cluster, and no word that ends nearby.
 function marksAround(mark, line, view) {
-  const between = (start, end) => Array.from({ length: end - start }, (_, offset) => start + offset);
   const near = between(Math.max(line.start, mark - MOST_MARKS), Math.min(line.end, mark + MOST_MARKS))
     .filter((other) => Math.hypot(view(other).e, view(other).f) <= REACH[line.direction]);
-  return between(clusterOf(near[0])[0], clusterOf(near.at(-1)).at(-1) + 1);
+  const start = clusterOf(near[0])[0], end = clusterOf(near.at(-1)).at(-1) + 1;
+  return between(
+    between(Math.max(line.start, start - REST_OF_WORD), start + 1).findLast(beginsWord) ?? start,
+    between(end, Math.min(line.end, end + REST_OF_WORD) + 1).find(beginsWord) ?? end);
 }
 
 export function passage(mark, textOfGlyph) {

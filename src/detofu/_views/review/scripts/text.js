@@ -18,6 +18,12 @@ export const glyphOf = (mark) => glyphs[mark];
 export const beginsCluster = (mark) => joints[mark] !== SAME_CLUSTER;
 export const followsGap = (mark) => joints[mark] === NEW_WORD;
 
+const isBlank = (mark) => /^\s+$/u.test(data.glyphs[glyphs[mark]].text);
+
+// It is true just past the last mark, too.
+export const beginsWord = (mark) =>
+  mark === markCount || [NEW_WORD, NEW_LINE].includes(joints[mark]) || isBlank(mark) || isBlank(mark - 1);
+
 // From a glyph's ems to the page's points.
 export const placeOf = (mark) => new DOMMatrix([...poseTable[poses[mark]], xs[mark], ys[mark]]);
 
