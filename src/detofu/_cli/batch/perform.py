@@ -33,6 +33,7 @@ def perform(job: Job, task: Task) -> Outcome:
 
 def _read_and_work(job: Job, task: Task) -> Outcome:
     from detofu import api
+    from detofu._cli.batch.advice import advice
     from detofu._findings import Gate, failing
     from detofu._pdf.streams import bounded_streams
 
@@ -40,6 +41,7 @@ def _read_and_work(job: Job, task: Task) -> Outcome:
     document = api.open(source, **job.options)
     with bounded_streams(job.options["limits"]):  # it may decode streams that no page shows
         outcome = job.work(task.name, document, **job.arguments)
+    outcome.advice = advice(outcome.findings, task, job.options, job.verbose)
     reading = api.reading_of(document)
     shown = [(d, n) for d, n in zip(reading.decisions, reading.counts, strict=True) if n]
     unread = sum(count for decision, count in shown if decision.text == UNREAD)

@@ -39,10 +39,6 @@ def run(
             except BrokenPipeError:  # the reader has had enough, as `head` does
                 if not job.is_gate:
                     break
-            if outcome.findings:
-                from detofu._cli.batch.advice import advice
-
-                outcome.advice = advice(outcome.findings, task, job.options, job.verbose)
             remarks = [f"{task.name}: {line}" for line in outcome.warnings + outcome.advice]
             tell([outcome.error] if outcome.error else remarks)
             note(task, outcome)
