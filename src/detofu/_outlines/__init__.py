@@ -1,0 +1,82 @@
+"""Find the text that was turned into outlines, and give it fonts and marks."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import pikepdf
+
+from detofu._io.limits import PastLimitError
+from detofu._outlines import choosing, faces, fonts
+from detofu._outlines.bearings import bearings
+from detofu._outlines.finding import Sighted, sighted
+from detofu._outlines.geometry import quantiles
+from detofu._outlines.places import Places
+from detofu._outlines.shapes import Look, Shapes
+from detofu._pdf.handles import Survey
+from detofu._values import Ints, Notice, PageMarks, Paths
+from detofu.settings import Limits
+from detofu.values import FindingKind
+
+__all__ = ["with_outlines"]
+
+# A page's paths, and how many of its marks are drawn before each.
+ReadPaths = Callable[[PageMarks], tuple[Paths, Ints] | None]
+
+
+def with_outlines(
+    pdf: pikepdf.Pdf, survey: Survey, read_paths: ReadPaths, look: Look, limits: Limits
+) -> Survey:
+    pages = _sighted(survey, read_paths, Shapes(look), limits)
+    if not pages:
+        return survey
+    places = Places.of(pages)
+    reads, foreign = choosing.verdicts(places)
+    found = faces.faces(places)
+    live = np.array([len(page.glyphs) for page in survey.pages])
+    is_text = choosing.text(places, reads, found, faces.rises(places, found), live)
+    notices = [
+        Notice(kind, pages=_numbers(survey, places.pages[rows]), count=int(rows.sum()))
+        for kind, rows in [
+            (FindingKind.UNREAD_OUTLINES, foreign & ~is_text),
+            (FindingKind.OUTLINES, is_text),
+        ]
+        if rows.any()
+    ]
+    survey = replace(survey, notices=tuple(notices))
+    if not is_text.any():
+        return survey
+
+    places = places.only(is_text)
+    found = faces.faces(places)
+    rises = quantiles(faces.rises(places, found), places.shapes, len(places.distinct))
+    rises = np.where(np.isnan(rises), places.each_shape(lambda glance: glance.bottom), rises)
+    lefts, advances = bearings(places, found)
+    metrics = fonts.Metrics(lefts + 1j * rises, advances)
+    return fonts.joined(pdf, survey, places, found, metrics)
+
+
+def _sighted(
+    survey: Survey, read_paths: ReadPaths, shapes: Shapes, limits: Limits
+) -> dict[int, Sighted]:
+    """By a page's place in the survey."""
+    pages = {}
+    in_vain: set[tuple[int, ...]] = set()  # a logo on every page is looked at once
+    is_blank = np.array([bool(g.given and g.given.text.isspace()) for g in survey.glyphs], bool)
+    for index, marks in enumerate(survey.pages):
+        if not marks.contours or marks.contours in in_vain:
+            continue
+        # Where the other pages are in outlines, so may a page be that has only its number.
+        is_worth_it = marks.may_have_outlines or not len(marks.glyphs)
+        paths = read_paths(marks) if is_worth_it else None
+        if paths and (found := sighted(*paths, marks, ~is_blank[marks.glyphs], shapes)):
+            pages[index] = found
+        else:
+            in_vain.add(marks.contours)
+        if len(survey.glyphs) + shapes.seen > limits.glyphs:
+            raise PastLimitError(f"it has more than {limits.glyphs:,} distinct shapes", "glyphs")
+    return pages
+
+
+def _numbers(survey: Survey, pages: Ints) -> tuple[int, ...]:
+    return tuple(survey.pages[page].number for page in np.unique(pages).tolist())

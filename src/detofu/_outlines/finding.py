@@ -1,0 +1,124 @@
+"""Find the blots of a page that may be glyphs, and recognise them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from detofu._outlines import cover, cutting, letters
+from detofu._outlines.contours import Blots, Contours
+from detofu._outlines.geometry import DOWN, RIGHT, means, sides
+from detofu._outlines.runs import Run, Uprighter, runs, settled
+from detofu._outlines.shapes import Shape, Shapes
+from detofu._values import Bools, Floats, Ints, PageMarks, Paths, Points
+
+_LONGEST_DASH = 40  # times its thickness; a rule is longer
+_MOSTLY = 0.6  # of a run's blots
+_FEWEST_LETTERS, _FEWEST_FOREIGN = 3, 6  # different ones, in a run
+# A map or a plan has blots without end, so a sample must read as text before the rest are read.
+_SAMPLE, _MOST_BLOTS, _MOST_NEW_SHAPES = 400, 60_000, 4000
+
+
+@dataclass(frozen=True)
+class Sighted:
+    """A row for each blot, in drawing order."""
+
+    shapes: list[Shape]
+    anchors: Points
+    rights: Points  # the direction of its baseline
+    stacked: Bools  # it stands upright in a column
+    plain: Bools
+    runs: Ints
+    colours: Floats
+    turns: Ints  # of its path
+    marks_before: Ints
+
+
+def sighted(paths: Paths, marks_before: Ints, marks: PageMarks, inked: Bools, shapes: Shapes) -> Sighted | None:
+    """None if the page has no run that looks like text, and has other text."""
+    if not len(paths.points) or not len(contours := Contours.of(paths)):
+        return None
+    blots = Blots.of(contours, cutting.glyph_starts(contours, shapes))
+    lengths, thicknesses = sides(blots.boxes).max(axis=1), sides(blots.boxes).min(axis=1)
+    is_rule = blots.plain & (lengths > _LONGEST_DASH * thicknesses)
+    blots = blots[~is_rule & ~cover.repeated(blots.boxes)]
+    if len(blots) and inked.any():
+        blots = blots[~_covered(blots, marks, inked)]
+    if blots.plain.all():
+        return None
+    found, uprighter = runs(blots), Uprighter(contours, blots, shapes)
+    chosen = _affordable(found, blots, uprighter, shapes, must_read=bool(inked.any()))
+    if not chosen:
+        return None
+
+    rows = np.concatenate([run.rows for run, _ in chosen])
+    lengths = [len(run.rows) for run, _ in chosen]
+    rights = settled(np.repeat([right for _, right in chosen], lengths), blots.boxes[rows])
+    upright = [
+        shape
+        for row, right in zip(rows.tolist(), rights.tolist(), strict=True)
+        for shape in uprighter.shapes([row], right)
+    ]
+    shapes.glance_at(list(dict.fromkeys(s for s in upright if not s.is_seen))[:_MOST_NEW_SHAPES])
+    numbers = np.repeat(np.arange(len(chosen)), lengths)
+    stacked = np.repeat([run.direction for run, _ in chosen], lengths) / rights == DOWN
+    is_square = np.array([letters.is_square(shape.glance.text) for shape in upright])
+    in_column = stacked & (means(is_square, numbers) > 0)[numbers]
+    starts = (np.diff(numbers, prepend=-1) != 0) | (stacked & ~in_column)
+    owners = contours.owners[blots.firsts[rows]]
+    return Sighted(
+        upright,
+        blots.anchors[rows],
+        rights,
+        in_column,
+        blots.plain[rows],
+        np.cumsum(starts) - 1,
+        paths.fills[owners],
+        paths.turns[owners],
+        marks_before[owners],
+    )
+
+
+def reads_as_text(shapes: list[Shape]) -> bool:
+    glances = [shape.glance for shape in shapes]
+    telling = {glance.text for glance in glances if letters.is_telling(glance)}
+    worth = len(telling) + any(map(letters.is_square, telling))
+    known = sum(glance.is_clear and bool(glance.text) for glance in glances)
+    return worth >= _FEWEST_LETTERS and known >= _MOSTLY * len(glances)
+
+
+def looks_foreign(shapes: list[Shape]) -> bool:
+    foreign = [shape for shape in shapes if letters.is_foreign(shape.glance)]
+    return len(set(foreign)) >= _FEWEST_FOREIGN and 2 * len(foreign) >= len(shapes)
+
+
+def _covered(blots: Blots, marks: PageMarks, inked: Bools) -> Bools:
+    """A layer of text seldom fits each glyph, so a run goes by most of its blots."""
+    lengths = [len(run.rows) for run in runs(blots)]
+    numbers = np.repeat(np.arange(len(lengths)), lengths)
+    sizes = np.maximum.reduceat(sides(blots.boxes).max(axis=1), np.cumsum(lengths) - lengths)
+    covered = cover.covered(blots.boxes, sizes[numbers], marks, inked)
+    return covered | (means(covered, numbers) > _MOSTLY)[numbers]
+
+
+def _affordable(
+    found: list[Run], blots: Blots, uprighter: Uprighter, shapes: Shapes, must_read: bool
+) -> list[tuple[Run, complex]]:
+    """The runs that are worth reading, in drawing order, each with its baseline's direction."""
+    worth = np.add.reduceat(~blots.plain, [run.rows.start for run in found], dtype=int)
+    ranked = [found[row] for row in np.argsort(-worth, kind="stable")]
+    if must_read or len(blots) > _SAMPLE:
+        sample = _first([run for run in ranked if run.direction], _SAMPLE)
+        rights = uprighter.rights(sample)
+        upright = [
+            uprighter.shapes(run.rows[:_SAMPLE], right or RIGHT)
+            for run, right in zip(sample, rights, strict=True)
+        ]
+        shapes.glance_at(shape for run in upright for shape in run)
+        if not any(reads_as_text(run) or looks_foreign(run) for run in upright):
+            return []
+    chosen = sorted(_first(ranked, _MOST_BLOTS), key=lambda run: run.rows.start)
+    return list(zip(chosen, uprighter.rights(chosen), strict=True))
+
+
+def _first(ranked: list[Run], blots: int) -> list[Run]:
+    return ranked[: np.searchsorted(np.cumsum([len(run.rows) for run in ranked]), blots) + 1]

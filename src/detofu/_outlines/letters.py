@@ -1,0 +1,54 @@
+"""What a glance at a shape is good for, as its size and its neighbours are not known yet."""
+
+import unicodedata
+from functools import cache
+
+from detofu._values import Glance
+
+_TALL = 0.35  # ems: smaller marks sit wherever their typeface likes
+# Charts and diagrams are full of these.
+_GEOMETRIC = frozenset("IlіІӀΙιOoОоΟο0〇Dxх×XХΧvVΛΔΠПпLΓГгTТΤ一二三十丨丶口囗回田日目ロコニエノヽーㅁㅇㅡㅣ")
+_OF_ANY_SIZE = frozenset("cijlopsuvwxz01°ºвгджзиклмнопрстухцчшщъыьэюяіικορτχ口")
+_IN_PARTS = frozenset('"“”„«»‹›《》%‰…‥ыЫЮюij!?:;=≒≠≦≧÷±※℃№々〃')
+
+
+def is_letter(glance: Glance) -> bool:
+    """Or a digit."""
+    return glance.is_clear and glance.text.isalnum()
+
+
+def is_telling(glance: Glance) -> bool:
+    """Would nothing but text be drawn so?"""
+    return is_letter(glance) and glance.text not in _GEOMETRIC
+
+
+def hints_at_size(glance: Glance) -> bool:
+    return is_letter(glance) and glance.top - glance.bottom > _TALL
+
+
+def tells_size(glance: Glance) -> bool:
+    """An o may be an O, and kana come in two sizes."""
+    is_kana = "ぁ" <= glance.text <= "ヿ"
+    is_plain = not glance.form and glance.text.lower() not in _OF_ANY_SIZE
+    return hints_at_size(glance) and is_plain and not is_kana
+
+
+@cache
+def is_square(text: str) -> bool:
+    """An ideograph, a kana or a Hangul syllable."""
+    return text.isalpha() and unicodedata.east_asian_width(text[0]) == "W"
+
+
+def is_hangul(text: str) -> bool:
+    return "가" <= text <= "힣"
+
+
+def may_be_in_parts(glance: Glance) -> bool:
+    """May its contours lie side by side? Two l's that look like Ⅱ are two l's."""
+    has_accent = glance.text.isalpha() and not unicodedata.is_normalized("NFD", glance.text)
+    return is_square(glance.text) or has_accent or glance.text in _IN_PARTS
+
+
+def is_foreign(glance: Glance) -> bool:
+    """Is it of a script that the recogniser knows only by sight?"""
+    return glance.is_clear and not glance.text and not glance.is_icon

@@ -1,0 +1,124 @@
+"""Find runs, which are blots that are drawn one beside the next, and which way is up in each."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from detofu._outlines import letters
+from detofu._outlines.contours import Blots, Contours
+from detofu._outlines.geometry import DOWN, RIGHT, UP, middles, nearest_flagged, overlaps, sides
+from detofu._outlines.shapes import Shape, Shapes
+from detofu._values import Floats, Ints, Points
+
+# As multiples of the larger blot's size.
+_WIDEST_GAP, _SLANTED_GAP, _DRIFT, _WOBBLE = 1.6, 0.8, 1.0, 0.35
+
+_ABREAST = 0.4  # of the thinner blot
+_MOST_UNLIKE = 14  # the ratio of two sizes, as of a bracket and a full stop
+_FEWEST_SLANTED, _SHARPEST_TURN = 4, 1.1  # blots, and radians
+_SAMPLE = 5  # blots of a run
+_PLAINLY_BETTER = 1.5  # nats for each blot
+
+
+@dataclass(frozen=True)
+class Run:
+    rows: range
+    direction: complex  # zero for a blot on its own
+
+
+def runs(blots: Blots) -> list[Run]:
+    steps = _steps(blots.boxes)
+    for rows, direction in _slanted(blots.boxes):
+        steps[rows.start : rows.stop - 1] = direction
+    # Where the steps turn, the blot at the corner goes with the longer stretch.
+    stretches = np.cumsum(np.r_[True, steps[1:] != steps[:-1]])[: len(steps)]
+    weights = (np.bincount(stretches)[stretches] + (steps == RIGHT) / 2) * (steps != 0)
+    steps[(weights < np.r_[0, weights[:-1]]) | (weights < np.r_[weights[1:], 0])] = 0
+    steps[1:][(steps[1:] != steps[:-1]) & (steps[:-1] != 0)] = 0
+    edges = np.flatnonzero(np.r_[True, steps == 0, True]).tolist()
+    return [Run(range(a, b), complex(steps[a]) if b - a > 1 else 0) for a, b in pairwise(edges)]
+
+
+def _steps(boxes: Floats) -> Points:
+    """From each blot to the next: a direction along the page's edges, or zero."""
+    before, after = sides(boxes[:-1]), sides(boxes[1:])
+    larger, smaller = (f(before.max(axis=1), after.max(axis=1)) for f in (np.maximum, np.minimum))
+    shared = overlaps(boxes[:-1], boxes[1:])
+    near = (shared.min(axis=1) > -_WIDEST_GAP * larger) & (larger < _MOST_UNLIKE * smaller)
+    across, up = (shared / np.minimum(before, after)).T
+    moves = np.diff(middles(boxes))
+    is_level = near & (up > _ABREAST) & (up >= across)
+    is_plumb = near & (across > _ABREAST) & (across > up)
+    return is_level * np.sign(moves.real) + is_plumb * UP * np.sign(moves.imag)
+
+
+def _slanted(boxes: Floats) -> list[tuple[range, complex]]:
+    places, sizes = middles(boxes), sides(boxes).max(axis=1)
+    moves, gaps = np.diff(places), -overlaps(boxes[:-1], boxes[1:]).min(axis=1)
+    breaks = gaps > _SLANTED_GAP * np.maximum(sizes[:-1], sizes[1:])
+    breaks[1:] |= ~breaks[:-1] & (np.abs(np.angle(moves[1:] * moves[:-1].conj())) > _SHARPEST_TURN)
+    edges = np.flatnonzero(np.r_[True, breaks, True])
+    starts, ends = edges[:-1], edges[1:]
+    chords, size = places[ends - 1] - places[starts], np.maximum.reduceat(sizes, starts)
+    drifts = np.minimum(np.abs(chords.real), np.abs(chords.imag)) > _DRIFT * size
+    found = []
+    for row in np.flatnonzero(drifts & (ends - starts >= _FEWEST_SLANTED)).tolist():
+        offsets = places[starts[row] : ends[row]] - places[starts[row] : ends[row]].mean()
+        direction = np.sign(np.sqrt(np.sum((offsets / chords[row]) ** 2)) * chords[row])
+        if np.abs((offsets / direction).imag).max() < _WOBBLE * size[row]:
+            degrees = np.angle(direction, deg=True).round()  # so that labels share their shapes
+            found.append((range(starts[row], ends[row]), complex(np.exp(np.radians(degrees) * UP))))
+    return found
+
+
+class Uprighter:
+    """Turns a page's blots into shapes, the right way up."""
+
+    def __init__(self, contours: Contours, blots: Blots, shapes: Shapes) -> None:
+        self._contours, self._blots, self._shapes = contours, blots, shapes
+        self._firsts, self._lasts = blots.firsts.tolist(), blots.lasts.tolist()
+        self._intricacy = (contours.ends[blots.lasts - 1] - contours.starts[blots.firsts]).tolist()
+
+    def shapes(self, rows: range | list[int], right: complex) -> list[Shape]:
+        find = self._shapes.find
+        return [find(self._contours, self._firsts[row], self._lasts[row], right) for row in rows]
+
+    def rights(self, found: list[Run]) -> list[complex]:
+        """The direction of the baseline of each run's glyphs, or zero where they do not tell."""
+        trials = [{way: self._sample(run, way) for way in _ways(run)} for run in found]
+        self._shapes.glance_at(s for trial in trials for way in trial.values() for s in way)
+        return [_better(trial) if trial else run.direction for run, trial in zip(found, trials)]
+
+    def _sample(self, run: Run, right: complex) -> list[Shape]:
+        return self.shapes(sorted(run.rows, key=self._intricacy.__getitem__)[-_SAMPLE:], right)
+
+
+def _ways(run: Run) -> list[complex]:
+    """Glyphs stand on their run, or are stacked in it, or are drawn from its far end."""
+    if run.direction in (0, RIGHT):
+        return []
+    return list(dict.fromkeys([run.direction, run.direction / DOWN, RIGHT]))
+
+
+def _better(trial: dict[complex, list[Shape]]) -> complex:
+    def fit(way: complex) -> float:
+        glances = [shape.glance for shape in trial[way]]
+        return sum(each.likelihood * letters.is_letter(each) for each in glances) / len(glances)
+
+    first, second, *_ = sorted(trial, key=fit, reverse=True)
+    return first if fit(first) > fit(second) + _PLAINLY_BETTER else 0
+
+
+def settled(rights: Points, boxes: Floats) -> Points:
+    """A blot that does not tell which way is up takes after its neighbour, or after the page."""
+    told = rights != 0
+    if not told.any():
+        return np.full(len(rights), RIGHT)
+    ways, counts = np.unique(rights[told], return_counts=True)
+    neighbours: tuple[Ints, Ints] = nearest_flagged(told)
+    gaps = [-overlaps(boxes, boxes[rows]).min(axis=1) for rows in neighbours]
+    nearer = np.where(gaps[0] <= gaps[1], *neighbours)
+    is_near = np.minimum(*gaps) < _SLANTED_GAP * sides(boxes[nearer]).max(axis=1)
+    agree = rights[neighbours[0]] == rights[neighbours[1]]
+    return np.where(is_near | agree, rights[nearer], ways[counts.argmax()])
