@@ -10,6 +10,7 @@ import pikepdf
 
 from detofu._amend import Amendments
 from detofu._classify import Recognition, resized
+from detofu._classify.glances import glances
 from detofu._content import appearances, place, record_pages
 from detofu._decide import decide, garbage_layers, taken_on_trust
 from detofu._fonts import FontTable, describe_fonts
@@ -18,7 +19,8 @@ from detofu._pdf.handles import ShownFont, Survey
 from detofu._pdf.streams import bounded_streams
 from detofu._read_fonts import ReadFont
 from detofu._render import draw_glyphs
-from detofu._values import Decision, Ints, Notice
+from detofu._render.glyph_cells import draw
+from detofu._values import Decision, Glance, Ints, Notice
 from detofu.settings import Limits, Settings
 
 if TYPE_CHECKING:
@@ -88,6 +90,7 @@ def read(
         settings,
     )
     decisions, notices = amendments.apply(found, drawings, decisions)
+    notices += found.notices
     spellings = Spellings(found.glyphs, decisions, resized_drawings.ink_middles)
     pages = [PageText(*page, spellings) for page in zip(found.pages, flows, strict=True)]
     notices += garbage_layers(found.pages, found.glyphs, decisions, lambda at: pages[at].plain())
@@ -107,4 +110,15 @@ def survey(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> Sur
     for page in pages:
         for index in np.flatnonzero(np.bincount(owners[page.glyphs])).tolist():
             fonts[index].pages.append(page.number)
-    return Survey(fonts, glyphs, pages, [hidden for _, hidden in placed if hidden])
+    found = Survey(fonts, glyphs, pages, [hidden for _, hidden in placed if hidden])
+    if not any(page.may_have_outlines for page in pages):
+        return found
+    from detofu._content.fills import Fills
+    from detofu._outlines import with_outlines
+
+    return with_outlines(pdf, found, Fills(pdf, records, table, limits), _glance, limits)
+
+
+def _glance(font: pikepdf.Object, codes: list[bytes]) -> list[Glance]:
+    pictures, _ = draw(font, codes)
+    return glances(pictures)

@@ -21,6 +21,7 @@ Points = NDArray[np.complexfloating]
 Texts = NDArray[np.object_]
 
 SPACE = -1  # in a sequence of glyph numbers: a gap between words, or the end of a line
+_FEWEST_CONTOURS = 3
 
 
 class Witness(Enum):
@@ -62,6 +63,7 @@ class FontFacts:
     em_known: bool = True  # a Type 3 font has no em of its own
     kind: str = ""
     mixed_bitmaps: bool = False  # from several fonts and sizes, without advances or a baseline
+    outlined: bool = False  # we made it of paths that the pages fill
 
     @property
     def type3(self) -> bool:
@@ -113,9 +115,18 @@ class PageMarks:
     replacements: tuple[Replacement, ...] = ()
     notes: tuple[str, ...] = ()  # field values and comments that the page does not draw
     pictures: Floats = field(default_factory=lambda: np.zeros((0, 4)))  # each image's box
+    contours: tuple[
+        int, ...
+    ] = ()  # the segments of each filled one that is as intricate as a letter
+    turns: tuple[int, ...] = ()  # of the path of each mark that we made of outlines; see `Paths`
     has_images: bool = False  # or curves enough to be text that was turned into outlines
     damaged: bool = False  # some of its content cannot be decoded
     fonts: dict[str, int] = field(default_factory=dict)  # by resource name
+
+    @property
+    def may_have_outlines(self) -> bool:
+        """A chart's markers are all alike, and a few letters are not."""
+        return len(set(self.contours)) >= _FEWEST_CONTOURS
 
     @classmethod
     def joined(cls, pages: list["PageMarks"], rows: Ints | slice = slice(None)) -> "PageMarks":
@@ -130,6 +141,34 @@ class PageMarks:
         spans = (replace(s, start=before[s.start], end=before[s.end]) for s in self.replacements)
         columns: dict[str, Any] = {name: getattr(self, name)[kept] for name in _COLUMNS}
         return replace(self, replacements=tuple(s for s in spans if s.start < s.end), **columns)
+
+
+@dataclass(frozen=True)
+class Paths:
+    """In drawing order. Points are complex numbers, x + yj, in the page's default user space.
+
+    Filling closes a subpath by itself, so a filled one may lack its last segment.
+    """
+
+    # A row for each segment.
+    points: Points  # its start, two control points and its end, as in a cubic Bézier curve
+    curved: Bools  # the control points of a straight one are its ends
+    subpaths: Ints  # numbered from 0 through the page
+    owners: Ints  # its path
+
+    # A row for each path.
+    filled: Bools
+    stroked: Bools
+    even_odd: Bools
+    fills: Floats  # roughly the red, green and blue that it has on white paper, from 0 to 1
+    strokes: Floats
+    widths: Floats  # of its stroke
+    clips: Floats  # left, bottom, right and top of the region that it is clipped to
+    silent: Bools  # it is in a layer that is off, or an /ActualText stands for it
+    strings_before: Ints  # how many strings the page has shown so far
+    turns: Ints  # how often the page's own content has ended a path or drawn an object, with it
+
+    images: Points  # the four corners of each; some producers draw their rules as images
 
 
 @dataclass(frozen=True)
@@ -167,6 +206,19 @@ class Guess:
     text: str
     likelihood: float  # a natural logarithm; zero for a drawing that is like nothing we know
     form: str = ""
+
+
+@dataclass(frozen=True)
+class Glance:
+    """The first guess at a drawing whose size and baseline are not known."""
+
+    text: str = ""
+    form: str = ""
+    likelihood: float = 0
+    is_clear: bool = False
+    is_icon: bool = False
+    bottom: float = 0  # where the ink of such a shape usually begins and ends, in ems
+    top: float = 0
 
 
 @dataclass(frozen=True)

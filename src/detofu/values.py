@@ -43,12 +43,14 @@ class FindingKind(StrEnum):
     UNKNOWN_SCRIPT = "unknown script"
     UNREADABLE_FONT = "unreadable font"
     FALSE_OCR = "false ocr"
+    UNREAD_OUTLINES = "unread outlines"
     UNREAD = "unread"
     DOUBTFUL = "doubtful"
     AMBIGUOUS_CORRECTION = "ambiguous correction"
     UNMATCHED_CORRECTION = "unmatched correction"
     ICON = "icon"
     OVERRULED = "overruled"
+    OUTLINES = "outlines"
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ import pikepdf
 from pikepdf import Dictionary, Name, Stream
 
 from detofu._content import operations as step
-from detofu._content import spans
+from detofu._content import path_boxes, spans
 from detofu._content.layers import Layers
 from detofu._content.operations import Operations
 from detofu._content.source import Source
@@ -43,6 +43,7 @@ class Content:
         self.font_names: dict[str, ShownFont] = {}
         self.notes: list[str] = []  # field values and comments that are not drawn
         self.has_images = self.damaged = False
+        self.contours: list[int] = []  # see `intricate_contours`
         self._forms: dict[_Callers, Operations] = {}
         # qpdf has already pushed inherited resources down to each page.
         body = self._read(page, objects.contents(page), (objects.child(page, Name.Resources),), ())
@@ -108,6 +109,7 @@ class Content:
 
         shows = parsed.steps >= step.SHOW
         self.has_images |= not shows.any() and tokens.count(b"c") > _CURVES_OF_A_PICTURE
+        self.contours += path_boxes.intricate_contours(tokens)
         parsed.subjects[shows] = np.searchsorted(piece_places, places[shows]) + len(self.strings)
         self.strings += tokens.pieces
         selections = parsed.steps == step.FONT

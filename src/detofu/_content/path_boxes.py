@@ -14,6 +14,22 @@ _POINTS_TAKEN[list(map(key, (b"m", b"l", b"v", b"y", b"re", b"c")))] = 1, 1, 2, 
 _ENDS_PATH, _MOVES_SPACE = np.zeros((2, 1 << 16), bool)
 _ENDS_PATH[list(map(key, (*PAINTING, b"n", b"sh")))] = True
 _MOVES_SPACE[list(map(key, (b"q", b"Q", b"cm", b"BT", b"Do")))] = True
+_FILLS = np.zeros(1 << 16, bool)
+_FILLS[list(map(key, PAINTING[2:]))] = True
+_MOST_PLAIN_SEGMENTS = 9  # of a box with round corners
+
+
+def intricate_contours(tokens: Tokens) -> list[int]:
+    """How many segments each filled contour has, if it has as many as most letters do."""
+    if tokens.count(b"c") + tokens.count(b"l") <= _MOST_PLAIN_SEGMENTS:
+        return []
+    keys = tokens.keys()
+    keys = keys[(_POINTS_TAKEN.take(keys) > 0) | _ENDS_PATH.take(keys)]
+    ends = np.flatnonzero(_ENDS_PATH[keys])
+    stops = np.flatnonzero(_ENDS_PATH[keys] | (keys == key(b"m")) | (keys == key(b"re")))
+    counts = np.diff(stops, prepend=-1) - 1
+    is_filled = np.append(_FILLS[keys[ends]], False)[np.searchsorted(ends, stops)]
+    return counts[is_filled & (counts > _MOST_PLAIN_SEGMENTS)].tolist()
 
 
 def around(tokens: Tokens, places: Ints, keys: Ints, asked: Ints) -> Floats:

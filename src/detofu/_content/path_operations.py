@@ -6,7 +6,19 @@ import numpy as np
 import pikepdf
 from pikepdf import Dictionary, Name, Stream
 
-from detofu._content.operations import DRAW, IMAGE, RESTORE, SAVE, TRANSFORM, Operations
+from detofu._content import spans
+from detofu._content.content import Document
+from detofu._content.operations import (
+    BEGIN_SPAN,
+    DRAW,
+    END_SPAN,
+    IMAGE,
+    RESTORE,
+    SAVE,
+    TRANSFORM,
+    Operations,
+)
+from detofu._content.source import Source
 from detofu._content.tokens import Tokens, key
 from detofu._io.limits import PastLimitError
 from detofu._pdf import objects, syntax
@@ -17,10 +29,12 @@ from detofu.settings import Limits
 (
     MOVE_TO, LINE_TO, CURVE_TO, CURVE_FROM_START, CURVE_INTO_END, CLOSE, RECTANGLE, CLIP, PAINT,
     LINE_WIDTH, FILL_SPACE, FILL_COLOUR, FILL_OPACITY, STROKE_SPACE, STROKE_COLOUR, STROKE_OPACITY,
-    _PARAMETERS,
-) = range(100, 117)  # fmt: skip
+    STRING, _PARAMETERS,
+) = range(100, 118)  # fmt: skip
 BUILDING = range(MOVE_TO, RECTANGLE + 1)
 FILLS, STROKES, EVEN_ODD = 1, 2, 4  # the bits of a PAINT's subject
+SILENT = 1  # the subject of a span whose paths are hidden, or have their text given
+OF_THE_PAGE = 5  # the column that is 1 for a PAINT or a DRAW of the page's own content
 _GREY, _RGB, _CMYK, _TINT, _UNKNOWN = range(5)  # the subject of a step that selects a colour space
 _UNKNOWN_GREY = 0.5  # stands for a pattern, or a colour from a palette
 
@@ -40,6 +54,8 @@ _OPERATORS: dict[bytes, tuple[tuple[int, ...], int]] = {
     b"G": ((STROKE_SPACE,), _GREY), b"RG": ((STROKE_SPACE,), _RGB), b"K": ((STROKE_SPACE,), _CMYK),
     b"cs": ((FILL_SPACE,), _UNKNOWN), b"sc": ((FILL_COLOUR,), 0),
     b"CS": ((STROKE_SPACE,), _UNKNOWN), b"SC": ((STROKE_COLOUR,), 0),
+    b"BMC": ((BEGIN_SPAN,), 0), b"BDC": ((BEGIN_SPAN,), 0), b"EMC": ((END_SPAN,), 0),
+    b"Tj": ((STRING,), 0), b"TJ": ((STRING,), 0), b"'": ((STRING,), 0), b'"': ((STRING,), 0),
 }  # fmt: skip
 _COUNTS, _FIRST_STEPS, _LAST_STEPS, _SUBJECTS = np.zeros((4, 1 << 16), np.uint8)  # by a token's key
 for _word, (_steps, _subject) in _OPERATORS.items():
@@ -63,10 +79,13 @@ _Resources = tuple[pikepdf.Object, ...]  # a stream's own, and then its callers'
 _Callers = tuple[tuple[int, int], ...]
 
 
-def of_page(page: pikepdf.Object, limits: Limits) -> Operations:
-    """With its forms spliced in. The first row stands for the initial state."""
+def of_page(page: pikepdf.Object, limits: Limits, document: Document | None) -> Operations:
+    """With its forms spliced in. The first row stands for the initial state.
+
+    Marked content is looked into only if the document is given. A STRING's subject is their number.
+    """
     resources = (objects.child(page, Name.Resources),)
-    body = _Reader(limits).read(objects.contents(page), resources, ())
+    body = _Reader(limits, document).read(page, objects.contents(page), resources, ())
     return Operations.joined([Operations.of([TRANSFORM]), body])
 
 
@@ -87,12 +106,16 @@ def rgb(components: Floats, spaces: Ints) -> Floats:
 
 
 class _Reader:
-    def __init__(self, limits: Limits) -> None:
-        self._limits = limits
+    def __init__(self, limits: Limits, document: Document | None) -> None:
+        self._limits, self._document = limits, document
         self._forms: dict[_Callers, Operations] = {}
 
     def read(
-        self, streams: list[pikepdf.Object], resources: _Resources, callers: _Callers
+        self,
+        owner: pikepdf.Object,
+        streams: list[pikepdf.Object],
+        resources: _Resources,
+        callers: _Callers,
     ) -> Operations:
         tokens = Tokens(b"\n".join(map(objects.data, streams)))
         parsed, places = _parse(tokens)
@@ -129,17 +152,24 @@ class _Reader:
         parsed.steps[rows[is_set]] = np.resize([FILL_OPACITY, STROKE_OPACITY], len(rows))[is_set]
         parsed.numbers[rows[is_set], 0] = given[is_set]
 
+        if self._document and (parsed.steps == BEGIN_SPAN).any():
+            pieces = np.flatnonzero(tokens.keys() == key(syntax.PIECE))
+            speakers = self._document.structure.speakers(owner)
+            source = Source(tuple(streams), resources, tokens, pieces, speakers)
+            _silence(parsed, places, source, self._document)
+
+        parsed.numbers[np.isin(parsed.steps, (PAINT, DRAW)), OF_THE_PAGE] = not callers
         rows = np.flatnonzero(parsed.steps == DRAW)
         return self._spliced(parsed, rows, list(map(drawn, names(rows)))).balanced()
 
     def _form(self, form: pikepdf.Object, resources: _Resources, callers: _Callers) -> Operations:
-        """Empty if it paints no path and no image, or is drawn from within itself (8.10.1)."""
+        """Empty if it shows nothing, or is drawn from within itself (8.10.1)."""
         if form.objgen in callers or len(callers) >= self._limits.nesting:
             return Operations.of([])
         identity = (form.objgen, *callers[-1:])
         if identity not in self._forms:
             own = (objects.child(form, Name.Resources), *resources)
-            body = self.read([form], own, (*callers, form.objgen))
+            body = self.read(form, [form], own, (*callers, form.objgen))
             parts = [Operations.of([SAVE])]
             if matrix := objects.numbers(form.get(Name.Matrix), 6):
                 parts.append(Operations.of([TRANSFORM], matrix))
@@ -148,8 +178,15 @@ class _Reader:
                 frame = (left, bottom, right - left, top - bottom, 0, 0)
                 parts.append(Operations.of([RECTANGLE, CLIP, PAINT], frame))
                 parts[-1].subjects[:] = 0
+            if self._document and self._document.layers.hide(form.get(Name.OC)):
+                body = Operations.joined(
+                    [Operations.of([BEGIN_SPAN]), body, Operations.of([END_SPAN])]
+                )
+                body.subjects[0] = SILENT
             whole = Operations.joined([*parts, body, Operations.of([RESTORE])])
-            paints = body.subjects[body.steps == PAINT].any() or IMAGE in body.steps
+            paints = (
+                body.subjects[np.isin(body.steps, (PAINT, STRING))].any() or IMAGE in body.steps
+            )
             self._forms[identity] = whole if paints else Operations.of([])
         return self._forms[identity]
 
@@ -160,22 +197,35 @@ class _Reader:
         start = 0
         for row, form in zip(rows.tolist(), forms, strict=True):
             if len(form):
-                parts += parsed[start:row], form
+                parts += parsed[start : row + 1], form
                 start = row + 1
         return Operations.joined([*parts, parsed[start:]]) if parts else parsed
+
+
+def _silence(parsed: Operations, places: Ints, source: Source, document: Document) -> None:
+    for row in np.flatnonzero(parsed.steps == BEGIN_SPAN).tolist():
+        start = places[row - 1] if row else 0
+        if spans.read(document.pdf, document.layers, source, start, places[row]):
+            parsed.subjects[row] = SILENT
 
 
 def _parse(tokens: Tokens) -> tuple[Operations, Ints]:
     """The operations, and the place of each row's operator among the tokens."""
     keys = tokens.keys()
     initials = keys & 0xDF  # in upper case
-    operators = np.flatnonzero((initials >= ord("A")) & (initials <= ord("Z")))
+    operators = np.flatnonzero(
+        (initials >= ord("A")) & (initials <= ord("Z")) | (_COUNTS[keys] > 0)
+    )
     repeats = _COUNTS[keys[operators]]
     places = np.repeat(operators, repeats)
     operands = np.repeat(np.diff(operators, prepend=-1) - 1, repeats)
     is_last = np.diff(places, append=-1) != 0
     steps = np.where(is_last, _LAST_STEPS[keys[places]], _FIRST_STEPS[keys[places]])
     subjects = _SUBJECTS[keys[places]].astype(int)
+    shows, pieces = steps == STRING, np.flatnonzero(keys == key(syntax.PIECE))
+    subjects[shows] = np.diff(
+        np.searchsorted(pieces, [(places - operands)[shows], places[shows]]), axis=0
+    )[0]
 
     counts = _NUMBERS_TAKEN[steps]
     selects = (steps == FILL_SPACE) | (steps == STROKE_SPACE)

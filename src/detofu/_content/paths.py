@@ -1,14 +1,13 @@
 """The paths that a page paints (ISO 32000-1, 8.5). Text needs none, so they are read on demand."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pikepdf
 
 from detofu._content import path_operations as step
-from detofu._content.operations import IMAGE, Operations
+from detofu._content.content import Document
+from detofu._content.operations import BEGIN_SPAN, DRAW, END_SPAN, IMAGE, Operations
 from detofu._content.state import Matrices, State
-from detofu._values import Bools, Floats, Ints, Points
+from detofu._values import Bools, Floats, Ints, Paths, Points
 from detofu.settings import Limits
 
 _RECTANGLE_STEPS = np.array([step.MOVE_TO, step.LINE_TO, step.LINE_TO, step.LINE_TO, step.CLOSE])
@@ -16,34 +15,9 @@ _RECTANGLE_CORNERS = np.array([0, 1, 1 + 1j, 1j, 0])
 _FARTHEST = 1e9  # past it lies only what a damaged matrix gives
 
 
-@dataclass(frozen=True)
-class Paths:
-    """In drawing order. Points are complex numbers, x + yj, in the page's default user space.
-
-    Filling closes a subpath by itself, so a filled one may lack its last segment.
-    """
-
-    # A row for each segment.
-    points: Points  # its start, two control points and its end, as in a cubic Bézier curve
-    curved: Bools  # the control points of a straight one are its ends
-    subpaths: Ints  # numbered from 0 through the page
-    owners: Ints  # its path
-
-    # A row for each path.
-    filled: Bools
-    stroked: Bools
-    even_odd: Bools
-    fills: Floats  # roughly the red, green and blue that it has on white paper, from 0 to 1
-    strokes: Floats
-    widths: Floats  # of its stroke
-    clips: Floats  # left, bottom, right and top of the region that it is clipped to
-
-    images: Points  # the four corners of each; some producers draw their rules as images
-
-
 @np.errstate(all="ignore")
-def painted_paths(page: pikepdf.Object, limits: Limits) -> Paths:
-    operations = step.of_page(page, limits)
+def painted_paths(page: pikepdf.Object, limits: Limits, document: Document | None = None) -> Paths:
+    operations = step.of_page(page, limits, document)
     steps = operations.steps
     state = State(operations, np.arange(len(steps)))
     matrices = state.transforms()
@@ -69,6 +43,7 @@ def painted_paths(page: pikepdf.Object, limits: Limits) -> Paths:
     x, y, _ = matrices.at(paints)
     scales = np.sqrt(np.abs((x.conjugate() * y).imag))
     images = _placed(_RECTANGLE_CORNERS[:4], matrices.at(np.flatnonzero(steps == IMAGE)))
+    is_turn = np.isin(steps, (step.PAINT, DRAW)) & (operations.numbers[:, step.OF_THE_PAGE] == 1)
     return Paths(
         points[shown],
         curved[shown],
@@ -81,8 +56,18 @@ def painted_paths(page: pikepdf.Object, limits: Limits) -> Paths:
         strokes=colours(step.STROKE_SPACE, step.STROKE_COLOUR, step.STROKE_OPACITY)[painted],
         widths=(np.abs(setting(step.LINE_WIDTH, 1)[:, 0]) * scales)[painted],
         clips=clips[painted],
+        silent=_is_silent(operations)[paints[painted]],
+        strings_before=np.cumsum(operations.subjects * (steps == step.STRING))[paints[painted]],
+        turns=np.cumsum(is_turn)[paints[painted]],
         images=images[(np.abs(images) < _FARTHEST).all(axis=1)],
     )
+
+
+def _is_silent(operations: Operations) -> Bools:
+    begins, ends = operations.pairs(BEGIN_SPAN, END_SPAN)
+    changes, is_silent = np.zeros(len(operations), int), operations.subjects[begins] == step.SILENT
+    changes[begins[is_silent]], changes[ends[is_silent]] = 1, -1
+    return np.cumsum(changes) > 0
 
 
 def _placed(points: Points, matrices: Matrices) -> Points:

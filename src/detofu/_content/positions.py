@@ -45,6 +45,7 @@ def place(
         replacements=record.replacements,
         notes=record.notes,
         pictures=record.pictures,
+        contours=record.contours,
         has_images=record.has_images,
         damaged=record.damaged,
         fonts={name: indices[font] for name, font in record.fonts.items() if font in indices},

@@ -28,6 +28,7 @@ class Record:
     # A row for each string that has glyphs.
     lengths: Ints
     lines: Ints  # a string goes on from where the last one of its line ended
+    ordinals: Ints  # among all the strings that the page shows
     visible: Bools
     in_off_layer: Bools
     unclipped: Bools
@@ -41,6 +42,7 @@ class Record:
     notes: tuple[str, ...]
     fonts: dict[str, ShownFont]
     pictures: Floats
+    contours: tuple[int, ...]
     has_images: bool
     damaged: bool
 
@@ -80,6 +82,7 @@ def record(content: Content) -> Record:
         np.fromiter(chain.from_iterable(glyph_lists), np.int32),
         lengths[shown].astype(np.int32),
         lines=lines[shown].astype(np.int32),
+        ordinals=np.cumsum(is_string, dtype=np.int32)[shown] - 1,
         visible=state.visible()[shown],
         in_off_layer=spans.within(HIDDEN)[rows[shown]],
         unclipped=spans.within(UNCLIPPED)[rows[shown]],
@@ -94,6 +97,7 @@ def record(content: Content) -> Record:
         notes=tuple(content.notes),
         fonts=content.font_names,
         pictures=state.boxes(images) if len(images) else np.zeros((0, 4)),
+        contours=tuple(content.contours),
         has_images=content.has_images,
         damaged=content.damaged,
     )

@@ -7,8 +7,7 @@ and an edge is wherever the colour changes.
 
 import numpy as np
 
-from detofu._content.paths import Paths
-from detofu._values import Bools, Floats, Ints, Points, Ruling
+from detofu._values import Bools, Floats, Ints, Paths, Points, Ruling
 
 # In points.
 _GRAIN = 0.5

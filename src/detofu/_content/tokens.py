@@ -1,6 +1,7 @@
 """A content stream's tokens as columns. A long document has millions, so none is an object."""
 
 import re
+from functools import cached_property
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -65,6 +66,10 @@ class Tokens:
 
     def keys(self) -> Ints:
         """Each token's `key`, or that of a space if it is too long for an operator."""
+        return self._keys
+
+    @cached_property
+    def _keys(self) -> Ints:
         lengths = self._ends - self._starts
         seconds = self._bytes.take(self._starts + 1) * (lengths > 1)
         keys = self._bytes.take(self._starts) | seconds.astype(np.uint16) << 8

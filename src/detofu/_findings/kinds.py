@@ -66,6 +66,14 @@ RULES = {
         sentence="{pages} {have} pictures but no text{but}: a scanned page needs OCR",
         remedy=Remedy.OCR,
     ),
+    FindingKind.UNREAD_OUTLINES: Rule(
+        "error",
+        Gate.STRICT | Gate.CHECK,
+        unit="shape",
+        headline="{pages} {have} text in outlines that cannot be read",
+        sentence="{pages} {have} {count} that look like text in outlines, but cannot be read",
+        remedy=Remedy.OCR,
+    ),
     FindingKind.UNKNOWN_SCRIPT: Rule(
         "error",
         Gate.STRICT,
@@ -128,6 +136,13 @@ RULES = {
         headline="{count} unread (U+FFFD) on {pages}",
         sentence=_UNREAD,
         remedy=Remedy.REVIEW,
+    ),
+    FindingKind.OUTLINES: Rule(
+        "note",
+        Gate.CHECK,
+        unit="character",
+        headline="{count} read from outlines on {pages}",
+        sentence="{pages} {have} text in outlines, which other tools miss: {count} read",
     ),
     FindingKind.OVERRULED: Rule(
         "note",

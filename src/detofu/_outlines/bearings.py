@@ -61,8 +61,8 @@ def bearings(places: Places, found: Faces) -> tuple[Floats, Floats]:
     cells = np.where(is_hangul, _pitch(pairs, is_hangul, _HANGUL_CELL), cells)
     cells = np.where(is_ideograph, 1, _monospaced(pairs, is_letter, ~is_square, cells))
 
-    lefts = rights = (cells - pairs.widths) / 2
-    lefts, rights = _refined(pairs, lefts, rights, ~is_ideograph)
+    beside = (cells - pairs.widths) / 2
+    lefts, rights = _refined(pairs, beside, beside, ~is_ideograph)
     lefts, rights = _full_width(pairs, lefts, rights, texts, is_ideograph)
     in_column = _in_columns(places, found, is_square)
     lefts = np.where(np.isnan(in_column), lefts, in_column)
@@ -129,7 +129,9 @@ def _in_columns(places: Places, found: Faces, is_square: Bools) -> Floats:
     count = len(places.distinct)
     if not on_axis.any():
         return np.full(count, np.nan)
-    axes = quantiles(np.where(on_axis, middles(places.boxes).real, np.nan), places.runs, len(places))
+    axes = quantiles(
+        np.where(on_axis, middles(places.boxes).real, np.nan), places.runs, len(places)
+    )
     before, _ = nearest_flagged(on_axis)
     lefts = (places.boxes[:, 0] - axes[places.runs[before]]) / found.ems[places.shapes] + 0.5
     lefts[~places.stacked | (lefts < -0.1) | (lefts > 1)] = np.nan

@@ -32,7 +32,9 @@ class Contours:
         clips = paths.clips[owners]
         meets_clip = (overlaps(boxes, clips) > 0).all(axis=1)
         # A clip may cut a glyph short, but it is read whole.
-        shown = paths.filled & ~paths.silent & (np.bincount(owners, meets_clip, len(paths.filled)) > 0)
+        shown = (
+            paths.filled & ~paths.silent & (np.bincount(owners, meets_clip, len(paths.filled)) > 0)
+        )
         kept = shown[owners] & (sides(boxes).min(axis=1) > _SMALLEST)
         return cls(paths, starts[kept], ends[kept], owners[kept], boxes[kept])
 

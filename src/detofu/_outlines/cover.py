@@ -26,7 +26,9 @@ def covered(boxes: Floats, line_sizes: Floats, marks: PageMarks, inked: Bools) -
     by_level = np.argsort(places.imag)
     for these in np.array_split(by_level, len(boxes) // _AT_ONCE + 1) if len(rows) else []:
         lowest, highest = places.imag[these[[0, -1]]]
-        near = np.flatnonzero((origins.imag + reaches > lowest) & (origins.imag - reaches < highest))
+        near = np.flatnonzero(
+            (origins.imag + reaches > lowest) & (origins.imag - reaches < highest)
+        )
         for those in np.array_split(near, len(near) * len(these) // _PAIRS_AT_ONCE + 1):
             offsets = (places[these, None] - origins[those]) / np.sign(forward[those])
             ratios = line_sizes[these, None] / ems[those]

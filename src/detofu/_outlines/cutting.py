@@ -106,7 +106,10 @@ class _Choice:
         # Glyphs stand on the line, or upright one below another.
         rights = [line.direction, RIGHT] if line.direction == DOWN else [line.direction]
         self._ways = [
-            {(a, b): shapes.find(contours, self._starts[a], self._starts[b], right) for a, b in spans}
+            {
+                (a, b): shapes.find(contours, self._starts[a], self._starts[b], right)
+                for a, b in spans
+            }
             for right in rights
         ]
 

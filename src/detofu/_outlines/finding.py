@@ -33,7 +33,9 @@ class Sighted:
     marks_before: Ints
 
 
-def sighted(paths: Paths, marks_before: Ints, marks: PageMarks, inked: Bools, shapes: Shapes) -> Sighted | None:
+def sighted(
+    paths: Paths, marks_before: Ints, marks: PageMarks, inked: Bools, shapes: Shapes
+) -> Sighted | None:
     """None if the page has no run that looks like text, and has other text."""
     if not len(paths.points) or not len(contours := Contours.of(paths)):
         return None

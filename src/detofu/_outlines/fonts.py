@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pikepdf
@@ -46,7 +47,7 @@ def joined(
 
     forward = found.ems[places.shapes] * places.rights
     corners = (places.boxes[:, 0] + 1j * places.boxes[:, 1]) * places.rights
-    columns = {
+    columns: dict[str, np.ndarray] = {
         "glyphs": numbers[places.shapes],
         "origins": corners - metrics.corners[places.shapes] * forward,
         "forward": forward,
@@ -98,9 +99,12 @@ def _inserted(marks: PageMarks, rows: Ints, turns: Ints, new: dict[str, np.ndarr
         )
         for span in marks.replacements
     )
+    columns: dict[str, Any] = {
+        name: np.insert(getattr(marks, name), rows, column) for name, column in new.items()
+    }
     return replace(
         marks,
-        **{name: np.insert(getattr(marks, name), rows, column) for name, column in new.items()},
+        **columns,
         moves=np.cumsum(moved, dtype=np.int32),
         turns=tuple(turns.tolist()),
         replacements=tuple(spans),

@@ -29,7 +29,7 @@ def sides(boxes: Floats) -> Floats:
 
 
 def middles(boxes: Floats) -> Points:
-    return (boxes[:, 0] + boxes[:, 2] + 1j * (boxes[:, 1] + boxes[:, 3])) / 2
+    return boxes @ np.array([RIGHT, UP, RIGHT, UP]) / 2
 
 
 def overlaps(boxes: Floats, others: Floats) -> Floats:

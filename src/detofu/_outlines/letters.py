@@ -7,7 +7,9 @@ from detofu._values import Glance
 
 _TALL = 0.35  # ems: smaller marks sit wherever their typeface likes
 # Charts and diagrams are full of these.
-_GEOMETRIC = frozenset("IlіІӀΙιOoОоΟο0〇Dxх×XХΧvVΛΔΠПпLΓГгTТΤ一二三十丨丶口囗回田日目ロコニエノヽーㅁㅇㅡㅣ")
+_GEOMETRIC = frozenset(
+    "IlіІӀΙιOoОоΟο0〇Dxх×XХΧvVΛΔΠПпLΓГгTТΤ一二三十丨丶口囗回田日目ロコニエノヽーㅁㅇㅡㅣ"
+)
 _OF_ANY_SIZE = frozenset("cijlopsuvwxz01°ºвгджзиклмнопрстухцчшщъыьэюяіικορτχ口")
 _IN_PARTS = frozenset('"“”„«»‹›《》%‰…‥ыЫЮюij!?:;=≒≠≦≧÷±※℃№々〃')
 

@@ -33,14 +33,19 @@ class Places:
     @classmethod
     def of(cls, pages: dict[int, Sighted]) -> "Places":
         numbers: dict[Shape, int] = {}
-        shapes = [numbers.setdefault(s, len(numbers)) for page in pages.values() for s in page.shapes]
+        shapes = [
+            numbers.setdefault(s, len(numbers)) for page in pages.values() for s in page.shapes
+        ]
         starts = np.concatenate([np.diff(page.runs, prepend=-1) for page in pages.values()])
         return cls(
             list(numbers),
             np.array(shapes),
             np.repeat(list(pages), [len(page.shapes) for page in pages.values()]),
             np.cumsum(starts) - 1,
-            *(np.concatenate([getattr(page, name) for page in pages.values()]) for name in _AS_SIGHTED),
+            *(
+                np.concatenate([getattr(page, name) for page in pages.values()])
+                for name in _AS_SIGHTED
+            ),
         )
 
     def __len__(self) -> int:

@@ -88,7 +88,10 @@ class Uprighter:
         """The direction of the baseline of each run's glyphs, or zero where they do not tell."""
         trials = [{way: self._sample(run, way) for way in _ways(run)} for run in found]
         self._shapes.glance_at(s for trial in trials for way in trial.values() for s in way)
-        return [_better(trial) if trial else run.direction for run, trial in zip(found, trials)]
+        return [
+            _better(trial) if trial else run.direction
+            for run, trial in zip(found, trials, strict=True)
+        ]
 
     def _sample(self, run: Run, right: complex) -> list[Shape]:
         return self.shapes(sorted(run.rows, key=self._intricacy.__getitem__)[-_SAMPLE:], right)

@@ -21,6 +21,7 @@ _ROUNDING, _ROUNDING_SHARE = 0.03, 0.002  # points, and of the shape's size
 _CELL = 0.5  # points; shapes are filed by where their middle segment begins
 _MOST_COMPARED = 24
 _SPECIMEN_SIZE = 0.85  # ems
+_UNSEEN = Glance()
 
 
 @dataclass(eq=False)
@@ -31,7 +32,7 @@ class Shape:
     curved: Bools
     opens: Bools  # the segment is a contour's first
     even_odd: bool
-    glance: Glance = Glance()
+    glance: Glance = _UNSEEN
     is_seen: bool = False
 
     @cached_property

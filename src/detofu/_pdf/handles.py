@@ -7,7 +7,7 @@ from typing import Protocol
 
 import pikepdf
 
-from detofu._values import FontFacts, GlyphUse, Ints, PageMarks
+from detofu._values import FontFacts, GlyphUse, Ints, Notice, PageMarks
 
 Resources = tuple[pikepdf.Object, ...]  # a stream's own, and then its callers'
 
@@ -58,3 +58,4 @@ class Survey:
     glyphs: list[GlyphUse]
     pages: list[PageMarks]
     hidden: list[PageMarks]  # what no viewer shows, of the pages that have any
+    notices: tuple[Notice, ...] = ()
