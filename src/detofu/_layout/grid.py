@@ -1,10 +1,11 @@
 """Set a page on a grid of terminal cells, so that what lines up on the page lines up in text."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from detofu._values import Ints
 
 _BETWEEN_CELLS = 0.56  # ems
 _ALIGNED = 0.15  # ems between edges that count as one
-_ROUNDS = 12  # of making room; edges that cross each other would push for ever
+_CELL_GAP, _PROSE = 2, 40  # columns
 _WIDEST_PAGE = 400  # columns
 
 
@@ -30,6 +31,16 @@ class _Cell:
     @cached_property
     def width(self) -> int:
         return _scripts.width(self.text)
+
+    @property
+    def is_figure(self) -> bool:
+        return sum(map(str.isdigit, self.text)) >= sum(map(str.isalpha, self.text))
+
+
+class _Span(NamedTuple):
+    left: float
+    right: float
+    width: int  # in columns
 
 
 def lay_out(clusters: Clusters) -> list[str]:
@@ -75,44 +86,59 @@ def _rows(cells: list[_Cell]) -> list[list[_Cell]]:
 
 
 def _render(rows: list[list[_Cell]]) -> list[str]:
-    """Cells that share an edge move together, as far right as the most crowded of them needs."""
-    cells = [cell for row in rows for cell in row]
-    margin, reach = min(cell.left for cell in cells), max(cell.right for cell in cells)
-    unit = median((cell.right - cell.left) / max(cell.width, 1) for cell in cells)
-    unit = max(unit, (reach - margin) / _WIDEST_PAGE, 1e-3)
-    anchors = _anchors(cells)
-    columns = {edge: round((edge[1] - margin) / unit) for edge in anchors.values()}
-    lines: list[str] = []
-    for _ in range(_ROUNDS):
-        before, lines = dict(columns), []
-        for row in rows:
-            line, end = "", 0
-            for cell in row:
-                edge = anchors[cell]
-                inset = cell.width if edge[0] == "right" else 0
-                start = max(columns[edge] - inset, end + 2 if line else 0)
-                columns[edge] = start + inset
-                line, end = line + " " * (start - end) + cell.text, start + cell.width
-            lines.append(line)
-        if columns == before:
-            break
+    """Each cell keeps to its left or its right edge, as the cells above and below it do."""
+    tolerance = _ALIGNED * median(cell.size for row in rows for cell in row)
+    lefts = _snapped([cell.left for row in rows for cell in row], tolerance)
+    rights = _snapped([cell.right for row in rows for cell in row], tolerance)
+    on_left, on_right = Counter(lefts.values()), Counter(rights.values())
+    spans = [[_Span(lefts[c.left], rights[c.right], c.width) for c in row] for row in rows]
+    starts, ends = _columns(spans)
+    lines = []
+    for row, own in zip(rows, spans, strict=True):
+        line, end = "", 0
+        for cell, (left, right, width) in zip(row, own, strict=True):
+            if cell.is_figure:
+                flush_right = on_right[right] > on_left[left]
+            else:  # justified prose shares both edges
+                flush_right = on_left[left] == 1 and on_right[right] > 2 and width < _PROSE
+            start = ends[right] - width if flush_right else starts[left]
+            start = max(start, end + _CELL_GAP if line else 0)
+            line, end = line + " " * (start - end) + cell.text, start + width
+        lines.append(line)
     return lines
 
 
-def _anchors(cells: list[_Cell]) -> dict[_Cell, tuple[str, float]]:
-    """Each cell's left or right edge, whichever more cells share."""
-    tolerance = _ALIGNED * median(cell.size for cell in cells)
-    lefts = _snapped([cell.left for cell in cells], tolerance)
-    rights = _snapped([cell.right for cell in cells], tolerance)
-    on_left, on_right = Counter(lefts), Counter(rights)
-    return {
-        cell: ("right", right) if on_right[right] > on_left[left] else ("left", left)
-        for cell, left, right in zip(cells, lefts, rights, strict=True)
-    }
+def _columns(rows: list[list[_Span]]) -> tuple[dict[float, int], dict[float, int]]:
+    """The column of each left edge and each right edge, in one sweep across the page.
+
+    A crowded cell pushes all that lies to its right, in every row, so no column strays into another.
+    """
+    spans = [span for row in rows for span in row]
+    margin, reach = min(span.left for span in spans), max(span.right for span in spans)
+    unit = median((span.right - span.left) / max(span.width, 1) for span in spans)
+    unit = max(unit, (reach - margin) / _WIDEST_PAGE, 1e-3)
+    ending, following = defaultdict(list), defaultdict(list)
+    for span in spans:
+        ending[span.right].append(span)
+    for before, span in (pair for row in rows for pair in pairwise(row)):
+        following[span.left].append(before.right)
+
+    starts: dict[float, int] = {}
+    ends: dict[float, int] = {}
+    column, lefts = 0, {span.left for span in spans}
+    for edge in sorted(lefts | set(ending)):
+        column = max(column, round((edge - margin) / unit))
+        if edge in ending:
+            needed = max(starts.get(span.left, column) + span.width for span in ending[edge])
+            column = ends[edge] = max(column, needed)
+        if edge in lefts:
+            needed = max((ends.get(right, 0) + _CELL_GAP for right in following[edge]), default=0)
+            column = starts[edge] = max(column, needed)
+    return starts, ends
 
 
-def _snapped(edges: list[float], tolerance: float) -> list[float]:
+def _snapped(edges: list[float], tolerance: float) -> dict[float, float]:
     snapped, current = {}, -np.inf
     for edge in sorted(edges):
         snapped[edge] = current = current if edge - current < tolerance else edge
-    return [snapped[edge] for edge in edges]
+    return snapped
