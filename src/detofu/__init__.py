@@ -15,12 +15,15 @@ from detofu.errors import (
 
 if TYPE_CHECKING:
     from detofu.api import Document, extract_text, open, repair  # noqa: A004
+    from detofu.blocks import Block, BlockKind
     from detofu.results import Char, Font, Glyph, Page, Word
     from detofu.settings import Limits
     from detofu.tables import Cell, Table
     from detofu.values import Finding, FindingKind, FontStatus, Reason
 
 __all__ = [
+    "Block",
+    "BlockKind",
     "Cell",
     "Char",
     "DetofuError",
@@ -49,7 +52,9 @@ __all__ = [
 
 def __getattr__(name: str) -> object:
     """The command's supervising process starts quickly because it never loads the heavy part."""
-    for home in ("settings", "values", "tables", "results", "api") if name in __all__ else ():
+    for home in (
+        ("settings", "values", "tables", "blocks", "results", "api") if name in __all__ else ()
+    ):
         if hasattr(module := importlib.import_module(f"detofu.{home}"), name):
             return getattr(module, name)
     raise AttributeError(f"module 'detofu' has no attribute {name!r}")

@@ -4,9 +4,9 @@ import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import Any, Self, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
 import pikepdf
 import pypdfium2
@@ -22,9 +22,12 @@ from detofu._pdf.object_table import Objects
 from detofu._pdf.opening import open_pdf
 from detofu._pdf.streams import bounded_streams, check_for_saving
 from detofu.errors import InputError, LimitError, OutputError, UsageError
-from detofu.results import Font, Page
+from detofu.results import Font, Page, wants_prose
 from detofu.settings import MIN_CONFIDENCE, Limits, Settings
 from detofu.values import Finding
+
+if TYPE_CHECKING:
+    from detofu._layout.blocks import Prose
 
 _log = logging.getLogger("detofu")
 _Path = str | os.PathLike[str]
@@ -72,7 +75,10 @@ class Document:
             self._reading = reading = self._read(self._page_numbers(pages))
             self.findings = _findings.findings(reading)
         self.fonts = [Font(font) for font in reading.fonts]
-        self.pages = [Page(reading, page, self.fonts, original.name) for page in reading.pages]
+        self._prose = prose = cache(partial(_read_prose, reading, original.name))
+        self.pages = [
+            Page(reading, page, self.fonts, original.name, prose) for page in reading.pages
+        ]
         self.warnings = [finding.message for finding in self.findings]
 
     def __repr__(self) -> str:
@@ -88,6 +94,28 @@ class Document:
     def objects(self) -> Mapping[int, Any]:
         """The file's objects as it was given, by object number."""
         return Objects(open_pdf(self._original, self._password, self._limits, as_given=True))
+
+    def extract_text(
+        self,
+        *,
+        layout: bool = False,
+        dehyphenate: bool = False,
+        paragraphs: bool = False,
+        markdown: bool = False,
+    ) -> str:
+        """The true text, with a form feed after each page unless it is Markdown.
+
+        Args:
+            layout: keep columns aligned.
+            dehyphenate: join the words that are split at a line's end.
+            paragraphs: give each paragraph on one line, with a blank line between, and leave out
+                running heads, page numbers and furigana. Split words are always joined.
+            markdown: the same, with headings, lists and tables marked up.
+        """
+        if wants_prose(layout, paragraphs, markdown):
+            return self._prose().text(markdown)
+        texts = (page.extract_text(layout=layout, dehyphenate=dehyphenate) for page in self.pages)
+        return "".join(f"{text}\f" for text in texts)
 
     def to_bytes(self, *, invalidate_signatures: bool = False) -> bytes:
         """The whole PDF, repaired. One that needs no repair comes back byte for byte."""
@@ -144,6 +172,12 @@ class Document:
             raise OutputError(f"{name}: {error}") from None
 
 
+def _read_prose(reading: _pipeline.Reading, file: str) -> "Prose":
+    from detofu._prose import read_prose  # plain text needs none of it
+
+    return read_prose(reading, file)
+
+
 def reading_of(document: Document) -> _pipeline.Reading:
     """For the command's views, which show more than the library does. It is not public."""
     return document._reading
@@ -196,13 +230,16 @@ def extract_text(
     pages: Iterable[int] | None = None,
     layout: bool = False,
     dehyphenate: bool = False,
+    paragraphs: bool = False,
+    markdown: bool = False,
     **options: Unpack[_Options],
 ) -> str:
-    """The true text, with a form feed after each page. The other options are `open`'s."""
+    """The true text, as `Document.extract_text` gives it. The other options are `open`'s."""
     document = open(source, pages=pages, **options)
     _log_warnings(document)
-    texts = (page.extract_text(layout=layout, dehyphenate=dehyphenate) for page in document.pages)
-    return "".join(f"{text}\f" for text in texts)
+    return document.extract_text(
+        layout=layout, dehyphenate=dehyphenate, paragraphs=paragraphs, markdown=markdown
+    )
 
 
 def repair(

@@ -1,6 +1,6 @@
 """What reading a PDF gives: its pages and their characters, its fonts and their glyphs."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -17,12 +17,21 @@ from detofu._pdf import objects
 from detofu._pdf.host import sheltering
 from detofu._pipeline import Reading
 from detofu._read_fonts import ReadFont, ReadGlyph
-from detofu.errors import LimitError
+from detofu.blocks import Block
+from detofu.errors import LimitError, UsageError
 from detofu.tables import Table
 from detofu.values import FontStatus, Reason
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+    from detofu._layout.blocks import Prose
+
+
+def wants_prose(layout: bool, paragraphs: bool, markdown: bool) -> bool:
+    if layout and (paragraphs or markdown):
+        raise UsageError("layout keeps a page's lines, so it cannot go with paragraphs or markdown")
+    return paragraphs or markdown
 
 
 @sheltering
@@ -146,8 +155,16 @@ class Word:
 
 @sheltering
 class Page:
-    def __init__(self, reading: Reading, page: PageText, fonts: list[Font], file: str) -> None:
+    def __init__(
+        self,
+        reading: Reading,
+        page: PageText,
+        fonts: list[Font],
+        file: str,
+        prose: "Callable[[], Prose]",
+    ) -> None:
         self._reading, self._page, self._fonts, self._file = reading, page, fonts, file
+        self._prose = prose
         self.number: int = page.marks.number
         """Its place in the file, from 1."""
 
@@ -159,9 +176,23 @@ class Page:
         """In reading order, with a newline after each line."""
         return self._page.plain()
 
-    def extract_text(self, *, layout: bool = False, dehyphenate: bool = False) -> str:
-        """`layout` keeps columns aligned; `dehyphenate` joins words split at a line's end."""
+    def extract_text(
+        self,
+        *,
+        layout: bool = False,
+        dehyphenate: bool = False,
+        paragraphs: bool = False,
+        markdown: bool = False,
+    ) -> str:
+        """The text of this page alone. The options are those of `Document.extract_text`."""
+        if wants_prose(layout, paragraphs, markdown):
+            return self._prose().page_text(self.number, markdown)
         return self._page.aligned(dehyphenate) if layout else self._page.plain(dehyphenate)
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        """Its body in reading order, and then its furigana, running heads and page number."""
+        return self._prose().blocks(self.number)
 
     @cached_property
     def chars(self) -> list[Char]:

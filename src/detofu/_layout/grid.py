@@ -111,7 +111,7 @@ def _render(rows: list[list[_Cell]]) -> list[str]:
 def _columns(rows: list[list[_Span]]) -> tuple[dict[float, int], dict[float, int]]:
     """The column of each left edge and each right edge, in one sweep across the page.
 
-    A crowded cell pushes all that lies to its right, in every row, so no column strays into another.
+    A crowded cell pushes all that lies to its right, in every row, so columns stay apart.
     """
     spans = [span for row in rows for span in row]
     margin, reach = min(span.left for span in spans), max(span.right for span in spans)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from detofu.api import Document
 
 _CHAR_FIELDS = ("text", "box", "font", "code", "confidence")
+_BLOCK_FIELDS = ("kind", "text", "box", "confidence", "level", "continues")
 _WORD_FIELDS = ("text", "box", "confidence")
 
 
@@ -22,6 +23,8 @@ _WORD_FIELDS = ("text", "box", "confidence")
 @flags.pages
 @click.option("--layout", is_flag=True, help="Keep the columns of tables aligned.")
 @click.option("--dehyphenate", is_flag=True, help="Join words that are split at a line's end.")
+@click.option("--paragraphs", is_flag=True, help="Give each paragraph on one line.")
+@click.option("--markdown", is_flag=True, help="Give paragraphs, headings, lists and tables.")
 @click.option("--json", "as_json", is_flag=True, help="Give boxes and confidences too.")
 @flags.strict
 @flags.verbose
@@ -30,29 +33,32 @@ _WORD_FIELDS = ("text", "box", "confidence")
 def text(files: list[str], output: Path | None, **given: Any) -> None:
     """Print the true text of files and folders.
 
-    It is UTF-8, with a form feed after each page.
+    It is UTF-8, with a form feed after each page unless it is Markdown.
     """
     if output and (given["output_dir"] or several(files)):
         raise click.UsageError("-o takes the text of one file; for several, use --output-dir")
-    launch(_work, files, given, file=output, suffix=".json" if given["as_json"] else ".txt")
+    if given["layout"] and (given["paragraphs"] or given["markdown"]):
+        raise click.UsageError(
+            "--layout keeps a page's lines; drop it, or --paragraphs and --markdown"
+        )
+    suffix = ".json" if given["as_json"] else ".md" if given["markdown"] else ".txt"
+    launch(_work, files, given, file=output, suffix=suffix)
 
 
-def _work(
-    name: str, document: "Document", layout: bool, dehyphenate: bool, as_json: bool
-) -> Outcome:
-    texts = [page.extract_text(layout=layout, dehyphenate=dehyphenate) for page in document.pages]
+def _work(name: str, document: "Document", as_json: bool, **form: bool) -> Outcome:
     if not as_json:
-        return Outcome("".join(f"{text}\f" for text in texts).encode(), findings=document.findings)
+        return Outcome(document.extract_text(**form).encode(), findings=document.findings)
     pages = [
         {
             "number": page.number,
-            "text": text,
+            "text": page.extract_text(**form),
             "confidence": page.confidence,
+            "blocks": [fields(block, _BLOCK_FIELDS) for block in page.blocks],
             "tables": list(map(table_fields, page.tables)),
             "words": [fields(word, _WORD_FIELDS) for word in page.words],
             "chars": [fields(char, _CHAR_FIELDS) for char in page.chars],
         }
-        for page, text in zip(document.pages, texts, strict=True)
+        for page in document.pages
     ]
     result = {
         "version": JSON_VERSION,

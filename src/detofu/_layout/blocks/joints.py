@@ -1,0 +1,152 @@
+"""Join a paragraph's lines: with a space, with nothing, or without the hyphen of a split word."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import pairwise
+
+from detofu._layout.blocks.lines import Line
+from detofu._scripts import is_ideographic, is_unspaced, script
+from detofu._values import Floats
+
+Fluency = Callable[[list[str]], Floats]  # the log probability of each text
+
+_SOFT_HYPHEN = "\u00ad"
+_HYPHENS = "-‐‑"
+_WORD = re.compile(r"[^\W\d_]+(?:[-‐‑][^\W\d_]+)*")
+_SPLIT = re.compile(r"[^\W\d_]+[-‐‑\u00ad] *\n *[^\W\d_]+")
+_LAST_WORD = re.compile(r"[^\W\d_]+$")
+_OPEN_ADDRESS = re.compile(r"(?:://|www\.)[!-~]*[-/_=?&#]$|https?:/?/?$|www\.$")
+_CLOSE_DASH = re.compile(r"\S[—–/]$")
+_AFTER_SUSPENDED_HYPHEN = {"and", "or", "und", "oder", "bzw", "och", "og", "и", "или"}
+_STEM = 3  # letters after a split that show which word it is
+_SHORTEST_PART = 3  # of a compound
+_COMPOUND_ODDS = 4.0  # nats by which two words must beat one
+
+
+def _ordinary(form: str) -> str:
+    """Punctuation that is set for vertical lines, as it is typed."""
+    char = chr(int(unicodedata.decomposition(form).split()[1], 16))
+    return unicodedata.lookup(f"FULLWIDTH {unicodedata.name(char)}") if char.isascii() else char
+
+
+_VERTICAL_FORMS = {
+    point: _ordinary(chr(point))
+    for point in range(0xFE10, 0xFE49)
+    if unicodedata.decomposition(chr(point)).startswith("<vertical>")
+}
+
+
+def tidy(text: str) -> str:
+    return re.sub("[ \t]+", " ", text.translate(_VERTICAL_FORMS).replace(_SOFT_HYPHEN, ""))
+
+
+class Joiner:
+    """The document's own words are the first evidence, and its language the second."""
+
+    def __init__(self, text: str, lines: Sequence[Line], fluency: Fluency) -> None:
+        self._text, self._lines, self._fluency = text, lines, fluency
+
+    def join(self, lines: Sequence[Line]) -> str:
+        ends = [self._ending(line, below) for line, below in pairwise(lines)]
+        return tidy("".join(ends) + re.sub(f"{_SOFT_HYPHEN}$", "-", lines[-1].text))
+
+    def _ending(self, line: Line, below: Line) -> str:
+        """The line, ready for the next to be added."""
+        text, following = line.text, below.text
+        last, first = text[-1], following[0]
+        if last == _SOFT_HYPHEN:
+            text, last = f"{text[:-1]}-", "-"
+        if _OPEN_ADDRESS.search(text[-200:]):
+            return text
+        if last in _HYPHENS and text[-2:-1].strip():
+            return self._hyphenated(text, following, soft=line.text[-1] == _SOFT_HYPHEN)
+        if is_ideographic(last) or is_ideographic(first) or _CLOSE_DASH.search(text[-2:]):
+            return text
+        if line.space_follows:
+            return f"{text} "
+        if is_unspaced(last) and is_unspaced(first):
+            return text
+        if (
+            script(first) == "Hang"
+            and last not in ".,:;?!"
+            and self._splits_korean(text, following)
+        ):
+            return text
+        return f"{text} "
+
+    def _hyphenated(self, text: str, following: str, soft: bool) -> str:
+        head, tail = _LAST_WORD.search(text[-40:-1]), _WORD.match(following)
+        if following[0] in _HYPHENS:  # as Polish and Portuguese repeat it
+            return text[:-1]
+        if not head or not tail:
+            return text
+        if self._is_split(head[0], re.split(f"[{_HYPHENS}]", tail[0])[0], soft):
+            return text[:-1]
+        return f"{text} " if tail[0] in _AFTER_SUSPENDED_HYPHEN else text
+
+    def _is_split(self, head: str, tail: str, soft: bool) -> bool:
+        if head.isupper() != tail.isupper() and len(head) > 1:
+            return False
+        if tail[0].isupper() and not head.isupper():
+            return False
+        head, tail = head.lower(), tail.lower()
+        if f"{head}-{tail}" in self._compounds:
+            return False
+        if self._begins_a_word(head + tail[:_STEM]):
+            return True
+        if tail in _AFTER_SUSPENDED_HYPHEN or len(head) == 1:
+            return False
+        if soft or min(len(head), len(tail)) < _SHORTEST_PART:
+            return True
+        one, two = self._fluency([f" {head}{tail} ", f" {head} {tail} "])
+        known = sum(self._is_word(part) for part in (head, tail))
+        return bool(two - one < _COMPOUND_ODDS * (1 - known))
+
+    def _splits_korean(self, text: str, following: str) -> bool:
+        """Korean may break at any syllable, so a line's end need not be a word's."""
+        if self._shows_spaces:
+            return True
+        head, tail = text.split()[-1][-2:], following.split()[0][:2]
+        for inner in (head + tail, head[-1] + tail, head + tail[0]):
+            at = len(head) if inner.startswith(head) else 1
+            whole, apart = (self._text.count(f"{inner[:at]}{gap}{inner[at:]}") for gap in ("", " "))
+            if whole != apart:
+                return whole > apart
+        one, two = self._fluency([f"{text[-4:]}{gap}{following[:4]}" for gap in ("", " ")])
+        return bool(one > two)
+
+    @cached_property
+    def _shows_spaces(self) -> bool:
+        """Does the producer draw the space at which it breaks a line of Korean?"""
+        ends = [
+            n.space_follows
+            for n in self._lines
+            if n.width > 20 * n.size and "가" <= n.text[-1] <= "힣"
+        ]
+        return sum(ends) > len(ends) / 5
+
+    @cached_property
+    def _vocabulary(self) -> set[str]:
+        words = _WORD.findall(_SPLIT.sub(" ", self._text).lower())
+        return {re.sub(f"[{_HYPHENS}]", "-", word) for word in set(words)}
+
+    @cached_property
+    def _compounds(self) -> set[str]:
+        return {"-".join(pair) for word in self._vocabulary for pair in pairwise(word.split("-"))}
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return sorted({part for word in self._vocabulary for part in word.split("-")})
+
+    def _next_word(self, start: str) -> str:
+        at = bisect_left(self._words, start)
+        return self._words[at] if at < len(self._words) else ""
+
+    def _begins_a_word(self, start: str) -> bool:
+        return self._next_word(start).startswith(start)
+
+    def _is_word(self, word: str) -> bool:
+        return self._next_word(word) == word

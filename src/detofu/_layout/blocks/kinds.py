@@ -1,0 +1,118 @@
+"""Tell headings, list items, captions and footnotes from paragraphs, and give them their levels."""
+
+import re
+from collections import Counter
+
+from detofu._layout.blocks import cues, faces
+from detofu._layout.blocks.drafts import Draft
+from detofu._layout.blocks.lines import Line, like_sized, usual_size
+from detofu._scripts import width
+from detofu.blocks import BlockKind
+
+_HEADING_SIZE, _TITLE_SIZE, _FOOTNOTE_SIZE = 1.12, 1.5, 0.93  # of the body's
+_LONGEST_HEADING, _LONGEST_PLAIN_HEADING = 160, 70  # in the columns of a terminal
+_MOST_HEADING_LINES = 3
+_DEEPEST_HEADING = 6
+_RARE_FACE = 0.02  # of the text of paragraphs
+_NESTED = 0.7  # ems
+_FULL_STOP = re.compile(r"[.。．,，、;；।]$")
+_SECTION = re.compile(r"\d{1,2}(?:[.．]\d{1,2})+|[第제]\s?\w{1,4}\s?[編编章節节편장절](?:\s|$)")
+
+
+def name_kinds(drafts: list[Draft], body_size: float) -> None:
+    """Of one page's body, in reading order."""
+    texts = [draft for draft in drafts if draft.kind is BlockKind.PARAGRAPH]
+    prose = [line for draft in texts if len(draft.lines) > 1 for line in draft.lines]
+    used = sum((line.faces for line in prose), Counter[str]())
+    # A slide or a cover has a body size of its own.
+    own_size = usual_size([line for draft in texts for line in draft.lines])
+    size = max(body_size, own_size) if len(texts) > _MOST_HEADING_LINES else body_size
+    for draft in texts:
+        first = draft.lines[0].text
+        if cues.CAPTION.match(first):
+            draft.kind = BlockKind.CAPTION
+        elif _is_heading(draft, size, used):
+            draft.kind = BlockKind.HEADING
+        elif _is_footnote(draft, texts, body_size):
+            draft.kind = BlockKind.FOOTNOTE
+        elif cues.is_item(first):
+            draft.kind = BlockKind.LIST_ITEM
+
+
+def _is_heading(draft: Draft, body_size: float, prose_faces: Counter[str]) -> bool:
+    lines = draft.lines
+    text = " ".join(line.text for line in lines)
+    if len(lines) > _MOST_HEADING_LINES or width(text) > _LONGEST_HEADING:
+        return False
+    letters = sum(map(str.isalpha, text))
+    if letters < max(2, len(text.replace(" ", "")) / 3) or cues.is_contents_entry(text):
+        return False
+    if draft.size > _TITLE_SIZE * body_size:
+        return True
+    if _FULL_STOP.search(text) or text[0].islower() or draft.size < _FOOTNOTE_SIZE * body_size:
+        return False
+    if draft.size > _HEADING_SIZE * body_size:
+        return not cues.BULLET.match(text) or len(lines) == 1
+    if cues.BULLET.match(text) or any(line.is_row for line in lines):
+        return False
+    own = sum((line.faces for line in lines), Counter[str]())
+    if faces.is_bold(own) and not (prose_faces and faces.is_bold(prose_faces)):
+        return True
+    if len(lines) > 1 or width(text) > _LONGEST_PLAIN_HEADING:
+        return False
+    is_rare = prose_faces[own.most_common(1)[0][0]] < _RARE_FACE * prose_faces.total()
+    return bool(_SECTION.match(text)) or (is_rare and cues.is_numbered(text))
+
+
+def _is_footnote(draft: Draft, others: list[Draft], body_size: float) -> bool:
+    """Small print with a mark, under the body and with none of it below."""
+    first = draft.lines[0]
+    if draft.size > _FOOTNOTE_SIZE * body_size or not cues.NOTE_MARK.match(first.text):
+        return False
+    column = [
+        line.level
+        for other in others
+        for line in other.lines
+        if line.size > _FOOTNOTE_SIZE * body_size and _share_a_column(line, first)
+    ]
+    return bool(column) and max(column) < first.level and any(map(str.isalpha, first.text))
+
+
+def _share_a_column(line: Line, other: Line) -> bool:
+    return line.turn == other.turn and line.left < other.right and other.left < line.right
+
+
+def rank_headings(drafts: list[Draft]) -> None:
+    """Of a whole document: larger type ranks higher, and then a number with fewer parts."""
+    headings = [draft for draft in drafts if draft.kind is BlockKind.HEADING]
+    steps: dict[float, float] = {}
+    step = 0.0
+    for size in sorted({draft.size for draft in headings}, reverse=True):
+        steps[size] = step = step if like_sized(size, step) else size
+    styles = {draft: (-steps[draft.size], _depth(draft.lines[0].text)) for draft in headings}
+    ranks = {style: rank for rank, style in enumerate(sorted(set(styles.values())), 1)}
+    for draft, style in styles.items():
+        draft.level = min(ranks[style], _DEEPEST_HEADING)
+
+
+def _depth(heading: str) -> int:
+    number = _SECTION.match(heading)
+    return len(re.findall("[.．節节절]", number[0])) if number else 0
+
+
+def nest_items(drafts: list[Draft]) -> None:
+    """An item lies within the last one before it that begins further out in the same column."""
+    outer: list[Line] = []
+    for draft in drafts:
+        if draft.kind is not BlockKind.LIST_ITEM:
+            outer = []
+            continue
+        line = draft.lines[0].mirrored() if draft.lines[0].right_to_left else draft.lines[0]
+        while outer and not _lies_within(line, outer[-1]):
+            outer.pop()
+        outer.append(line)
+        draft.level = len(outer)
+
+
+def _lies_within(line: Line, outer: Line) -> bool:
+    return line.level > outer.level and outer.left + _NESTED * line.size < line.left < outer.right

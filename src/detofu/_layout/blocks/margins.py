@@ -1,0 +1,123 @@
+"""Find running heads and page numbers: outermost on their page, and repeated or plainly marginal.
+
+They are left out of the text, so a line that might be anything else is not taken for one.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from detofu._layout.blocks import cues, faces
+from detofu._layout.blocks.gutters import rows_of
+from detofu._layout.blocks.lines import Line, extents, seen_along
+from detofu._layout.blocks.sheets import Sheet, by_direction
+from detofu.blocks import BlockKind
+
+_NUMBER = r"(?:\d{1,4}|[ivx]{1,6}|[IVX]{2,6}|[一二三四五六七八九十〇]{1,4})"
+_PAGE_NUMBER = re.compile(
+    rf"[-‐–—―−~(\[<|]*(?:(?i:page|p\.|seite|стр\.?|página|pag\.)|第)?{_NUMBER}[頁页쪽]?"
+    r"(?:(?:/|of|von|de|из|sur|,?共)\d{1,4}[頁页]?)?[-‐–—―−~)\]>|]*"
+)
+_NUMBER_AT_AN_END = re.compile(r"^\d{1,5}\s|\s\d{1,5}$")
+
+# As shares of the page, from its edge.
+_MARGIN, _OUTER_MARGIN = 0.2, 0.1
+_SAME_PLACE = 0.012
+
+_SET_APART, _WELL_APART = 0.5, 1.0  # ems of the body
+_TITLE_SIZE, _SMALL_PRINT = 1.2, 0.95  # of the body's size
+_MOST_ROWS = 3
+_PAGES_AROUND = 2  # left and right pages have heads of their own
+
+
+@dataclass(frozen=True)
+class _Row:
+    """Lines on one level near an edge of the page."""
+
+    lines: list[Line]
+    edge: tuple[complex, int]
+    depth: float  # from that edge, as a share of the page
+    clearance: float  # from the rest of the page, in points
+
+    @property
+    def wording(self) -> str:
+        return "".join(filter(str.isalpha, "".join(line.text for line in self.lines)))
+
+
+def furniture(sheets: list[Sheet], body_size: float) -> dict[Line, BlockKind]:
+    edges = [list(_edges(sheet)) for sheet in sheets]
+    found: dict[Line, BlockKind] = {}
+    for at, own in enumerate(edges):
+        around = edges[max(at - _PAGES_AROUND, 0) : at] + edges[at + 1 : at + 1 + _PAGES_AROUND]
+        others = [row for page in around for rows in page for row in rows]
+        for rows in own:
+            for row in _marginal(rows, others, body_size):
+                for line in row.lines:
+                    is_number = _is_page_number(line.text)
+                    found[line] = BlockKind.PAGE_NUMBER if is_number else BlockKind.RUNNING_HEAD
+    return found
+
+
+def _edges(sheet: Sheet) -> Iterator[list[_Row]]:
+    """For the top and the foot of the page, in each direction of writing: the outermost rows."""
+    tables = np.array([table.table.box for table in sheet.tables]).reshape(-1, 4)
+    for parallel in by_direction(sheet.lines):
+        turn, rows = parallel[0].turn, list(rows_of(parallel))
+        page = seen_along(np.array([sheet.box]), turn)[0, 1::2]
+        spans = np.vstack([extents(sheet.lines, turn), seen_along(tables, turn)])[:, 1::2]
+        for side in (1, -1):
+            (edge, far_edge), starts = (side * page)[::side], (side * spans).min(axis=1)
+            outermost = []
+            for row in rows[::side][:_MOST_ROWS]:
+                level, size = side * row[0].level, max(line.size for line in row)
+                rest = np.r_[[line not in row for line in sheet.lines], np.ones(len(tables), bool)]
+                inner = starts[rest & ((side * spans).max(axis=1) > level)]
+                clearance = inner.min(initial=far_edge) - level - size / 2
+                depth = (level - edge) / max(far_edge - edge, 1)
+                if depth < _MARGIN and len(inner):
+                    outermost.append(_Row(row, (turn, side), depth, clearance))
+            yield outermost
+
+
+def _marginal(rows: list[_Row], others: list[_Row], body_size: float) -> list[_Row]:
+    """The rows, from the edge inwards, up to the last that is set apart from the body."""
+    count = 0
+    for at, row in enumerate(rows):
+        numbered = all(_is_page_number(line.text) for line in row.lines) and len(row.lines) == 1
+        if not (numbered or _is_repeated(row, others, body_size) or _is_head(row, body_size)):
+            break
+        if row.clearance > (0 if numbered else _SET_APART * body_size):
+            count = at + 1
+    return rows[:count]
+
+
+def _is_repeated(row: _Row, others: list[_Row], body_size: float) -> bool:
+    is_title = min(line.size for line in row.lines) > _TITLE_SIZE * body_size
+    if (is_title and row.edge[1] > 0) or not row.wording or cues.CAPTION.match(row.lines[0].text):
+        return False
+    level = (n for n in others if n.edge == row.edge and abs(n.depth - row.depth) < _SAME_PLACE)
+    return any(other.wording == row.wording for other in level)
+
+
+def _is_head(row: _Row, body_size: float) -> bool:
+    """By its looks alone: far out, well apart, and with a page number or in small print."""
+    if row.depth > _OUTER_MARGIN or row.clearance < _WELL_APART * body_size:
+        return False
+    first, last = row.lines[0], row.lines[-1]
+    size = max(line.size for line in row.lines if not _is_page_number(line.text) or line is first)
+    if size > _TITLE_SIZE * body_size or cues.CAPTION.match(first.text):
+        return False
+    if _is_page_number(first.text) or _is_page_number(last.text):
+        return not cues.ends_sentence(last.text)
+    if any(n.widest_gap > 2 and _NUMBER_AT_AN_END.search(n.text) for n in row.lines):
+        return not cues.is_contents_entry(last.text)
+    is_note = cues.ends_sentence(last.text) or cues.is_numbered(first.text)
+    is_small = size < _SMALL_PRINT * body_size and not faces.is_bold(first.faces)
+    return is_small and row.edge[1] > 0 and not is_note
+
+
+def _is_page_number(text: str) -> bool:
+    return bool(_PAGE_NUMBER.fullmatch("".join(unicodedata.normalize("NFKC", text).split())))

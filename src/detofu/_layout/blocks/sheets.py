@@ -1,0 +1,80 @@
+"""A page as blocks take it: its lines, its tables, and what is set between its lines."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from detofu._layout.blocks import gutters, stacks
+from detofu._layout.blocks.lines import Line, joined, pieces
+from detofu._layout.page import PageText
+from detofu._layout.tables import PageTable
+from detofu._scripts import width
+
+_PROSE_WIDTH = 40  # in the columns of a terminal
+_MOSTLY = 2 / 3
+_READING = re.compile("[ぁ-ヿㄅ-ㄯ﹅﹆•●◦○、]")  # kana, bopomofo and the dots of emphasis
+
+
+@dataclass(frozen=True)
+class Sheet:
+    page: PageText
+    box: tuple[float, ...]  # what a viewer shows
+    tables: Sequence[PageTable]
+    lines: list[Line]
+    furigana: list[Line]
+    scraps: list[Line]  # other small print between the lines
+
+    @classmethod
+    def of(
+        cls, page: PageText, box: tuple[float, ...], tables: Sequence[PageTable], faces: list[str]
+    ) -> "Sheet":
+        """`faces` names the typeface of each font."""
+        tables = [table for table in tables if not _is_frame(table)]
+        wanted = np.ones(len(page.clusters), bool)
+        for table in tables:
+            wanted[table.clusters] = False
+        found = list(pieces(page, wanted, faces))
+        furigana = [n for n in found if page.clusters.glosses[n.rows[0]] and _is_reading(n.text)]
+        lines, scraps = [], []
+        for parallel in by_direction(_without(found, furigana)):
+            whole = [joined(page, parts) for parts in gutters.within_columns(parallel)]
+            scraps += (wedged := stacks.wedged(whole))
+            lines += _without(whole, wedged)
+        return cls(page, box, tables, lines, furigana, scraps)
+
+    @property
+    def turn(self) -> complex:
+        """The direction of most of its text."""
+        amounts: Counter[complex] = Counter()
+        for line in self.lines:
+            amounts[line.turn] += len(line.rows)
+        for table in self.tables:
+            directions = self.page.clusters.segments.directions[table.clusters]
+            amounts[complex(directions[len(directions) // 2].round())] += len(directions)
+        return max(amounts, key=amounts.__getitem__, default=1)
+
+
+def by_direction(lines: list[Line]) -> list[list[Line]]:
+    ordered = sorted(lines, key=lambda line: (line.turn.real, line.turn.imag))
+    return [list(group) for _, group in groupby(ordered, lambda line: line.turn)]
+
+
+def _without(lines: list[Line], others: list[Line]) -> list[Line]:
+    unwanted = set(others)
+    return [line for line in lines if line not in unwanted]
+
+
+def _is_frame(found: PageTable) -> bool:
+    """Rules around columns of prose make cells, but those are better read as paragraphs."""
+    cells = found.table.cells
+    prose = sum(max(map(width, cell.text.split("\n"))) > _PROSE_WIDTH for cell in cells)
+    return prose > _MOSTLY * len(cells)
+
+
+def _is_reading(text: str) -> bool:
+    """Small print just over a line can also be a label, which must not be lost with the glosses."""
+    return 2 * len(_READING.findall(text)) > len(text.replace(" ", ""))

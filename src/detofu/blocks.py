@@ -1,0 +1,37 @@
+"""A page's prose: its paragraphs, headings and whatever else is read as one piece."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from detofu.tables import Table
+
+
+class BlockKind(StrEnum):
+    """Later releases may add kinds."""
+
+    PARAGRAPH = "paragraph"
+    HEADING = "heading"
+    LIST_ITEM = "list item"
+    CAPTION = "caption"
+    TABLE = "table"
+    FOOTNOTE = "footnote"
+    NOTE = "note"
+    RUNNING_HEAD = "running head"
+    PAGE_NUMBER = "page number"
+    FURIGANA = "furigana"
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    kind: BlockKind
+    text: str
+    """On one line. A table has a line for each row, with tabs between its cells."""
+    box: tuple[float, float, float, float]
+    """Left, bottom, right and top, in the page's default user space."""
+    confidence: float
+    """The lowest of its characters'."""
+    level: int = 0
+    """How deep a heading or a list item lies, from 1."""
+    continues: bool = False
+    """It is the rest of a paragraph from the page before."""
+    table: Table | None = field(default=None, repr=False)
