@@ -37,11 +37,14 @@ class Recognition:
             if font.facts.type3:  # its em is at best a guess
                 measures[font.glyphs] = 0
         self._look(np.flatnonzero(inked), measures)
+        gathered = np.zeros(len(inked), bool)
         for font in survey.fonts:
             if font.facts.mixed_bitmaps:
-                self._size_up(font.glyphs[inked[font.glyphs]], survey.pages)
+                gathered[font.glyphs] = True
             else:
                 self._refit(font, font.glyphs[inked[font.glyphs]])
+        if (gathered & inked).any():
+            self._size_up(np.flatnonzero(gathered & inked), survey.pages)
         self._look(np.flatnonzero(inked & (self.geometry != measures).any(axis=1)), self.geometry)
         for font in survey.fonts:
             self._note_if_mute(font.glyphs[inked[font.glyphs]].tolist())

@@ -5,7 +5,7 @@ Each is measured by the letters that stand beside it on the page, which are of i
 
 import numpy as np
 
-from detofu._values import Bools, Floats, Ints, PageMarks
+from detofu._values import Bools, Floats, Ints, PageMarks, Points
 
 _REACH = 4  # marks on either side
 _LISTED_NEAR = 5  # glyphs on either side
@@ -18,11 +18,19 @@ _OTHER_WORD, _LISTED = 0.2, 0.05
 
 
 class Neighbours:
-    """Pairs of a font's inked glyphs, by their rows in `boxes`."""
+    """Pairs of inked glyphs. A font that is full goes on in another, so all are taken together."""
 
     def __init__(self, glyphs: Ints, geometry: Floats, pages: list[PageMarks]) -> None:
-        self._boxes = geometry[glyphs]
-        pairs = np.hstack([_pairs(page, glyphs, self._boxes) for page in pages])
+        """`glyphs` are in order. Their fonts' ems differ, so the commonest is used for all."""
+        marks = PageMarks.joined(pages)
+        marks = marks.only(np.isin(marks.glyphs, glyphs) & (marks.forward != 0))
+        rows, ems = np.searchsorted(glyphs, marks.glyphs), np.abs(marks.forward)
+        em = float(np.median(ems)) if len(ems) else 1
+        sizes = np.ones(len(glyphs))
+        sizes[rows] = ems / em
+        self._boxes = geometry[glyphs] * sizes[:, None]
+        steps = np.diff(marks.origins) / (marks.forward / ems * em)[1:]
+        pairs = _pairs(rows, steps, self._boxes)
         self._ones, self._others = pairs[:2].astype(int)
         self._weights, self._rises = pairs[2:]
 
@@ -55,11 +63,8 @@ class Neighbours:
         return scales
 
 
-def _pairs(page: PageMarks, glyphs: Ints, boxes: Floats) -> Floats:
+def _pairs(rows: Ints, steps: Points, boxes: Floats) -> Floats:
     """Four rows: a glyph, its neighbour, their weight, and how much higher its ink begins."""
-    marks = np.flatnonzero(np.isin(page.glyphs, glyphs) & (page.forward != 0))
-    rows = np.searchsorted(glyphs, page.glyphs[marks])
-    steps = np.diff(page.origins[marks]) / page.forward[marks[1:]]
     gaps = steps.real + boxes[rows[1:], 0] - boxes[rows[:-1], 2]
     rises = steps.imag + np.diff(boxes[rows, 1])
     is_break = (gaps > _LINE_GAP) | (gaps < -_OVERLAP) | (np.abs(rises) > _LINE_STEP)

@@ -17,7 +17,7 @@ from detofu._decide.texts import spelt_out, without_radicals
 from detofu._decide.tuning import FITTED, Weights
 from detofu._decide.unseen import taken_on_trust
 from detofu._decide.widths import Pitch, is_cjk
-from detofu._values import Decision, FontFacts, GlyphUse, Ints, Sightings
+from detofu._values import Claim, Decision, FontFacts, GlyphUse, Ints, Sightings, Witness
 from detofu.settings import Settings
 from detofu.values import UNREAD, Reason
 
@@ -85,7 +85,7 @@ def _at_their_widths(
 def _final(decision: Decision, glyph: GlyphUse, settings: Settings) -> Decision:
     if decision.reason is Reason.KEPT or decision.text == UNREAD:
         return decision
-    if glyph.given and _says_the_same(glyph.given.text, decision.text):
+    if glyph.given and _says_the_same(glyph.given, decision.text):
         return replace(decision, text=glyph.given.text, reason=Reason.KEPT)
     if decision.confidence < settings.min_confidence:
         runners_up = ((decision.text, decision.confidence), *decision.runners_up)
@@ -93,7 +93,10 @@ def _final(decision: Decision, glyph: GlyphUse, settings: Settings) -> Decision:
     return decision
 
 
-def _says_the_same(given: str, read: str) -> bool:
+def _says_the_same(claim: Claim, read: str) -> bool:
+    given = claim.text
+    if claim.witness is Witness.CODE:  # an o may have the code of º by chance
+        return given == read
     if without_radicals(given) != given or not given.isprintable():
         return False
     return unicodedata.normalize("NFKC", given) == unicodedata.normalize("NFKC", read)

@@ -58,6 +58,7 @@ def describe(pdf: pikepdf.Pdf, font: Font, visible: Bools, mirroring: Floats) ->
         codes,
         em=size.em,
         mirrored=mirrored,
+        lift=size.lift,
         existing_map={code: text for code, text in mapped.items() if code not in unheeded},
     )
     return Description(use, size.displacements, size.advances, unheeded)

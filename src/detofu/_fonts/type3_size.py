@@ -31,6 +31,7 @@ class Size:
     em: float = 1
     em_known: bool = True
     mixed_bitmaps: bool = False
+    lift: float = 0  # in ems
 
 
 def fit(pdf: pikepdf.Pdf, copy: pikepdf.Object, codes: list[bytes], mirrored: bool) -> Size:
@@ -46,11 +47,12 @@ def fit(pdf: pikepdf.Pdf, copy: pikepdf.Object, codes: list[bytes], mirrored: bo
     levels = boxes[inked, 1::2] * (-1 if mirrored else 1)
     if is_mixed:
         em = max(em, float(np.ptp(levels)) / (_HIGHEST - _LOWEST))
+    lift = 0.0
     if levels.min() < _LOWEST * em or levels.max() > _HIGHEST * em:
-        lift = ((_LOWEST + _HIGHEST) * em - levels.min() - levels.max()) / 2
-        copy.FontMatrix = [*matrix[:5], matrix[5] + float(-lift if mirrored else lift)]
+        lift = float((_LOWEST + _HIGHEST) * em - levels.min() - levels.max()) / 2
+        copy.FontMatrix = [*matrix[:5], matrix[5] + (-lift if mirrored else lift)]
     advances = boxes[:, 2] / em + _BITMAP_BEARINGS * inked if is_mixed else displacements / em
-    return Size(displacements, np.abs(advances), em, em == 1 and not is_mixed, is_mixed)
+    return Size(displacements, np.abs(advances), em, em == 1 and not is_mixed, is_mixed, lift / em)
 
 
 def _measured(

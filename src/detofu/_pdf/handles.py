@@ -50,6 +50,7 @@ class FontUse:
     em: float  # in text space units
     mirrored: bool
     existing_map: dict[bytes, str]
+    lift: float = 0  # ems by which the copy raises its glyphs, so that they fit into their pictures
 
 
 @dataclass(frozen=True)

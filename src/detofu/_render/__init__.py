@@ -22,4 +22,5 @@ def draw_glyphs(fonts: list[FontUse], glyphs: list[GlyphUse], wanted: Bools) -> 
             pictures[rows], geometry[rows, :4] = draw(
                 font.drawable_copy, codes, scale=1 / font.em, mirrored=font.mirrored
             )
+            geometry[rows[geometry[rows, 2] > geometry[rows, 0]], 1:4:2] -= font.lift
     return Drawings(pictures, geometry)
