@@ -2,9 +2,11 @@
 
 import re
 import subprocess
+import sys
 import tarfile
 import tempfile
 import tomllib
+import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -57,5 +59,19 @@ def npm(package: str, work: Path) -> Path:
             [archive] = Path(scratch).glob("*.tgz")
             with tarfile.open(archive) as files:
                 files.extractall(Path(scratch, "files"), filter="data")
+            Path(scratch, "files").rename(folder)
+    return folder
+
+
+def pypi(requirement: str, work: Path) -> Path:
+    folder = work / "pypi" / requirement.partition("=")[0]
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=work) as scratch:
+            download = ["pip", "download", "--quiet", "--no-deps", "--only-binary=:all:"]
+            subprocess.run([sys.executable, "-m", *download, requirement], cwd=scratch, check=True)
+            [archive] = Path(scratch).glob("*.whl")
+            with zipfile.ZipFile(archive) as files:
+                files.extractall(Path(scratch, "files"))
             Path(scratch, "files").rename(folder)
     return folder

@@ -13,6 +13,7 @@ from detofu._classify import Recognition, resized
 from detofu._classify.glances import glances
 from detofu._content import appearances, place, record_pages
 from detofu._decide import decide, garbage_layers, taken_on_trust
+from detofu._decide.word_fonts import telling_glyphs
 from detofu._fonts import FontTable, describe_fonts
 from detofu._layout import PageText, Spellings, arrange, reading_sequence
 from detofu._pdf.handles import ShownFont, Survey
@@ -82,17 +83,28 @@ def read(
     seen = Recognition(drawings, found)
     found, resized_drawings = resized(found, drawings, seen.geometry)
     flows = arrange(found.pages)
+    facts = [font.facts for font in found.fonts]
     decisions = decide(
-        [font.facts for font in found.fonts],
+        facts,
         found.glyphs,
         seen,
         lambda: reading_sequence(found.pages + found.hidden, flows + arrange(found.hidden)),
         settings,
     )
+    words = None
+    if telling := telling_glyphs(facts, found.glyphs, seen):
+        from detofu._word_pipeline import read_words
+
+        words = read_words(found, flows, resized_drawings, seen, decisions, set(telling), settings)
+        decisions = words.decisions
     decisions, notices = amendments.apply(found, drawings, decisions)
     notices += found.notices
+    marked, spans = words.spans(decisions) if words else (found.pages, [[] for _ in flows])
     spellings = Spellings(found.glyphs, decisions, resized_drawings.ink_middles)
-    pages = [PageText(*page, spellings) for page in zip(found.pages, flows, strict=True)]
+    pages = [
+        PageText(marks, flow, spellings, own)
+        for marks, flow, own in zip(marked, flows, spans, strict=True)
+    ]
     notices += garbage_layers(found.pages, found.glyphs, decisions, lambda at: pages[at].plain())
     return Reading(pdf, found, decisions, pages, notices, settings, amendments, limits)
 

@@ -92,6 +92,7 @@ class Replacement:
     # The object numbers and generations of its dictionary, or of the streams that spell that out.
     holders: tuple[tuple[int, int], ...] = ()
     spelt: bytes = b""  # its string, as those streams have it
+    refuted: bool = False  # by the words that its glyphs draw
 
 
 _COLUMNS = ("glyphs", "origins", "forward", "across", "advances", "vertical", "moves")

@@ -8,7 +8,7 @@ from pikepdf import Name
 import detofu
 from tests.builders import Builder, face, healthy
 from tests.builders.fonts import Face, Glyph
-from tests.texts import ENGLISH, FIGURES, JAPANESE, THAI, as_read
+from tests.texts import ENGLISH, FIGURES, GEORGIAN, JAPANESE, as_read
 
 
 class Drawn(Face):
@@ -56,8 +56,8 @@ def test_unfamiliar_drawings_keep_characters_that_we_lack(first):
 
 
 def test_a_script_that_we_know_by_sight_is_not_passed_off_as_another():
-    lies = {char: chr(0x1200 + n) for n, char in enumerate(dict.fromkeys(THAI))}
-    assert set(read(healthy("thai", THAI, but=lies))[0]).isdisjoint(lies.values())
+    lies = {char: chr(0x1200 + n) for n, char in enumerate(dict.fromkeys(GEORGIAN))}
+    assert set(read(healthy("georgian", GEORGIAN, but=lies))[0]).isdisjoint(lies.values())
 
 
 @pytest.mark.parametrize(
@@ -117,9 +117,11 @@ def test_a_joiner_outlives_a_false_map():
 
 def test_brackets_in_right_to_left_text_may_be_mapped_as_their_mirror_images():
     builder = Builder()
-    letters = builder.font("thai", THAI[:3]).map(builder.pdf, dict(zip(THAI, "אבג", strict=False)))
+    letters = builder.font("georgian", GEORGIAN[:3]).map(
+        builder.pdf, dict(zip(GEORGIAN, "אבג", strict=False))
+    )
     brackets = builder.font("serif", "()").map(builder.pdf, {"(": ")", ")": "("})
-    builder.page(builder.show(letters, THAI[:3]), builder.show(brackets, "()", y=700))
+    builder.page(builder.show(letters, GEORGIAN[:3]), builder.show(brackets, "()", y=700))
     assert [font.status for font in detofu.open(builder.bytes()).fonts] == ["healthy"] * 2
 
 

@@ -18,7 +18,7 @@ SOURCES = {
     "hei": ("fonts-wqy-microhei", "wqy-microhei.ttc"),
     "batang": ("@expo-google-fonts/gowun-batang@0.4.1", "GowunBatang_400Regular.ttf"),
     "serif": ("@expo-google-fonts/literata@0.4.3", "Literata_400Regular.ttf"),
-    "thai": ("fonts-noto-core", "NotoLoopedThai-Regular.ttf"),
+    "georgian": ("fonts-noto-core", "NotoSansGeorgian-Regular.ttf"),
 }
 
 mentioned = "".join(path.read_text("utf-8") for path in HERE.parent.rglob("*.py"))

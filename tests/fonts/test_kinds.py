@@ -69,11 +69,11 @@ def test_one_damaged_font_does_not_stop_the_rest():
 
 
 def test_the_programs_own_cmap_names_what_the_recogniser_does_not_know():
-    text = "โรงงานผลต"
+    text = "ქარხანამ"
     codes = {char: number for number, char in enumerate(sorted(set(text)), 1)}
     cmap = {ord(char): f"cid{code:05}" for char, code in codes.items()}
     assert detofu.extract_text(
-        broken("thai", text, "cid-truetype", codes=codes, cmap=cmap)
+        broken("georgian", text, "cid-truetype", codes=codes, cmap=cmap)
     ) == as_read(text)
 
 

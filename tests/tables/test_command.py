@@ -65,8 +65,8 @@ def test_json(command, ledger, name):
 
 def with_an_unread_glyph(x, y):
     sheet = Sheet().table(STOCK).grid()
-    font = sheet.builder.font("thai", "ก")
-    return sheet.draw(Builder.show(font, "ก", x, y)).bytes()
+    font = sheet.builder.font("georgian", "ა")
+    return sheet.draw(Builder.show(font, "ა", x, y)).bytes()
 
 
 def test_an_unread_cell_is_named_and_fails_strict(command, write):

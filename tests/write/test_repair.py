@@ -11,7 +11,7 @@ from pikepdf import Dictionary, Name, String
 
 import detofu
 from tests.builders import KINDS, Builder, broken, healthy
-from tests.texts import ENGLISH, FIGURES, JAPANESE, THAI
+from tests.texts import ENGLISH, FIGURES, GEORGIAN, JAPANESE
 
 
 def pdfium_text(data, password=None):
@@ -204,7 +204,9 @@ def test_a_failed_write_leaves_nothing(tmp_path, ledger, monkeypatch):
 
 
 def test_an_unread_glyph_keeps_its_private_use_character():
-    data = healthy("thai", THAI, but=dict.fromkeys(THAI, "\uf70a") | {THAI[0]: None})
+    data = healthy(
+        "georgian", GEORGIAN, but=dict.fromkeys(GEORGIAN, "\uf70a") | {GEORGIAN[0]: None}
+    )
     assert set(pdfium_text(detofu.open(data).to_bytes())) == {"\uf70a", "\ufffd"}
 
 

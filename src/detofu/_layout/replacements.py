@@ -23,6 +23,8 @@ def credible(marks: PageMarks, spellings: Spellings) -> list[Span]:
 
 def repeats_garbage(replacement: Replacement, marks: PageMarks, spellings: Spellings) -> bool:
     """Does it only say again what a false map says?"""
+    if replacement.refuted:
+        return True
     glyphs = marks.glyphs[replacement.start : replacement.end]
     if spellings.kept[glyphs].all() or not replacement.text:
         return False

@@ -1,0 +1,72 @@
+"""Decide the text of scripts whose glyphs are not characters, from the pictures of their words."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from functools import cache
+
+from detofu._decide.words.actual_text import reconciled
+from detofu._decide.words.identify import NASTALIQ, identify
+from detofu._decide.words.sample import sample
+from detofu._decide.words.script_reading import Evidence, ScriptReading, Syllable
+from detofu._spelling import LATIN, scripts
+from detofu._values import Decision, PageMarks, Span
+from detofu._word_values import WordSight
+from detofu.values import UNREAD, Reason
+
+__all__ = ["Evidence", "WordReading"]
+
+_WORDS_PER_GLYPH = 8
+
+
+class WordReading:
+    """`look` gives what the word reader sees in some of the words."""
+
+    def __init__(
+        self, evidence: Evidence, telling: set[int], look: Callable[[list[int]], list[WordSight]]
+    ) -> None:
+        self._evidence = evidence
+        words, font_of = evidence.words, [glyph.font for glyph in evidence.glyphs]
+        chosen = sample(words, _WORDS_PER_GLYPH, every_pair=True)
+        sights = dict(zip(chosen, look(chosen), strict=True))
+        self._styles = identify(words, sights, font_of, telling)
+        by_style: dict[str, dict[int, WordSight]] = defaultdict(dict)
+        for number, sight in sights.items():
+            by_style[self._styles[number]][number] = sight
+        self._readings = {
+            code: ScriptReading(scripts()[code], own, evidence)
+            for code, own in by_style.items()
+            if code in scripts() and code != LATIN
+        }
+        self.decisions = list(evidence.decisions)
+        votes: dict[int, Counter[str]] = defaultdict(Counter)
+        for word, style in zip(words, self._styles, strict=True):
+            for glyph in word.glyphs:
+                votes[glyph][style] += 1
+        for glyph, styles in votes.items():
+            style, alone = styles.most_common(1)[0][0], self.decisions[glyph]
+            if style == NASTALIQ and glyph in telling and alone.reason is not Reason.KEPT:
+                self.decisions[glyph] = Decision(UNREAD, 0, Reason.UNKNOWN_SHAPE)
+            elif style in self._readings:
+                self.decisions[glyph] = self._readings[style].decisions.get(glyph, alone)
+
+    def spans(self, decisions: list[Decision]) -> tuple[list[PageMarks], list[list[Span]]]:
+        """The pages, with their /ActualText judged, and the spans of each.
+
+        `decisions` are the final ones, with the user's corrections.
+        """
+
+        @cache
+        def syllables(words: tuple[int, ...]) -> list[Syllable]:
+            styles = Counter(self._styles[word] for word in words if self._styles[word] != LATIN)
+            reading = self._readings.get(max(styles, key=styles.__getitem__, default=LATIN))
+            return list(reading.syllables(words, decisions)) if reading else []
+
+        evidence = self._evidence
+        spans: list[list[Span]] = [[] for _ in evidence.pages]
+        for showing in evidence.showings:
+            spans[showing.page] += [
+                Span(tuple(showing.marks[at] for at in s.places), s.text, s.confidence)
+                for s in syllables(showing.words)
+            ]
+        false_fonts = {font for reading in self._readings.values() for font in reading.false_fonts}
+        return reconciled(evidence.pages, spans, evidence.glyphs, decisions, false_fonts)

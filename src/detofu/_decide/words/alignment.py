@@ -1,0 +1,88 @@
+"""Share a word's labels among its glyphs."""
+
+import math
+from collections.abc import Sequence
+
+from detofu._decide.words.votes import Parts, Poll
+from detofu._word_values import Word
+
+_LONGEST_PART = 8
+_SLACK = 1.3  # slots: how far off its glyph's ink a label often is
+_FARTHEST = 7
+_NO_ADVANCE = 0.02  # ems
+_COVERED = 0.6  # of a glyph's advance, within a wider neighbour's
+
+
+def glyph_order(word: Word, middles: Sequence[float], right_to_left: bool) -> list[int]:
+    """The word's glyphs in the order of their labels: as the script runs, a sign after its letter.
+
+    `middles` are where the glyphs' ink lies, in the word's ems.
+    """
+    spans = [
+        (at.real, at.real + step) for at, step in zip(word.origins, word.advances, strict=True)
+    ]
+    places = range(len(spans))
+    letters = [at for at in places if word.advances[at] > _NO_ADVANCE]
+    pens = [spans[at][0] for at in letters]
+    if not letters or (not right_to_left and pens == sorted(pens)):
+        return list(places)
+    letters = [at for at in letters if not _is_covered(at, letters, spans)]
+    sign = -1 if right_to_left else 1
+
+    def key(at: int) -> tuple[float, bool, int]:
+        if at in letters:
+            return sign * sum(spans[at]), False, 0
+        base = min(letters, key=lambda b: max(spans[b][0] - middles[at], middles[at] - spans[b][1]))
+        return sign * sum(spans[base]), True, abs(at - base)
+
+    return sorted(places, key=key)
+
+
+def _is_covered(at: int, others: list[int], spans: list[tuple[float, float]]) -> bool:
+    left, right = spans[at]
+    return any(
+        end - start > right - left
+        and min(right, end) - max(left, start) > _COVERED * (right - left)
+        for start, end in map(spans.__getitem__, others)
+    )
+
+
+class Aligner:
+    """The ways to cut one word's labels, with what each costs by where the labels lie."""
+
+    def __init__(
+        self, labels: str, slots: Sequence[float], extents: Sequence[tuple[float, float]]
+    ) -> None:
+        self._labels = labels
+        self._steps: list[list[tuple[int, int, str, float]]] = []
+        starts = {0}
+        for glyph, (left, right) in enumerate(extents):
+            is_last, steps = glyph == len(extents) - 1, []
+            for start in starts:
+                fit = 1.0
+                for end in range(start, len(labels) + 1):
+                    if end > start:
+                        off = max(left - slots[end - 1], slots[end - 1] - right, 0)
+                        overshoots = slots[end - 1] - right > _FARTHEST
+                        if not is_last and (overshoots or end - start > _LONGEST_PART):
+                            break
+                        fit *= math.exp(-(min(off / _SLACK, 4) ** 2) / 2)
+                    if not is_last or end == len(labels):
+                        steps.append((start, end, labels[start:end], fit))
+            # A label that lies far behind the next glyph cannot be left to it.
+            reach = max(end for _, end, _, _ in steps)
+            behind = min((ahead for ahead, _ in extents[glyph + 1 :]), default=0) - _FARTHEST
+            self._steps.append([s for s in steps if s[1] == reach or slots[s[1]] >= behind])
+            starts = {end for _, end, _, _ in self._steps[-1]}
+
+    def best(self, polls: Sequence[Poll]) -> Parts:
+        paths: dict[int, tuple[float, Parts]] = {0: (1, ())}
+        for steps, poll in zip(self._steps, polls, strict=True):
+            longer: dict[int, tuple[float, Parts]] = {}
+            for start, end, part, fit in steps:
+                chance, parts = paths[start]
+                chance *= fit * poll[part]
+                if end not in longer or chance > longer[end][0]:
+                    longer[end] = chance, (*parts, part)
+            paths = longer
+        return paths[len(self._labels)][1]

@@ -1,0 +1,77 @@
+"""How likely a string of labels is as a word of a language: interpolated 5-grams."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from detofu._spelling import Script
+from detofu._values import Floats
+
+FOLDER = Path(__file__).with_name("model")
+ORDER = 5
+STEPS_PER_NAT = 16
+# An n-gram's key, its own share of its context, and the share that it leaves to shorter contexts.
+ROW = np.dtype([("key", "<u4"), ("share", "u1"), ("leftover", "u1")])
+_UNSEEN = 1e-2  # the chance of a label, before any count
+_NON_LETTER, _POINT = 4.5, 3.5  # nats
+
+
+def keys_by_order(text: str) -> list[NDArray[np.uint32]]:
+    """For each length up to ORDER, the key of the n-gram that ends at each character."""
+    points = np.frombuffer(text.encode("utf-32-le"), "<u4")
+    keys = [points * np.uint32(0x9E3779B1)]
+    for _ in range(ORDER - 1):
+        before = np.roll(keys[-1], 1)
+        keys.append((before ^ before >> 15) * np.uint32(0x85EBCA6B) + keys[0])
+    return keys
+
+
+def padded(labels: str) -> str:
+    """Words are modelled one by one: the opening spaces hide the word before."""
+    return f"{' ' * (ORDER - 1)}{labels} "
+
+
+class Language:
+    def __init__(self, tag: str, script: Script) -> None:
+        self.tag, self.script = tag, script
+        table = np.load(FOLDER / f"{tag}.npy")
+        self._keys = np.ascontiguousarray(table["key"])
+        self._shares, self._leftovers = (
+            np.exp(table[column] / -STEPS_PER_NAT) for column in ("share", "leftover")
+        )
+        self._without_points = dict.fromkeys(map(ord, script.points))
+        self._non_letters = re.compile(f"[^{script.letters}]+")
+
+    def log_chances(self, words: list[str]) -> Floats:
+        texts, extras = zip(*map(self._letters, words), strict=True)
+        text = "".join(texts)
+        chances, leftover = np.full(len(text), _UNSEEN), np.full(len(text), _UNSEEN)
+        for keys in keys_by_order(text):
+            rows = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
+            is_known = self._keys[rows] == keys
+            chances = chances * leftover + self._shares[rows] * is_known
+            leftover = np.roll(np.where(is_known, self._leftovers[rows], 1), 1)
+        is_space = np.frombuffer(text.encode("utf-32-le"), "<u4") == ord(" ")
+        logs = np.where(is_space & np.roll(is_space, 1), 0, np.log(chances.clip(max=1)))
+        starts = np.cumsum([0, *map(len, texts[:-1])])
+        return np.add.reduceat(logs, starts) - extras
+
+    def _letters(self, word: str) -> tuple[str, float]:
+        """The word's runs of letters, and the flat cost of the rest."""
+        bare = word.translate(self._without_points)
+        runs = self._non_letters.split(bare)
+        others = len(bare) - sum(map(len, runs))
+        return "".join(map(padded, runs)), others * _NON_LETTER + (len(word) - len(bare)) * _POINT
+
+
+@cache
+def language(tag: str, script: Script) -> Language:
+    return Language(tag, script)
+
+
+def likeliest_language(script: Script, words: list[str], hints: tuple[str, ...]) -> Language:
+    tags = [tag for tag in script.languages if tag in hints] or script.languages
+    return max((language(tag, script) for tag in tags), key=lambda c: c.log_chances(words).sum())

@@ -1,0 +1,257 @@
+"""The words of one script in a document: each glyph's decision, and each syllable's text."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+
+from detofu._decide.texts import is_meaningful
+from detofu._decide.words import maps
+from detofu._decide.words.alignment import glyph_order
+from detofu._decide.words.language import likeliest_language
+from detofu._decide.words.solver import Entry, solve
+from detofu._decide.words.syllables import syllable_starts
+from detofu._spelling import Script, substituted
+from detofu._values import Decision, GlyphUse, PageMarks, Sightings
+from detofu._word_values import Showing, Word, WordSight
+from detofu.settings import Settings
+from detofu.values import UNREAD, Reason
+
+_CLEAR_SHAPE = 4.5  # the glyph recogniser's log likelihood, from which it knows a sign or a digit
+_NEAR_BEST = 1.5
+_SHAPE_VOTES = 1.5
+_RUNNERS_UP = 3
+_USUAL = 0.9  # the share of a glyph's words from which its text is owed to its shape alone
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What is known of the document before its words are spelt."""
+
+    glyphs: list[GlyphUse]
+    pages: list[PageMarks]
+    seen: Sightings
+    decisions: list[Decision]  # as each glyph was decided alone
+    words: list[Word]
+    showings: list[Showing]
+    ink_middles: dict[int, float]
+    settings: Settings
+
+    @cached_property
+    def bare_words(self) -> set[int]:
+        """Those that are shown somewhere with no /ActualText over any of their marks."""
+        covered = [
+            {row for span in page.replacements for row in range(span.start, span.end)}
+            for page in self.pages
+        ]
+        bare = (shown for shown in self.showings if covered[shown.page].isdisjoint(shown.marks))
+        return {word for shown in bare for word in shown.words}
+
+
+@dataclass(frozen=True)
+class Syllable:
+    places: tuple[int, ...]  # among the glyphs of its showing
+    text: str
+    confidence: float
+
+
+@dataclass(frozen=True)
+class _Piece:
+    """One glyph in one word."""
+
+    place: int
+    glyph: int
+    part: str
+    confidence: float
+
+
+class ScriptReading:
+    def __init__(self, script: Script, sights: dict[int, WordSight], evidence: Evidence) -> None:
+        self.script, self._evidence = script, evidence
+        self._entries = {
+            number: Entry(evidence.words[number].glyphs, self._order(number), sight, script)
+            for number, sight in sights.items()
+        }
+        entries = list(self._entries.values())
+        self.language = likeliest_language(
+            script, [entry.seen for entry in entries], evidence.settings.languages
+        )
+        numbers = {glyph for entry in entries for glyph in entry.glyphs}
+        self._claims = maps.claims_of(numbers, evidence.glyphs, script)
+        self._familiar = set(filter(self._is_familiar, numbers))
+        hints = self._claims.hints
+        for glyph in self._familiar:
+            ways = maps.ways_of(evidence.decisions[glyph].text, script)
+            hints[glyph] = dict.fromkeys(ways[:1], _SHAPE_VOTES) | hints[glyph]
+        self._votes = solve(entries, self.language, hints)
+
+        heard = [entry for n, entry in self._entries.items() if n in evidence.bare_words]
+        tried = [] if evidence.settings.trust_maps else heard
+        self._refuted = maps.refuted(tried, self._claims, evidence.glyphs, self.language)
+        self._elected: dict[int, Counter[str]] = defaultdict(Counter)
+        self._sureness: dict[int, list[float]] = defaultdict(list)
+        self._within_letters: Counter[int] = Counter()
+        for entry in entries:
+            for glyph, part, ballot in zip(entry.glyphs, entry.parts, entry.ballots, strict=True):
+                self._elected[glyph][part] += 1
+                self._sureness[glyph].append(ballot[part])
+            self._within_letters.update(entry.glyphs[at] for at in entry.within_letters(script))
+        heard_glyphs = {glyph for entry in heard for glyph in entry.glyphs}
+        lettered = {g for g in heard_glyphs if set(self._usual_part(g)) & set(script.letters)}
+        self._lettered_fonts = {evidence.glyphs[glyph].font for glyph in lettered}
+        self.false_fonts = {evidence.glyphs[glyph].font for glyph in self._refuted}
+        self.false_fonts |= self._lettered_fonts - self._claims.fonts
+        self.decisions = {glyph: self._decision(glyph) for glyph in sorted(numbers)}
+
+    def _order(self, number: int) -> list[int]:
+        word, middles = self._evidence.words[number], self._evidence.ink_middles
+        placed = zip(word.glyphs, word.origins, word.scales, strict=True)
+        inked = [at.real + middles[glyph] * scale.real for glyph, at, scale in placed]
+        return glyph_order(word, inked, self.script.right_to_left)
+
+    def _is_familiar(self, glyph: int) -> bool:
+        """Did the glyph recogniser clearly see the text that it was given alone?"""
+        seen, text = self._evidence.seen, self._evidence.decisions[glyph].text
+        best, likelihood = seen.best(glyph), seen.likelihood(glyph, text)
+        if best is None or not best.text or likelihood is None:
+            return False
+        return likelihood > max(_CLEAR_SHAPE, best.likelihood - _NEAR_BEST)
+
+    def _usual_part(self, glyph: int) -> str:
+        return self._elected[glyph].most_common(1)[0][0]
+
+    def _is_left_alone(self, glyph: int) -> bool:
+        """Is it a digit, a sign or a Latin letter, which the glyph recogniser knows better?"""
+        part = self._usual_part(glyph)
+        if not self._is_common(part):
+            return False
+        is_read = self._evidence.decisions[glyph].text != UNREAD
+        if not part and self._joins_letters(glyph):
+            return False
+        is_foreign_font = self._evidence.glyphs[glyph].font not in self._lettered_fonts
+        return glyph in self._familiar or is_foreign_font or (is_read and not part)
+
+    def _joins_letters(self, glyph: int) -> bool:
+        """A glyph that spells nothing may be a piece of a letter, or a kashida."""
+        return self._within_letters[glyph] > len(self._sureness[glyph]) / 2
+
+    def _is_common(self, labels: str) -> bool:
+        return self.script.own.isdisjoint(labels)
+
+    def _claim_stands(self, glyph: int) -> bool:
+        use = self._evidence.glyphs[glyph]
+        if use.given is None or not is_meaningful(use.given.text) or glyph in self._refuted:
+            return False
+        if use.font not in self._claims.fonts:
+            return self._usual_part(glyph) in maps.ways_of(use.given.text, self.script)
+        return not use.given.text.isspace()
+
+    def _decision(self, glyph: int) -> Decision:
+        use, alone = self._evidence.glyphs[glyph], self._evidence.decisions[glyph]
+        if self._is_left_alone(glyph):
+            return alone
+        if use.given and self._claim_stands(glyph):
+            return self._as_claimed(glyph, use.given.text)
+        part, sureness = self._usual_part(glyph), self._sureness[glyph]
+        text, confidence = self._spelt(part), sum(sureness) / len(sureness)
+        tally = self._votes.tally(glyph)
+        others = sorted(tally.keys() - {part}, key=lambda other: (-tally[other], other))
+        total = sum(tally.values())
+        runners_up = tuple((self._spelt(o), tally[o] / total) for o in others[:_RUNNERS_UP])
+        if confidence < self._evidence.settings.min_confidence:
+            return Decision(UNREAD, 0, Reason.UNSURE, ((text, confidence), *runners_up))
+        is_usual = self._elected[glyph][part] >= _USUAL * len(sureness)
+        return Decision(text, confidence, Reason.SHAPE if is_usual else Reason.CONTEXT, runners_up)
+
+    def _as_claimed(self, glyph: int, text: str) -> Decision:
+        """Recovered text is spelt one way throughout, with the true entries of its false map."""
+        font, part = self._evidence.glyphs[glyph].font, self._claimed_part(glyph, text)
+        goes_with_false = font not in self._claims.fonts and self.false_fonts
+        is_recovered = font in self.false_fonts or goes_with_false
+        if is_recovered and part != text and not (part and self._is_common(part)):
+            spelt = self._spelt(part)
+            if spelt != unicodedata.normalize("NFC", text):
+                return Decision(spelt, 1, Reason.FONT)
+        return Decision(text, 1, Reason.KEPT)
+
+    def _claimed_part(self, glyph: int, text: str) -> str:
+        ways = self._claims.ways.get(glyph) or maps.ways_of(text, self.script)
+        return max(ways, key=self._elected[glyph].__getitem__, default=text)
+
+    def _spelt(self, labels: str) -> str:
+        return substituted(self.script.text(labels), self.script.languages[self.language.tag])
+
+    def syllables(self, words: tuple[int, ...], decisions: list[Decision]) -> Iterator[Syllable]:
+        """Those of a showing that its glyphs' final `decisions` do not spell one by one."""
+        pieces: list[_Piece] = []
+        for number in words:
+            own = [self._settled(p, decisions) for p in self._pieces(number, len(pieces))]
+            pieces = own + pieces if self.script.right_to_left else pieces + own
+        starts = syllable_starts([piece.part for piece in pieces], self.script)
+        for start, end in pairwise([*starts, len(pieces)]):
+            if syllable := self._syllable(pieces[start:end], decisions):
+                yield syllable
+
+    def _pieces(self, number: int, offset: int) -> Iterator[_Piece]:
+        order = self._order(number)
+        if entry := self._entries.get(number):
+            glyphs, parts, ballots = entry.glyphs, entry.parts, entry.ballots
+            sureness = [ballot[part] for ballot, part in zip(ballots, parts, strict=True)]
+        else:
+            glyphs = tuple(self._evidence.words[number].glyphs[at] for at in order)
+            polls = self._votes.polls(glyphs)
+            parts = tuple(next(iter(poll.ranked(0)), UNREAD) for poll in polls)
+            sureness = [poll.share(part) for poll, part in zip(polls, parts, strict=True)]
+        return map(_Piece, (offset + at for at in order), glyphs, parts, sureness)
+
+    def _settled(self, piece: _Piece, decisions: list[Decision]) -> _Piece:
+        """A true map and the user's corrections hold over what the word's picture says."""
+        glyph, decision = piece.glyph, decisions[piece.glyph]
+        if decision.text == UNREAD or glyph not in self.decisions:
+            part = decision.text
+        elif decision.text != self.decisions[glyph].text:
+            part = self._corrected_part(piece.part, decision.text)
+        elif self._is_left_alone(glyph):
+            is_kept = self._evidence.glyphs[glyph].font in self._claims.fonts
+            if not is_kept and not self._is_common(piece.part):
+                return piece  # as a colon serves for a visarga
+            part = decision.text
+        elif self._claim_stands(glyph):
+            part = self._claimed_part(glyph, decision.text)
+            if part and self._is_common(part):
+                part = decision.text
+        elif decision.confidence == 1:
+            part = piece.part
+        else:
+            return piece
+        return replace(piece, part=part, confidence=decision.confidence)
+
+    def _corrected_part(self, read: str, text: str) -> str:
+        """The labels of a correction: a reph if the glyph was read as a sign, else a half form."""
+        ways = maps.ways_of(text, self.script) or [text]
+        return ways[0] if read[:1].isalpha() else ways[-1]
+
+    def _syllable(self, pieces: list[_Piece], decisions: list[Decision]) -> Syllable | None:
+        labels, drawn = (
+            "".join(piece.part for piece in pieces),
+            sorted(pieces, key=lambda p: p.place),
+        )
+        alone = [decisions[piece.glyph] for piece in drawn]
+        one_by_one = "".join(decision.text for decision in alone)
+        confidence = min(piece.confidence for piece in pieces)
+        fonts = {self._evidence.glyphs[piece.glyph].font for piece in pieces}
+        if all(d.reason is Reason.KEPT for d in alone) and fonts.isdisjoint(self.false_fonts):
+            text = self.script.text(labels)
+            if not self.script.to_text or text == unicodedata.normalize("NFC", one_by_one):
+                return None
+        else:
+            text = self._spelt(labels)
+        if (
+            len(pieces) == 1
+            and (labels == one_by_one or text == one_by_one)
+            and confidence >= min(alone[0].confidence, _USUAL)
+        ):
+            return None
+        return Syllable(tuple(piece.place for piece in drawn), text, confidence)

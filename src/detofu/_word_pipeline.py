@@ -1,0 +1,44 @@
+"""The stages again, for scripts whose glyphs are not characters. Other files never load this."""
+
+import numpy as np
+
+from detofu._classify.words import word_reader
+from detofu._decide.words import Evidence, WordReading
+from detofu._layout.word_shapes import cut_words
+from detofu._pdf.handles import Survey
+from detofu._render.word_images import Composer, draw_inks
+from detofu._values import Decision, Drawings, Flow, Sightings
+from detofu._word_values import WordSight
+from detofu.settings import Settings
+
+_TYPICAL_WORDS = 2000  # enough to measure the fonts by
+
+
+def read_words(
+    found: Survey,
+    flows: list[Flow],
+    drawings: Drawings,
+    seen: Sightings,
+    decisions: list[Decision],
+    telling: set[int],
+    settings: Settings,
+) -> WordReading:
+    """Read the fonts that have `telling` glyphs."""
+    font_of = [glyph.font for glyph in found.glyphs]
+    fonts = [found.fonts[font] for font in sorted({font_of[glyph] for glyph in telling})]
+    inks = draw_inks(fonts, drawings)
+    boxes, has_ink = np.zeros((len(font_of), 4)), np.zeros(len(font_of), bool)
+    for glyph, ink in inks.items():
+        boxes[glyph], has_ink[glyph] = (ink.left, ink.bottom, ink.right, ink.top), True
+    words, showings = cut_words(found.pages, flows, boxes, has_ink)
+    typical = [word for word in words if not telling.isdisjoint(word.glyphs)]
+    composer = Composer(inks, font_of, typical[:: 1 + len(typical) // _TYPICAL_WORDS])
+
+    def look(numbers: list[int]) -> list[WordSight]:
+        return word_reader().look([composer.image(words[number]) for number in numbers])
+
+    middles = {glyph: (ink.left + ink.right) / 2 for glyph, ink in inks.items()}
+    evidence = Evidence(
+        found.glyphs, found.pages, seen, decisions, words, showings, middles, settings
+    )
+    return WordReading(evidence, telling, look)

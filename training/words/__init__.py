@@ -1,0 +1,1 @@
+"""Train the word reader, for the scripts whose glyphs are not characters."""

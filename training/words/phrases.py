@@ -1,0 +1,148 @@
+"""Words to draw, with the vowel points, numbers and punctuation that a page gives them."""
+
+import random
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+from detofu._spelling import Script, scripts
+from training.words.vocabulary import Language, frequencies, listed_words
+
+_LISTED_WORDS = 120_000
+_COMMON_PUNCTUATION = ".....,,,,,::--()()\"'"
+_HARAKAT = [*"\u064e\u064e\u064f\u0650\u0652\u0651\u064b\u064b\u064c\u064d\u0670", "\u0651\u064e"]
+_NIQQUD = [
+    *"\u05b0\u05b0\u05b1\u05b2\u05b4\u05b4\u05b5\u05b6\u05b7\u05b8\u05b9\u05bb",
+    "\u05bc\u05b8",
+]
+
+# A chance for each word, a pattern, a chance for each match, and what may follow the match.
+_ADDITIONS = {
+    "Arab": [
+        (0.04, "[ء-ي]", 0.7, _HARAKAT),
+        (0.08, "[ء-ي]", 0.2, _HARAKAT),
+        (0.12, "[بت-خس-غف-هي](?=[آ-ي])", 0.4, ["ـ", "ـ", "ــ", "ــــ"]),
+    ],
+    "Hebr": [
+        (0.08, "ש", 1, "\u05c1\u05c1\u05c2"),
+        (0.08, "[א-ת]", 0.7, _NIQQUD),
+        (0.04, "[א-ת](?=[א-ת]$)", 1, '"'),
+    ],
+    # Older fonts have few conjuncts, and show a half form or a virama instead.
+    "Deva": [(0.12, "(?<!र)्(?=[क-यल-ह])", 1, "\u200d"), (0.02, "(?<!र)्(?=[क-ह])", 1, "\u200c")],
+    "Beng": [(0.01, "(?<!র)্(?=[ক-ম])", 1, "\u200c")],
+}
+
+
+@dataclass(frozen=True)
+class Run:
+    """Text that is shaped in one piece, and its labels from left to right."""
+
+    text: str
+    labels: str
+    right_to_left: bool = False
+
+
+class Phrases:
+    def __init__(self, language: Language, work: Path) -> None:
+        self.language, self._script = language, language.script
+        listed = listed_words(language, work)
+        listed = random.Random(0).sample(listed, min(len(listed), _LISTED_WORDS))
+        common = {word: share**0.6 for word, share in frequencies(language, work).items()}
+        pools = [pool for pool in (_favouring_rare_pairs(listed), common) if pool]
+        self._pools = [(list(pool), list(accumulate(pool.values()))) for pool in pools]
+        self._by_label = _by_label([*listed, *common], self._script)
+
+    def token(self, chance: random.Random) -> list[Run]:
+        """What stands between two spaces, from left to right."""
+        is_number = chance.random() < (0.3 if self._script.code == "Latn" else 0.08)
+        runs = [self._number(chance) if is_number else self._word(chance)]
+        if chance.random() < 0.03:
+            sign = chance.choice(_COMMON_PUNCTUATION + self._script.punctuation)
+            return [Run(sign, sign)]
+        if self._script.code == "Tibt" and not runs[0].text.endswith("་"):
+            runs.append(Run("་", "་"))
+        while chance.random() < 0.15:
+            common = _COMMON_PUNCTUATION + self._script.punctuation * 2
+            sign = chance.choice(chance.choice([common, common, scripts()["Latn"].punctuation]))
+            runs.insert(chance.choice([0, len(runs), len(runs)]), Run(sign, sign))
+        return runs[::-1] if self._script.right_to_left else runs
+
+    def _word(self, chance: random.Random) -> Run:
+        words, weights = chance.choice(self._pools)
+        [word] = chance.choices(words, cum_weights=weights)
+        if chance.random() < 0.12:
+            word = chance.choice(chance.choice(self._by_label))
+        if chance.random() < 0.03:
+            word = chance.choice([c for c in self._script.letters if c.isalpha()])
+        if self._script.code == "Latn":
+            word = chance.choice([word, word, word.upper(), word.title()])
+        for share, pattern, density, additions in _ADDITIONS.get(self._script.code, []):
+            if chance.random() < share:
+                word = _with_additions(word, pattern, density, additions, chance)
+        labels = self._script.labels(re.sub("[\u200c\u200d]", "", word))
+        if self._script.code == "Taml" and chance.random() < 0.25:
+            word = re.sub("ர(?=[்ிீ])", "\u200cா", word)  # as typewriters draw it
+        backward = self._script.right_to_left
+        return Run(word, labels[::-1] if backward else labels, backward)
+
+    def _number(self, chance: random.Random) -> Run:
+        digits = self._script.digits
+        if self.language.tag in ("fa", "ur"):
+            digits = "۰۱۲۳۴۵۶۷۸۹"
+        if not digits or chance.random() < (0.9 if self.language.tag in ("ta", "te") else 0.35):
+            digits = "0123456789"
+        groups = chance.choice([1, 1, 1, 2, 3])
+        text = chance.choice(".,/-:").join(
+            "".join(chance.choices(digits, k=chance.randint(1, 4))) for _ in range(groups)
+        )
+        return Run(text, self._script.labels(text))
+
+
+def gibberish(characters: frozenset[str], chance: random.Random) -> list[Run]:
+    """A word of a script that the reader does not know."""
+    letters = _unknown_letters(characters)
+    start = chance.randrange(max(1, len(letters) - 40))
+    return [Run("".join(chance.choices(letters[start : start + 80], k=chance.randint(2, 7))), "")]
+
+
+@cache
+def _unknown_letters(characters: frozenset[str]) -> list[str]:
+    known = "".join(script.letters + script.digits for script in scripts().values())
+    return sorted(
+        c for c in characters if c > "\u0390" and c not in known and _is_letter_or_symbol(c)
+    )
+
+
+def _is_letter_or_symbol(character: str) -> bool:
+    is_latin = "\u1d00" <= character <= "\u1eff" or character >= "\u2c60"
+    return unicodedata.category(character)[0] in "LMS" and not is_latin
+
+
+def _favouring_rare_pairs(words: list[str]) -> dict[str, float]:
+    counts = Counter(pair for word in words for pair in pairwise(f" {word}"))
+    return {
+        word: (min(counts[pair] for pair in pairwise(f" {word}")) + 30) ** -0.4 / len(word) ** 0.5
+        for word in words
+    }
+
+
+def _by_label(words: list[str], script: Script) -> list[list[str]]:
+    """The words that have each label, so that the rarest are met too."""
+    having = defaultdict(list)
+    for word in words:
+        for label in set(script.labels(word)):
+            having[label].append(word)
+    return [having[label] for label in sorted(having)]
+
+
+def _with_additions(
+    word: str, pattern: str, density: float, additions: list[str] | str, chance: random.Random
+) -> str:
+    return re.sub(
+        pattern, lambda m: m[0] + (chance.choice(additions) * (chance.random() < density)), word
+    )
