@@ -95,6 +95,7 @@ RULES = {
         unit="page",
         headline="{pages} {have} a hidden text layer that is garbage: run OCR again",
         sentence="{pages} {have} a hidden text layer that {fault}: run OCR again",
+        remedy=Remedy.OCR,
     ),
     FindingKind.UNREAD: Rule(
         "error",
@@ -143,6 +144,7 @@ RULES = {
         unit="character",
         headline="{count} read from outlines on {pages}",
         sentence="{pages} {have} text in outlines, which other tools miss: {count} read",
+        remedy=Remedy.REVIEW,
     ),
     FindingKind.OVERRULED: Rule(
         "note",

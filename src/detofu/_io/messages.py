@@ -12,11 +12,11 @@ def printable(message: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def some(examples: Sequence[str]) -> str:
-    return ", ".join(examples[:EXAMPLES]) + ", …" * (len(examples) > EXAMPLES)
+    return ", ".join([*examples[:EXAMPLES], "…"] if len(examples) > EXAMPLES else examples)
 
 
 def ranges(numbers: Sequence[int]) -> str:

@@ -56,7 +56,8 @@ def _commands(path: object) -> Iterator[str]:
         else:
             command = "L" if kind == raw.FPDF_SEGMENT_LINETO else "ZM" if index else "M"
         yield f"{command}{round(x.value * UNITS)} {round(y.value * UNITS)}"
-    yield "Z" * (count > 0)
+    if count > 0:
+        yield "Z"
 
 
 def _traced(ink: NDArray[np.uint8]) -> str:
