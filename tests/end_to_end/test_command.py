@@ -75,7 +75,8 @@ def test_unread_glyphs_warn_and_fail_only_when_strict(command, write):
     lax, strict = command("text", file.name), command("text", file.name, "--strict")
     assert (lax.returncode, strict.returncode, lax.out) == (0, 6, strict.out)
     assert lax.err.startswith(
-        f"detofu: a.pdf: font Anonymous: {len(set(GEORGIAN))} glyphs in {len(GEORGIAN)} places unread"
+        "detofu: a.pdf: font Anonymous: "
+        f"{len(set(GEORGIAN))} glyphs in {len(GEORGIAN)} places unread"
     )
 
 

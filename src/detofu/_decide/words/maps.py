@@ -1,14 +1,14 @@
 """What a PDF claims of the glyphs of these scripts, and whether the words bear it out."""
 
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from detofu._decide.words.language import Language
 from detofu._decide.words.solver import Entry, weigh, with_part
 from detofu._decide.words.votes import Parts, Tally
 from detofu._spelling import Script
-from detofu._values import GlyphUse, Witness
+from detofu._values import GlyphUse
 
 _MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 _MOSTLY = 0.5  # of a font's glyphs
@@ -35,7 +35,7 @@ def claims_of(numbers: set[int], glyphs: list[GlyphUse], script: Script) -> Clai
             ways = ways_of(given.text, script)
             if ways and any(way.strip(script.letters) == "" for way in ways):
                 in_script[glyphs[number].font].append(True)
-            elif given.text.isalpha() and given.witness is not Witness.CODE:
+            elif given.text.isalpha():
                 in_script[glyphs[number].font].append(False)
     fonts = {font for font, said in in_script.items() if sum(said) > _MOSTLY * len(said)}
     ways_by_glyph, hints = {}, {}
@@ -87,14 +87,18 @@ def refuted(
         and min(case.against, 2 * case.language_against) > _TO_DOUBT_A_FONT
         and _is_of_script(glyphs[glyph], language.script)
     }
-    return {
+    disputed = {
         glyph
         for glyph, case in cases.items()
         if glyphs[glyph].font in doubted
         and case.dissenting >= _DISSENT * case.words
-        and case.against > _TO_REFUTE
         and (case.read or _is_of_script(glyphs[glyph], language.script))
     }
+    # A map that is mostly disputed is no witness for the rest of its disputed glyphs.
+    claimed = Counter(glyphs[glyph].font for glyph in claims.ways)
+    lost = Counter(glyphs[glyph].font for glyph in disputed)
+    worthless = {font for font in doubted if lost[font] > _MOSTLY * claimed[font]}
+    return {g for g in disputed if cases[g].against > _TO_REFUTE or glyphs[g].font in worthless}
 
 
 def _is_of_script(glyph: GlyphUse, script: Script) -> bool:
