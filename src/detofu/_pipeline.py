@@ -21,7 +21,7 @@ from detofu._pdf.streams import bounded_streams
 from detofu._read_fonts import ReadFont
 from detofu._render import draw_glyphs
 from detofu._render.glyph_cells import draw
-from detofu._values import Decision, Glance, Ints, Notice
+from detofu._values import Decision, Ints, Notice
 from detofu.settings import Limits, Settings
 
 if TYPE_CHECKING:
@@ -126,11 +126,8 @@ def survey(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> Sur
     if not any(page.may_have_outlines for page in pages):
         return found
     from detofu._content.fills import Fills
-    from detofu._outlines import with_outlines
+    from detofu._outlines import Eyes, with_outlines
 
-    return with_outlines(pdf, found, Fills(pdf, records, table, limits), _glance, limits)
-
-
-def _glance(font: pikepdf.Object, codes: list[bytes]) -> list[Glance]:
-    pictures, _ = draw(font, codes)
-    return glances(pictures)
+    return with_outlines(
+        pdf, found, Fills(pdf, records, table, limits), Eyes(draw, glances), limits
+    )

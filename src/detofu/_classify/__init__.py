@@ -34,14 +34,14 @@ class Recognition:
         self._model = recogniser()
         measures = self.geometry.copy()
         for font in survey.fonts:
-            if font.facts.type3:  # its em is at best a guess
+            if font.facts.type3 and not font.facts.outlined:  # its em is at best a guess
                 measures[font.glyphs] = 0
         self._look(np.flatnonzero(inked), measures)
         gathered = np.zeros(len(inked), bool)
         for font in survey.fonts:
             if font.facts.mixed_bitmaps:
                 gathered[font.glyphs] = True
-            else:
+            elif not font.facts.outlined:
                 self._refit(font, font.glyphs[inked[font.glyphs]])
         if (gathered & inked).any():
             self._size_up(np.flatnonzero(gathered & inked), survey.pages)

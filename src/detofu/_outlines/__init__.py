@@ -12,22 +12,22 @@ from detofu._outlines.bearings import bearings
 from detofu._outlines.finding import Sighted, sighted
 from detofu._outlines.geometry import quantiles
 from detofu._outlines.places import Places
-from detofu._outlines.shapes import Look, Shapes
+from detofu._outlines.shapes import Eyes, Shapes
 from detofu._pdf.handles import Survey
 from detofu._values import Ints, Notice, PageMarks, Paths
 from detofu.settings import Limits
 from detofu.values import FindingKind
 
-__all__ = ["with_outlines"]
+__all__ = ["Eyes", "with_outlines"]
 
 # A page's paths, and how many of its marks are drawn before each.
 ReadPaths = Callable[[PageMarks], tuple[Paths, Ints] | None]
 
 
 def with_outlines(
-    pdf: pikepdf.Pdf, survey: Survey, read_paths: ReadPaths, look: Look, limits: Limits
+    pdf: pikepdf.Pdf, survey: Survey, read_paths: ReadPaths, eyes: Eyes, limits: Limits
 ) -> Survey:
-    pages = _sighted(survey, read_paths, Shapes(look), limits)
+    pages = _sighted(survey, read_paths, Shapes(eyes), limits)
     if not pages:
         return survey
     places = Places.of(pages)

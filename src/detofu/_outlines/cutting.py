@@ -121,15 +121,15 @@ class _Choice:
         if not self._ways[0]:
             return self._starts[:1], False
         (_, cuts), way = max(((self._cut(way), way) for way in self._ways), key=lambda p: p[0])
-        telling = sum(letters.is_telling(way[span].glance) for span in pairwise(cuts))
-        return [self._starts[cut] for cut in cuts[:-1]], 2 * telling >= len(cuts)
+        telling = sum(letters.may_tell_size(way[span].glance) for span in pairwise(cuts))
+        return [self._starts[cut] for cut in cuts[:-1]], 3 * telling >= len(cuts)
 
     def _cut(self, way: dict[tuple[int, int], Shape]) -> tuple[float, list[int]]:
         end = len(self._starts) - 1
         scores, sources = [0.0] + [-np.inf] * end, [0] * (end + 1)
         for (start, stop), shape in way.items():
-            glance = shape.glance
-            if stop - start == 1 or (glance.is_clear and letters.may_be_in_parts(glance)):
+            glance = shape.first_glance
+            if stop - start == 1 or letters.may_be_in_parts(glance):
                 score = scores[start] + min(glance.likelihood, _SURE) - _COST_OF_A_GLYPH
                 score += _DRAWN_ALONE * (stop - start == end)
                 if score > scores[stop]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from detofu._outlines import cover, cutting, letters
+from detofu._outlines import cover, cutting, letters, measuring
 from detofu._outlines.contours import Blots, Contours
 from detofu._outlines.geometry import DOWN, RIGHT, means, sides
 from detofu._outlines.runs import Run, Uprighter, runs, settled
@@ -15,7 +15,7 @@ _LONGEST_DASH = 40  # times its thickness; a rule is longer
 _MOSTLY = 0.6  # of a run's blots
 _FEWEST_LETTERS, _FEWEST_FOREIGN = 3, 6  # different ones, in a run
 # A map or a plan has blots without end, so a sample must read as text before the rest are read.
-_SAMPLE, _MOST_BLOTS, _MOST_NEW_SHAPES = 400, 60_000, 4000
+_SAMPLE, _MOST_BLOTS = 400, 60_000
 
 
 @dataclass(frozen=True)
@@ -55,12 +55,13 @@ def sighted(
     rows = np.concatenate([run.rows for run, _ in chosen])
     lengths = [len(run.rows) for run, _ in chosen]
     rights = settled(np.repeat([right for _, right in chosen], lengths), blots.boxes[rows])
-    upright = [
-        shape
-        for row, right in zip(rows.tolist(), rights.tolist(), strict=True)
-        for shape in uprighter.shapes([row], right)
+    firsts = np.cumsum(lengths) - lengths
+    rights = np.repeat(rights[firsts], lengths)
+    members = [
+        uprighter.upright(run.rows, rights[at]) for (run, _), at in zip(chosen, firsts, strict=True)
     ]
-    shapes.glance_at(list(dict.fromkeys(s for s in upright if not s.is_seen))[:_MOST_NEW_SHAPES])
+    measuring.recognise(members, shapes)
+    upright = [shape for run, _ in members for shape in run]
     numbers = np.repeat(np.arange(len(chosen)), lengths)
     stacked = np.repeat([run.direction for run, _ in chosen], lengths) / rights == DOWN
     is_square = np.array([letters.is_square(shape.glance.text) for shape in upright])
@@ -112,11 +113,11 @@ def _affordable(
         sample = _first([run for run in ranked if run.direction], _SAMPLE)
         rights = uprighter.rights(sample)
         upright = [
-            uprighter.shapes(run.rows[:_SAMPLE], right or RIGHT)
+            uprighter.upright(run.rows[:_SAMPLE], right or RIGHT)
             for run, right in zip(sample, rights, strict=True)
         ]
-        shapes.glance_at(shape for run in upright for shape in run)
-        if not any(reads_as_text(run) or looks_foreign(run) for run in upright):
+        measuring.recognise(upright, shapes)
+        if not any(reads_as_text(run) or looks_foreign(run) for run, _ in upright):
             return []
     chosen = sorted(_first(ranked, _MOST_BLOTS), key=lambda run: run.rows.start)
     return list(zip(chosen, uprighter.rights(chosen), strict=True))

@@ -24,15 +24,23 @@ def is_telling(glance: Glance) -> bool:
     return is_letter(glance) and glance.text not in _GEOMETRIC
 
 
-def hints_at_size(glance: Glance) -> bool:
-    return is_letter(glance) and glance.top - glance.bottom > _TALL
+def may_hint_at_size(glance: Glance) -> bool:
+    return glance.text.isalnum() and glance.top - glance.bottom > _TALL
 
 
-def tells_size(glance: Glance) -> bool:
+def may_tell_size(glance: Glance) -> bool:
     """An o may be an O, and kana come in two sizes."""
     is_kana = "ぁ" <= glance.text <= "ヿ"
     is_plain = not glance.form and glance.text.lower() not in _OF_ANY_SIZE
-    return hints_at_size(glance) and is_plain and not is_kana
+    return may_hint_at_size(glance) and is_plain and not is_kana
+
+
+def hints_at_size(glance: Glance) -> bool:
+    return glance.is_clear and may_hint_at_size(glance)
+
+
+def tells_size(glance: Glance) -> bool:
+    return glance.is_clear and may_tell_size(glance)
 
 
 @cache

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from detofu._outlines import letters
 from detofu._outlines.contours import Blots, Contours
 from detofu._outlines.geometry import DOWN, RIGHT, UP, middles, nearest_flagged, overlaps, sides
+from detofu._outlines.measuring import UprightRun
 from detofu._outlines.shapes import Shape, Shapes
 from detofu._values import Floats, Ints, Points
 
@@ -84,6 +84,9 @@ class Uprighter:
         find = self._shapes.find
         return [find(self._contours, self._firsts[row], self._lasts[row], right) for row in rows]
 
+    def upright(self, rows: range, right: complex) -> UprightRun:
+        return self.shapes(rows, right), self._blots.anchors[rows] / right
+
     def rights(self, found: list[Run]) -> list[complex]:
         """The direction of the baseline of each run's glyphs, or zero where they do not tell."""
         trials = [{way: self._sample(run, way) for way in _ways(run)} for run in found]
@@ -106,8 +109,8 @@ def _ways(run: Run) -> list[complex]:
 
 def _better(trial: dict[complex, list[Shape]]) -> complex:
     def fit(way: complex) -> float:
-        glances = [shape.glance for shape in trial[way]]
-        return sum(each.likelihood * letters.is_letter(each) for each in glances) / len(glances)
+        glances = [shape.first_glance for shape in trial[way]]
+        return sum(each.likelihood * each.text.isalnum() for each in glances) / len(glances)
 
     first, second, *_ = sorted(trial, key=fit, reverse=True)
     return first if fit(first) > fit(second) + _PLAINLY_BETTER else 0

@@ -5,22 +5,31 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 import pikepdf
+from numpy.typing import NDArray
 
 from detofu._outlines import type3
 from detofu._outlines.contours import Contours
 from detofu._outlines.geometry import bounds
-from detofu._values import Bools, Glance, Points
+from detofu._values import Bools, Floats, Glance, Points
 
-Look = Callable[[pikepdf.Object, list[bytes]], list[Glance]]  # at some codes of a font
+
+class Eyes(NamedTuple):
+    """The stages that draw and recognise. Geometry is as in `Drawings`, or zero if not known."""
+
+    draw: Callable[[pikepdf.Object, list[bytes]], tuple[NDArray[np.uint8], Floats]]
+    glances: Callable[[NDArray[np.uint8], Floats], list[Glance]]
+
 
 # Producers round each point where it lies on the page, so two copies of a shape differ a little.
 _ROUNDING, _ROUNDING_SHARE = 0.03, 0.002  # points, and of the shape's size
 _CELL = 0.5  # points; shapes are filed by where their middle segment begins
 _MOST_COMPARED = 24
 _SPECIMEN_SIZE = 0.85  # ems
+_BEARING = 0.04  # ems
 _UNSEEN = Glance()
 
 
@@ -32,8 +41,10 @@ class Shape:
     curved: Bools
     opens: Bools  # the segment is a contour's first
     even_odd: bool
-    glance: Glance = _UNSEEN
-    is_seen: bool = False
+    picture: NDArray[np.uint8] | None = None
+    first_glance: Glance = _UNSEEN  # at its picture alone
+    glance: Glance = _UNSEEN  # the clearest so far
+    is_measured: bool = False  # against its neighbours
 
     @cached_property
     def box(self) -> tuple[float, ...]:
@@ -59,8 +70,8 @@ class Shape:
 
 
 class Shapes:
-    def __init__(self, look: Look) -> None:
-        self._look = look
+    def __init__(self, eyes: Eyes) -> None:
+        self._eyes = eyes
         self._filed: dict[tuple[int, int, int], list[Shape]] = defaultdict(list)
         self.seen = 0
 
@@ -81,14 +92,28 @@ class Shapes:
 
     def glance_at(self, shapes: Iterable[Shape]) -> None:
         """Recognise those that are new, though their ems and baselines are not known."""
-        new = [shape for shape in dict.fromkeys(shapes) if not shape.is_seen]
+        new = [shape for shape in dict.fromkeys(shapes) if shape.picture is None]
         self.seen += len(new)
         for batch in type3.fontfuls(new):
             with pikepdf.new() as pdf:
                 glyphs = [type3.Glyph(each.drawing(), each.size / _SPECIMEN_SIZE) for each in batch]
-                glances = self._look(type3.font(pdf, glyphs), type3.CODES[: len(batch)])
-            for shape, glance in zip(batch, glances, strict=True):
-                shape.glance, shape.is_seen = glance, True
+                pictures, _ = self._eyes.draw(type3.font(pdf, glyphs), type3.CODES[: len(batch)])
+            glances = self._eyes.glances(pictures, np.zeros((len(batch), 5), np.float32))
+            for shape, picture, glance in zip(batch, pictures, glances, strict=True):
+                shape.picture, shape.first_glance, shape.glance = picture, glance, glance
+
+    def look_again(self, places: dict[Shape, tuple[float, float]]) -> None:
+        """Each place is an em in points, and how many of those the ink is above the baseline."""
+        if not places:
+            return
+        ems, bottoms = np.transpose(list(places.values()))
+        widths, heights = np.transpose([(shape.width, shape.height) for shape in places]) / ems
+        lefts = np.full(len(ems), _BEARING)
+        geometry = np.c_[lefts, bottoms, lefts + widths, bottoms + heights, widths + 2 * lefts]
+        pictures = np.array([shape.picture for shape in places])
+        glances = self._eyes.glances(pictures, geometry.astype(np.float32))
+        for shape, glance in zip(places, glances, strict=True):
+            shape.glance = max(shape.glance, glance, key=lambda each: each.likelihood)
 
 
 def _cells(place: float) -> tuple[int, int]:
