@@ -93,6 +93,7 @@ def test_no_summary_is_longer_than_twelve_lines_and_the_worst_comes_first():
     lines = advice(findings, task, options, verbose=False)
     assert len(lines) == 12
     assert "damage" in lines[0]
+    assert len(advice(findings, task, options, verbose=False, lines_used=7)) == 5
     doubts = [finding for finding in findings if finding.kind is FindingKind.DOUBTFUL]
     assert advice(doubts, task, options, verbose=False) == [
         "doubtful!; on page 1, as in “word”",

@@ -16,9 +16,13 @@ _MOST_LINES, _MOST_COMMANDS = 12, 2
 
 
 def advice(
-    findings: Sequence[Finding], task: Task, options: dict[str, Any], verbose: bool
+    findings: Sequence[Finding],
+    task: Task,
+    options: dict[str, Any],
+    verbose: bool,
+    lines_used: int = 0,
 ) -> list[str]:
-    """`options` are those of `detofu.open`."""
+    """`options` are those of `detofu.open`. The command's own warnings have used some lines."""
     pressing = [finding for finding in findings if finding.severity != "note"] or findings
     by_remedy: dict[Remedy, list[int]] = {}
     for alike in summary.worst_first(pressing):
@@ -30,7 +34,7 @@ def advice(
     ]
     if verbose:
         return summary.in_full(findings) + commands
-    return summary.in_brief(findings, _MOST_LINES - len(commands)) + commands
+    return summary.in_brief(findings, _MOST_LINES - lines_used - len(commands)) + commands
 
 
 def _command(remedy: Remedy, pages: list[int], task: Task, options: dict[str, Any]) -> list[str]:

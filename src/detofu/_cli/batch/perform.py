@@ -41,7 +41,8 @@ def _read_and_work(job: Job, task: Task) -> Outcome:
     document = api.open(source, **job.options)
     with bounded_streams(job.options["limits"]):  # it may decode streams that no page shows
         outcome = job.work(task.name, document, **job.arguments)
-    outcome.advice = advice(outcome.findings, task, job.options, job.verbose)
+    lines_used = len(outcome.warnings)
+    outcome.advice = advice(outcome.findings, task, job.options, job.verbose, lines_used)
     reading = api.reading_of(document)
     shown = [(d, n) for d, n in zip(reading.decisions, reading.counts, strict=True) if n]
     unread = sum(count for decision, count in shown if decision.text == UNREAD)

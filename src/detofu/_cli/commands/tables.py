@@ -15,7 +15,7 @@ from detofu.values import DOUBTFUL, UNREAD, FindingKind
 if TYPE_CHECKING:
     from detofu.api import Document
 
-_MOST_NAMED = 10  # cells, unless --verbose
+_MOST_NAMED = 6  # cells, unless --verbose; other findings need some of a file's twelve lines
 _OF_SINGLE_GLYPHS = {FindingKind.UNREAD, FindingKind.DOUBTFUL, FindingKind.ICON}
 _LONGEST_QUOTE = 40
 
@@ -89,7 +89,7 @@ def _doubtful_cells(document: "Document") -> Iterator[str]:
         for number, table in enumerate(page.tables, 1):
             for cell in (cell for cell in table.cells if cell.confidence < DOUBTFUL):
                 text = " ".join(cell.text.split())
-                quote = text[:_LONGEST_QUOTE] + "…" * (len(text) > _LONGEST_QUOTE)
+                quote = f"{text[:_LONGEST_QUOTE]}…" if len(text) > _LONGEST_QUOTE else text
                 yield printable(
                     f"page {page.number}, table {number}, row {cell.row + 1}, "
                     f"column {cell.column + 1} is {'unread' if UNREAD in text else 'doubtful'}: "
