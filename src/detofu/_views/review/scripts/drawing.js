@@ -2,7 +2,7 @@
 
 import { data } from "data";
 import { shape } from "dom";
-import { glyphOf, placeOf } from "text";
+import { clusterOf, glyphOf, placeOf } from "text";
 
 const UNITS = 1000; // of an outline, to the em
 const ASCENT = 0.88, DESCENT = 0.12, PORTRAIT_SIDE = 1.4, MARGIN = 0.15; // ems
@@ -35,8 +35,9 @@ export function viewAround(chosen, line) {
   return (mark) => view.multiply(placeOf(mark));
 }
 
-export function drawnLine(marks, highlighted, view) {
-  const placed = (mark, part) => shape("g", { transform: view(mark) }, part);
+// A vowel sign may have no width, so its whole cluster is highlighted, and its own ink coloured.
+export function drawnLine(marks, chosen, view) {
+  const placed = (mark, part) => shape("g", { transform: view(mark), class: mark === chosen ? "chosen" : "" }, part);
   const corners = marks.flatMap((mark) => [0, data.glyphs[glyphOf(mark)].advance]
     .flatMap((x) => [-DESCENT, ASCENT].map((y) => view(mark).transformPoint({ x, y }))));
   const [[left, width], [top, height]] = ["x", "y"].map((axis) => {
@@ -45,6 +46,6 @@ export function drawnLine(marks, highlighted, view) {
   });
   const size = { width: width * PIXELS_PER_EM, height: height * PIXELS_PER_EM };
   return shape("svg", { viewBox: [left, top, width, height].join(" "), "aria-hidden": true, ...size },
-    ...highlighted.map((mark) => placed(mark, emBox(glyphOf(mark), { class: "highlight" }))),
+    ...clusterOf(chosen).map((mark) => placed(mark, emBox(glyphOf(mark), { class: "highlight" }))),
     ...marks.map((mark) => placed(mark, ink(glyphOf(mark)))));
 }

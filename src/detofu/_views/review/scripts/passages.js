@@ -41,5 +41,5 @@ export function passage(mark, textOfGlyph) {
   const read = element("p", { dir: line.direction === "rtl" ? "rtl" : "ltr" }, ...parts);
   read.normalize();
   return element("div", { class: `passage ${line.direction}` },
-    element("small", {}, `page ${line.page}`), drawnLine(marks, [mark], view), read);
+    element("small", {}, `page ${line.page}`), drawnLine(marks, mark, view), read);
 }

@@ -1,7 +1,9 @@
 // Texts, codes and counts as people read them.
 
-const SCRIPTS = ["Han", "Hiragana", "Katakana", "Hangul", "Bopomofo", "Latin", "Cyrillic", "Greek", "Arabic", "Hebrew"]
-  .map((name) => [name, new RegExp(`^\\p{Script=${name}}`, "u")]);
+const SCRIPTS = [
+  "Han", "Hiragana", "Katakana", "Hangul", "Bopomofo", "Latin", "Cyrillic", "Greek",
+  "Arabic", "Hebrew", "Devanagari", "Bengali", "Tamil", "Telugu", "Thai", "Tibetan",
+].map((name) => [name, new RegExp(`^\\p{Script=${name}}`, "u")]);
 
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 export const hex = (number, digits) => number.toString(16).toUpperCase().padStart(digits, "0");
@@ -9,6 +11,7 @@ export const percent = (share) => (share < 0.01 ? "<1%" : `${Math.floor(share * 
 
 export function visible(text) {
   if (!text) return "∅";
+  if (/^\p{M}/u.test(text)) return `◌${text}`;
   return text.trim() ? text : "␣";
 }
 
