@@ -20,6 +20,7 @@ Bools = NDArray[np.bool_]
 Points = NDArray[np.complexfloating]
 Texts = NDArray[np.object_]
 
+NO_TEXT = "\u2060"  # the entry of a glyph without text; from an empty one, readers guess
 SPACE = -1  # in a sequence of glyph numbers: a gap between words, or the end of a line
 _FEWEST_CONTOURS = 3
 
@@ -95,7 +96,15 @@ class Replacement:
     refuted: bool = False  # by the words that its glyphs draw
 
 
-_COLUMNS = ("glyphs", "origins", "forward", "across", "advances", "vertical", "moves")
+_COLUMNS = ("glyphs", "origins", "forward", "across", "advances", "vertical", "moves", "strings")
+
+
+@dataclass(frozen=True)
+class ContentSource:
+    """A page's own content or a form's. Its strings are numbered on from `first_string`."""
+
+    first_string: int
+    streams: tuple[tuple[int, int], ...]  # their object numbers and generations
 
 
 @dataclass(frozen=True)
@@ -113,6 +122,8 @@ class PageMarks:
     advances: Floats  # in ems
     vertical: Bools
     moves: Ints  # how often the text position has been set so far
+    strings: Ints  # the number of the string that shows it, or -1
+    sources: tuple[ContentSource, ...] = ()
     replacements: tuple[Replacement, ...] = ()
     notes: tuple[str, ...] = ()  # field values and comments that the page does not draw
     pictures: Floats = field(default_factory=lambda: np.zeros((0, 4)))  # each image's box
@@ -304,3 +315,18 @@ class Flow:
     tails: Points
     directions: Points  # of length one
     sizes: Floats
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """A page's text as a repair needs it."""
+
+    marks: PageMarks
+    # A row for each mark.
+    owners: Ints  # its cluster, or -1
+    units: Ints  # the word or column that it is in, if that needs an /ActualText; or else -1
+    # A row for each cluster, in logical order.
+    texts: Texts
+    spaced: Bools
+    lines: Ints
+    barred: Bools  # it must get no /ActualText

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 import pikepdf
 import pypdfium2
 
-from detofu import _findings, _pipeline, _write
+from detofu import _findings, _pipeline, _repair, _write
 from detofu._amend import Amendments, corrections_file, references
 from detofu._decide import hinted
 from detofu._io import files
@@ -124,19 +124,11 @@ class Document:
             reading = self._reading
             if len(self.pages) < len(self._pdf.pages):  # the other pages share these fonts
                 reading = self._read(self._page_numbers(None))
-            maps = _write.new_maps(reading.survey.fonts, reading.survey.glyphs, reading.decisions)
-            if not maps:
-                return data
-            if not invalidate_signatures and _write.is_signed(self._pdf, len(data)):
-                raise _write.RefusalError(
-                    "it is signed, and a repair would invalidate the signature; "
-                    "use --invalidate-signatures (invalidate_signatures=True) to accept that"
-                )
-            garbled = [span for page in reading.pages for span in page.garbled_spans]
-            texts = [page.before_and_after() for page in reading.pages]
             with bounded_streams(self._limits):
+                if (repair := _repair.plan(reading, len(data), invalidate_signatures)) is None:
+                    return data
                 check_for_saving(self._pdf)
-                return _write.repaired(self._pdf, self._password, maps, garbled, texts)
+                return _write.repaired(self._pdf, self._password, repair)
 
     def save(
         self, target: _Path, *, overwrite: bool = False, invalidate_signatures: bool = False

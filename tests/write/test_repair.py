@@ -4,7 +4,6 @@ import subprocess
 
 import pikepdf
 import pypdf
-import pypdfium2 as pdfium
 import pytest
 from pdfminer.high_level import extract_text as pdfminer_text
 from pikepdf import Dictionary, Name, String
@@ -12,24 +11,7 @@ from pikepdf import Dictionary, Name, String
 import detofu
 from tests.builders import KINDS, Builder, broken, healthy
 from tests.texts import ENGLISH, FIGURES, GEORGIAN, JAPANESE
-
-
-def pdfium_text(data, password=None):
-    with pdfium.PdfDocument(data, password=password) as pdf:
-        return pdf[0].get_textpage().get_text_range()
-
-
-def pixels(data):
-    with pdfium.PdfDocument(data) as pdf:
-        return bytes(pdf[0].render(scale=2).buffer)
-
-
-def flat(text):
-    return "".join(text.split())
-
-
-def repaired(data, **options):
-    return detofu.open(data, **options).to_bytes()
+from tests.write.readers import flat, pdfium_text, pixels, repaired
 
 
 @pytest.mark.parametrize("kind", KINDS)

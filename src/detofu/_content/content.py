@@ -16,7 +16,7 @@ from detofu._io.limits import PastLimitError
 from detofu._pdf import objects, syntax
 from detofu._pdf.handles import FontFinder, Resources, ShownFont
 from detofu._pdf.streams import decoded
-from detofu._values import Ints
+from detofu._values import ContentSource, Ints
 from detofu.settings import Limits
 
 _Callers = tuple[tuple[int, int], ...]
@@ -38,6 +38,7 @@ class Content:
     def __init__(self, document: Document, page: pikepdf.Object) -> None:
         self.document, self.page = document, page
         self.strings: list[bytes] = []
+        self.sources: list[ContentSource] = []
         self.fonts: list[ShownFont] = []
         self.spans: list[Span] = []
         self.font_names: dict[str, ShownFont] = {}
@@ -111,6 +112,7 @@ class Content:
         self.has_images |= not shows.any() and tokens.count(b"c") > _CURVES_OF_A_PICTURE
         self.contours += path_boxes.intricate_contours(tokens)
         parsed.subjects[shows] = np.searchsorted(piece_places, places[shows]) + len(self.strings)
+        self.sources.append(ContentSource(len(self.strings), tuple(s.objgen for s in streams)))
         self.strings += tokens.pieces
         selections = parsed.steps == step.FONT
         parsed.subjects[selections] = self._fonts(source, places[selections], nested=bool(callers))

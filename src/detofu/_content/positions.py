@@ -42,6 +42,8 @@ def place(
         advances=metrics.advances[glyphs].astype(np.float32),
         vertical=vertical,
         moves=np.repeat(moves, record.lengths),
+        strings=np.repeat(record.strings, record.lengths),
+        sources=record.sources,
         replacements=record.replacements,
         notes=record.notes,
         pictures=record.pictures,

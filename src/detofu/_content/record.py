@@ -17,7 +17,7 @@ from detofu._content.stand_ins import StandIn
 from detofu._content.state import State, bounded
 from detofu._pdf import objects
 from detofu._pdf.handles import ShownFont
-from detofu._values import Bools, Floats, Ints, Points, Replacement
+from detofu._values import Bools, ContentSource, Floats, Ints, Points, Replacement
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Record:
     glyphs: Ints
     # A row for each string that has glyphs.
     lengths: Ints
+    strings: Ints
     lines: Ints  # a string goes on from where the last one of its line ended
     ordinals: Ints  # among all the strings that the page shows
     visible: Bools
@@ -36,6 +37,7 @@ class Record:
     matrices: Points  # x, y and origin
     parameters: Floats  # size, character and word spacing, stretch, rise, and the shift before it
 
+    sources: tuple[ContentSource, ...]
     page_box: tuple[float, ...]
     replacements: tuple[Replacement, ...]  # their places count the stand-ins among the marks
     stand_ins: list[StandIn]
@@ -81,6 +83,7 @@ def record(content: Content) -> Record:
     return Record(
         np.fromiter(chain.from_iterable(glyph_lists), np.int32),
         lengths[shown].astype(np.int32),
+        strings=operations.subjects[rows[shown]].astype(np.int32),
         lines=lines[shown].astype(np.int32),
         ordinals=np.cumsum(is_string, dtype=np.int32)[shown] - 1,
         visible=state.visible()[shown],
@@ -89,6 +92,7 @@ def record(content: Content) -> Record:
         clips=None if clips is None else clips[shown].astype(np.float32),
         matrices=bounded(np.array(matrices)[:, shown]),
         parameters=np.vstack([parameters[:, shown], shifts]).astype(np.float32),
+        sources=tuple(content.sources),
         page_box=page_box(content.page),
         replacements=tuple(
             span for span, _, _ in spans.replacements(counts) if span.start < span.end

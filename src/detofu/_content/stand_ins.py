@@ -65,4 +65,5 @@ def inserted(marks: PageMarks, stand_ins: list[StandIn]) -> PageMarks:
         advances=np.insert(marks.advances, places, [stand_in.advance for stand_in in stand_ins]),
         vertical=np.insert(marks.vertical, places, False),
         moves=np.cumsum(moved, dtype=np.int32),
+        strings=np.insert(marks.strings, places, -1),
     )

@@ -69,6 +69,13 @@ class PageText:
         )
         return np.exp(1j * np.angle(ups))
 
+    def owners(self) -> Ints:
+        """For each mark, its cluster; or -1 if it is a copy, or has no text."""
+        shown, owners = np.argsort(self.clusters.places), np.full(len(self.marks.glyphs), -1)
+        sizes = self.clusters.ends - self.clusters.starts
+        owners[self.clusters.marks] = np.repeat(shown, sizes[shown])
+        return owners
+
     def spell(self, rows: Ints) -> list[str]:
         """The lines that some of the clusters make, such as a paragraph's. `rows` are in order."""
         return text.spell(self.clusters, rows)
@@ -78,10 +85,7 @@ class PageText:
 
         `groups` has a number below `count` for each cluster, or -1 to leave it out.
         """
-        own = np.argsort(self.clusters.places)
-        of_marks = np.full(len(self.marks.glyphs), -1)
-        sizes = (self.clusters.ends - self.clusters.starts)[own]
-        of_marks[self.clusters.marks] = np.repeat(groups[own], sizes)
+        of_marks = np.append(groups, -1)[self.owners()]
         grouped = replace(self, flow=arrange_in_groups(self.marks, of_marks)).clusters
         firsts = grouped.starts[spacing.line_starts(grouped.lines)]
         spelt: list[list[str]] = [[] for _ in range(count)]
@@ -121,10 +125,23 @@ class PageText:
         glyphs = self.marks.glyphs
         return "".join(self.spellings.given[glyphs]), "".join(self.spellings.texts[glyphs])
 
+    def _telling(self, actual_texts: list[Span]) -> list[Span]:
+        """Without those that say what their marks spell anyway, so that words keep their boxes."""
+        if all(len(span.marks) == 1 for span in actual_texts):
+            return actual_texts
+        alone = replace(self, marks=replace(self.marks, replacements=()))
+        owners = alone.owners().tolist()
+
+        def spelt(span: Span) -> list[str]:
+            rows = sorted({owners[row] for row in span.marks} - {-1})
+            return alone.spell(np.array(rows, int))
+
+        return [s for s in actual_texts if len(s.marks) == 1 or spelt(s) != [s.text.strip()]]
+
     @cached_property
     def _typed(self) -> tuple[Clusters, Bools]:
         """The clusters, and for each whether its line is read from the right."""
-        spans = [*self.spans, *self.actual_texts]
+        spans = [*self.spans, *self._telling(self.actual_texts)]
         shown = clusters.clusters(self.marks, self.flow, self.spellings, spans)
         if not shown.traits[:, RIGHT_TO_LEFT].any():
             return shown, np.zeros(len(shown), bool)

@@ -52,14 +52,14 @@ def without_pieces(content: bytes) -> tuple[bytes, list[bytes]]:
 
 
 def without_image_data(content: bytes) -> bytes:
-    """Each inline image keeps its dictionary and its operators."""
+    """Each inline image keeps its dictionary and its operators, and all else keeps its place."""
     if not _ANY_IMAGE.search(content):
         return content
     parts, start = [], 0
     while head := _UP_TO_IMAGE_DATA.match(content, start):
-        parts.append(head[0])
         start = inline_images.end(content, head.end(), dictionary=head[1])
-    return b"EI ".join([*parts, content[start:]])
+        parts += head[0], b"EI".rjust(start - head.end())
+    return b"".join([*parts, content[start:]])
 
 
 def steps(content: bytes) -> Iterator[tuple[bytes, bytes]]:
@@ -70,6 +70,16 @@ def steps(content: bytes) -> Iterator[tuple[bytes, bytes]]:
         if operator:
             yield pending, operator
             pending = b""
+
+
+def operators(content: bytes) -> Iterator[tuple[int, bytes]]:
+    """Where each operator ends, and the operator."""
+    return ((step.end(), step[2]) for step in _STEP.finditer(content) if step[2])
+
+
+def piece_starts(content: bytes) -> list[int]:
+    """Where each of the pieces that `without_pieces` gives begins."""
+    return [piece.start() for piece in _PIECE.finditer(content) if piece[0][0] in b"<(>"]
 
 
 def name(token: bytes) -> pikepdf.Name | None:

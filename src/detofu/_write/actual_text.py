@@ -1,4 +1,7 @@
-"""Take out each /ActualText that only repeats false text, since it would hide the repair."""
+"""Take out each /ActualText that only repeats false text, since it would hide the repair.
+
+Those of `spans` go in at the same time.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,24 +12,28 @@ from pikepdf import Dictionary, Name, String
 
 from detofu._pdf.streams import decoded
 from detofu._values import Replacement
-from detofu._write import changes
+from detofu._write import changes, spans
 
 Change = AbstractContextManager[None]
 
 
-def in_content(pdf: pikepdf.Pdf, spans: Iterable[Replacement]) -> Iterator[Change]:
-    """The key is renamed where it stands, so that no other byte of the content changes."""
-    by_stream: dict[tuple[int, int], tuple[pikepdf.Object, set[bytes]]] = {}
-    for span in spans:
+def in_content(
+    pdf: pikepdf.Pdf, garbled: Iterable[Replacement], additions: spans.Insertions
+) -> Iterator[Change]:
+    """A false key is renamed where it stands, so that the places of the additions hold."""
+    false: dict[tuple[int, int], set[bytes]] = {objgen: set() for objgen in additions}
+    for span in garbled:
         for holder in map(pdf.get_object, span.holders):
             if isinstance(holder, Dictionary):
                 yield changes.entry(holder, Name.ActualText, None)
             else:
-                by_stream.setdefault(holder.objgen, (holder, set()))[1].add(span.spelt)
-    for stream, strings in by_stream.values():
+                false.setdefault(holder.objgen, set()).add(span.spelt)
+    for objgen, strings in false.items():
+        stream = pdf.get_object(objgen)
         data = before = decoded(stream) or b""
         for string in strings:
             data = re.sub(rb"/ActualText(?=\s*%b)" % re.escape(string), b"/FormerText", data)
+        data = spans.inserted(data, additions.get(objgen, []))
         if data != before:
             yield changes.content(stream, data)
 

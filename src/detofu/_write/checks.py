@@ -5,7 +5,7 @@ from itertools import chain
 import pikepdf
 from pikepdf import Array, Dictionary, Name
 
-from detofu._pdf import pdfium, to_unicode
+from detofu._pdf import objects, pdfium, to_unicode
 from detofu._pdf.handles import FontUse
 from detofu._pdf.passwords import unlocked
 
@@ -19,7 +19,8 @@ class RefusalError(Exception):
 def is_signed(pdf: pikepdf.Pdf, size: int) -> bool:
     """Is there a signature that rewriting would break? One that reaches past the end is broken."""
     fields = [item for item in pdf.objects if isinstance(item, Dictionary)]
-    for signature in chain(fields, (field.get(Name.V) for field in fields)):
+    permissions = objects.child(pdf.Root, Name.Perms).values()  # ISO 32000-1, 12.8.4
+    for signature in chain(fields, (field.get(Name.V) for field in fields), permissions):
         span = signature.get(Name.ByteRange) if isinstance(signature, Dictionary) else None
         numbers = [n for n in span if isinstance(n, int)] if isinstance(span, Array) else []
         if len(numbers) == 4 and 0 < numbers[2] + numbers[3] <= size:

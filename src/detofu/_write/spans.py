@@ -1,0 +1,143 @@
+"""Put /ActualText around words that a map cannot spell, since a map cannot reorder or join.
+
+A span encloses whole operators. To split a string would move its glyphs by a rounding error, and
+so change some pixels.
+"""
+
+from collections.abc import Iterator
+from itertools import accumulate
+
+import numpy as np
+import pikepdf
+
+from detofu._pdf import syntax
+from detofu._pdf.streams import decoded
+from detofu._values import ContentSource, Ints, Transcript
+
+Insertions = dict[tuple[int, int], list[tuple[int, bytes]]]  # by stream: where, and what
+
+_CLOSERS = {b"Q": b"q", b"ET": b"BT", b"EMC": b"BDC"}
+_OPENERS = {b"q": b"q", b"BT": b"BT", b"BDC": b"BDC", b"BMC": b"BDC"}
+
+
+def new_spans(pdf: pikepdf.Pdf, pages: list[Transcript]) -> Insertions:
+    """Content that is shown several times takes its spans from the first."""
+    found: Insertions = {}
+    for page in pages:
+        for source, rows in _by_source(page):
+            if (page.units[rows] >= 0).any() and found.keys().isdisjoint(source.streams):
+                content = _Content(pdf, source)
+                for first, last, text in _spans(page, rows, content):
+                    for stream, place, code in content.enclosing(first, last, text):
+                        found.setdefault(stream, []).append((place, code))
+    return found
+
+
+def inserted(data: bytes, additions: list[tuple[int, bytes]]) -> bytes:
+    parts, start = [], 0
+    for place, code in additions:
+        parts += data[start:place], code
+        start = place
+    return b"".join([*parts, data[start:]])
+
+
+class _Content:
+    """The operators of a page's own streams or of a form, numbered from zero."""
+
+    def __init__(self, pdf: pikepdf.Pdf, source: ContentSource) -> None:
+        streams = ((objgen, decoded(pdf.get_object(objgen))) for objgen in source.streams)
+        self._streams = [(objgen, data) for objgen, data in streams if data]
+        self._offsets = [0, *accumulate(len(data) + 1 for _, data in self._streams)]
+        content = syntax.without_image_data(b"\n".join(data for _, data in self._streams))
+        operators = list(syntax.operators(content))
+        self._bounds = np.array([0, *(end for end, _ in operators)])
+        self._partners = _partners([operator for _, operator in operators])
+        self._of_pieces = np.searchsorted(self._bounds, syntax.piece_starts(content), "right") - 1
+        self._first_string = source.first_string
+
+    def showing(self, strings: Ints) -> Ints:
+        return self._of_pieces[strings - self._first_string]
+
+    def nested(self, first: int, last: int) -> tuple[int, int]:
+        """Widen a span so that it cuts no BT from its ET, or the like (ISO 32000-1, 14.6.1)."""
+        partners = self._partners[first : last + 1]
+        return int(partners.min(initial=first)), int(partners.max(initial=last))
+
+    def enclosing(
+        self, first: int, last: int, text: str
+    ) -> list[tuple[tuple[int, int], int, bytes]]:
+        """Two insertions, each with its stream and its place there."""
+        spelt = f"\ufeff{text}".encode("utf-16-be", "replace").hex().encode()
+        opening = b" /Span<</ActualText<%b>>>BDC " % spelt
+        return [(*self._locate(first), opening), (*self._locate(last + 1), b" EMC ")]
+
+    def _locate(self, operator: int) -> tuple[tuple[int, int], int]:
+        place = int(self._bounds[operator])
+        index = int(np.searchsorted(self._offsets, place, "right")) - 1
+        return self._streams[index][0], place - self._offsets[index]
+
+
+def _partners(operators: list[bytes]) -> Ints:
+    """For each operator, the one that closes or opens it, or else itself."""
+    partners = np.arange(len(operators))
+    open_ones: dict[bytes, list[int]] = {kind: [] for kind in _CLOSERS.values()}
+    for number, operator in enumerate(operators):
+        if operator in _OPENERS:
+            open_ones[_OPENERS[operator]].append(number)
+        elif operator in _CLOSERS and (waiting := open_ones[_CLOSERS[operator]]):
+            opener = waiting.pop()
+            partners[[opener, number]] = number, opener
+    return partners
+
+
+def _by_source(page: Transcript) -> Iterator[tuple[ContentSource, Ints]]:
+    """The marks of each source's first showing that have text."""
+    rows = np.flatnonzero((page.owners >= 0) & (page.marks.strings >= 0))
+    strings, sources = page.marks.strings[rows], page.marks.sources
+    indices = np.searchsorted([source.first_string for source in sources], strings, "right") - 1
+    for index in np.unique(indices[page.units[rows] >= 0]).tolist():
+        own = indices == index
+        again = np.cumsum(np.diff(strings[own], prepend=0) < 0) > 0
+        yield sources[index], rows[own][~again]
+
+
+def _spans(page: Transcript, rows: Ints, content: _Content) -> Iterator[tuple[int, int, str]]:
+    """Each one's first operator, its last, and its text. None takes in two lines."""
+    operators, owners, units = (
+        content.showing(page.marks.strings[rows]),
+        page.owners[rows],
+        page.units[rows],
+    )
+    groups = np.where(units >= 0, units, -1 - owners)  # what must not be parted
+    firsts, lasts = _extents(groups, operators)
+    done = -1
+    for row in np.flatnonzero(units >= 0).tolist():
+        if operators[row] <= done:
+            continue
+        extent, before = (int(firsts[row]), int(lasts[row])), None
+        while extent != before:
+            inside = slice(*np.searchsorted(operators, [extent[0], extent[1] + 1]))
+            before = extent
+            extent = content.nested(
+                firsts[inside].min(initial=extent[0]), lasts[inside].max(initial=extent[1])
+            )
+        clusters = np.unique(owners[inside])
+        one_line = page.lines[clusters[0]] == page.lines[clusters[-1]]
+        if one_line and extent[0] > done and not page.barred[clusters].any():
+            yield *extent, _spelt(page, clusters)
+            done = extent[1]
+        else:
+            done = max(done, int(lasts[row]))
+
+
+def _extents(groups: Ints, operators: Ints) -> tuple[Ints, Ints]:
+    """For each mark, the first and the last operator of its group."""
+    _, first_rows, which = np.unique(groups, return_index=True, return_inverse=True)
+    lasts = np.zeros(len(first_rows), int)
+    np.maximum.at(lasts, which, operators)
+    return operators[first_rows][which], lasts[which]
+
+
+def _spelt(page: Transcript, clusters: Ints) -> str:
+    spaced = np.r_[False, page.spaced[clusters[1:]] | (np.diff(clusters) > 1)]
+    return "".join(np.where(spaced, " ", "").astype(object) + page.texts[clusters])

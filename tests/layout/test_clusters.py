@@ -1,0 +1,66 @@
+import pytest
+
+import detofu
+from tests.builders import Builder
+from tests.builders.typewriter import Typewriter
+
+
+def test_the_first_word_of_a_line_keeps_its_space():
+    typewriter = Typewriter().type("Long enough", y=700).type("A dog", y=686).type("7 up", y=672)
+    assert typewriter.lines() == ["Long enough", "A dog", "7 up"]
+
+
+def test_letter_spacing_makes_no_spaces():
+    assert Typewriter().type("CONTENTS", step=8).lines() == ["CONTENTS"]
+
+
+@pytest.mark.parametrize(
+    ("accent", "letter", "joined"),
+    [("ˆ", "e", "ê"), ("¨", "ı", "ï"), ("¸", "c", "ç"), ("\u0301", "a", "á"), ("ˆ", "p", "p̂")],
+)
+@pytest.mark.parametrize("accent_first", [True, False])
+def test_an_accent_joins_the_letter_that_it_lies_over(accent, letter, joined, accent_first):
+    typewriter = Typewriter().type("a t", x=40)
+    for text in [accent, letter][:: 1 if accent_first else -1]:
+        typewriter.type(text, x=58)
+    page = typewriter.type("te", x=64).page()
+    assert page.text == f"a t{joined}te\n"
+    assert [char.text for char in page.chars] == ["a", "t", joined, "t", "e"]
+
+
+def test_an_accent_beside_a_letter_stays():
+    assert Typewriter().type("`ls` x^2 ~me").lines() == ["`ls` x^2 ~me"]
+
+
+def test_an_empty_actual_text_leaves_a_gap():
+    typewriter = Typewriter().type("one").type("***", x=58, actual_text="").type("two", x=76)
+    assert typewriter.lines() == ["one two"]
+
+
+def test_actual_text_is_one_char_with_the_box_of_all_its_marks():
+    (char,) = Typewriter().type("xyz", actual_text="sum").page().chars
+    assert (char.text, char.box[0], char.box[2], char.confidence) == ("sum", 40, 58, 1)
+
+
+def test_actual_text_that_says_what_the_glyphs_do_leaves_them_apart():
+    page = Typewriter().type("to be", actual_text="to be").page()
+    assert [word.text for word in page.words] == ["to", "be"]
+
+
+def test_text_over_other_text_keeps_what_they_have_in_common():
+    builder = Builder()
+    font = builder.font("serif", "2.17").map(builder.pdf)
+    builder.page(builder.show(font, "2.1", y=700), builder.show(font, "2.7", y=700.4))
+    assert detofu.extract_text(builder.bytes()).split() == ["2.1", "2.7"]
+
+
+def test_an_upright_number_that_is_drawn_last_stays_in_its_column():
+    builder = Builder()
+    down = builder.font("mincho", "令和年の出荷", vertical=True).map(builder.pdf)
+    across = builder.font("mincho", "12").map(builder.pdf)
+    builder.page(
+        builder.show(down, "令和", 300, 700),
+        builder.show(down, "年の出荷", 300, 670),
+        builder.show(across, "12", 295, 671.5),
+    )
+    assert detofu.extract_text(builder.bytes()).split() == ["令和12年の出荷"]
