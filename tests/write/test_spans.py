@@ -10,13 +10,13 @@ from pikepdf import Array, Dictionary, Name
 
 import detofu
 from tests.builders import Builder
-from tests.write.readers import pdfium_text, pixels, repaired
+from tests.write.readers import flat, pdfium_text, pixels, repaired
 
 COLUMNS = ["電力の出荷は一月から", "二月にかけて増えた"]
 WAYS = {
     "an object for each": lambda shows: [f"q BT {show} ET Q" for show in shows],
     "one object": lambda shows: ["BT", *shows, "ET"],
-    "tagged": lambda shows: [f"/P<</MCID {n}>>BDC BT {s} ET EMC" for n, s in enumerate(shows)],
+    "tagged": lambda shows: ["/P<</MCID 0>>BDC", *(f"BT {show} ET" for show in shows), "EMC"],
 }
 
 
@@ -61,6 +61,12 @@ def test_spans_nest_with_text_objects_and_saved_states(way):
     while nesting != (nesting := re.sub(r"\(\)|\[\]|<>", "", nesting)):
         pass
     assert nesting == ""
+
+
+def test_no_span_holds_other_marked_content_which_would_hide_it_from_pdfium():
+    builder, content = columns("an object for each")
+    builder.page(*(f"/P<</MCID {n}>>BDC {show} EMC" for n, show in enumerate(content)))
+    assert flat(pdfium_text(repaired(builder.bytes()))) == "".join(COLUMNS)
 
 
 def test_spans_go_into_forms_and_split_contents_past_inline_images():

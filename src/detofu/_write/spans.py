@@ -16,8 +16,8 @@ from detofu._values import ContentSource, Ints, Transcript
 
 Insertions = dict[tuple[int, int], list[tuple[int, bytes]]]  # by stream: where, and what
 
-_CLOSERS = {b"Q": b"q", b"ET": b"BT", b"EMC": b"BDC"}
-_OPENERS = {b"q": b"q", b"BT": b"BT", b"BDC": b"BDC", b"BMC": b"BDC"}
+_OPENER_OF = {b"Q": b"q", b"ET": b"BT"}
+_MARKING = (b"BDC", b"BMC", b"EMC")
 
 
 def new_spans(pdf: pikepdf.Pdf, pages: list[Transcript]) -> Insertions:
@@ -54,6 +54,8 @@ class _Content:
         self._partners = _partners([operator for _, operator in operators])
         self._of_pieces = np.searchsorted(self._bounds, syntax.piece_starts(content), "right") - 1
         self._first_string = source.first_string
+        # PDFium loses the text of a span that holds other marked content, so each keeps to a zone.
+        self.zones = np.cumsum([operator in _MARKING for _, operator in operators])
 
     def showing(self, strings: Ints) -> Ints:
         return self._of_pieces[strings - self._first_string]
@@ -80,11 +82,11 @@ class _Content:
 def _partners(operators: list[bytes]) -> Ints:
     """For each operator, the one that closes or opens it, or else itself."""
     partners = np.arange(len(operators))
-    open_ones: dict[bytes, list[int]] = {kind: [] for kind in _CLOSERS.values()}
+    open_ones: dict[bytes, list[int]] = {opener: [] for opener in _OPENER_OF.values()}
     for number, operator in enumerate(operators):
-        if operator in _OPENERS:
-            open_ones[_OPENERS[operator]].append(number)
-        elif operator in _CLOSERS and (waiting := open_ones[_CLOSERS[operator]]):
+        if operator in open_ones:
+            open_ones[operator].append(number)
+        elif operator in _OPENER_OF and (waiting := open_ones[_OPENER_OF[operator]]):
             opener = waiting.pop()
             partners[[opener, number]] = number, opener
     return partners
@@ -108,8 +110,9 @@ def _spans(page: Transcript, rows: Ints, content: _Content) -> Iterator[tuple[in
         page.owners[rows],
         page.units[rows],
     )
-    groups = np.where(units >= 0, units, -1 - owners)  # what must not be parted
-    firsts, lasts = _extents(groups, operators)
+    zones = content.zones[_extents(owners, operators)[0]]
+    unparted = np.where(units >= 0, units + zones * (units.max() + 1), -1 - owners)
+    firsts, lasts = _extents(unparted, operators)
     done = -1
     for row in np.flatnonzero(units >= 0).tolist():
         if operators[row] <= done:
@@ -123,7 +126,8 @@ def _spans(page: Transcript, rows: Ints, content: _Content) -> Iterator[tuple[in
             )
         clusters = np.unique(owners[inside])
         one_line = page.lines[clusters[0]] == page.lines[clusters[-1]]
-        if one_line and extent[0] > done and not page.barred[clusters].any():
+        one_zone = content.zones[extent[0]] == content.zones[extent[1]]
+        if one_line and one_zone and extent[0] > done and not page.barred[clusters].any():
             yield *extent, _spelt(page, clusters)
             done = extent[1]
         else:
