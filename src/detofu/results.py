@@ -20,7 +20,7 @@ from detofu._read_fonts import ReadFont, ReadGlyph
 from detofu.blocks import Block
 from detofu.errors import LimitError, UsageError
 from detofu.tables import Table
-from detofu.values import FontStatus, Reason
+from detofu.values import FindingKind, FontStatus, Reason
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -228,6 +228,11 @@ class Page:
         """The share of its characters that are likely to be right. It is 0 where OCR is needed."""
         page = self._page
         if page.marks.damaged or is_bare_scan(page) or is_stamped_scan(page, self._reading):
+            return 0.0
+        notices = self._reading.notices
+        if any(
+            each.kind is FindingKind.FALSE_OCR and self.number in each.pages for each in notices
+        ):
             return 0.0
         confidences = page.clusters.confidences
         return round(float(np.mean(confidences)), 4) if len(confidences) else 1.0

@@ -108,9 +108,10 @@ class Recognition:
         neighbours = bitmap_sizes.Neighbours(glyphs, self.geometry, pages)
         for _ in range(_SIZINGS):
             usual = self._model.heights[[self._sights[glyph].shapes[0] for glyph in glyphs]]
-            is_letter = np.array([self._first_text(glyph).isalnum() for glyph in glyphs], bool)
+            texts = [self._first_text(glyph) for glyph in glyphs]
+            is_letter = np.array([text.isalnum() for text in texts], bool)
             if (is_ruler := is_letter & (usual[:, 1] - usual[:, 0] > _TALL)).any():
-                self.geometry[glyphs] = neighbours.measured(usual, is_ruler)
+                self.geometry[glyphs] = neighbours.measured(texts, usual, is_ruler)
                 self._look(glyphs, self.geometry)
 
     def _first_text(self, glyph: int) -> str:

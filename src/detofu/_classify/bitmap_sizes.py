@@ -10,7 +10,8 @@ from detofu._values import Bools, Floats, Ints, PageMarks, Points
 _REACH = 4  # marks on either side
 _LISTED_NEAR = 5  # glyphs on either side
 # In ems.
-_BEARING = 0.035  # the room beside a letter
+_BEARING, _SIGN_BEARING = 0.035, 0.07  # the room beside a letter, and beside a stop or a bracket
+_OVERHANG = 0.08  # of an f
 _ABOVE_X_HEIGHT = 0.6
 _OVERLAP, _WORD_GAP, _LINE_GAP, _LINE_STEP = 0.5, 0.2, 1.5, 0.9
 # A letter of the same word has a weight of 1.
@@ -34,8 +35,8 @@ class Neighbours:
         self._ones, self._others = pairs[:2].astype(int)
         self._weights, self._rises = pairs[2:]
 
-    def measured(self, usual: Floats, is_ruler: Bools) -> Floats:
-        """Geometry as an ordinary font has it, given the usual bottom and top of each shape."""
+    def measured(self, texts: list[str], usual: Floats, is_ruler: Bools) -> Floats:
+        """Geometry as an ordinary font has it, given each shape's text, usual bottom and top."""
         widths, heights = (self._boxes[:, 2:4] - self._boxes[:, :2]).T
         own, is_short = (usual[:, 1] - usual[:, 0]) / heights, usual[:, 1] < _ABOVE_X_HEIGHT
         if (is_ruler & is_short).any() and (is_tall := is_ruler & ~is_short).any():
@@ -47,9 +48,10 @@ class Neighbours:
         bottoms = usual[:, 0].copy()
         suggested = self._rises[telling] * scales[ones] + usual[others, 0]
         _put_medians(bottoms, ones, suggested, self._weights[telling])
-        lefts, widths = np.full(len(usual), _BEARING), widths * scales
+        lefts, widths = np.where(is_ruler, _BEARING, _SIGN_BEARING), widths * scales
         tops = bottoms + heights * scales
-        return np.column_stack([lefts, bottoms, lefts + widths, tops, widths + 2 * _BEARING])
+        advances = widths + 2 * lefts - _OVERHANG * np.array([text.endswith("f") for text in texts])
+        return np.column_stack([lefts, bottoms, lefts + widths, tops, advances])
 
     def _scales(self, own: Floats, is_ruler: Bools) -> Floats:
         """A font lists its glyphs as they first came up, which tells of one that stands alone."""

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from detofu._decide.language import costs
-from detofu._decide.texts import is_meaningful
+from detofu._decide.texts import is_meaningful, spelt_out
 from detofu._values import Decision, FontFacts, GlyphUse, Ints, Witness
 from detofu.values import UNREAD, Reason
 
-_SAMPLE, _FEWEST_LETTERS = 400, 16
+_SAMPLE = 80  # words
+_FEWEST_LETTERS = 16
 # Nats for each letter. Where the widths fit, the language need only not be absurd.
 _HIGHEST_COSTS = {Witness.FITTING: 5.0, Witness.USUAL: 3.4}
 _CONFIDENCE = 0.99
@@ -37,7 +38,7 @@ def decide(
 
 
 def _reads_well(text: str, witness: Witness) -> bool:
-    sample = " ".join(costs.words(text))[:_SAMPLE]
+    sample = costs.words(text)[:_SAMPLE]
     if costs.length(sample) < _FEWEST_LETTERS:
         return witness is Witness.FITTING
     return bool(costs.per_letter([sample])[0] < _HIGHEST_COSTS[witness])
@@ -45,5 +46,5 @@ def _reads_well(text: str, witness: Witness) -> bool:
 
 def _decision(text: str) -> Decision:
     if is_meaningful(text):
-        return Decision(text, _CONFIDENCE, Reason.FONT)
+        return Decision(spelt_out(text), _CONFIDENCE, Reason.FONT)
     return Decision(UNREAD, 0, Reason.NO_DRAWING)

@@ -10,10 +10,18 @@ from detofu._values import Decision, GlyphUse, Notice, PageMarks
 from detofu.values import UNREAD, FindingKind
 
 _FEWEST_MARKS, _FEWEST_LETTERS, _SAMPLE = 16, 40, 600
-_MOSTLY_HIDDEN, _MOSTLY_MUTE = 0.5, 0.75  # shares of a page's marks, and of the hidden ones
+_KINDS_OF_SPACE = 2  # glyphs
+_MOSTLY_HIDDEN, _MOSTLY_MUTE = 0.5, 0.75  # shares of a page's marks, and of its hidden glyphs
 _LEAST_IN_WORDS = 0.3  # of its characters; the rest may be figures, or of a script without a model
-_HIGHEST_COST = 4.4  # nats for each letter
-_SPACE_AMONG_IDEOGRAPHS = re.compile(r"(?<=[\u3000-\u9fff]) +(?=[\u3000-\u9fff])")
+# Nats for each letter. Prose costs about 2.4, a language without a model 3 to 4, and a cipher 5.
+_ODD, _ABSURD = 3.3, 4.8
+# Shares of the words. Read in the wrong script, they come out ragged or in crumbs.
+_MOST_RAGGED, _MOST_CRUMBS, _MOST_RARE = 0.15, 0.6, 0.25
+_RAGGED = re.compile(r"[a-z][A-Z](?![a-z]{2})|[A-Z]{2}[a-z]{2}|[A-Za-z][\d|$€£«»)\]]+[A-Za-z]")
+_CRUMB = re.compile(r"\W*[A-Za-z]{1,3}\W*")
+# Latin and Cyrillic letters that languages without a model use, and that mojibake has none of.
+_RARE_LETTER = re.compile("[\u0180-\u0191\u0193-\u02af\u0300-\u036f\u0460-\u052f\u1e00-\u1eff]")
+_SPACE_AMONG_IDEOGRAPHS = re.compile("(?<=[\u3000-\u9fff]) +(?=[\u3000-\u9fff])")
 
 
 def garbage(
@@ -27,35 +35,51 @@ def garbage(
     if not is_hidden.any():
         return
     is_mute = np.array([decision.text.strip() in ("", UNREAD) for decision in decisions])
-    mute, samples = [], {}
+    mute, texts = [], {}
     for place, page in enumerate(pages):
         hidden = page.glyphs[is_hidden[page.glyphs]]
         if len(hidden) < max(_FEWEST_MARKS, _MOSTLY_HIDDEN * len(page.glyphs)):
             continue
-        # Spaces are mute too, but a layer has few glyphs for them.
-        if is_mute[np.unique(hidden)].mean() > _MOSTLY_MUTE and len(np.unique(hidden)) > 2:
-            if not page.replacements:
-                mute.append(page.number)
-        elif sample := _sample(text_of(place)):
-            samples[page.number] = sample
-    if mute:
-        yield _notice(mute, "gives no text")
+        silent = is_mute[np.unique(hidden)]
+        if silent.mean() > _MOSTLY_MUTE and len(silent) > _KINDS_OF_SPACE and not page.replacements:
+            mute.append(page.number)
+        else:
+            texts[page.number] = text_of(place)
+    for numbers, fault in ((mute, "gives no text"), (nonsense(texts), "reads as no language")):
+        if numbers:
+            yield Notice(FindingKind.FALSE_OCR, pages=tuple(numbers), details={"fault": fault})
+
+
+def nonsense(texts: dict[int, str]) -> list[int]:
+    """The keys of those texts that can be judged, and are in no language."""
+    samples = {key: words for key, text in texts.items() if (words := _sample(text))}
     if not samples:
-        return
-    found = costs.per_letter(list(samples.values()), _HIGHEST_COST)
-    if absurd := [n for n, cost in zip(samples, found, strict=True) if cost >= _HIGHEST_COST]:
-        yield _notice(absurd, "reads as no language")
+        return []
+    found = costs.per_letter(list(samples.values()), good_enough=_ODD)
+    return [
+        key
+        for (key, words), cost in zip(samples.items(), found, strict=True)
+        if cost > _ABSURD or (cost > _ODD and _is_misshapen(words))
+    ]
 
 
-def _sample(text: str) -> str:
-    """Words from all over the page, or none if there are too few to judge it by."""
+def _sample(text: str) -> list[str]:
+    """Words from all over the page, or none if it cannot be judged by them."""
     words = costs.words(_SPACE_AMONG_IDEOGRAPHS.sub("", text))
     size = sum(map(len, words))
+    words = words[:: max(size // _SAMPLE, 1)]
     if size < _LEAST_IN_WORDS * len("".join(text.split())):
-        return ""
-    sample = " ".join(words[:: max(size // _SAMPLE, 1)])
-    return sample if costs.length(sample) >= _FEWEST_LETTERS else ""
+        return []
+    if costs.length(words) < _FEWEST_LETTERS or _share(_RARE_LETTER.search, words) > _MOST_RARE:
+        return []
+    return words
 
 
-def _notice(pages: list[int], fault: str) -> Notice:
-    return Notice(FindingKind.FALSE_OCR, pages=tuple(pages), details={"fault": fault})
+def _is_misshapen(words: list[str]) -> bool:
+    """By either measure, or by a part of each."""
+    ragged, crumbs = _share(_RAGGED.search, words), _share(_CRUMB.fullmatch, words)
+    return ragged / _MOST_RAGGED + crumbs / _MOST_CRUMBS > 1
+
+
+def _share(test: Callable[[str], object], words: list[str]) -> float:
+    return sum(bool(test(word)) for word in words) / len(words)

@@ -78,6 +78,10 @@ _CODE_PAGES = (
 )
 
 
+def is_named(font_name: bytes) -> bool:
+    return any(page.is_named_in(font_name) for page in _CODE_PAGES)
+
+
 def find(font_name: bytes, strings: Iterable[bytes]) -> CodePage | None:
     """The code page that a font's strings are in, if any."""
     shown = list(strings)

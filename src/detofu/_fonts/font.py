@@ -66,14 +66,17 @@ class Font:
         self.code_page: CodePage | None = None
         self.glyphs_of = _Strings(self)
 
-    def find_code_page(self) -> None:
-        """Only a simple font can pose, and only if it has no glyphs, names or map to go by."""
+    @property
+    def may_pose(self) -> bool:
+        """Only a simple font can, and only if it has no glyphs, names or map to go by."""
         if self.composite or self.type3 or not self.glyphs_of.samples or self.program is not None:
-            return
+            return False
+        return not differences(self.dictionary) and Name.ToUnicode not in self.dictionary
+
+    @property
+    def spelt_name(self) -> bytes:
         name = self.dictionary.get(Name.BaseFont)
-        if not differences(self.dictionary) and Name.ToUnicode not in self.dictionary:
-            spelt = bytes(name) if isinstance(name, Name) else b""
-            self.code_page = code_pages.find(spelt, self.glyphs_of.samples)
+        return bytes(name) if isinstance(name, Name) else b""
 
     def start_again(self, counter: Iterator[int]) -> None:
         self.numbers = GlyphNumbers(counter)
@@ -217,7 +220,8 @@ class FontTable:
 
     def reconsider(self) -> bool:
         for font in self._fonts.values():
-            font.find_code_page()
+            if font.may_pose:
+                font.code_page = code_pages.find(font.spelt_name, font.glyphs_of.samples)
         if not any(font.code_page for font in self._fonts.values()):
             return False
         self._counter = _count_to(self._most_glyphs)

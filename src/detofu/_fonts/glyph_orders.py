@@ -13,6 +13,7 @@ _MACINTOSH_FAMILIES = (
     "bookmanold|garamond|lucida|microsoftsansserif|palatinolinotype|helvetica|times|courier"
 )
 _NOT_IN_CORE = ("nonbreakingspace", "apple")
+_UNSETTLED = "¤"  # many fonts have put the euro in its place
 _LETTERS_OF_RUSSIAN = "".join(map(chr, range(ord("А"), ord("я") + 1)))
 _LETTERS_OF_HEBREW = "".join(map(chr, range(ord("א"), ord("ת") + 1)))
 # Each run of characters by its first id.
@@ -58,7 +59,9 @@ def _macintosh(without: tuple[str, ...]) -> dict[int, str]:
 
     names = (name for name in standardGlyphOrder if name not in without)
     texts = enumerate(map(agl.toUnicode, names))
-    return {glyph: text for glyph, text in texts if text and text.isprintable()}
+    return {
+        glyph: text for glyph, text in texts if text and text.isprintable() and text != _UNSETTLED
+    }
 
 
 def _spread(runs: dict[int, str]) -> dict[int, str]:

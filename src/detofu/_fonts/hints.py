@@ -7,12 +7,13 @@ from collections import defaultdict
 import pikepdf
 from pikepdf import Array, Dictionary, Name, String
 
-from detofu._fonts import glyph_ids, probe
+from detofu._fonts import code_pages, glyph_ids, probe
 from detofu._fonts.font import Font
 from detofu._pdf import objects
 from detofu._values import Claim, Floats, Witness
 
 _LONGEST_DIRECTORY = 1024  # bytes of a TrueType font's list of tables
+_FEW_SIGNS = 4
 _POST_WITH_NAMES = b"\0\2"
 _COLLECTION = re.compile(rb"Adobe(Japan1|GB1|CNS1|Korea1)")  # adjacent in a CFF's string index
 
@@ -36,6 +37,11 @@ def hints_without_glyphs(
     if font.code_page:
         texts = ((code, font.code_page.text(code)) for code in font.numbers if not code.isascii())
         return {code: [Claim(text, Witness.FITTING)] for code, text in texts}
+    if font.may_pose and code_pages.is_named(font.spelt_name):
+        # Strings that cut its characters in two cannot be read, but are not Latin either.
+        high = [code for code in font.numbers if not code.isascii()]
+        is_east_asian = len(high) > max(len(font.numbers) / 2, _FEW_SIGNS)
+        return {code: [Claim("", Witness.FITTING)] for code in high if is_east_asian}
     # A map that only repeats the codes may have been written without a thought.
     untold = {
         code
