@@ -17,6 +17,7 @@ from detofu._layout.blocks.stacks import Stack
 # In ems.
 ALIGNED = 0.45
 _FLUSH = 0.15
+_DEEP_INDENT = 2.5
 _SPACE = 0.6  # before a word, and to spare
 RAGGED = 2.5  # what a line may leave over besides, where it ends in mid-sentence
 PROSE = 12  # a shorter line may be as long as its neighbours by chance
@@ -26,7 +27,7 @@ _SPACED = 1.17  # times the pitch of a paragraph's lines
 _SPACED_IN_SENTENCE = 1.55
 _MOSTLY_FULL = 0.6
 _OTHER_SIZE = 1.25
-_NEARBY = 5  # lines
+_NEARBY, _FEWEST_FLUSH = 5, 3  # lines
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,22 +95,27 @@ class _Column:
         """Does a paragraph that began at `first` end before the line `at`?"""
         line, below = self.lines[at - 1], self.lines[at]
         runs_on, ended = cues.runs_on(line.text, below.text), cues.ends_sentence(line.text)
-        if cues.is_contents_entry(line.text) or _changes_type(line, below, runs_on):
+        is_full = self.room(at - 1) < below.first_word + (_SPACE if ended else RAGGED) * line.size
+        unbroken = runs_on or (is_full and not ended and self._is_justified(at - 1))
+        if cues.is_contents_entry(line.text) or _changes_size(line, below, unbroken):
             return True
-        if self._spacing(first, at) > (_SPACED_IN_SENTENCE if runs_on else _SPACED):
+        if not runs_on and faces.weights_differ(line.faces, below.faces):
+            return True
+        if self._spacing(first, at) > (_SPACED_IN_SENTENCE if unbroken else _SPACED):
             return True
         if runs_on and line.width > max(PROSE * line.size, _MOSTLY_FULL * self._measure(at - 1)):
             return False
-        if line.is_row and not (at - first == 1 and self.indent(first) < -ALIGNED):
+        hangs = at - first == 1 and self.indent(first) < -ALIGNED
+        if line.is_row and not hangs:
             return True
         if cues.is_numbered(below.text) and self._opens_item(first, at):
             return True
-        if line.size > _OTHER_SIZE * self.body_size and not ended:
+        if line.size > _OTHER_SIZE * self.body_size and not ended:  # a title, broken by hand
             return not runs_on and line.width < _MOSTLY_FULL * max(below.width, PROSE * line.size)
-        spare = (_SPACE if ended else RAGGED) * line.size
-        if self.room(at - 1) > below.first_word + spare:
+        if not is_full:
             return True
-        if line.width < PROSE * line.size and not runs_on and len(self._flush_with(at - 1)) < 3:
+        under_way = runs_on or at - first > 1 or (hangs and cues.is_numbered(line.text))
+        if not under_way and self._is_longest_by_chance(at - 1):
             return True
         return not _are_centred(line, below) and self._is_indented(first, at)
 
@@ -131,6 +137,19 @@ class _Column:
     def _is_full(self, at: int) -> bool:
         line = self.lines[at]
         return line.width > PROSE * line.size and self.room(at) < RAGGED * line.size
+
+    def _is_justified(self, at: int) -> bool:
+        line, below = self.lines[at : at + 2]
+        is_prose = line.width > PROSE * line.size and not cues.is_numbered(below.text)
+        return is_prose and len(self._flush_with(at)) > 1 and abs(self.indent(at)) < _DEEP_INDENT
+
+    def _is_longest_by_chance(self, at: int) -> bool:
+        """Of any lines, as in an address or a list, one is the longest, and so seems full."""
+        line = self.lines[at]
+        if line.width < PROSE * line.size:
+            return len(self._flush_with(at)) < _FEWEST_FLUSH
+        rivals = sum(other.right > line.right - RAGGED * line.size for other in self._nearby(at))
+        return rivals == 1 and cues.ends_sentence(line.text)
 
     def _flush_with(self, at: int) -> list[Line]:
         line = self.lines[at]
@@ -165,7 +184,7 @@ class _Column:
     def _opens_item(self, first: int, at: int) -> bool:
         """A number can also come to the start of a line in the middle of a sentence."""
         line, below = self.lines[at - 1], self.lines[at]
-        if cues.ends_sentence(line.text) or cues.BULLET.match(below.text):
+        if cues.ends_sentence(line.text) or cues.has_plain_bullet(below.text):
             return True
         if at - first == 1:
             return cues.is_numbered(line.text) and self.indent(first) > -ALIGNED
@@ -192,10 +211,12 @@ class _Column:
         return shift > ALIGNED
 
 
-def _changes_type(line: Line, below: Line, runs_on: bool) -> bool:
-    if runs_on:
+def _changes_size(line: Line, below: Line, in_sentence: bool) -> bool:
+    if in_sentence:
         return max(line.size, below.size) > _OTHER_SIZE * min(line.size, below.size)
-    return not like_sized(line.size, below.size) or faces.weights_differ(line.faces, below.faces)
+    return not like_sized(line.size, below.size) and not like_sized(
+        line.median_size, below.median_size
+    )
 
 
 def _are_centred(line: Line, other: Line) -> bool:

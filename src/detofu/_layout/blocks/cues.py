@@ -6,27 +6,30 @@ import unicodedata
 from detofu._scripts import is_unspaced
 
 _NUMERAL = "[一二三四五六七八九十百千〇零壹貳參肆伍陸柒捌玖拾]+"
-_LETTER = "[A-Za-zＡ-Ｚａ-ｚα-ωа-яא-תء-يก-ฮक-ह]"
+_LETTER = "[A-Za-zＡ-Ｚａ-ｚΑ-Ωα-ωа-яא-תء-يก-ฮक-ह]"
 _SYLLABLE = "[ア-ン가나다라마바사아자차카타파하ㄱ-ㅎ]"
-_COUNT = (
-    rf"(?:\d{{1,3}}|[ivx]{{1,5}}|[IVX]{{1,5}}|[α-ω]{{2,3}}(?=\))|{_LETTER}|{_SYLLABLE}|{_NUMERAL})"
-)
+_ROMAN = "[ivx]{1,5}|[IVX]{1,5}|[Ⅰ-ⅻ]"
+_COUNT = rf"(?:\d{{1,3}}|{_ROMAN}|[α-ω]{{2,3}}(?=\))|{_LETTER}|{_SYLLABLE}|{_NUMERAL})"
 
 # Symbol fonts keep their bullets in the private use area.
-BULLET = re.compile(r"(?:[•‣⁃∙▪-◿■-▣★☆❖➔-➿✓✔☐☑♦・･ㅇ\ue000-\uf8ff]|[-–—−*·－o§](?=\s))\s*(?=\S)")
+BULLET = re.compile(
+    r"(?:([•‣⁃∙■-◿★☆❏-❒❖➔-➿✓✔☐☑♦・･ㅇ\ue000-\uf8ff])(?!\1)|[-–—−*·－o](?=\s)|———(?!—))"
+    r"[\s\u200b]*(?=[^\s\u200b])"
+)
 _ENUMERATOR = re.compile(
     rf"""[①-⒛ⓐ-ⓩ❶-➓㈠-㈩㉠-㉻㊀-㊉]
     | [(（\[［]\s?{_COUNT}\s?[)）\]］]
     | {_COUNT}\s?(?:[)）]|[.．](?:\s|(?=[\u3000-\ud7a3А-Я][^.]|[A-Z][a-z])))
     | (?:\d{{1,2}}|{_NUMERAL})、(?!\d)
-    | \d{{1,2}}(?:[.．]\d{{1,2}})+[.．]?\s(?![a-zа-яα-ω])
+    | \d{{1,2}}(?:\s?[-–]\s(?=[א-ۿ])|\.(?=[A-Z]))
+    | \d{{1,2}}(?:[.．]\d{{1,2}})+[.．]?\s(?![a-zа-яα-ω\d])
     | (?:\d{{1,2}}|{_NUMERAL}(?:の{_NUMERAL})*|{_SYLLABLE}(?<![가-힣]))\s+(?=[\u3000-\u9fff「（])
     """,
     re.VERBOSE,
 )
 _ARTICLE = re.compile(
-    rf"[第제问問]\s?(?:\d+|{_NUMERAL})\s?(?:[条條章節节編款項조장절問](?:[の의](?:\d+|{_NUMERAL}))*)?"
-    r"(?:\s|\((?=[가-힣]))|※"
+    rf"[第제问問]\s?(?:\d+|{_NUMERAL})\s?(?:[条條章節节編部款項조장절問](?:[の의](?:\d+|{_NUMERAL}))*)?"
+    r"(?:\s|\((?=[가-힣])|（(?=.{1,20}）$))|※"
 )
 CAPTION = re.compile(
     r"[<\[〈【(]?(?:fig(?:ure|ura)?|tab(?:le|leau|elle|ela|la|ella)?|abb(?:ildung)?|chart|exhibit"
@@ -36,16 +39,26 @@ CAPTION = re.compile(
 )
 NOTE_MARK = re.compile(r"[(（\[]?(?:[\d*＊∗†‡§¶※⋆¹²³⁰-⁹]|注)")
 _SENTENCE_END = re.compile(r"[.!?:;。．！？：；।॥؟۔…][\s\"'’”»」』)）\]］>〉]*$")
-_CLAUSE_END = re.compile(r"(?:[,，、،]|\w[-‐‑\u00ad])$")
-_LEADERS = re.compile(r"(?:[.·・…‥．_]\s?){4}\s*\S{1,5}$")
+# A comma, a split word, a Japanese particle, or a word as short as "of".
+_MID_SENTENCE = re.compile(
+    r"(?:[,，、،のをにがは]|\w[-‐‑−\u00ad]|[^\W\d] (?:[a-zа-яα-ω]{2}|the|and|for))$"
+)
+_READING = re.compile("[ぁ-ヿㄅ-ㄯ﹅﹆•●◦○、]")  # kana, bopomofo and the dots of emphasis
+LEADERS = re.compile(r"(?:[.·・…‥．_]\s?){4}")
+_PAGE_REFERENCE = re.compile(LEADERS.pattern + r"\s*\S{1,5}$")
 _CLINGING = (
-    "、。，．）」』】〉》！？：；ーぁぃぅぇぉっゃゅょァィゥェォッャュョ"  # never begin a line
+    "を、。，．）」』】〉》！？：；ーぁぃぅぇぉっゃゅょァィゥェォッャュョ"  # never begin a line
 )
 _LONGEST_UNSPACED_WORD = 6  # clusters, in Thai and its like
 
 
 def is_item(text: str) -> bool:
     return bool(BULLET.match(text) or _ENUMERATOR.match(text))
+
+
+def has_plain_bullet(text: str) -> bool:
+    """A dash may be one too, but it may also fall at the start of a line within a sentence."""
+    return bool(BULLET.match(text)) and text[0] not in "–—−"
 
 
 def is_numbered(text: str) -> bool:
@@ -63,21 +76,25 @@ def is_label(text: str) -> bool:
     )
 
 
+def is_reading(text: str) -> bool:
+    """Could it be furigana? Small print over a line can also be a label, which must not be lost."""
+    return 2 * len(_READING.findall(text)) > len(text.replace(" ", ""))
+
+
 def ends_sentence(text: str) -> bool:
     return bool(_SENTENCE_END.search(text[-8:]))
 
 
 def is_contents_entry(text: str) -> bool:
-    return bool(_LEADERS.search(text[-20:]))
+    return bool(_PAGE_REFERENCE.search(text[-20:]))
 
 
 def runs_on(text: str, following: str) -> bool:
     """Does the wording show that one sentence goes through both?"""
     if ends_sentence(text) or is_numbered(following):
         return False
-    return (
-        following[0].islower() or following[0] in _CLINGING or bool(_CLAUSE_END.search(text[-2:]))
-    )
+    in_lower_case = following[0].islower() and not following.startswith(("http", "www."))
+    return in_lower_case or following[0] in _CLINGING or bool(_MID_SENTENCE.search(text[-5:]))
 
 
 def unbreakable_start(texts: list[str]) -> int:

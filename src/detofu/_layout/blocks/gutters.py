@@ -61,6 +61,8 @@ def _belong_together(left: list[Line], right: list[Line], channels: "_Channels")
     """Of two parts of a row that were drawn apart."""
     before, after = left[-1], right[0]
     gap = (after.left - before.right) / max(before.size, after.size)
+    if cues.LEADERS.match(after.text):
+        return True
     label = right if before.right_to_left else left
     if len(label) == 1 and cues.is_label(label[0].text):
         return -_OVERLAP < gap < _AFTER_LABEL

@@ -1,7 +1,6 @@
 """Join a paragraph's lines: with a space, with nothing, or without the hyphen of a split word."""
 
 import re
-import unicodedata
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -14,9 +13,9 @@ from detofu._values import Floats
 Fluency = Callable[[list[str]], Floats]  # the log probability of each text
 
 _SOFT_HYPHEN = "\u00ad"
-_HYPHENS = "-‐‑"
+_HYPHENS = "-‐‑−"
 _WORD = re.compile(r"[^\W\d_]+(?:[-‐‑][^\W\d_]+)*")
-_SPLIT = re.compile(r"[^\W\d_]+[-‐‑\u00ad] *\n *[^\W\d_]+")
+_SPLIT = re.compile(r"[^\W\d_]+[-‐‑−\u00ad] *\n *[^\W\d_]+")
 _LAST_WORD = re.compile(r"[^\W\d_]+$")
 _OPEN_ADDRESS = re.compile(r"(?:://|www\.)[!-~]*[-/_=?&#]$|https?:/?/?$|www\.$")
 _CLOSE_DASH = re.compile(r"\S[—–/]$")
@@ -24,23 +23,6 @@ _AFTER_SUSPENDED_HYPHEN = {"and", "or", "und", "oder", "bzw", "och", "og", "и",
 _STEM = 3  # letters after a split that show which word it is
 _SHORTEST_PART = 3  # of a compound
 _COMPOUND_ODDS = 4.0  # nats by which two words must beat one
-
-
-def _ordinary(form: str) -> str:
-    """Punctuation that is set for vertical lines, as it is typed."""
-    char = chr(int(unicodedata.decomposition(form).split()[1], 16))
-    return unicodedata.lookup(f"FULLWIDTH {unicodedata.name(char)}") if char.isascii() else char
-
-
-_VERTICAL_FORMS = {
-    point: _ordinary(chr(point))
-    for point in range(0xFE10, 0xFE49)
-    if unicodedata.decomposition(chr(point)).startswith("<vertical>")
-}
-
-
-def tidy(text: str) -> str:
-    return re.sub("[ \t]+", " ", text.translate(_VERTICAL_FORMS).replace(_SOFT_HYPHEN, ""))
 
 
 class Joiner:
@@ -51,7 +33,8 @@ class Joiner:
 
     def join(self, lines: Sequence[Line]) -> str:
         ends = [self._ending(line, below) for line, below in pairwise(lines)]
-        return tidy("".join(ends) + re.sub(f"{_SOFT_HYPHEN}$", "-", lines[-1].text))
+        last = re.sub(f"{_SOFT_HYPHEN}$", "-", lines[-1].text)
+        return "".join([*ends, last]).replace(_SOFT_HYPHEN, "")
 
     def _ending(self, line: Line, below: Line) -> str:
         """The line, ready for the next to be added."""

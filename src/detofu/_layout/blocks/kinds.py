@@ -11,12 +11,19 @@ from detofu.blocks import BlockKind
 
 _HEADING_SIZE, _TITLE_SIZE, _FOOTNOTE_SIZE = 1.12, 1.5, 0.93  # of the body's
 _LONGEST_HEADING, _LONGEST_PLAIN_HEADING = 160, 70  # in the columns of a terminal
+_LONGEST_BARE_HEADING = 50
 _MOST_HEADING_LINES = 3
 _DEEPEST_HEADING = 6
 _RARE_FACE = 0.02  # of the text of paragraphs
 _NESTED = 0.7  # ems
 _FULL_STOP = re.compile(r"[.。．,，、;；।]$")
-_SECTION = re.compile(r"\d{1,2}(?:[.．]\d{1,2})+|[第제]\s?\w{1,4}\s?[編编章節节편장절](?:\s|$)")
+_DIVISION = re.compile(
+    r"(?i)(?:chapter|chapitre|kapitel|capítulo|part|section|article|artikel|artículo|appendix"
+    r"|глава|раздел|статья|κεφάλαιο|άρθρο) \d"
+)
+_SECTION = re.compile(
+    r"\d{1,2}(?:[.．]\d{1,2})+|[第제]\s?\w{1,4}\s?(?:[編编部章節节편장절](?:\s|$)|[条條]\s?（.+）$)"
+)
 
 
 def name_kinds(drafts: list[Draft], body_size: float) -> None:
@@ -27,11 +34,11 @@ def name_kinds(drafts: list[Draft], body_size: float) -> None:
     # A slide or a cover has a body size of its own.
     own_size = usual_size([line for draft in texts for line in draft.lines])
     size = max(body_size, own_size) if len(texts) > _MOST_HEADING_LINES else body_size
-    for draft in texts:
+    for at, draft in enumerate(texts):
         first = draft.lines[0].text
         if cues.CAPTION.match(first):
             draft.kind = BlockKind.CAPTION
-        elif _is_heading(draft, size, used):
+        elif _is_heading(draft, size, used) or _heads_a_section(texts, at, body_size):
             draft.kind = BlockKind.HEADING
         elif _is_footnote(draft, texts, body_size):
             draft.kind = BlockKind.FOOTNOTE
@@ -64,6 +71,32 @@ def _is_heading(draft: Draft, body_size: float, prose_faces: Counter[str]) -> bo
     return bool(_SECTION.match(text)) or (is_rare and cues.is_numbered(text))
 
 
+def _heads_a_section(drafts: list[Draft], at: int, body_size: float) -> bool:
+    """In plain type: a short numbered line over a paragraph, where no list goes on around it."""
+    line, *more = drafts[at].lines
+    if more or width(line.text) > _LONGEST_BARE_HEADING or line.size < _FOOTNOTE_SIZE * body_size:
+        return False
+    if not (cues.is_numbered(line.text) or _DIVISION.match(line.text)) or cues.BULLET.match(
+        line.text
+    ):
+        return False
+    is_entry = line.is_row or cues.is_contents_entry(line.text)
+    if cues.ends_sentence(line.text) or _FULL_STOP.search(line.text) or is_entry:
+        return False
+    around = [draft.lines[0] for draft in drafts[max(at - 1, 0) : at + 2]]
+    siblings = [n for n in around if n is not line and _numbering(n.text) == _numbering(line.text)]
+    following = [len(draft.lines) for draft in drafts[at + 1 : at + 3]]
+    return not siblings and max(following, default=0) > 1 and sum(map(str.isalpha, line.text)) > 2
+
+
+def _numbering(text: str) -> str:
+    """The form of its first characters, which items of one list share."""
+    start = re.sub(r"\d+", "0", text[:6])
+    return "".join(
+        "0" if char.isnumeric() else "a" if char.isalpha() else char for char in start[:2]
+    )
+
+
 def _is_footnote(draft: Draft, others: list[Draft], body_size: float) -> bool:
     """Small print with a mark, under the body and with none of it below."""
     first = draft.lines[0]
@@ -91,13 +124,17 @@ def rank_headings(drafts: list[Draft]) -> None:
         steps[size] = step = step if like_sized(size, step) else size
     styles = {draft: (-steps[draft.size], _depth(draft.lines[0].text)) for draft in headings}
     ranks = {style: rank for rank, style in enumerate(sorted(set(styles.values())), 1)}
+    above: list[Draft] = []
     for draft, style in styles.items():
-        draft.level = min(ranks[style], _DEEPEST_HEADING)
+        above = [heading for heading in above if styles[heading] < style]
+        next_level = above[-1].level + 1 if above else 2  # no level is skipped
+        draft.level = min(ranks[style], next_level, _DEEPEST_HEADING)
+        above.append(draft)
 
 
 def _depth(heading: str) -> int:
     number = _SECTION.match(heading)
-    return len(re.findall("[.．節节절]", number[0])) if number else 0
+    return len(re.findall("[.．節节절条條（]", number[0])) if number else 0
 
 
 def nest_items(drafts: list[Draft]) -> None:

@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from detofu._layout.blocks import cues
+from detofu._layout.blocks.spelling import typed
 from detofu._layout.page import PageText
 from detofu._values import Bools, Floats, Ints, Points
 
@@ -30,7 +31,8 @@ class Line:
     left: float
     right: float
     level: float  # of its middle, downwards
-    size: float
+    size: float  # of its larger clusters
+    median_size: float
     faces: Counter[str]  # how many of its clusters each typeface sets
     first_word: float  # the room that it would have taken on the line before
     widest_gap: float  # in ems
@@ -85,7 +87,7 @@ def pieces(page: PageText, wanted: Bools, faces: Sequence[str]) -> Iterator[Line
     """The layer's lines, cut at every wide gap. `faces` names the typeface of each font."""
     clusters = page.clusters
     shown = np.argsort(clusters.places)
-    inked = shown[(wanted & ~clusters.blank)[shown]]
+    inked = shown[(wanted & ~clusters.blank & (clusters.texts != "\u200b"))[shown]]
     if not len(inked):
         return
     marks, numbers = clusters.segments[inked], clusters.lines[inked]
@@ -109,12 +111,13 @@ def pieces(page: PageText, wanted: Bools, faces: Sequence[str]) -> Iterator[Line
         typical = by_size[int((end - start - 1) * _SMALLER_SHARE)]
         yield Line(
             rows=rows,
-            text=" ".join(page.spell(rows)),
+            text=typed(" ".join(page.spell(rows))),
             turn=complex(turns[start]),
             left=float(heads.real[start:end].min()),
             right=float(tails.real[start:end].max()),
             level=float(-heads.imag[typical]),
             size=float(marks.sizes[typical]),
+            median_size=float(marks.sizes[by_size[(end - start) // 2]]),
             faces=Counter(faces[font] for font in fonts[own].tolist()),
             first_word=_first_word(page, rows[:_LONGEST_WORD]),
             widest_gap=0,
@@ -141,7 +144,7 @@ def joined(page: PageText, parts: list[Line]) -> Line:
     return replace(
         longest,
         rows=np.concatenate([part.rows for part in parts]),
-        text=text,
+        text=typed(text),
         left=left,
         right=right,
         faces=sum((part.faces for part in parts), Counter()),

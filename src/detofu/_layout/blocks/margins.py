@@ -21,15 +21,19 @@ _PAGE_NUMBER = re.compile(
     rf"[-‐–—―−~(\[<|]*(?:(?i:page|p\.|seite|стр\.?|página|pag\.)|第)?{_NUMBER}[頁页쪽]?"
     r"(?:(?:/|of|von|de|из|sur|,?共)\d{1,4}[頁页]?)?[-‐–—―−~)\]>|]*"
 )
+# "Question 2" heads each page of an exam, and is not to be lost.
+_COUNTED_TITLE = re.compile(r"(?:[^\W\d]+\s?)\d+\s?[^\W\d]?[.:]?")
 _NUMBER_AT_AN_END = re.compile(r"^\d{1,5}\s|\s\d{1,5}$")
 
 # As shares of the page, from its edge.
 _MARGIN, _OUTER_MARGIN = 0.2, 0.1
 _SAME_PLACE = 0.012
 
-_SET_APART, _WELL_APART = 0.5, 1.0  # ems of the body
+_SET_APART, _WELL_APART, _TAB, _LABEL = 0.5, 1.0, 2.0, 4.0  # ems of the body
 _TITLE_SIZE, _SMALL_PRINT = 1.2, 0.95  # of the body's size
+_LARGEST_TAB = 1.5
 _MOST_ROWS = 3
+_LONGEST_NUMERAL = 3  # clusters
 _PAGES_AROUND = 2  # left and right pages have heads of their own
 
 
@@ -41,6 +45,7 @@ class _Row:
     edge: tuple[complex, int]
     depth: float  # from that edge, as a share of the page
     clearance: float  # from the rest of the page, in points
+    crosswise: bool  # to most of the page's text, as a thumb tab is
 
     @property
     def wording(self) -> str:
@@ -64,21 +69,27 @@ def furniture(sheets: list[Sheet], body_size: float) -> dict[Line, BlockKind]:
 def _edges(sheet: Sheet) -> Iterator[list[_Row]]:
     """For the top and the foot of the page, in each direction of writing: the outermost rows."""
     tables = np.array([table.table.box for table in sheet.tables]).reshape(-1, 4)
+    main_turn = sheet.turn
     for parallel in by_direction(sheet.lines):
         turn, rows = parallel[0].turn, list(rows_of(parallel))
+        # A tab in the margin may have a numeral set upright above it.
+        body = [n for n in sheet.lines if turn == main_turn or len(n.rows) > _LONGEST_NUMERAL]
+        boxes = np.vstack([extents(body, turn), seen_along(tables, turn)])
         page = seen_along(np.array([sheet.box]), turn)[0, 1::2]
-        spans = np.vstack([extents(sheet.lines, turn), seen_along(tables, turn)])[:, 1::2]
         for side in (1, -1):
-            (edge, far_edge), starts = (side * page)[::side], (side * spans).min(axis=1)
+            edge, far_edge = np.sort(side * page)
+            starts, ends = np.sort(side * boxes[:, 1::2], axis=1).T
             outermost = []
             for row in rows[::side][:_MOST_ROWS]:
                 level, size = side * row[0].level, max(line.size for line in row)
-                rest = np.r_[[line not in row for line in sheet.lines], np.ones(len(tables), bool)]
-                inner = starts[rest & ((side * spans).max(axis=1) > level)]
-                clearance = inner.min(initial=far_edge) - level - size / 2
+                inner = np.r_[[line not in row for line in body], [True] * len(tables)] > 0
+                inner &= ends > level
                 depth = (level - edge) / max(far_edge - edge, 1)
-                if depth < _MARGIN and len(inner):
-                    outermost.append(_Row(row, (turn, side), depth, clearance))
+                if depth < _MARGIN and inner.any():
+                    if turn != main_turn:  # the heads along the other edges do not count
+                        inner &= (boxes[:, 0] < row[-1].right) & (boxes[:, 2] > row[0].left)
+                    clearance = starts[inner].min(initial=far_edge) - level - size / 2
+                    outermost.append(_Row(row, (turn, side), depth, clearance, turn != main_turn))
             yield outermost
 
 
@@ -98,6 +109,8 @@ def _is_repeated(row: _Row, others: list[_Row], body_size: float) -> bool:
     is_title = min(line.size for line in row.lines) > _TITLE_SIZE * body_size
     if (is_title and row.edge[1] > 0) or not row.wording or cues.CAPTION.match(row.lines[0].text):
         return False
+    if row.edge[1] > 0 and _COUNTED_TITLE.fullmatch(" ".join(line.text for line in row.lines)):
+        return False
     level = (n for n in others if n.edge == row.edge and abs(n.depth - row.depth) < _SAME_PLACE)
     return any(other.wording == row.wording for other in level)
 
@@ -108,15 +121,19 @@ def _is_head(row: _Row, body_size: float) -> bool:
         return False
     first, last = row.lines[0], row.lines[-1]
     size = max(line.size for line in row.lines if not _is_page_number(line.text) or line is first)
-    if size > _TITLE_SIZE * body_size or cues.CAPTION.match(first.text):
+    if size > (_LARGEST_TAB if row.crosswise else _TITLE_SIZE) * body_size:
         return False
-    if _is_page_number(first.text) or _is_page_number(last.text):
-        return not cues.ends_sentence(last.text)
-    if any(n.widest_gap > 2 and _NUMBER_AT_AN_END.search(n.text) for n in row.lines):
+    if cues.CAPTION.match(first.text) or cues.ends_sentence(last.text):
+        return False
+    if row.crosswise or _is_page_number(first.text) or _is_page_number(last.text):
+        return True
+    if any(line.widest_gap > _TAB and _NUMBER_AT_AN_END.search(line.text) for line in row.lines):
         return not cues.is_contents_entry(last.text)
-    is_note = cues.ends_sentence(last.text) or cues.is_numbered(first.text)
-    is_small = size < _SMALL_PRINT * body_size and not faces.is_bold(first.faces)
-    return is_small and row.edge[1] > 0 and not is_note
+    if size > _SMALL_PRINT * body_size or cues.is_numbered(first.text):
+        return False
+    if row.edge[1] > 0:
+        return not faces.is_bold(first.faces) and last.right - first.left > _LABEL * size
+    return not cues.NOTE_MARK.match(first.text) and bool(_NUMBER_AT_AN_END.search(last.text))
 
 
 def _is_page_number(text: str) -> bool:

@@ -9,6 +9,7 @@ from detofu._layout.blocks.lines import like_sized
 from detofu.blocks import BlockKind
 
 _RUNNING_TEXT = (BlockKind.PARAGRAPH, BlockKind.LIST_ITEM)
+_NEXT_LINE = 2  # ems
 _LIKE_MEASURE = 0.6
 
 
@@ -73,8 +74,10 @@ def _goes_on(start: Draft, rest: Draft, indents: bool, adjacent: bool) -> bool:
         return False
     if cues.runs_on(last.text, first.text):
         return True
-    if adjacent and first.level > last.level:  # only space parts them
-        return False
+    if first.level > last.level:  # further down, so a figure or a table must have come between
+        only_space_between = adjacent and first.level - last.level > _NEXT_LINE * last.size
+        if only_space_between or first.left > last.right or first.right < last.left:
+            return False
     is_whole = len(beginning.lines) > 1
     if abs(beginning.indent) > ALIGNED or (is_whole and first.width < _LIKE_MEASURE * last.width):
         return False

@@ -1,6 +1,5 @@
 """A page as blocks take it: its lines, its tables, and what is set between its lines."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,15 +7,15 @@ from itertools import groupby
 
 import numpy as np
 
-from detofu._layout.blocks import gutters, stacks
-from detofu._layout.blocks.lines import Line, joined, pieces
+from detofu._layout.blocks import cues, gutters, stacks
+from detofu._layout.blocks.lines import Line, joined, pieces, usual_size
 from detofu._layout.page import PageText
 from detofu._layout.tables import PageTable
 from detofu._scripts import width
 
 _PROSE_WIDTH = 40  # in the columns of a terminal
+_RUBY_SIZE = 0.62  # of the text around
 _MOSTLY = 2 / 3
-_READING = re.compile("[ぁ-ヿㄅ-ㄯ﹅﹆•●◦○、]")  # kana, bopomofo and the dots of emphasis
 
 
 @dataclass(frozen=True)
@@ -38,11 +37,16 @@ class Sheet:
         for table in tables:
             wanted[table.clusters] = False
         found = list(pieces(page, wanted, faces))
-        furigana = [n for n in found if page.clusters.glosses[n.rows[0]] and _is_reading(n.text)]
+        furigana = [
+            n for n in found if page.clusters.glosses[n.rows[0]] and cues.is_reading(n.text)
+        ]
         lines, scraps = [], []
         for parallel in by_direction(_without(found, furigana)):
             whole = [joined(page, parts) for parts in gutters.within_columns(parallel)]
-            scraps += (wedged := stacks.wedged(whole))
+            wedged = stacks.wedged(whole)
+            for line in wedged:
+                is_gloss = cues.is_reading(line.text) and line.size < _RUBY_SIZE * usual_size(whole)
+                (furigana if is_gloss else scraps).append(line)
             lines += _without(whole, wedged)
         return cls(page, box, tables, lines, furigana, scraps)
 
@@ -73,8 +77,3 @@ def _is_frame(found: PageTable) -> bool:
     cells = found.table.cells
     prose = sum(max(map(width, cell.text.split("\n"))) > _PROSE_WIDTH for cell in cells)
     return prose > _MOSTLY * len(cells)
-
-
-def _is_reading(text: str) -> bool:
-    """Small print just over a line can also be a label, which must not be lost with the glosses."""
-    return 2 * len(_READING.findall(text)) > len(text.replace(" ", ""))

@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from detofu._layout.blocks import cues
 from detofu._layout.blocks.gutters import rows_of
 from detofu._layout.blocks.lines import Line
 
 # In ems.
 _WIDEST_PITCH = 3.3
 _WEDGED = 1.15  # from the middle of a line to that of a gloss on it
+_OVERLAPPING = 0.8
 _LONGEST_GLOSS = 12
 
 _GLOSS_SIZE = 0.85
@@ -23,10 +25,15 @@ def wedged(lines: list[Line]) -> list[Line]:
     found = []
     for line in lines:
         if line.width < _LONGEST_GLOSS * line.size:
-            hosts = (line.size < _GLOSS_SIZE * sizes) & (rights - lefts > 2 * line.width)
+            distances = np.abs(levels - line.level) / sizes
+            hosts = (rights - lefts > 2 * line.width) & (distances < _WEDGED)
             hosts &= (lefts - sizes < line.left) & (rights + sizes > line.right)
-            hosts &= np.abs(levels - line.level) < _WEDGED * sizes
-            if hosts.sum() >= (1 if len(line.rows) <= _LONGEST_SIGN else 2):
+            smaller = hosts & (line.size < _GLOSS_SIZE * sizes)
+            if len(line.rows) <= _LONGEST_SIGN or cues.is_reading(line.text):
+                is_wedged = smaller.any() or (hosts & (distances < _OVERLAPPING)).any()
+            else:
+                is_wedged = smaller.sum() > 1
+            if is_wedged:
                 found.append(line)
     return found
 
@@ -60,6 +67,6 @@ def _reaches(stack: Stack, row: list[Line]) -> bool:
 def _is_over(stack: Stack, line: Line) -> bool:
     """A short last line need not overlap the indented one that follows, if those before it do."""
     last = stack[-1]
-    beside = line.level - last.level < 0.8 * min(line.size, last.size)
+    beside = line.level - last.level < _OVERLAPPING * min(line.size, last.size)
     recent = [last] if beside else stack[-_RECENT:]
     return any(other.left < line.right and line.left < other.right for other in recent)
