@@ -1,6 +1,7 @@
 """Documents typeset in the families that training never sees, from text that it never reads."""
 
 import random
+import string
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -18,6 +19,9 @@ _EDITIONS = {"ja": "ja", "zh-Hans": "zh_CN", "zh-Hant": "zh_CN", "ko": "ko", "ru
 _ALPHABETS = {"ru": "ж", "el": "λ"}
 _LENGTHS = (60, 300, 1200, 3000)
 _NUMBERS = ("{:,}", "{}", "({})", "{}%", "-{}", "{}.5", "0.{}")
+# In a part number, each of these is a random capital, digit or look-alike.
+_CODE_PATTERNS = ("AA-999", "A9 9999", "AAA 9999", "9?99-9?9", "A?9?-99", "AA", "AAA", "No. 9")
+_CODE_CHARACTERS = {"A": string.ascii_uppercase + "IO", "9": string.digits, "?": "OI01"}
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,8 @@ def samples(work: Path, per_language: int, seed: int) -> Iterator[Sample]:
             start = chance.randrange(len(paragraphs) - 60)
             body = " ".join(paragraphs[start : start + 50])[: _LENGTHS[number % len(_LENGTHS)]]
             heading = chance.choice(paragraphs)[: chance.randrange(8, 30)]
-            parts = [heading.upper() if chance.random() < 0.3 else heading, body, _table(chance)]
+            heading = heading.upper() if chance.random() < 0.3 else heading
+            parts = [heading, f"{body} {_codes(chance)}", _table(chance)]
             yield _typeset(language, [(chance.choice(faces), part) for part in parts], chance)
 
 
@@ -56,6 +61,11 @@ def _paragraphs(language: str, work: Path) -> list[str]:
 def _table(chance: random.Random) -> str:
     cells = range(chance.choice((2, 6, 30)))
     return " ".join(chance.choice(_NUMBERS).format(int(10 ** chance.uniform(0, 6))) for _ in cells)
+
+
+def _codes(chance: random.Random) -> str:
+    patterns = " ".join(chance.choices(_CODE_PATTERNS, k=chance.choice((0, 1, 4))))
+    return "".join(chance.choice(_CODE_CHARACTERS.get(char, char)) for char in patterns)
 
 
 def _typeset(language: str, parts: list[tuple], chance: random.Random) -> Sample:

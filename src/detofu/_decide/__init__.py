@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
-from detofu._decide import absent_fonts, unseen
-from detofu._decide.evidence import claims, fluency
+from detofu._decide import absent_fonts, regional_forms, unseen
+from detofu._decide.evidence import claims, fluency, slips
 from detofu._decide.evidence.claims import Testimony
 from detofu._decide.language.mixture import hinted
 from detofu._decide.ocr_layers import garbage as garbage_layers
@@ -37,10 +37,12 @@ def decide(
     """`sequence` gives the glyphs in reading order. A sound document never needs it."""
     decided = unseen.decide(fonts, glyphs, seen, settings)
     to_check = {number: glyph for number, glyph in enumerate(glyphs) if number not in decided}
+    slipped = dict(slips.corrections(to_check, seen))
+    to_check |= {number: _claiming(to_check[number], text) for number, text in slipped.items()}
     testimonies = claims.audit(to_check, seen, weights.shape)
     for number, said in testimonies.items():
-        if decision := _vouched_for(glyphs[number], said):
-            decided[number] = decision
+        if decision := _vouched_for(to_check[number], said):
+            decided[number] = replace(decision, reason=Reason.SHAPE) if number in slipped else decision
         elif seen.best(number) is None:
             decided[number] = unseen.blank(glyphs[number], float(seen.geometry[number, 4]))
     sequence = cache(sequence)
@@ -52,7 +54,12 @@ def decide(
         solver = Solver(fonts, glyphs, seen, decided, weights)
         decided |= solver.decide(testimonies, sequence(), settings.languages)
     decisions = _at_their_widths([decided[n] for n in range(len(glyphs))], glyphs, seen)
+    decisions = regional_forms.localised(decisions, glyphs, settings)
     return [_final(d, glyph, settings) for d, glyph in zip(decisions, glyphs, strict=True)]
+
+
+def _claiming(glyph: GlyphUse, text: str) -> GlyphUse:
+    return replace(glyph, given=glyph.given and Claim(text, glyph.given.witness))
 
 
 def _vouched_for(glyph: GlyphUse, testimonies: list[Testimony]) -> Decision | None:

@@ -9,7 +9,7 @@ import unicodedata
 from functools import cache, cached_property
 from statistics import median
 
-from detofu._decide.texts import WHITE_CONTROLS, is_inkless, without_radicals
+from detofu._decide.texts import REGIONAL_FORMS, WHITE_CONTROLS, is_inkless, without_radicals
 from detofu._scripts import is_ideographic, script
 from detofu._values import Guess, Sightings, Witness
 
@@ -66,11 +66,11 @@ class Agreement:
         return ratio
 
     def _likelihood(self, glyph: int, text: str) -> float | None:
-        likelihood = self._seen.likelihood(glyph, without_radicals(text))
-        # Right-to-left text draws a bracket as its mirror image (UAX #9, L4).
-        if self._right_to_left and likelihood is not None and text != text.translate(_MIRRORED):
-            return max(likelihood, self._seen.likelihood(glyph, text.translate(_MIRRORED)) or 0)
-        return likelihood
+        spellings = REGIONAL_FORMS.get(text) or (without_radicals(text),)
+        if self._right_to_left:  # such text draws a bracket as its mirror image (UAX #9, L4)
+            spellings = (*spellings, text.translate(_MIRRORED))
+        likelihoods = (self._seen.likelihood(glyph, spelling) for spelling in set(spellings))
+        return max((each for each in likelihoods if each is not None), default=None)
 
     def _by_shape(self, text: str, likelihood: float | None, best: Guess) -> float:
         inkless = is_inkless(text)
