@@ -44,7 +44,9 @@ def samples(work: Path, per_language: int, seed: int) -> Iterator[Sample]:
             body = " ".join(paragraphs[start : start + 50])[: _LENGTHS[number % len(_LENGTHS)]]
             heading = chance.choice(paragraphs)[: chance.randrange(8, 30)]
             heading = heading.upper() if chance.random() < 0.3 else heading
-            parts = [heading, f"{body} {_codes(chance)}", _table(chance)]
+            # Nothing tells a Latin part number from one in the same letters of another alphabet.
+            codes = "" if language in _ALPHABETS else _codes(chance)
+            parts = [heading, f"{body} {codes}", _table(chance)]
             yield _typeset(language, [(chance.choice(faces), part) for part in parts], chance)
 
 

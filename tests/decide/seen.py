@@ -13,7 +13,10 @@ class Drawing:
 
     def __init__(self, guesses, font=0, place=None, top=0.7, advance=0.6, given=None, outline=None):
         likelihoods = {guesses: 12, "#": -9} if isinstance(guesses, str) else guesses
-        self.guesses = [Guess(*pair) for pair in likelihoods.items()]
+        self.guesses = [
+            Guess(key, likelihood) if isinstance(key, str) else Guess(key[0], likelihood, key[1])
+            for key, likelihood in likelihoods.items()
+        ]
         self.geometry = [0, 0, 0.5, top, advance]
         self.use = GlyphUse(font, b"\0", advance, given, True, place=place)
         self.outline = outline
@@ -47,9 +50,22 @@ class Seen:
 def decided(*glyphs, apart=False, weights=FITTED, **settings):
     """The glyphs make one word, or each stands alone."""
     drawings = [each if isinstance(each, Drawing) else Drawing(each) for each in glyphs]
-    uses = [drawing.use for drawing in drawings]
-    facts = [FontFacts("F", embedded=True, drawable=True)] * (1 + max(use.font for use in uses))
-    sequence = np.arange(len(uses))
+    sequence = np.arange(len(drawings))
     if apart:
         sequence = np.insert(sequence, sequence, SPACE)
-    return decide(facts, uses, Seen(drawings), lambda: sequence, Settings(**settings), weights)
+    return _decide(drawings, sequence, Settings(**settings), weights)
+
+
+def spelt(text, drawings):
+    """The text as read, and each character's decision. One without a drawing is sure."""
+    chars = sorted(set(text) - {" "})
+    sequence = np.array([chars.index(char) if char in chars else SPACE for char in text])
+    found = _decide([drawings.get(char) or Drawing(char) for char in chars], sequence, Settings())
+    decisions = dict(zip(chars, found, strict=True))
+    return "".join(decisions[char].text if char in chars else " " for char in text), decisions
+
+
+def _decide(drawings, sequence, settings, weights=FITTED):
+    uses = [drawing.use for drawing in drawings]
+    facts = [FontFacts("F", embedded=True, drawable=True)] * (1 + max(use.font for use in uses))
+    return decide(facts, uses, Seen(drawings), lambda: sequence, settings, weights)

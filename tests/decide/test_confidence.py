@@ -6,7 +6,7 @@ from tests.decide.seen import decided
 from tests.texts import FIGURES, GEORGIAN, as_read
 
 
-@pytest.mark.parametrize(("around", "meant"), [("fi_ed", "l"), ("20_95", "1")])
+@pytest.mark.parametrize(("around", "meant"), [("fi_ed", "l"), ("20_9th", "1")])
 def test_context_breaks_a_tie(around, meant):
     tie = {"I": 10, "l": 10, "1": 10}
     decision = decided(*(tie if char == "_" else char for char in around))[2]

@@ -13,15 +13,22 @@ CASES = {
     "shape": ("q", [{"q": 12, "e": 6}], True),
     "frequency": ("e", [{"ě": 11, "e": 8}, Drawing("e", font=1), Drawing("w", font=1)], True),
     "ideograph_frequency": ("時", [{"塒": 12, "時": 7}], True),
-    "context": ("1", [{"l": 10, "1": 9}, "9", "9", "5"], False),
+    "context": ("q", [{"g": 10, "q": 10}, *"uestion"], False),
     "font_metrics": (
         "s",
         [Drawing({"S": 10, "s": 7}, top=0.5), Drawing("a", top=0.5), Drawing("n", top=0.5), *"AB"],
         True,
     ),
+    "repertoire": ("〕", [{"]": 8, "〕": 7}, "〔"], True),
+    "marks": ("●", [{"•": 8, "●": 7}], True),
     "glyph_order": (
         "8",
-        [Drawing({"3": 10, "8": 8}, place=28), Drawing("7", place=27), Drawing("9", place=29)],
+        [
+            Drawing({"3": 10, "8": 8}, place=28),
+            Drawing("7", place=27),
+            Drawing("9", place=29),
+            *"ab",
+        ],
         True,
     ),
     "outline": (

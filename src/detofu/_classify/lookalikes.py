@@ -18,9 +18,10 @@ _EVERY_ALIKE = frozenset("".join(_ALIKE))
 # Characters that some typefaces draw as the first of their group, and the nats that this costs.
 _STAND_INS = {
     0.0: "‚, ・· ・ㆍ",
-    1.0: "З3 иu ⌋」 ⏌」 ⌈「 ⎾「",
-    2.5: "vν νv uυи kκк кκ κк pρ xχ aα ıι mт nп gд yγ 一ー ー一 —一 二ニ ニ二 力カ カ力 "
-    "口ロ ロ口 工エ エ工 夕タ タ夕 卜ト ト卜 八ハ ハ八 ○〇 〇○ ☐□ ’΄ ´΄",
+    1.0: "З3 ʘ0 ´΄ Ø∅ |1 иu ⌋」 ⏌」 ⌈「 ⎾「",
+    2.5: "Ø0 〇0 〇O ㅇ○ ㅇ◦ vν νv uυи kκк кκ κк pρ xχ aα ıι "
+    "mт nп gд yγ 一ー ー一 —一 二ニ ニ二 力カ カ力 "
+    "口ロ ロ口 工エ エ工 夕タ タ夕 卜ト ト卜 八ハ ハ八 ○〇 〇○ ☐□",
     # Traditional printing forms, which some Chinese and Korean typefaces put on the usual codes.
     7.0: "爲為 僞偽 册冊 値值 挿插 淸清 靑青 愼慎 眞真 鎭鎮 塡填 顚顛 衆眾 敎教 卽即 旣既 "
     "槪概 鄕鄉 郞郎 査查 兪俞 尙尚 硏研 啓啟 吿告 屛屏 甁瓶 倂併 奬獎 絶絕 緖緒 飮飲 衞衛",

@@ -42,7 +42,9 @@ def decide(
     testimonies = claims.audit(to_check, seen, weights.shape)
     for number, said in testimonies.items():
         if decision := _vouched_for(to_check[number], said):
-            decided[number] = replace(decision, reason=Reason.SHAPE) if number in slipped else decision
+            decided[number] = (
+                replace(decision, reason=Reason.SHAPE) if number in slipped else decision
+            )
         elif seen.best(number) is None:
             decided[number] = unseen.blank(glyphs[number], float(seen.geometry[number, 4]))
     sequence = cache(sequence)

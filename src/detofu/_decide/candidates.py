@@ -1,13 +1,14 @@
 """The texts that an undecided glyph may have, and the evidence gathered for each."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from detofu.values import UNREAD
 
 _IN_THE_RUNNING = 11.0  # nats behind the best candidate
 _MOST_CONTENDERS = 8
+_PLAIN = 3.0  # by which the log likelihoods of a plain glyph's other readings trail
 
 
 @dataclass(slots=True)
@@ -29,6 +30,19 @@ class Candidate:
 
 def leader(candidates: Iterable[Candidate]) -> Candidate:
     return max(candidates, key=lambda candidate: candidate.score)
+
+
+def plain_traits(
+    glyphs: dict[int, list[Candidate]], trait: Callable[[Candidate], str | None]
+) -> dict[int, str]:
+    """The trait of each glyph whose likely shapes all have the same one."""
+    found = {}
+    for glyph, candidates in glyphs.items():
+        least = max(candidate.likelihood for candidate in candidates) - _PLAIN
+        first, *others = {trait(each) for each in candidates if each.likelihood > least}
+        if first and not others:
+            found[glyph] = first
+    return found
 
 
 def contenders(candidates: list[Candidate]) -> list[Candidate]:

@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import repeat
 from operator import add
+from statistics import mode
 
+from detofu._decide import doubts
 from detofu._decide.candidates import Candidate, contenders, leader, probabilities
 from detofu._decide.evidence import claims, context, frequency, outlines, shapes
 from detofu._decide.evidence.claims import Testimony
@@ -12,6 +14,8 @@ from detofu._decide.evidence.context import Context
 from detofu._decide.evidence.duplicates import Slots
 from detofu._decide.evidence.font_metrics import FontMetrics
 from detofu._decide.evidence.glyph_order import GlyphOrder
+from detofu._decide.evidence.marks import Marks
+from detofu._decide.evidence.repertoire import Repertoire, stray_alphabets
 from detofu._decide.language.mixture import Mixture
 from detofu._decide.tuning import Weights
 from detofu._values import Decision, FontFacts, GlyphUse, Ints, Sightings
@@ -42,14 +46,19 @@ class Solver:
         for font, members in self._members.items():
             undecided = [glyph for glyph in members if glyph not in settled]
             self._open |= shapes.candidates(undecided, seen, fonts[font].vertical, weights.shape)
+        self._readings = {n: [Candidate(decision.text)] for n, decision in settled.items()}
+        self._readings |= self._open
+        self._metrics = {
+            font: FontMetrics(self._of_font(font), seen.geometry) for font in self._members
+        }
         self._shares: dict[int, list[float]] = {}
         self._texts = [settled[n].text if n in settled else UNREAD for n in range(len(glyphs))]
 
     def decide(
         self, testimonies: dict[int, list[Testimony]], sequence: Ints, hints: tuple[str, ...]
     ) -> dict[int, Decision]:
-        text = Context(sequence, [n for n, text in enumerate(self._texts) if not text.strip()])
-        self._add_font_metrics()
+        text = Context(sequence, [self._readings[n][0].text for n in range(len(self._glyphs))])
+        self._add_font_evidence(text)
         for glyph, supports in outlines.supports(self._seen.twins(), self._settled, self._open):
             self._support(glyph, self._weights.outline, supports)
         self._add_frequency(Mixture.fit(self._plain_letters(), hints))
@@ -60,7 +69,20 @@ class Solver:
         self._choose_alone()
         self._add_glyph_order()
         self._add_context(text, mixture)
-        return {glyph: _decision(self._open[glyph], self._shares[glyph]) for glyph in self._open}
+        return {glyph: self._decision(glyph, text) for glyph in self._open}
+
+    def _decision(self, glyph: int, text: Context) -> Decision:
+        decision = _decision(self._open[glyph], self._shares[glyph])
+        if not (rival := doubts.RIVALS.get(decision.text)):
+            return decision
+        font = self._glyphs[glyph].font
+        around = doubts.Circumstances(
+            places=text.places(glyph, self._texts),
+            has_rival=any(self._texts[other] == rival for other in self._members[font]),
+            off_digit_width=self._metrics[font].by_digit_width(glyph) < 0,
+            monospaced=self._metrics[font].is_monospaced,
+        )
+        return doubts.tempered(decision, self._readings[glyph], around)
 
     def _plain_letters(self) -> list[str]:
         """The letters that need no context: a first hint of the languages."""
@@ -77,14 +99,25 @@ class Solver:
         for glyph, candidates in self._open.items():
             self._texts[glyph] = leader(candidates).text
 
-    def _add_font_metrics(self) -> None:
-        for members in self._members.values():
-            if undecided := [glyph for glyph in members if glyph in self._open]:
-                known = {g: self._open.get(g) or [Candidate(self._texts[g])] for g in members}
-                metrics = FontMetrics(known, self._seen.geometry)
-                for glyph in undecided:
-                    supports = metrics.supports(glyph, self._open[glyph])
-                    self._support(glyph, self._weights.font_metrics, supports)
+    def _add_font_evidence(self, text: Context) -> None:
+        geometry, weights = self._seen.geometry, self._weights
+        fonts = {font: self._of_font(font) for font in self._members}
+        repertoires = {font: Repertoire(glyphs) for font, glyphs in fonts.items()}
+        strays = stray_alphabets(list(repertoires.values()))
+        marks = Marks(self._readings, geometry)
+        for font, glyphs in fonts.items():
+            if not (undecided := [glyph for glyph in glyphs if glyph in self._open]):
+                continue
+            repertoire, metrics = repertoires[font], self._metrics[font]
+            if metrics.lacks_heights and len(around := text.beside(list(glyphs))):
+                metrics.borrow_heights(self._metrics[mode(self._glyphs[n].font for n in around)])
+            for glyph in undecided:
+                own = self._open[glyph]
+                self._support(glyph, weights.font_metrics, metrics.supports(glyph, own))
+                self._support(glyph, weights.repertoire, repertoire.supports(glyph, own, strays))
+                self._support(
+                    glyph, weights.marks, marks.supports(glyph, own, repertoire.has_ideographs)
+                )
 
     def _add_glyph_order(self) -> None:
         for members in self._members.values():
@@ -103,6 +136,9 @@ class Solver:
             for glyph, candidates in self._open.items()
             if sum(candidate.text != UNREAD for candidate in candidates) > 1
         }
+        slots = Slots(
+            self._fonts, self._glyphs, self._readings | self._open, self._weights.duplicate
+        )
         neighbours = text.watch(list(contested))
         stale, assumed, objections = contested, list(self._texts), {}
         for _ in range(_ROUNDS):
@@ -112,7 +148,7 @@ class Solver:
                 objections[glyph] = context.objections(
                     self._open[glyph], fits, self._weights.context
                 )
-            self._choose_together(objections)
+            self._choose_together(objections, slots)
             # Of two neighbours only the surer moves in a round, or they would swap for ever.
             moved: set[int] = set()
             for glyph in sorted(contested, key=self._confidence, reverse=True):
@@ -120,6 +156,9 @@ class Solver:
                     assumed[glyph] = self._texts[glyph]
                     moved.add(glyph)
             stale = {g: texts for g, texts in contested.items() if moved & neighbours[g]}
+
+    def _of_font(self, font: int) -> dict[int, list[Candidate]]:
+        return {glyph: self._readings[glyph] for glyph in self._members[font]}
 
     def _support(self, glyph: int, weight: float, supports: Iterable[float]) -> None:
         for candidate, support in zip(self._open[glyph], supports, strict=True):
@@ -136,20 +175,12 @@ class Solver:
         for glyph in self._open:
             self._choose(glyph, repeat(0))
 
-    def _choose_together(self, objections: dict[int, list[float]]) -> None:
-        """One at a time, the least sure first, so that two glyphs do not both give way."""
+    def _choose_together(self, objections: dict[int, list[float]], slots: Slots) -> None:
         for glyph, of_context in objections.items():
             self._choose(glyph, of_context)
-        slots = Slots(self._fonts, self._glyphs, self._weights.duplicate)
-        for glyph in self._settled:
-            slots.hold(glyph, [Candidate(self._texts[glyph])], [1])
-        for glyph, candidates in self._open.items():
-            slots.hold(glyph, candidates, self._shares[glyph])
-        for glyph in sorted(objections, key=self._confidence):
-            candidates = self._open[glyph]
-            slots.release(glyph)
-            self._choose(glyph, map(add, objections[glyph], slots.objections(glyph, candidates)))
-            slots.hold(glyph, candidates, self._shares[glyph])
+        for glyph, of_rivals in slots.objections(self._shares).items():
+            if glyph in objections:
+                self._choose(glyph, map(add, objections[glyph], of_rivals))
 
 
 def _decision(candidates: list[Candidate], shares: list[float]) -> Decision:

@@ -11,7 +11,12 @@ _RADICALS = str.maketrans(
     "⺟⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻲⻳",
     "母民虎西见角贝车長长门青韦页风飞食马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙亀龟",
 ) | {point: ord(unicodedata.normalize("NFKC", chr(point))) for point in range(0x2F00, 0x2FD6)}
-REGIONAL_FORMS = {"⼾": ("戶", "戸", "户"), "⿊": ("黑", "黒"), "⾭": ("靑", "青"), "⿈": ("黃", "黄")}
+REGIONAL_FORMS = {
+    "⼾": ("戶", "戸", "户"),
+    "⿊": ("黑", "黒"),
+    "⾭": ("靑", "青"),
+    "⿈": ("黃", "黄"),
+}
 
 
 def is_radical_for(given: str, text: str) -> bool:

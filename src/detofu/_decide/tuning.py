@@ -11,6 +11,8 @@ class Weights:
     ideograph_frequency: float = 0.8  # within thousands of characters, the rare ones are very rare
     context: float = 2.25  # nats up to which the language model is taken at its word
     font_metrics: float = 1.0
+    repertoire: float = 1.0
+    marks: float = 1.0
     glyph_order: float = 1.0
     outline: float = 7.0  # nats for the text that the same drawing has in a sound font
     duplicate: float = 5.0  # nats against a second glyph for a character

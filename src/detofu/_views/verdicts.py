@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
-from detofu._decide.texts import without_radicals
+from detofu._decide.texts import is_radical_for
 from detofu._findings import Gate, failing
 from detofu._findings.detection import changes
 from detofu._findings.kinds import CAUSES, CAUSES_BY_STATUS
@@ -59,7 +59,7 @@ def _matters(glyph: ReadGlyph) -> bool:
     if glyph.text == UNREAD:
         low, high = _SYMBOL_AREA
         return glyph.reason is not Reason.ICON and not low <= given <= high
-    if without_radicals(given) == glyph.text or glyph.text in _BULLETS:
+    if is_radical_for(given, glyph.text) or glyph.text in _BULLETS:
         return False
     return any(char.isalnum() or unicodedata.category(char) == "Sm" for char in glyph.text)
 

@@ -1,134 +1,164 @@
-"""What a font's plain glyphs say of its unclear ones: its scripts, heights and digit width."""
+"""What a font's plain glyphs say of its unclear ones: its heights, baseline and digit width."""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable
-from functools import cache
 from statistics import median
 
-from detofu._decide.candidates import Candidate
-from detofu._scripts import is_full_width, script
+from detofu._decide.candidates import Candidate, plain_traits
+from detofu._scripts import is_full_width
 from detofu._values import Floats
+from detofu.values import UNREAD
 
-_PLAIN = 3.0  # nats by which a glyph's other readings must trail
-_FEWEST = 2
-_ABSENT_SCRIPT = 3.5  # nats, at most
-_ABSENT_LATIN = 1.0  # East Asian text has the odd Latin letter anywhere
+_SNUG = 0.5  # a misfit of about a pixel
+_FEWEST, _FEWEST_MONOSPACED = 2, 3
 _OFF_HEIGHT, _HEIGHT_TOLERANCE = 5.0, 0.022  # nats at most, and ems
+_BORROWED_TOLERANCE = 0.035  # ems: the text around may be in another typeface
+_OTHER_CASE = 2.0  # nats by which borrowed heights must prefer it
 _NOT_SMALL, _TALLEST_SMALL_CAPITAL = 10.0, 0.88  # nats, and a share of the tall letters' height
-_NOT_A_HYPHEN, _LONGEST_HYPHEN, _LONGEST_WIDE_HYPHEN = 5.0, 0.7, 0.9  # nats, and ems
-_DIGIT_WIDTH, _WIDTH_TOLERANCE = 2.5, 0.004
+_LOWEST_CAPITAL = 0.55  # ems
+_NOT_A_BAR = 3.0  # nats against a | that stands on the baseline
+_DIGIT_WIDTH, _WIDTH_TOLERANCE = 2.5, 0.004  # nats, and ems
+_TABULAR_WIDTH, _FEWEST_TABULAR = 6.0, 3  # nats, where so many digits are all as wide
+_NARROW_O = 2.2  # nats: the recogniser takes the O of a monospaced font for a zero
+# For proportional digits: a ratio to the widest of the others, and nats for each unit beyond it.
+_WIDEST_DIGIT, _TOO_WIDE = 1.05, 25.0
+_SURE_DIGIT = 4.5  # the lead in log likelihood with which one may be of a second set of digits
+_IN_LINE = 1.5  # nats for a letter or digit whose top and bottom are both just where they belong
 
+_X, _ASCENDER, _DIGIT, _CAPITAL = "x", "ascender", "digit", "capital"
 _HEIGHTS = {
-    "x": "acegmnopqrsuvwxyz" + "авгдежзиклмнопрстухцчшщъыьэюя" + "αγεηικμνοπρςστυχω",
-    "ascender": "bdhkl",
-    "digit": "0123456789",
-    "capital": "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+    _X: "acegmnopqrsuvwxyz" + "авгдежзиклмнопрстухцчшщъыьэюя" + "αγεηικμνοπρςστυχω",
+    _ASCENDER: "bdhkl",
+    _DIGIT: "0123456789",
+    _CAPITAL: "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
     + "АБВГДЕЖЗИКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯ"
     + "ΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩ",
 }
 _HEIGHT_OF = {char: height for height, chars in _HEIGHTS.items() for char in chars}
-_LATIN, _CYRILLIC, _GREEK, _HANGUL, _HAN = "Latn", "Cyrl", "Grek", "Hang", "Hani"
-_SCRIPTS = {name: name for name in (_LATIN, _CYRILLIC, _GREEK, _HANGUL, _HAN)}
-_SCRIPTS |= {"Hira": _HAN, "Kana": _HAN}
+_ALIKE_IN_CASE = frozenset("cosuvwxzCOSUVWXZ" + "вгжзиклмнопстхшэюяВГЖЗИКЛМНОПСТХШЭЮЯ" + "οκΟΚ")
+_LETTERS_O = frozenset("OОΟ")
 _BELOW_THE_BASELINE = frozenset("gpqyруцщдγηρςχμJQЦЩД")
 
 
 class FontMetrics:
-    def __init__(self, options: dict[int, list[Candidate]], geometry: Floats) -> None:
-        """`options` has each glyph of one font. A settled glyph has only one."""
+    def __init__(self, glyphs: dict[int, list[Candidate]], geometry: Floats) -> None:
+        """`glyphs` are those of one font. A settled one has a single candidate."""
         self._geometry = geometry
-        self._script_of = _plain(options, _script)
-        self._scripts = Counter(self._script_of.values())
-        if not self._scripts[_CYRILLIC] + self._scripts[_GREEK]:  # then an A speaks for Latin
-            self._scripts[_LATIN] = Counter(_plain(options, _twins_as_latin).values())[_LATIN]
         by_height = defaultdict(list)  # full-width letters and digits are a set of their own
-        for glyph, height in _plain(options, _height).items():
+        for glyph, height in plain_traits(glyphs, _height).items():
             by_height[height, is_full_width(float(geometry[glyph, 4]))].append(glyph)
         self._tops: dict[tuple[str | None, bool], float] = {
-            height: median(geometry[glyphs, 3].tolist())
-            for height, glyphs in by_height.items()
-            if len(glyphs) >= _FEWEST
+            height: median(geometry[members, 3].tolist())
+            for height, members in by_height.items()
+            if len(members) >= _FEWEST
         }
-        tall = (self._tops.get((height, False)) for height in ("capital", "ascender"))
+        self._borrowed: dict[str | None, float] = {}
+        self._own_tops = {key: geometry[found, 3].tolist() for key, found in by_height.items()}
+        tall = (self._tops.get((height, False)) for height in (_CAPITAL, _ASCENDER))
         self._tallest = next(filter(None, tall), math.inf)
-        bottoms = geometry[list(_plain(options, _sitting)), 1].tolist()
+        letters = [glyph for glyph, (first, *_) in glyphs.items() if first.text.isalpha()]
+        self._highest_letter = float(geometry[letters, 3].max(initial=0))
+        advances = [w for w in geometry[letters, 4].round(2).tolist() if not is_full_width(w)]
+        self.is_monospaced = len(advances) >= _FEWEST_MONOSPACED and len(set(advances)) == 1
+        bottoms = geometry[list(plain_traits(glyphs, _sitting)), 1].tolist()
         self._baseline = median(bottoms) if len(bottoms) >= _FEWEST else None
-        widths = Counter(geometry[by_height["digit", False], 4].round(3).tolist())
-        self._digit_widths = [width for width, count in widths.items() if count >= _FEWEST]
+        self._digit_widths = {n: round(float(geometry[n, 4]), 3) for n in by_height[_DIGIT, False]}
 
-    def supports(self, glyph: int, options: list[Candidate]) -> list[float]:
-        left, bottom, right, top, advance = self._geometry[glyph].tolist()
-        supports = []
-        for option in options:
-            height = _height(option)
-            support = self._by_script(glyph, _script(option))
-            support += _by_height(top, self._tops.get((height, is_full_width(advance))))
-            support += _by_height(bottom, self._baseline) if _sitting(option) else 0
-            if height == "digit":
-                support += self._by_width(advance)
-            if option.form == "small" and top > _TALLEST_SMALL_CAPITAL * self._tallest:
-                support -= _NOT_SMALL
-            if option.text == "-" and right - left > self._longest_hyphen(option):
-                support -= _NOT_A_HYPHEN
-            supports.append(support)
+    @property
+    def lacks_heights(self) -> bool:
+        return not self._tops
+
+    def borrow_heights(self, host: "FontMetrics") -> None:
+        """A subset of a few letters takes its case from the text that it stands in."""
+        tops = {key[0]: median(found) for key, found in host._own_tops.items() if not key[1]}
+        if _X in tops and (tall := tops.get(_CAPITAL) or tops.get(_ASCENDER)):
+            self._borrowed = {_X: tops[_X], _CAPITAL: tall}
+
+    def supports(self, glyph: int, candidates: list[Candidate]) -> list[float]:
+        _, bottom, _, top, advance = self._geometry[glyph].tolist()
+        supports = [self._by_height(each, bottom, top, advance) for each in candidates]
+        for index, candidate in enumerate(candidates):
+            if _height(candidate) == _DIGIT:
+                by_width = self.by_digit_width(glyph)
+                supports[index] += max(by_width, 0) if _leads(candidate, candidates) else by_width
+            elif self.is_monospaced and candidate.text in _LETTERS_O:
+                supports[index] += _NARROW_O
+            if candidate.form == "small" and self._is_full_height(top):
+                supports[index] -= _NOT_SMALL
+                _give_shape(candidate, candidate.text.upper(), candidates, supports)
+            elif self._borrowed and candidate.text in _ALIKE_IN_CASE and not candidate.form:
+                other = Candidate(candidate.text.swapcase())
+                misfit = self._borrowed_misfit(candidate, top) - self._borrowed_misfit(other, top)
+                supports[index] -= max(misfit, 0)
+                if misfit > _OTHER_CASE:
+                    _give_shape(candidate, other.text, candidates, supports, with_twins=False)
         return supports
 
-    def _longest_hyphen(self, option: Candidate) -> float:
-        may_be_full_width = self._scripts[_HAN] and not option.form
-        return _LONGEST_WIDE_HYPHEN if may_be_full_width else _LONGEST_HYPHEN
-
-    def _by_script(self, glyph: int, name: str | None) -> float:
-        own = self._script_of.get(glyph)
-        if name is None or self._scripts[name] > (name == own):
+    def _by_height(self, candidate: Candidate, bottom: float, top: float, advance: float) -> float:
+        if candidate.text == "|":
+            return -_NOT_A_BAR if abs(bottom - (self._baseline or 0)) < _HEIGHT_TOLERANCE else 0
+        if not (height := _height(candidate)):
             return 0
-        others = len(self._script_of) - (own is not None)
-        quoted = name == _LATIN and self._scripts[_HAN] + self._scripts[_HANGUL]
-        return -min(math.log1p(others), _ABSENT_LATIN if quoted else _ABSENT_SCRIPT)
+        usual_top = self._tops.get((height, is_full_width(advance)))
+        misfit = _misfit(top, usual_top)
+        if not _sitting(candidate):
+            return -misfit
+        misfit += _misfit(bottom, self._baseline)
+        in_line = usual_top and self._baseline is not None and misfit < _SNUG
+        return _IN_LINE - misfit if in_line else -misfit
 
-    def _by_width(self, advance: float) -> float:
-        if not self._digit_widths or is_full_width(advance):
+    def _borrowed_misfit(self, candidate: Candidate, top: float) -> float:
+        return _misfit(top, self._borrowed.get(_height(candidate)), _BORROWED_TOLERANCE)
+
+    def by_digit_width(self, glyph: int) -> float:
+        """Nats for the glyph's being a digit, going by the font's other digits."""
+        advance = float(self._geometry[glyph, 4])
+        widths = [width for other, width in self._digit_widths.items() if other != glyph]
+        if len(widths) < _FEWEST or is_full_width(advance):
             return 0
-        same = any(abs(advance - width) < _WIDTH_TOLERANCE for width in self._digit_widths)
-        return _DIGIT_WIDTH / 2 if same else -_DIGIT_WIDTH
+        shared = [width for width, count in Counter(widths).items() if count >= _FEWEST]
+        if any(abs(advance - width) < _WIDTH_TOLERANCE for width in shared):
+            return 0 if self.is_monospaced else _DIGIT_WIDTH / 2
+        if len(widths) >= _FEWEST_TABULAR and max(widths) - min(widths) < _WIDTH_TOLERANCE:
+            return -_TABULAR_WIDTH
+        mostly_tabular = sum(width in shared for width in widths) > len(widths) / 2
+        too_wide = min(
+            _TOO_WIDE * max(advance / (max(widths) or 1) - _WIDEST_DIGIT, 0), _TABULAR_WIDTH
+        )
+        return -max(_DIGIT_WIDTH if mostly_tabular else 0, too_wide)
+
+    def _is_full_height(self, top: float) -> bool:
+        """Small capitals are lower than the font's tall letters, or else low in themselves."""
+        none_taller = top > max(_LOWEST_CAPITAL, _TALLEST_SMALL_CAPITAL * self._highest_letter)
+        return none_taller or top > _TALLEST_SMALL_CAPITAL * self._tallest
 
 
-def _by_height(edge: float, usual: float | None) -> float:
-    return 0 if usual is None else -min(((edge - usual) / _HEIGHT_TOLERANCE) ** 2 / 2, _OFF_HEIGHT)
+def _leads(digit: Candidate, candidates: list[Candidate]) -> bool:
+    others = (each for each in candidates if each.text not in (digit.text, UNREAD))
+    return all(digit.likelihood > other.likelihood + _SURE_DIGIT for other in others)
 
 
-def _plain(
-    options: dict[int, list[Candidate]], trait: Callable[[Candidate], str | None]
-) -> dict[int, str]:
-    """The trait of each glyph whose likely shapes all have the same one."""
-    found = {}
-    for glyph, readings in options.items():
-        least = max(option.likelihood for option in readings) - _PLAIN
-        first, *others = {trait(option) for option in readings if option.likelihood > least}
-        if first and not others:
-            found[glyph] = first
-    return found
+def _give_shape(
+    giver: Candidate,
+    text: str,
+    candidates: list[Candidate],
+    supports: list[float],
+    with_twins: bool = True,
+) -> None:
+    """The recogniser chose the case by a height that misled it, so the other is as likely."""
+    shapes = {each.shape for each in candidates if each.text == text and not each.form}
+    for index, candidate in enumerate(candidates):
+        if candidate.text == text or (with_twins and candidate.shape in shapes):
+            supports[index] += max(giver.shape - candidate.shape, 0)
 
 
-def _script(option: Candidate) -> str | None:
-    return _script_of_text(option.text)
+def _misfit(edge: float, usual: float | None, tolerance: float = _HEIGHT_TOLERANCE) -> float:
+    return 0 if usual is None else min(((edge - usual) / tolerance) ** 2 / 2, _OFF_HEIGHT)
 
 
-def _twins_as_latin(option: Candidate) -> str | None:
-    own = _script(option)
-    return _LATIN if own in (_CYRILLIC, _GREEK) else own
+def _sitting(candidate: Candidate) -> str | None:
+    return "baseline" if _height(candidate) and candidate.text not in _BELOW_THE_BASELINE else None
 
 
-@cache
-def _script_of_text(text: str) -> str | None:
-    if text in ("、", "。", "ー"):
-        return _HAN
-    return _SCRIPTS.get(script(text[0])) if text[:1].isalpha() else None
-
-
-def _sitting(option: Candidate) -> str | None:
-    return "baseline" if _height(option) and option.text not in _BELOW_THE_BASELINE else None
-
-
-def _height(option: Candidate) -> str | None:
-    return None if option.form else _HEIGHT_OF.get(option.text)
+def _height(candidate: Candidate) -> str | None:
+    return None if candidate.form else _HEIGHT_OF.get(candidate.text)

@@ -1,0 +1,48 @@
+"""O or 0, and l or 1, where the evidence only seems to settle it.
+
+The language model is sure that a number has only digits, and the recogniser that a wide oval is a
+letter. A part number can prove either wrong, and there a silent error costs most.
+"""
+
+import re
+from dataclasses import dataclass, replace
+
+from detofu._decide.candidates import Candidate
+from detofu._decide.evidence.context import SLOT
+from detofu._values import Decision
+
+RIVALS = {"0": "O", "O": "0", "l": "1", "I": "1"}
+
+_UNSETTLED = 0.8  # the highest confidence
+_CLEAR_ZERO = 3.0  # the lead in log likelihood that the O of a monospaced font seldom reaches
+_FEW_PLACES = 3
+_BY_A_DIGIT = re.compile(f"[0-9]{SLOT}|{SLOT}[0-9]")
+_WITHIN_DIGITS = re.compile(f"[0-9]{SLOT}")
+
+
+@dataclass(frozen=True)
+class Circumstances:
+    places: list[str]  # the text around each, with SLOT for the glyph
+    has_rival: bool  # another glyph of the font has the other reading
+    off_digit_width: bool
+    monospaced: bool
+
+
+def tempered(decision: Decision, candidates: list[Candidate], around: Circumstances) -> Decision:
+    if decision.confidence <= _UNSETTLED or not _is_unsettled(decision.text, candidates, around):
+        return decision
+    rival, shares = RIVALS[decision.text], dict(decision.runners_up)
+    share = shares.pop(rival, 0) + decision.confidence - _UNSETTLED
+    return replace(decision, confidence=_UNSETTLED, runners_up=((rival, share), *shares.items()))
+
+
+def _is_unsettled(text: str, candidates: list[Candidate], around: Circumstances) -> bool:
+    likelihoods = {each.text: each.likelihood for each in candidates if not each.form}
+    if around.has_rival or not {text, RIVALS[text]} <= likelihoods.keys():
+        return False
+    if text.isalpha():
+        only_by_digits = all(map(_BY_A_DIGIT.search, around.places))
+        return only_by_digits and any(map(_WITHIN_DIGITS.search, around.places))
+    unmarked = likelihoods["0"] - likelihoods["O"] < _CLEAR_ZERO
+    rare = len(around.places) <= _FEW_PLACES
+    return unmarked and (around.off_digit_width or (around.monospaced and rare))

@@ -1,0 +1,74 @@
+"""Glyphs that their shapes alone do not settle."""
+
+import pytest
+
+from detofu.values import DOUBTFUL
+from tests.decide.seen import Drawing, decided, spelt
+
+PLAIN_OVAL = {"0": 8, "O": 5.4}  # as the recogniser reads a monospaced O
+DOTTED_OVAL = {"ʘ": 6, "0": 5, "Θ": 3.5, "6": -1}
+
+
+def digits(text, **measures):
+    return {char: Drawing(char, **measures) for char in text}
+
+
+def test_words_and_the_other_oval_settle_the_o_of_a_part_number():
+    text = "Open Office in 2010 with 7O40-3O5 and 9O02"
+    assert spelt(text, {"O": Drawing(PLAIN_OVAL), "0": Drawing(DOTTED_OVAL)})[0] == text
+
+
+def test_an_oval_wider_than_the_digits_is_doubtful_among_them():
+    oval = Drawing({"0": 8, "O": 6.5}, advance=0.66)
+    _, decisions = spelt("73O5-2O8", digits("23578", advance=0.5) | {"O": oval})
+    assert decisions["O"].confidence < DOUBTFUL
+    assert {decisions["O"].text, decisions["O"].runners_up[0][0]} == {"0", "O"}
+
+
+def test_a_clear_o_that_stands_only_in_a_number_is_doubtful():
+    oval = Drawing({"O": 9, "0": 5}, advance=0.78)
+    text, decisions = spelt("73O5", digits("357", advance=0.5) | {"O": oval})
+    assert (text, decisions["O"].runners_up[0][0]) == ("73O5", "0")
+    assert decisions["O"].confidence < DOUBTFUL
+
+
+def test_an_oval_as_wide_as_the_digits_is_a_sure_zero():
+    oval = Drawing({"0": 8, "O": 6}, advance=0.5)
+    text, decisions = spelt("7305", digits("357", advance=0.5) | {"0": oval})
+    assert (text, decisions["0"].confidence > 0.99) == ("7305", True)
+
+
+def test_two_glyphs_that_want_one_character_alike_are_both_doubtful():
+    tie = {"3": 10, "8": 9}
+    assert max(each.confidence for each in decided(tie, tie, apart=True)) < DOUBTFUL
+
+
+def test_a_circle_in_a_font_of_wide_digits_is_zero():
+    circle = Drawing({"〇": 7, "○": 6, "0": 4.5}, advance=1)
+    words = {char: Drawing(char, font=1, advance=1) for char in "第号"}
+    assert spelt("第2730号", digits("237", advance=1) | words | {"0": circle})[0] == "第２７３０号"
+
+
+@pytest.mark.parametrize(("top", "meant"), [(0.58, "COO"), (0.44, "coo")])
+def test_a_tiny_subset_takes_its_case_from_the_text_around(top, meant):
+    around = digits("aemnr", top=0.44) | digits("BH", top=0.58)
+    subset = {
+        "1": Drawing({"c": 6, "C": 5.5}, font=1, top=top),
+        "2": Drawing({"o": 6, "O": 5.5}, font=1, top=top),
+    }
+    assert spelt("Barn 122 Hem", around | subset)[0] == f"Barn {meant} Hem"
+
+
+def test_low_capitals_with_nothing_taller_are_not_small_ones():
+    subset = {char: Drawing({char: 5, (char.lower(), "small"): 8}, top=0.58) for char in "DHL"}
+    assert spelt("DHL", subset)[0] == "DHL"
+
+
+def test_a_bar_as_long_as_that_of_the_plus_is_a_minus():
+    bar = {"–": 8, "−": 7.5}
+    assert spelt("7+2 5−3", {"−": Drawing(bar)})[0] == "7+2 5−3"
+    assert spelt("7+2 5–3", {"–": Drawing(bar, advance=0.5)})[0] == "7+2 5–3"
+
+
+def test_context_reaches_across_the_gap_between_two_ideographs():
+    assert spelt("土 地", {"土": Drawing({"士": 8, "土": 7})})[0] == "土 地"
