@@ -90,7 +90,7 @@ def _grid(owners: np.ndarray, contents: dict[int, list[Word]], xs: Floats, ys: F
 def _joined_across(rows: list[Row], columns: Columns) -> Bools:
     """For each row and each gutter: does a cell span it?"""
     middles = np.array([(row.lines[0].middle + row.lines[-1].middle) / 2 for row in rows])
-    walled = np.array([gutter.rules.cover(middles) for gutter in columns.gutters]).T
+    walled = columns.walls(middles)
     crossed, parted = np.zeros((2, *walled.shape), bool)
     for number, (row, below) in enumerate(zip_longest(rows, rows[1:])):
         for line in row.lines:
@@ -120,7 +120,7 @@ def _widened(
         start = widened[-1][1] + 1 if widened else min(first, 1)
         under = rules.reaching(phrase.centre, phrase.centre) if rules else None
         ruled = np.flatnonzero(under.cover(columns.centres) if under else False).tolist()
-        if len(ruled) > 1 and start <= ruled[0] and ruled[-1] < end:
+        if 1 < len(ruled) < len(columns) and start <= ruled[0] and ruled[-1] < end:
             widened.append((min(first, ruled[0]), max(last, ruled[-1])))
         elif first < last:
             widened.append(_amid(phrase, columns, range(start, first + 1), range(last, end)))

@@ -9,7 +9,7 @@ import numpy as np
 from detofu._layout.tables import kinds
 from detofu._layout.tables.geometry import Region, Rules
 from detofu._layout.tables.words import Line, Phrase, Word
-from detofu._values import Floats
+from detofu._values import Bools, Floats
 
 _CROSSINGS_PER_PARTING = 1.5  # a gutter is crossed by fewer lines than this, for each that it parts
 _PARTED_BETWEEN_RULES = 0.5  # the share of a ruled column's lines that a gutter in it must part
@@ -62,6 +62,10 @@ class Columns:
         """Its first column and its last."""
         margin = min(_OVERHANG * phrase.size, phrase.width / 2)
         return self.at(phrase.left + margin), self.at(phrase.right - margin)
+
+    def walls(self, levels: Floats) -> Bools:
+        """For each level and each gutter: does a rule stand there?"""
+        return np.array([gutter.rules.cover(levels) for gutter in self.gutters]).T
 
     def fits(self, line: Line) -> bool:
         """Might it be a row, with text in most columns and in line with theirs?"""

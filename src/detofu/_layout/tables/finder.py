@@ -9,7 +9,7 @@ from detofu._layout.tables import ends, judge, prose, runs
 from detofu._layout.tables.cells import Grid, cut
 from detofu._layout.tables.columns import Columns
 from detofu._layout.tables.frames import frames
-from detofu._layout.tables.geometry import Region, turned
+from detofu._layout.tables.geometry import Box, Region, turned
 from detofu._layout.tables.judge import Marking
 from detofu._layout.tables.upright import Sheet, Type, upright
 from detofu._layout.tables.words import Line, lines_of
@@ -46,6 +46,7 @@ class _Search:
 
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
+        self._refused: list[Box] = []  # grids that are no tables, nor are any parts of them
         self._em = float(np.median([word.size for word in sheet.words]))
 
     def grids(self) -> Iterator[Grid]:
@@ -76,6 +77,9 @@ class _Search:
         columns = Columns(region, lines)
         if len(columns) < 2:
             return
+        is_refused = any(box.holds(region.box) for box in self._refused)
+        if is_refused and columns.are_ruled and marking is not Marking.GRID:
+            return
         if marking is not Marking.NONE:
             region, grown = ends.with_outer_rows(region, lines, columns, self._sheet.words)
             if len(grown) > len(lines):
@@ -86,6 +90,8 @@ class _Search:
             words = [word for word in self._sheet.words if word not in taken]
             self._sheet = replace(self._sheet, words=words)
             yield grid
+        elif marking is Marking.GRID:
+            self._refused.append(grid.box)
 
 
 def _without_taken(lines: list[Line], sheet: Sheet) -> list[Line]:

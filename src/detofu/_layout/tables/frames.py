@@ -7,6 +7,7 @@ from detofu._values import Ints
 
 BRIDGED = 1.6  # ems: the gap between the blocks of one table, or between the boxes of its cells
 _LEAST_BRIDGES = 2
+_STRIPE = 0.55  # of a frame's width
 _MOST_CROSSINGS = 25_000_000  # more rules than make so many are a drawing
 
 
@@ -21,16 +22,17 @@ def frames(page: Region, em: float) -> list[Region]:
 
     bridges = np.vstack([_bridges(horizontal, em), _bridges(vertical, em) + len(horizontal)])
     pairs, counts = np.unique(np.sort(groups[bridges]), axis=0, return_counts=True)
-    is_loose = np.bincount(groups)[pairs].min(axis=1) == 1
-    groups = components(len(groups), pairs[(counts >= _LEAST_BRIDGES) | is_loose])[groups]
+    has_single = np.bincount(groups)[pairs].min(axis=1) == 1
+    groups = components(len(groups), pairs[(counts >= _LEAST_BRIDGES) | has_single])[groups]
 
     across, down = groups[: len(horizontal)], groups[len(horizontal) :]
-    is_loose = ~np.isin(across, down)
+    is_loose, lengths = ~np.isin(across, down), horizontal.ends - horizontal.starts
     found = []
     for group in np.intersect1d(across, down).tolist():
         box = _box(horizontal[across == group], vertical[down == group])
-        own = Region(box, horizontal[(across == group) | is_loose], vertical[down == group])
-        found.append(own.part(box))
+        # Of another group within it, only a stripe counts, and not a box to tick.
+        counts = (across == group) | is_loose | (lengths > _STRIPE * box.width)
+        found.append(Region(box, horizontal[counts], vertical[down == group]).part(box))
     return sorted(found, key=lambda region: region.box.width * region.box.height)
 
 

@@ -39,6 +39,7 @@ _CURVES_OF_A_CHART = 0.5  # their length, against that of the text
 _ALIGNED = 0.4  # ems
 _SQUARE = 1.7  # ems: the side of a box for one character
 _LEAST_ROWS_OF_WORDS = 4
+_MANY_COLUMNS = 5
 _MOST = 0.6
 
 
@@ -53,7 +54,7 @@ def reason(grid: Grid, marking: Marking, region: Region, lines: list[Line], curv
         return "rows"
     if _is_drawing(grid, curves):
         return "drawing"
-    if marking is Marking.GRID and _is_page_layout(region, lines):
+    if marking is Marking.GRID and _is_page_layout(grid, region, lines):
         return "layout"
     for test in (_is_squared_paper, _is_form):
         if test(grid):
@@ -111,24 +112,29 @@ def _is_squared_paper(grid: Grid) -> bool:
     return sum(cell.text.isalpha() for cell in squares) > len(grid.cells) / 2
 
 
-def _is_page_layout(region: Region, lines: list[Line]) -> bool:
+def _is_page_layout(grid: Grid, region: Region, lines: list[Line]) -> bool:
     """Rules also part a page's columns of prose, but then few run right across it."""
     box = region.box
     rules = region.horizontal.between(lines[0].middle, lines[-1].middle)
     across = rules[rules.ends - rules.starts > _MOST * box.width]
     if len(set(np.searchsorted([line.middle for line in lines], across.levels).tolist())) > 1:
         return False
-    in_prose = sum(phrase.width for paragraph in paragraphs(lines) for phrase in paragraph)
+    prose = [phrase for paragraph in paragraphs(lines) for phrase in paragraph]
+    labels = [cell for cell in _columns(grid)[0] if not any(map(cell.box.holds, prose))]
+    if len(labels) > max(2, _MOST * grid.shape[0]):
+        return False
+    in_prose = sum(phrase.width for phrase in prose)
     return in_prose > sum(phrase.width for line in lines for phrase in line.phrases) / 2
 
 
 def _is_form(grid: Grid) -> bool:
     """Its boxes are of all widths or mostly blank, with no row of headings and no numbers."""
     height, width = grid.shape
-    headings = sum(cell.rows[0] == 0 for cell in grid.cells)
-    if headings >= max(2, _MOST * width) or any(map(_is_numeric, _columns(grid))):
+    counts = Counter(cell.rows[0] for cell in grid.cells)
+    is_headed = counts[0] >= max(2, _MOST * width) or counts[1] >= max(_MANY_COLUMNS, _MOST * width)
+    if is_headed or any(map(_is_numeric, _columns(grid))):
         return False
-    return len(grid.cells) < height * width / 2
+    return len(grid.cells) < height * width / 2 or _full_rows(grid) <= height / 2
 
 
 def _is_vertical_text(grid: Grid) -> bool:

@@ -37,7 +37,10 @@ def paragraphs(lines: list[Line]) -> list[list[Phrase]]:
             if is_long:
                 stacks.append([phrase])
                 growing.append(stacks[-1])
-    return [stack for stack in stacks if len(stack) >= _LEAST_LINES and _runs_on(stack)]
+    pairs = (pair for line in lines for pair in pairwise(line.phrases))
+    labels = {label for label, after in pairs if kinds.is_value(after.text)}
+    tall = (stack for stack in stacks if len(stack) >= _LEAST_LINES)
+    return [stack for stack in tall if _runs_on(stack) and not labels.issuperset(stack)]
 
 
 def _runs_on(stack: list[Phrase]) -> bool:

@@ -22,7 +22,7 @@ _BLANK_LINE = 1.0
 
 _TIGHT = 0.85  # of the distance between records: lines that are closer are in one row
 _RECORDS_PER_BAND = 2  # with so many, a table's rules part groups of rows and not rows
-_FEW_BANDS, _MANY_RECORDS = 3, 5
+_LEAST_IN_LIST = {1: 3, 2: 5}  # by the number of bands: so many labelled rows in one are rows
 _MOST_HEADING_LINES = 12
 
 
@@ -58,7 +58,8 @@ def rows_of(lines: list[Line], rules: Rules, columns: Columns) -> list[Row]:
     heading = _heading_lines(singles, columns)
     headings = singles[:heading]
     if all(gutter.rules for gutter in columns.gutters):
-        headings = [_united(band, columns) for band in _bands(headings)]
+        alike = partial(_are_walled_alike, columns=columns)
+        headings = [row for band in _bands(headings) for row in _gathered(band, columns, alike)]
     for row in headings:
         row.is_heading = True
     tiers = [_gathered(band, columns, _is_interleaved) for band in _bands(singles[heading:])]
@@ -137,7 +138,7 @@ def _are_rows_ruled(bands: list[list[Row]], columns: Columns) -> bool:
             groups.append([])
         groups[-1] += band
     labelled = [sum(row.is_labelled for row in rows) for rows in groups]
-    is_list = len(groups) < _FEW_BANDS and max(labelled, default=0) >= _MANY_RECORDS
+    is_list = max(labelled, default=0) >= _LEAST_IN_LIST.get(len(groups), np.inf)
     records = labelled if is_list or not columns.are_ruled else list(map(_clashes, groups))
     return sum(records) < _RECORDS_PER_BAND * len(groups)
 
@@ -158,6 +159,11 @@ def _gathered(lines: list[Row], columns: Columns, joins: Callable[[Row, Row], bo
         else:
             rows.append(line)
     return rows
+
+
+def _are_walled_alike(row: Row, below: Row, columns: Columns) -> bool:
+    above, under = columns.walls(np.array([row.lines[-1].middle, below.lines[0].middle]))
+    return bool((above == under).all())
 
 
 def _is_interleaved(row: Row, below: Row) -> bool:

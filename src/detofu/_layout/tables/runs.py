@@ -15,15 +15,19 @@ from detofu._layout.tables.columns import are_spread
 from detofu._layout.tables.frames import BRIDGED
 from detofu._layout.tables.geometry import Box, Region, Rules, around
 from detofu._layout.tables.words import Line, Phrase
+from detofu._layout.tables.wrapping import wraps
 
 # In ems.
 _SAME_END = 1.5
 _IN_LINE = 0.3
+_INDENT = 3.0
+_LEADING = 0.6
 _NARROWEST_LANE = 8.0
 _WIDEST_GAP = 2.6  # between two lines of a table
 _WIDEST_RULED_GAP = 5.0
 _SENTENCE, _GAP_IN_SENTENCE = 12.0, 2.5
 
+_IN_COLUMNS = 0.8  # of a lane's width, in a line of prose in columns
 _WIDE = 0.6  # of a table's width: such a line is a sentence, not a label
 _MOST_LABEL_LINES = 3  # in a row, where no rule says that the table goes on
 
@@ -99,12 +103,12 @@ def _stretches(lane: Lane, lines: list[Line], prose: set[Phrase]) -> Iterator[li
 
 def _is_prose(lane: Lane, line: Line, prose: set[Phrase]) -> bool:
     """Between rules, a cell may hold a paragraph."""
-    first, *rest = line.phrases
-    if lane.levels:
-        is_wide = first.width > _WIDE * (lane.right - lane.left)
-        return first in prose and (all(p in prose for p in rest) if rest else is_wide)
-    is_record = sum(kinds.is_value(phrase.text) for phrase in rest) > 1
-    return (first in prose and not is_record) or any(phrase in prose for phrase in rest)
+    if not lane.levels:
+        return any(phrase in prose for phrase in line.phrases)
+    width = sum(phrase.width for phrase in line.phrases) / (lane.right - lane.left)
+    is_full = width > (_WIDE if len(line.phrases) == 1 else _IN_COLUMNS)
+    is_flush = line.left < lane.left + _INDENT * line.size
+    return is_full and is_flush and prose.issuperset(line.phrases)
 
 
 def _gapped(lane: Lane, lines: list[Line]) -> set[Line]:
@@ -160,6 +164,8 @@ def _bounded(lane: Lane, lines: list[Line], with_gaps: set[Line]) -> tuple[Box, 
     if len(gapped) < 2:
         return None
     first, last = gapped[0], gapped[-1]
+    while last + 1 < len(lines) and _ends_cell(lines[last + 1], lines[last]):
+        last += 1
     if not lane.levels:
         left = min(line.left for line in lines[first : last + 1])
         while first and _is_heading(lines[first - 1], lines[first], left, lines[gapped[1]]):
@@ -174,6 +180,14 @@ def _bounded(lane: Lane, lines: list[Line], with_gaps: set[Line]) -> tuple[Box, 
     bottom = min((y for y in levels if y > lines[last].middle), default=lines[last].bottom)
     box = Box(lane.left, top, lane.right, bottom)
     return box, [line for line in lines if top < line.middle < bottom]
+
+
+def _ends_cell(line: Line, above: Line) -> bool:
+    """It is the rest of a wrapped cell, close under it."""
+    first, reach = line.phrases[0], _IN_LINE * line.size
+    cells = (phrase for phrase in above.phrases if abs(phrase.left - first.left) < reach)
+    is_close = line.top - above.bottom < _LEADING * line.size
+    return is_close and any(wraps(cell, first, max(cell.width, first.width)) for cell in cells)
 
 
 def _is_heading(line: Line, below: Line, left: float, record: Line) -> bool:
