@@ -97,8 +97,9 @@ def _joined_across(rows: list[Row], columns: Columns) -> Bools:
             spans = list(map(columns.span, line.phrases))
             if row.is_heading and not walled[number].any():
                 spans = _widened(line.phrases, spans, below.rules if below else None, columns)
-            for first, last in spans:
-                crossed[number, first:last] = True
+            for phrase, (first, last) in zip(line.phrases, spans, strict=True):
+                if first < last and (row.is_heading or not kinds.is_number(phrase.text)):
+                    crossed[number, first:last] = True
             for one, other in pairwise(line.phrases):
                 if not are_spread(one, other):
                     parted[number, columns.span(one)[1] : columns.span(other)[0]] = True

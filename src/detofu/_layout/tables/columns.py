@@ -126,6 +126,8 @@ def _gaps(lines: list[list[Phrase]], between_rules: bool) -> list[tuple[float, f
     """The valleys in the lines' cover, less the weakest, until each parts enough lines."""
     pairs = [(n, *pair) for n, phrases in enumerate(lines) for pair in pairwise(phrases)]
     pairs = [(n, one, other) for n, one, other in pairs if not are_spread(one, other)]
+    if between_rules:  # a bullet in a font of symbols may be read as any letter
+        pairs = [pair for pair in pairs if len(pair[1].text) > 1 or pair[1].text.isdigit()]
     if not pairs:
         return []
     lefts, rights = np.array([(p.left, p.right) for phrases in lines for p in phrases]).T

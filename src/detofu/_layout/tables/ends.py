@@ -14,6 +14,7 @@ from detofu._layout.tables.words import Line, Word, lines_of
 # In ems.
 _NEXT_ROW = 1.3  # from the table, or from the row before
 _BETWEEN_TABLES = 0.6
+_TITLE = 1.4  # the size of its type
 
 _ROOMY = 1.2  # of the usual gap between the table's lines
 _SENTENCE = 0.5  # of the table's width
@@ -46,7 +47,8 @@ def between_caption_and_notes(frame: Region, lines: list[Line]) -> tuple[Region,
         return None
     levels = frame.horizontal.reaching(box.centre, box.centre).levels
     first, last = middles[walled[0]], middles[walled[-1]]
-    sentences = [line.middle for line in lines if _is_sentence(line, box)]
+    em = median(line.size for line in lines)
+    sentences = [line.middle for line in lines if _is_caption_or_note(line, box, em)]
     caption = max((y for y in sentences if y < first), default=np.inf)
     note = min((y for y in sentences if y > last), default=-np.inf)
     top = min(levels[(levels > caption) & (levels < first)], default=box.top)
@@ -55,9 +57,10 @@ def between_caption_and_notes(frame: Region, lines: list[Line]) -> tuple[Region,
     return frame.part(Box(box.left, top, box.right, bottom)), kept
 
 
-def _is_sentence(line: Line, box: Box) -> bool:
+def _is_caption_or_note(line: Line, box: Box, em: float) -> bool:
     first = line.phrases[0]
-    return kinds.is_caption_or_note(first.text) or first.width > _SENTENCE * box.width
+    is_title = len(line.phrases) == 1 and line.size > _TITLE * em
+    return is_title or kinds.is_caption_or_note(first.text) or first.width > _SENTENCE * box.width
 
 
 def with_outer_rows(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -34,7 +35,7 @@ def turned_grids(type_: Type, ruling: Ruling) -> Iterator[tuple[Grid, complex, I
         loose[np.concatenate([word.clusters for word in sheet.words])] = False
         for grid in sorted(_Search(sheet).grids(), key=lambda grid: (grid.box.top, grid.box.left)):
             own = np.concatenate([word.clusters for cell in grid.cells for word in cell.words])
-            if np.mean(quarters[own] == quarter) < 0.5:
+            if np.mean(quarters[own] == quarter) < 1 / 2:  # it is found again, the right way up
                 continue
             clusters = np.union1d(own, np.flatnonzero(loose & free & grid.box.holds_each(boxes)))
             free[clusters] = False
@@ -46,6 +47,7 @@ class _Search:
 
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
+        self._found: list[Box] = []
         self._refused: list[Box] = []  # grids that are no tables, nor are any parts of them
         self._em = float(np.median([word.size for word in sheet.words]))
 
@@ -54,7 +56,8 @@ class _Search:
         yield from self._in_lanes()
 
     def _in_frames(self) -> Iterator[Grid]:
-        for frame in frames(self._sheet.region, self._em):
+        for whole in frames(self._sheet.region, self._em):
+            frame = reduce(Region.without_rules_of, filter(whole.box.holds, self._found), whole)
             inside = [word for word in self._sheet.words if frame.box.holds(word)]
             for block, lines in ends.stacked_tables(frame, lines_of(inside, frame.vertical)):
                 if body := ends.between_caption_and_notes(block, lines):
@@ -89,6 +92,7 @@ class _Search:
             taken = {word for line in lines for word in line.words}
             words = [word for word in self._sheet.words if word not in taken]
             self._sheet = replace(self._sheet, words=words)
+            self._found.append(grid.box)
             yield grid
         elif marking is Marking.GRID:
             self._refused.append(grid.box)

@@ -113,6 +113,13 @@ class Region:
     horizontal: Rules
     vertical: Rules
 
+    def without_rules_of(self, box: Box) -> "Region":
+        """Those that run across a table within it are that table's own."""
+        rules = self.horizontal
+        is_within = (rules.starts > box.left - TOUCHING) & (rules.ends < box.right + TOUCHING)
+        is_within &= np.abs(rules.levels - box.middle) < box.height / 2 + TOUCHING
+        return Region(self.box, rules[~is_within], self.vertical)
+
     def part(self, box: Box) -> "Region":
         horizontal = self.horizontal.between(box.top - TOUCHING, box.bottom + TOUCHING)
         vertical = self.vertical.between(box.left - TOUCHING, box.right + TOUCHING)

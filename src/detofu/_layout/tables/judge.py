@@ -4,7 +4,7 @@ The less a region is marked by rules, the more its text must show by itself.
 """
 
 from collections import Counter
-from enum import IntEnum
+from enum import Enum, auto
 from itertools import pairwise
 from statistics import fmean
 
@@ -18,57 +18,43 @@ from detofu._layout.tables.words import Line
 from detofu._values import Floats
 
 
-class Marking(IntEnum):
-    NONE = 0
-    RULES = 1  # right across it: above it, below it and within it
-    GRID = 2
+class Marking(Enum):
+    NONE = auto()
+    RULES = auto()  # right across it: above it, below it and within it
+    GRID = auto()
 
     @classmethod
     def of(cls, rules_across: int) -> "Marking":
         return cls.RULES if rules_across > 2 else cls.NONE
 
 
-# For each marking, from NONE to GRID.
-_LEAST_ROWS = (3, 2, 2)  # that have several cells
-_LEAST_ALIGNED = (0.8, 0.65, 0.0)  # the share of the cells that line up with others
-
-# Shares of a table's area.
-_LEAST_INK, _SPARSE_INK, _MOST_INK = 0.025, 0.15, 0.72
-
+_LEAST_ROWS = {Marking.NONE: 3, Marking.RULES: 2, Marking.GRID: 2}  # that have several cells
+_LEAST_ALIGNED = {Marking.NONE: 0.8, Marking.RULES: 0.65}
+_MOST, _NEARLY_ALL = 0.6, 0.85
+_LEAST_INK, _SPARSE_INK, _MOST_INK = 0.025, 0.15, 0.72  # the share of the area that text covers
 _CURVES_OF_A_CHART = 0.5  # their length, against that of the text
-_ALIGNED = 0.4  # ems
-_SQUARE = 1.7  # ems: the side of a box for one character
+_LEAST_TICKS = 4  # on an axis
 _LEAST_ROWS_OF_WORDS = 4
 _MANY_COLUMNS = 5
-_MOST = 0.6
+
+# In ems.
+_ALIGNED = 0.4
+_SQUARE = 1.7  # the side of a box for one character
 
 
 def is_table(
     grid: Grid, marking: Marking, region: Region, lines: list[Line], curves: Floats
 ) -> bool:
-    return not reason(grid, marking, region, lines, curves)
-
-
-def reason(grid: Grid, marking: Marking, region: Region, lines: list[Line], curves: Floats) -> str:
     if _full_rows(grid) < _LEAST_ROWS[marking]:
-        return "rows"
-    if _is_drawing(grid, curves):
-        return "drawing"
-    if marking is Marking.GRID and _is_page_layout(grid, region, lines):
-        return "layout"
-    for test in (_is_squared_paper, _is_form):
-        if test(grid):
-            return test.__name__
+        return False
+    if _is_drawing(grid, lines, curves) or _is_squared_paper(grid) or _is_form(grid):
+        return False
     if marking is Marking.GRID:
-        return ""
-    for test in (_is_vertical_text, _is_list, _is_contents):
-        if test(grid):
-            return test.__name__
-    if _aligned_share(grid) < _LEAST_ALIGNED[marking]:
-        return "aligned"
-    if marking is Marking.NONE and not _has_records(grid):
-        return "records"
-    return ""
+        return not _is_page_layout(grid, region, lines)
+    if _is_vertical_text(grid) or _is_list(grid) or _is_contents(grid):
+        return False
+    is_aligned = _aligned_share(grid) >= _LEAST_ALIGNED[marking]
+    return is_aligned and (marking is Marking.RULES or _has_records(grid))
 
 
 def _full_rows(grid: Grid) -> int:
@@ -84,8 +70,8 @@ def _columns(grid: Grid) -> list[list[Cell]]:
     return columns
 
 
-def _is_drawing(grid: Grid, curves: Floats) -> bool:
-    """It has hardly any text or nothing else, or little text among curves or along an axis."""
+def _is_drawing(grid: Grid, lines: list[Line], curves: Floats) -> bool:
+    """It has hardly any text or nothing else, or little text that lies as a chart's does."""
     words = [word for cell in grid.cells for word in cell.words]
     ink = sum(word.width * word.height for word in words) / (grid.box.width * grid.box.height)
     if not _LEAST_INK < ink < _SPARSE_INK:
@@ -93,7 +79,14 @@ def _is_drawing(grid: Grid, curves: Floats) -> bool:
     curves = curves[grid.box.holds_each(curves)]
     length = np.hypot(*(curves[:, 2:] - curves[:, :2]).T).sum()
     is_curved = length > _CURVES_OF_A_CHART * sum(word.width for word in words)
-    return is_curved or _has_axis(grid)
+    return is_curved or _has_axis(grid) or _are_scattered(lines)
+
+
+def _are_scattered(lines: list[Line]) -> bool:
+    """Most are a number alone, as where each bar of a chart has its value."""
+    return (
+        fmean(len(ln.phrases) == 1 and kinds.is_number(ln.phrases[0].text) for ln in lines) > _MOST
+    )
 
 
 def _has_axis(grid: Grid) -> bool:
@@ -101,7 +94,7 @@ def _has_axis(grid: Grid) -> bool:
     labels = [kinds.amount(word.text) for cell in _columns(grid)[0] for word in cell.words]
     amounts = [label for label in labels if label is not None]
     steps = {round(one - other, 6) for one, other in pairwise(amounts)}
-    return len(amounts) > 3 and len(steps) == 1 and min(steps) > 0 and 0 in amounts
+    return len(amounts) >= _LEAST_TICKS and len(steps) == 1 and min(steps) > 0 and 0 in amounts
 
 
 def _is_squared_paper(grid: Grid) -> bool:
@@ -160,7 +153,7 @@ def _is_contents(grid: Grid) -> bool:
         numbers = [int(cell.text) for cell in pages if kinds.is_page_number(cell.text)]
         if len(numbers) <= _MOST * len(pages) or any(map(_is_numeric, others[:1])):
             continue
-        rises = fmean([one <= other for one, other in pairwise(numbers)] or [0]) > 0.9
+        rises = fmean([one <= other for one, other in pairwise(numbers)] or [0]) > _NEARLY_ALL
         is_headed = pages[0].rows[0] == 0 and kinds.is_heading(pages[0].text)
         if rises and not is_headed and (pages is columns[-1] or len(others) == 1):
             return True
@@ -193,4 +186,8 @@ def _has_records(grid: Grid) -> bool:
         return False
     if any(map(_is_numeric, _columns(grid)[1:])):
         return True
-    return width > 2 and height >= _LEAST_ROWS_OF_WORDS and len(grid.cells) > 0.85 * height * width
+    return (
+        width > 2
+        and height >= _LEAST_ROWS_OF_WORDS
+        and len(grid.cells) > _NEARLY_ALL * height * width
+    )

@@ -12,6 +12,7 @@ _INDENT = 3.0
 _FLUSH = 0.6
 
 _LEAST_LINES = 3
+_LABELS = 0.75  # a stack with a number beside so many of its lines is of labels
 _RAGGED = 0.7  # of the wider of two lines
 
 
@@ -38,9 +39,14 @@ def paragraphs(lines: list[Line]) -> list[list[Phrase]]:
                 stacks.append([phrase])
                 growing.append(stacks[-1])
     pairs = (pair for line in lines for pair in pairwise(line.phrases))
-    labels = {label for label, after in pairs if kinds.is_value(after.text)}
-    tall = (stack for stack in stacks if len(stack) >= _LEAST_LINES)
-    return [stack for stack in tall if _runs_on(stack) and not labels.issuperset(stack)]
+    labels = {label for label, after in pairs if kinds.is_figure(after.text)}
+    return [
+        stack
+        for stack in stacks
+        if len(stack) >= _LEAST_LINES
+        and len(labels.intersection(stack)) < _LABELS * len(stack)
+        and _runs_on(stack)
+    ]
 
 
 def _runs_on(stack: list[Phrase]) -> bool:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
-from statistics import median
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from detofu._layout.tables import kinds
 from detofu._layout.tables.columns import Columns
 from detofu._layout.tables.geometry import Rules
 from detofu._layout.tables.words import Line, Phrase
-from detofu._layout.tables.wrapping import wraps
+from detofu._layout.tables.wrapping import may_wrap, wraps
 
 # In ems.
 _INTERLEAVED = 0.2  # lines that overlap so much are those of cells centred beside each other
@@ -120,13 +119,13 @@ def _records(band: list[Row]) -> int:
 
 
 def _record_pitch(rows: list[Row]) -> float:
-    """The usual distance from a line to a record below it."""
+    """The lower quartile of the distances from one record to the next."""
     steps = [
         below.lines[0].middle - above.lines[0].middle
         for above, below in pairwise(rows)
         if below.is_labelled and len(above.cells) > 1
     ]
-    return median(steps) if steps else 0
+    return sorted(steps)[len(steps) // 4] if steps else 0
 
 
 def _are_rows_ruled(bands: list[list[Row]], columns: Columns) -> bool:
@@ -180,7 +179,7 @@ def _goes_on(row: Row, below: Row, columns: Columns, pitch: float) -> bool:
         return False
     is_close = line.middle - last.middle < _TIGHT * pitch
     if is_close and not (row.is_labelled and below.is_labelled):
-        return True
+        return all(may_wrap(row.cells[n][-1], below.cells[n][0], columns.widths[n]) for n in shared)
     if not shared:
         return False
     if len(shared) == len(below.cells) == 1 and 0 not in shared and not below.values:

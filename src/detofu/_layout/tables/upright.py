@@ -13,6 +13,8 @@ from detofu._values import Bools, Floats, Points, Ruling
 # In ems.
 _UNDERLINE = 0.3  # from the foot of a word's box
 _WIDEST_SPACE = 0.8
+_ONE_LINE = 1.8
+_WITHIN = 0.2
 
 _LEADER = re.compile(r"[.·・．‥…](?: ?[.·・．‥…]){3,}|[‥…]{2,}")
 _SHORT_LEADER = re.compile(r"(?<=[^\W\d]) ?\.(?: ?\.)+")
@@ -57,6 +59,7 @@ def upright(type_: Type, wanted: Bools, ruling: Ruling, turn: complex) -> Sheet 
     runs_across = np.abs((type_.directions / turn).real) > np.abs((type_.directions / turn).imag)
     words = words_of(rows, boxes, type_.sizes, type_.texts, runs_across, vertical, horizontal)
     horizontal = horizontal[~_underlines(horizontal, vertical, words)]
+    vertical = vertical[~_strays(vertical, words)]
     region = Region(Box(*around(words)), horizontal, vertical)
     return Sheet(words, region, turned(ruling.curves, turn))
 
@@ -77,6 +80,19 @@ def _ornaments(texts: list[str]) -> tuple[Bools, Bools, Bools]:
 
 def _rules(boxes: Floats) -> Rules:
     return Rules((boxes[:, 1] + boxes[:, 3]) / 2, boxes[:, 0], boxes[:, 2]).joined()
+
+
+def _strays(rules: Rules, words: list[Word]) -> Bools:
+    """The vertical rules that cut through a word and go no further, as a highlight's edges do."""
+    sides = np.array([(word.left, word.right, word.middle, word.size) for word in words])
+    lefts, rights, middles, sizes = sides.T
+    found = np.zeros(len(rules), bool)
+    for number in np.flatnonzero(rules.ends - rules.starts < _ONE_LINE * sizes.max()).tolist():
+        level, start, end = rules.levels[number], rules.starts[number], rules.ends[number]
+        is_within = np.minimum(level - lefts, rights - level) > _WITHIN * sizes
+        is_short = (start < middles) & (middles < end) & (end - start < _ONE_LINE * sizes)
+        found[number] = (is_short & is_within).any()
+    return found
 
 
 def _underlines(rules: Rules, vertical: Rules, words: list[Word]) -> Bools:

@@ -14,6 +14,7 @@ from detofu._layout.tables.geometry import Box, Rules, around
 from detofu._values import Bools, Floats, Ints
 
 # In ems.
+_SET_SOLID = 0.01  # no rule parts glyphs that follow each other so exactly
 _WITHIN_WORD = 0.15
 _WITHIN_NUMBER = 0.42  # as in 1 250 000
 _WITHIN_PHRASE = 0.75
@@ -77,7 +78,8 @@ def words_of(
     across = np.where(upright[1:], offsets[:, 1], offsets[:, 0])
     joined = (along < _WITHIN_WORD) & (across < _ON_LINE) & (upright[1:] == upright[:-1])
     joined &= np.diff(clusters) == 1
-    joined &= ~_are_parted(walls, centres, joined) & ~_are_parted(floors, centres[:, ::-1], joined)
+    apart = joined & (np.abs(along) > _SET_SOLID)
+    joined &= ~_are_parted(walls, centres, apart) & ~_are_parted(floors, centres[:, ::-1], apart)
 
     firsts = np.flatnonzero(np.r_[True, ~joined])
     extents = np.c_[np.minimum.reduceat(lows, firsts), np.maximum.reduceat(highs, firsts)].tolist()

@@ -6,6 +6,8 @@ from detofu._layout.tables.words import Phrase
 # In ems.
 _NARROWEST_WRAPPED = 5.0  # the labels in a narrower column fill it by chance
 _SLACK = 1.0
+
+_NEARLY_FULL = 0.75
 _UNFINISHED = (
     "-",
     "‐",
@@ -22,6 +24,12 @@ _UNFINISHED = (
     " the",
     " in",
 )
+
+
+def may_wrap(above: Phrase, below: Phrase, column_width: float) -> bool:
+    """For lines whose leading says that they are one cell's: does nothing speak against it?"""
+    is_long = above.width + below.words[0].width > _NEARLY_FULL * column_width
+    return (is_long and not above.text.endswith((":", "："))) or wraps(above, below, column_width)
 
 
 def wraps(above: Phrase, below: Phrase, column_width: float) -> bool:
