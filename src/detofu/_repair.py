@@ -1,5 +1,7 @@
 """Work out from a reading what a repair must change."""
 
+import numpy as np
+
 from detofu._layout.copying import transcript
 from detofu._pipeline import Reading
 from detofu._write import RefusalError, Repair, is_signed, new_maps, new_spans
@@ -17,7 +19,8 @@ def plan(reading: Reading, size: int, invalidate_signatures: bool) -> Repair | N
             "it is signed, and a repair would invalidate the signature; "
             "use --invalidate-signatures (invalidate_signatures=True) to accept that"
         )
-    spans = new_spans(reading.pdf, [transcript(page) for page in reading.pages])
+    pen_moving = np.array([font.facts.mixed_bitmaps for font in reading.survey.fonts], bool)
+    spans = new_spans(reading.pdf, [transcript(page, pen_moving) for page in reading.pages])
     if not maps and not spans:
         return None
     garbled = [span for page in reading.pages for span in page.garbled_spans]

@@ -6,6 +6,11 @@ from typing import overload
 
 from detofu._values import Bools, Floats
 
+# The presentation forms that stand for several letters of one word.
+ARABIC_LIGATURES = frozenset(
+    map(chr, [*range(0xFC00, 0xFC5B), *range(0xFC64, 0xFCF2), 0xFDF2, *range(0xFEF5, 0xFEFD)])
+)
+
 _PITCH_TOLERANCE = 0.03  # ems; fonts round their widths
 _FIRST_CJK = "\u2e80"  # the wide characters before it are emoji and jamo
 _EMOJI = ("\U0001f000", "\U0001faff")

@@ -245,9 +245,9 @@ def repair(
     """Write a copy that looks the same and has true text. The other options are `open`'s."""
     document = open(source, **options)
     document.save(target, overwrite=overwrite, invalidate_signatures=invalidate_signatures)
-    _log_warnings(document)
+    _log_warnings(document, _findings.repair_findings(document._reading))
 
 
-def _log_warnings(document: Document) -> None:
-    for warning in document.warnings:
-        _log.warning("%s: %s", document._original.name, warning)
+def _log_warnings(document: Document, more: Iterable[Finding] = ()) -> None:
+    for finding in (*document.findings, *more):
+        _log.warning("%s: %s", document._original.name, finding.message)

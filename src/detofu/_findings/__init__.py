@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from detofu._findings.detection import notices
+from detofu._findings.detection import notices, of_repair
 from detofu._findings.kinds import RULES, Gate
 from detofu._findings.places import Places
 from detofu._io.messages import EXAMPLES, counted, printable, ranges, some
@@ -10,16 +10,25 @@ from detofu._pipeline import Reading
 from detofu._values import Notice
 from detofu.values import UNREAD, Finding
 
-__all__ = ["Gate", "failing", "findings"]
+__all__ = ["Gate", "failing", "findings", "repair_findings"]
 
 
 def findings(reading: Reading) -> list[Finding]:
-    places = Places(reading.pages, len(reading.decisions))
-    return [_finding(notice, reading, places) for notice in notices(reading)]
+    return _worded(notices(reading), reading)
+
+
+def repair_findings(reading: Reading) -> list[Finding]:
+    """Those that hold only for what other readers make of the repaired PDF."""
+    return _worded(of_repair(reading), reading)
 
 
 def failing(found: Iterable[Finding], gate: Gate) -> list[Finding]:
     return [finding for finding in found if gate in RULES[finding.kind].fails]
+
+
+def _worded(found: Iterable[Notice], reading: Reading) -> list[Finding]:
+    places = Places(reading.pages, len(reading.decisions))
+    return [_finding(notice, reading, places) for notice in found]
 
 
 def _finding(notice: Notice, reading: Reading, places: Places) -> Finding:

@@ -1,10 +1,12 @@
 """Notice what the pages and the decisions themselves give away."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from detofu._findings.kinds import CAUSES, CAUSES_BY_STATUS
 from detofu._findings.scans import is_bare_scan, is_stamped_scan
 from detofu._io.messages import some
+from detofu._layout.copying import beyond_help
 from detofu._pipeline import Reading
 from detofu._read_fonts import ReadFont, ReadGlyph
 from detofu._values import Notice
@@ -23,6 +25,15 @@ def notices(reading: Reading) -> Iterator[Notice]:
     for font in reading.fonts:
         if not font.is_sound:
             yield from _of_font(font)
+
+
+def of_repair(reading: Reading) -> Iterator[Notice]:
+    words = {page.marks.number: found for page in reading.pages if (found := beyond_help(page))}
+    if words:
+        examples = tuple(chain.from_iterable(words.values()))
+        yield Notice(
+            FindingKind.MISCOPIED, pages=tuple(words), count=len(examples), examples=examples
+        )
 
 
 def _of_scans(reading: Reading) -> Iterator[Notice]:

@@ -24,6 +24,7 @@ class Remedy(Enum):
     OCR = "run OCR"
     REVIEW = "settle the glyphs"
     INSPECT = "look at the page"
+    TEXT = "get the true text"
     CHECK = "see each font's verdict"
 
 
@@ -112,6 +113,15 @@ RULES = {
         headline="{count} doubtful on {pages}",
         sentence="{tally} doubtful: {readings}",
         remedy=Remedy.REVIEW,
+    ),
+    FindingKind.MISCOPIED: Rule(
+        "warning",
+        Gate.STRICT,
+        unit="word",
+        headline="other readers will miscopy {count} of the repaired PDF, on {pages}",
+        sentence="other readers will miscopy {count} on {pages}, which no map can spell: "
+        "{examples}",
+        remedy=Remedy.TEXT,
     ),
     FindingKind.AMBIGUOUS_CORRECTION: Rule(
         "warning",

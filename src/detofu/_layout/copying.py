@@ -1,15 +1,20 @@
 """Tell which words and columns other readers would copy wrongly, even from true maps."""
 
+import unicodedata
+
 import numpy as np
 
 from detofu._layout import spacing
 from detofu._layout.page import PageText
 from detofu._layout.segments import parallel
 from detofu._layout.spellings import RIGHT_TO_LEFT
-from detofu._values import NO_TEXT, Bools, Ints, Transcript
+from detofu._values import NO_TEXT, Bools, Ints, Texts, Transcript
+
+_KASHIDA = "\u0640"
 
 
-def transcript(page: PageText) -> Transcript:
+def transcript(page: PageText, pen_moving: Bools) -> Transcript:
+    """`pen_moving` tells for each font whether blank glyphs, which are no marks, move its pen."""
     clusters, marks = page.clusters, page.marks
     owners = _with_textless_marks(page.owners(), page.spellings.texts[marks.glyphs] == "")
     new_lines = spacing.line_starts(clusters.lines)
@@ -17,15 +22,34 @@ def transcript(page: PageText) -> Transcript:
     shown = np.flatnonzero(owners >= 0)
 
     units = np.full(len(owners), -1)
-    misspelt = np.isin(words, words[_misspelt(page, owners)]) & ~clusters.blank
+    copied, ours = _copied(page, owners)
+    wrong = ours & (copied != clusters.texts) | pen_moving[page.spellings.fonts[page.glyphs]]
+    misspelt = np.isin(words, words[wrong]) & ~clusters.blank
     units[shown] = np.where(misspelt, words, -1)[owners[shown]]
     units = _with_columns(units, page, owners[shown], shown)
 
     # Readers reverse a right-to-left /ActualText, and one that is there already must stay in force.
-    barred = np.isin(clusters.lines, clusters.lines[clusters.traits[:, RIGHT_TO_LEFT]])
+    barred = _in_right_to_left_lines(page)
     spoken_for = owners[[row for span in page.actual_texts for row in span.marks]]
     barred[spoken_for[spoken_for >= 0]] = True
     return Transcript(marks, owners, units, clusters.texts, clusters.spaced, clusters.lines, barred)
+
+
+def beyond_help(page: PageText) -> list[str]:
+    """The words of right-to-left lines whose letters other readers will not get from any map."""
+    barred = _in_right_to_left_lines(page)
+    if not page.spans or not barred.any():
+        return []
+    (copied, ours), texts = _copied(page, page.owners()), page.clusters.texts
+    unlike = np.flatnonzero(barred & ours & (copied != texts)).tolist()
+    wrong = [row for row in unlike if _letters(copied[row]) != _letters(texts[row])]
+    words = np.unique(np.searchsorted(page.words.starts, wrong, "right") - 1)
+    return [page.words.texts[word] for word in words.tolist()]
+
+
+def _in_right_to_left_lines(page: PageText) -> Bools:
+    lines = page.clusters.lines
+    return np.isin(lines, lines[page.clusters.traits[:, RIGHT_TO_LEFT]])
 
 
 def _with_textless_marks(owners: Ints, textless: Bools) -> Ints:
@@ -34,17 +58,19 @@ def _with_textless_marks(owners: Ints, textless: Bools) -> Ints:
     return owners[np.maximum.accumulate(np.where(textless & (owners < 0), 0, rows))]
 
 
-def _misspelt(page: PageText, owners: Ints) -> Bools:
-    """The clusters that their glyphs' texts, in drawing order, do not spell."""
-    spellings, clusters, glyphs = page.spellings, page.clusters, page.marks.glyphs
+def _copied(page: PageText, owners: Ints) -> tuple[Texts, Bools]:
+    """For each cluster: its glyphs' entries in drawing order, and whether we read it ourselves."""
+    spellings, glyphs, count = page.spellings, page.marks.glyphs, len(page.clusters)
     recovered = ~spellings.kept[glyphs]
     recovered[[row for span in page.spans for row in span.marks]] = True
-    copied = np.full(len(clusters), "", object)
-    shown = np.flatnonzero(owners >= 0)
+    copied, shown = np.full(count, "", object), np.flatnonzero(owners >= 0)
     texts = spellings.texts[glyphs[shown]]
     np.add.at(copied, owners[shown], np.where(texts == "", NO_TEXT, texts))
-    ours = np.bincount(owners[shown], recovered[shown], len(clusters)) > 0
-    return ours & (copied != clusters.texts)
+    return copied, np.bincount(owners[shown], recovered[shown], count) > 0
+
+
+def _letters(text: str) -> list[str]:
+    return sorted(filter(str.isalnum, unicodedata.normalize("NFKD", text.replace(_KASHIDA, ""))))
 
 
 def _with_columns(units: Ints, page: PageText, owners: Ints, shown: Ints) -> Ints:

@@ -1,22 +1,25 @@
 """Judge /ActualText, which stands for the marks that it encloses (ISO 32000-1, 14.9.4)."""
 
 import re
+from dataclasses import replace
 
 from detofu._layout.spellings import Spellings
-from detofu._values import PageMarks, Replacement, Span
+from detofu._values import NO_TEXT, PageMarks, Replacement, Span
 
 CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
 _MEANINGLESS = re.compile(r"[\ufffd\ue000-\uf8ff]")
 
 
 def credible(marks: PageMarks, spellings: Spellings) -> list[Span]:
-    spans = []
+    spans: list[Span] = []
     for replacement in marks.replacements:
         text = CONTROLS.sub("", replacement.text)
         only_controls = bool(replacement.text) and not text
         false = _MEANINGLESS.search(text) or repeats_garbage(replacement, marks, spellings)
-        if not only_controls and not false:
-            rows = tuple(range(replacement.start, replacement.end))
+        rows = tuple(range(replacement.start, replacement.end))
+        if text == NO_TEXT and spans:  # a repair's sign that the span before has their text
+            spans[-1] = replace(spans[-1], marks=spans[-1].marks + rows)
+        elif not only_controls and not false:
             spans.append(Span(rows, re.sub(r"[\t\n]", " ", text), confidence=1))
     return spans
 

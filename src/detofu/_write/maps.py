@@ -4,13 +4,12 @@ import unicodedata
 from functools import cache
 
 from detofu._pdf.handles import FontUse
+from detofu._scripts import ARABIC_LIGATURES
 from detofu._values import NO_TEXT, Decision, GlyphUse
 from detofu._write import checks
 from detofu.values import UNREAD, Reason
 
 NewMap = tuple[FontUse, dict[bytes, str]]
-
-_ARABIC_PRESENTATION_FORMS = (*range(0xFB50, 0xFDFC), *range(0xFEF5, 0xFEFD))
 
 
 def new_maps(
@@ -42,6 +41,4 @@ def _entry(font: FontUse, glyph: GlyphUse, decision: Decision) -> str:
 @cache
 def _arabic_ligatures() -> dict[str, str]:
     """Readers turn a line round letter by letter, and so misspell a ligature mapped to two."""
-    forms = map(chr, reversed(_ARABIC_PRESENTATION_FORMS))
-    spelt = ((unicodedata.normalize("NFKC", form), form) for form in forms)
-    return {letters: form for letters, form in spelt if len(letters) > 1 and letters.isalpha()}
+    return {unicodedata.normalize("NFKC", f): f for f in sorted(ARABIC_LIGATURES, reverse=True)}

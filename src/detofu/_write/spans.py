@@ -12,7 +12,7 @@ import pikepdf
 
 from detofu._pdf import syntax
 from detofu._pdf.streams import decoded
-from detofu._values import ContentSource, Ints, Transcript
+from detofu._values import NO_TEXT, ContentSource, Ints, Transcript
 
 Insertions = dict[tuple[int, int], list[tuple[int, bytes]]]  # by stream: where, and what
 
@@ -104,34 +104,41 @@ def _by_source(page: Transcript) -> Iterator[tuple[ContentSource, Ints]]:
 
 
 def _spans(page: Transcript, rows: Ints, content: _Content) -> Iterator[tuple[int, int, str]]:
-    """Each one's first operator, its last, and its text. None takes in two lines."""
-    operators, owners, units = (
-        content.showing(page.marks.strings[rows]),
-        page.owners[rows],
-        page.units[rows],
-    )
-    zones = content.zones[_extents(owners, operators)[0]]
-    unparted = np.where(units >= 0, units + zones * (units.max() + 1), -1 - owners)
-    firsts, lasts = _extents(unparted, operators)
+    """Each one's first operator, its last, and its text. None takes in two lines.
+
+    A cluster that lies in two zones has its text in the first.
+    """
+    operators, owners = content.showing(page.marks.strings[rows]), page.owners[rows]
+    beginnings, endings = _extents(owners, operators)
+    parted = content.zones[beginnings] != content.zones[endings]
+    units = np.where(page.units[rows] >= 0, page.units[rows], -1 - owners)
+    firsts, lasts = _extents(units + content.zones[operators] * (np.ptp(units) + 1), operators)
     done = -1
-    for row in np.flatnonzero(units >= 0).tolist():
+    for row in np.flatnonzero((units >= 0) | parted).tolist():
         if operators[row] <= done:
             continue
-        extent, before = (int(firsts[row]), int(lasts[row])), None
-        while extent != before:
-            inside = slice(*np.searchsorted(operators, [extent[0], extent[1] + 1]))
-            before = extent
-            extent = content.nested(
-                firsts[inside].min(initial=extent[0]), lasts[inside].max(initial=extent[1])
-            )
-        clusters = np.unique(owners[inside])
-        one_line = page.lines[clusters[0]] == page.lines[clusters[-1]]
-        one_zone = content.zones[extent[0]] == content.zones[extent[1]]
-        if one_line and one_zone and extent[0] > done and not page.barred[clusters].any():
-            yield *extent, _spelt(page, clusters)
-            done = extent[1]
+        first, last, inside = _closed(row, operators, firsts, lasts, content)
+        clusters = owners[inside]
+        one_line = (page.lines[clusters] == page.lines[owners[row]]).all()
+        one_zone = content.zones[first] == content.zones[last]
+        if one_line and one_zone and first > done and not page.barred[clusters].any():
+            yield first, last, _spelt(page, np.unique(clusters[beginnings[inside] >= first]))
+            done = last
         else:
             done = max(done, int(lasts[row]))
+
+
+def _closed(
+    row: int, operators: Ints, firsts: Ints, lasts: Ints, content: _Content
+) -> tuple[int, int, slice]:
+    """The least span around a mark that parts no unit: its two operators, and its marks."""
+    first, last = int(firsts[row]), int(lasts[row])
+    while True:
+        inside = slice(*np.searchsorted(operators, [first, last + 1]))
+        wider = content.nested(firsts[inside].min(initial=first), lasts[inside].max(initial=last))
+        if wider == (first, last):
+            return first, last, inside
+        first, last = wider
 
 
 def _extents(groups: Ints, operators: Ints) -> tuple[Ints, Ints]:
@@ -143,5 +150,7 @@ def _extents(groups: Ints, operators: Ints) -> tuple[Ints, Ints]:
 
 
 def _spelt(page: Transcript, clusters: Ints) -> str:
+    if not len(clusters):
+        return NO_TEXT
     spaced = np.r_[False, page.spaced[clusters[1:]] | (np.diff(clusters) > 1)]
     return "".join(np.where(spaced, " ", "").astype(object) + page.texts[clusters])

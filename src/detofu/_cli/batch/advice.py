@@ -47,6 +47,8 @@ def _command(remedy: Remedy, pages: list[int], task: Task, options: dict[str, An
             return ["detofu", "inspect", file, "--page", str(pages[0]), *_password(options)]
         case Remedy.REVIEW:
             return ["detofu", "review", file, *_reading_flags(options)]
+        case Remedy.TEXT:
+            return ["detofu", "text", file, *_reading_flags(options)]
         case Remedy.CHECK:
             return ["detofu", "check", file, *_reading_flags(options)]
 
