@@ -10,7 +10,7 @@ from detofu._values import Bools, Floats, Ints
 
 # In ems.
 _USUAL_GAP, _GAPS = 0.08, (0.0, 0.3)
-_BESIDE_A_STOP = 0.03
+_BESIDE_A_STOP, _OVERHANG = 0.03, 0.04
 _DIGIT_CELL, _HANGUL_CELL = 0.54, 0.96
 _SAME_PITCH = 0.025
 _LESS_THAN_A_SPACE = 0.12
@@ -21,6 +21,9 @@ _TIGHTEST = 0.1  # a quantile
 _MONOSPACED, _FEWEST_PAIRS = 0.65, 8
 _ROUNDS, _DOUBT = 3, 1.0  # the first estimate counts for so many neighbours
 _STOPS = frozenset(".,:;!|'’‘()[]")
+# Their ink reaches to the edge of their cells.
+_OPEN_LEFT = frozenset("AJTVWXYfjtvwxyÀÁÂÄÅΔΛγλνχДЛЖУджлтъ/")
+_OPEN_RIGHT = frozenset("AFKLPTVWXYfkrtvwxyÀÁÂÄÅΓΔΛγλνχЖУгжкт/")
 _CLOSING, _OPENING = frozenset("、。」』】〕〉》"), frozenset("「『【〔〈《")
 
 
@@ -33,6 +36,7 @@ class _Pairs:
         self.gaps = places.gaps[rows] / np.maximum(found.ems[self.firsts], found.ems[self.seconds])
         self.widths = sides(places.shape_boxes)[:, 0] / found.ems
         self.pitches = self.gaps + (self.widths[self.firsts] + self.widths[self.seconds]) / 2
+        self.runs = places.runs[rows]
         self.faces, self.count = found.numbers, len(found.numbers)
 
     def of_face(self, values: Floats, among: Bools, share: float) -> Floats:
@@ -47,7 +51,7 @@ class _Pairs:
 
 def bearings(places: Places, found: Faces) -> tuple[Floats, Floats]:
     """For each shape, in ems: the room on its left, and its advance."""
-    pairs, texts = _Pairs(places, found), places.each_shape(lambda glance: glance.text).tolist()
+    pairs, texts = _Pairs(places, found), places.each_shape(lambda glance: glance.text)
     is_hangul = np.array(list(map(letters.is_hangul, texts)))
     is_square = np.array(list(map(letters.is_square, texts)))
     is_ideograph = is_square & ~is_hangul
@@ -59,10 +63,19 @@ def bearings(places: Places, found: Faces) -> tuple[Floats, Floats]:
     cells = pairs.widths + usual + 2 * _BESIDE_A_STOP * np.isin(texts, list(_STOPS))
     cells = np.where(is_digit, np.maximum(cells, _pitch(pairs, is_digit, _DIGIT_CELL)), cells)
     cells = np.where(is_hangul, _pitch(pairs, is_hangul, _HANGUL_CELL), cells)
-    cells = np.where(is_ideograph, 1, _monospaced(pairs, is_letter, ~is_square, cells))
+    pitches = np.where(is_square, np.nan, _monospaced(pairs, is_letter))
+    is_even = ~np.isnan(pitches)
+    cells = np.select([is_ideograph, is_even], [1, pitches], cells)
 
     beside = (cells - pairs.widths) / 2
-    lefts, rights = _refined(pairs, beside, beside, ~is_ideograph)
+    tight = np.where(is_even, 0, usual / 2 + _USUAL_GAP / 8)
+    lefts = (
+        beside - tight * np.isin(texts, list(_OPEN_LEFT)) - _OVERHANG * ~is_even * (texts == "j")
+    )
+    rights = (
+        beside - tight * np.isin(texts, list(_OPEN_RIGHT)) - _OVERHANG * ~is_even * (texts == "f")
+    )
+    lefts, rights = _refined(pairs, lefts, rights, ~is_ideograph)
     lefts, rights = _full_width(pairs, lefts, rights, texts, is_ideograph)
     in_column = _in_columns(places, found, is_square)
     lefts = np.where(np.isnan(in_column), lefts, in_column)
@@ -75,7 +88,8 @@ def _pitch(pairs: _Pairs, among: Bools, usual: float) -> Floats:
     return np.nan_to_num(pairs.of_face(steps, among, 0.5), nan=usual)
 
 
-def _monospaced(pairs: _Pairs, is_letter: Bools, among: Bools, cells: Floats) -> Floats:
+def _monospaced(pairs: _Pairs, is_letter: Bools) -> Floats:
+    """For each shape, the one advance of its face, or NaN."""
     pitches = pairs.of_face(pairs.pitches, is_letter, _IN_WORDS)
     rows = is_letter[pairs.firsts] & is_letter[pairs.seconds]
     rows &= pairs.pitches < 1.5 * pitches[pairs.firsts]
@@ -83,11 +97,11 @@ def _monospaced(pairs: _Pairs, is_letter: Bools, among: Bools, cells: Floats) ->
     in_step = np.abs(pairs.pitches - pitches[pairs.firsts])[rows] < 2 * _SAME_PITCH
     is_even = means(in_step, faces, pairs.count) > _MONOSPACED
     is_even &= np.bincount(faces, minlength=pairs.count) >= _FEWEST_PAIRS
-    return np.where(is_even[pairs.faces] & among, pitches, cells)
+    return np.where(is_even[pairs.faces], pitches, np.nan)
 
 
 def _refined(pairs: _Pairs, lefts: Floats, rights: Floats, among: Bools) -> tuple[Floats, Floats]:
-    """Share out what is left between neighbours in a word."""
+    """Share out what is left between neighbours, beyond the spaces of their line."""
 
     def shares(owners: Ints, room: Floats) -> Floats:
         rows = (np.abs(room) < _LESS_THAN_A_SPACE) & among[pairs.firsts] & among[pairs.seconds]
@@ -96,12 +110,15 @@ def _refined(pairs: _Pairs, lefts: Floats, rights: Floats, among: Bools) -> tupl
 
     for _ in range(_ROUNDS):
         room = pairs.room(lefts, rights)
+        spaces = np.where((room > _LESS_THAN_A_SPACE) & (room < 1), room, np.nan)
+        usual = quantiles(spaces, pairs.runs, pairs.runs.max(initial=0) + 1)[pairs.runs]
+        room -= np.nan_to_num(usual * (room > usual / 2))
         lefts, rights = lefts + shares(pairs.seconds, room), rights + shares(pairs.firsts, room)
     return lefts, rights
 
 
 def _full_width(
-    pairs: _Pairs, lefts: Floats, rights: Floats, texts: list[str], is_ideograph: Bools
+    pairs: _Pairs, lefts: Floats, rights: Floats, texts: np.ndarray, is_ideograph: Bools
 ) -> tuple[Floats, Floats]:
     """Among ideographs, a mark that never has a neighbour near it fills a square of its own."""
     room = pairs.room(lefts, rights)

@@ -38,9 +38,11 @@ def text(places: Places, reads: Bools, found: Faces, rises: Floats, live: Ints) 
     faces = found.numbers[places.shapes]
     of_known_face = np.isin(faces, faces[reads]) & (is_outlined | (counts > 0)[places.pages])
     is_known = np.isin(places.shapes, places.shapes[reads]) & of_known_face
-    is_character = places.each(lambda glance: glance.is_clear and bool(glance.text))
+    is_character = places.each(lambda glance: bool(glance.text))
     vouches = is_known & places.each(letters.is_letter) & ~places.plain
-    vouches |= is_outlined & (places.each(letters.is_telling) | (of_known_face & is_character))
+    vouches |= is_outlined & (
+        places.each(lambda g: g.is_clear and letters.is_telling(g)) | (of_known_face & is_character)
+    )
     in_text = reads | (means(vouches, places.runs) > 0)[places.runs]
     in_text &= (means(is_character, places.runs) >= 0.5)[places.runs] | vouches
     return in_text & _fits_its_line(places, found.ems[places.shapes], rises, is_character)

@@ -29,7 +29,8 @@ _SEVERAL, _TWO, _WIDEST_GLYPH, _WIDEST_INNER_GAP, _SLANT = 2.2, 1.6, 1.25, 0.42,
 _FEWEST_CONTOURS = 4
 _NEARBY = 6  # paths
 _MOST_PARTS = 5
-_SURE, _COST_OF_A_GLYPH, _DRAWN_ALONE = 12.0, 17.0, 4.0  # nats
+_COST_OF_A_GLYPH, _DRAWN_ALONE, _HALF_A_SQUARE = 8.0, 3.0, 4.0  # nats
+_NARROW = 0.7  # of its height
 _LINES_AT_ONCE = 8
 _MOST_NEW_SHAPES, _MOST_IN_VAIN = 8000, 600  # on one page
 
@@ -121,7 +122,7 @@ class _Choice:
         if not self._ways[0]:
             return self._starts[:1], False
         (_, cuts), way = max(((self._cut(way), way) for way in self._ways), key=lambda p: p[0])
-        telling = sum(letters.may_tell_size(way[span].glance) for span in pairwise(cuts))
+        telling = sum(letters.tells_size(way[span].glance) for span in pairwise(cuts))
         return [self._starts[cut] for cut in cuts[:-1]], 3 * telling >= len(cuts)
 
     def _cut(self, way: dict[tuple[int, int], Shape]) -> tuple[float, list[int]]:
@@ -130,7 +131,8 @@ class _Choice:
         for (start, stop), shape in way.items():
             glance = shape.first_glance
             if stop - start == 1 or letters.may_be_in_parts(glance):
-                score = scores[start] + min(glance.likelihood, _SURE) - _COST_OF_A_GLYPH
+                score = scores[start] + glance.likelihood - _COST_OF_A_GLYPH
+                score -= _HALF_A_SQUARE * _is_narrow_square(shape)
                 score += _DRAWN_ALONE * (stop - start == end)
                 if score > scores[stop]:
                     scores[stop], sources[stop] = score, start
@@ -138,6 +140,11 @@ class _Choice:
         while cuts[-1]:
             cuts.append(sources[cuts[-1]])
         return scores[end], cuts[::-1]
+
+
+def _is_narrow_square(shape: Shape) -> bool:
+    """Half an ideograph is often an ideograph too."""
+    return letters.is_square(shape.first_glance.text) and shape.width < _NARROW * shape.height
 
 
 def _edges(boxes: Floats) -> Ints:

@@ -15,8 +15,9 @@ from detofu._outlines.places import Places
 from detofu._outlines.shapes import Shape
 from detofu._values import Floats, Ints
 
-# Ratios of ems. A superscript is two thirds of its line's size, and furigana half.
-_SAME_EM, _ROUGHLY_SAME_EM = 1.28, 1.6
+# How far two ems of one face may differ, as a ratio, by the rank of their witnesses.
+# A superscript is two thirds of its line's size, and furigana half.
+_LEEWAYS = (1.28, 1.28, 1.6, 1.9, math.inf)
 _SAME_DRAWING = 1.02  # a ratio of sizes
 _FEW_TWINS = 0.12  # of a face's letters: Latin and Cyrillic have some in common
 _IN_WORD, _IN_RUN = 0.3, 1.6  # gaps, as multiples of the larger shape's size
@@ -24,7 +25,7 @@ _WEIGHTS = (1, 0.1, 0.001)  # of neighbours in a word, in a run and in a line
 
 # In ems.
 _FULL_HEIGHT = 0.6  # x-heights vary more than the heights of capitals
-_USUAL_SIZE = 0.7
+_USUAL_SIZE, _MISFIT = 0.7, 0.25
 _LINE = (-0.3, 1.0)
 
 
@@ -41,20 +42,21 @@ class _Face:
         self.members, glance = [number], shape.glance
         self.letters = {glance.text: shape} if letters.tells_size(glance) else {}
         # The ems that its shapes suggest: the best witnesses first.
-        self.witnesses: list[list[float]] = [[], [], [], []]
+        self.witnesses: list[list[float]] = [[] for _ in _LEEWAYS]
         usual = glance.top - glance.bottom
         if self.letters:
             self.witnesses[usual < _FULL_HEIGHT].append(shape.height / usual)
+        elif letters.hints_at_size(glance) and shape.run_em:
+            self.witnesses[2].append(shape.run_em)
         elif letters.hints_at_size(glance):
-            self.witnesses[2].append(shape.height / usual)
+            self.witnesses[3].append(shape.height / usual)
         else:
-            self.witnesses[3].append(shape.size / _USUAL_SIZE)
+            self.witnesses[4].append(shape.run_em or shape.size / _USUAL_SIZE)
         self._measure()
 
     def _measure(self) -> None:
         rank, ems = next((rank, ems) for rank, ems in enumerate(self.witnesses) if ems)
-        self.em = median(ems) if rank < 3 else max(ems)
-        self.leeway = (_SAME_EM, _SAME_EM, _ROUGHLY_SAME_EM, math.inf)[rank]
+        self.em, self.leeway = median(ems), _LEEWAYS[rank]
 
     def agrees_with(self, other: "_Face") -> bool:
         if max(self.em, other.em) / min(self.em, other.em) > max(self.leeway, other.leeway):
@@ -106,9 +108,11 @@ def rises(places: Places, found: Faces) -> Floats:
     """For each place: how far its ink begins above the baseline in ems, or NaN if none is near."""
     ems, bottoms = found.ems[places.shapes], places.boxes[:, 1]
     rulers = places.each(letters.hints_at_size)
+    usual_bottoms, usual_tops = places.each(lambda glance: (glance.bottom, glance.top)).T
+    misfits = sides(places.boxes)[:, 1] / ems - (usual_tops - usual_bottoms)
+    rulers &= np.abs(misfits) < _MISFIT
     if not rulers.any():
         return np.full(len(places), np.nan)
-    usual_bottoms, usual_tops = places.each(lambda glance: (glance.bottom, glance.top)).T
     is_square = places.each(lambda glance: letters.is_square(glance.text))
     # A square glyph is centred, and a letter sits.
     centred = middles(places.boxes).imag - ems * (usual_bottoms + usual_tops) / 2
@@ -117,7 +121,7 @@ def rises(places: Places, found: Faces) -> Floats:
     in_face = places.runs * len(places.distinct) + found.numbers[places.shapes]
     _, groups = np.unique(in_face, return_inverse=True)
     baselines = np.full(len(places), np.nan)
-    for witnesses in (rulers, places.each(letters.tells_size)):
+    for witnesses in (rulers, rulers & places.each(letters.tells_size)):
         levels = quantiles(np.where(witnesses, own, np.nan), groups, groups.max() + 1)[groups]
         baselines = np.where(np.isnan(levels), baselines, levels)
     baselines = np.where(places.stacked, np.where(rulers, own, np.nan), baselines)

@@ -85,8 +85,9 @@ def reads_as_text(shapes: list[Shape]) -> bool:
     glances = [shape.glance for shape in shapes]
     telling = {glance.text for glance in glances if letters.is_telling(glance)}
     worth = len(telling) + any(map(letters.is_square, telling))
-    known = sum(glance.is_clear and bool(glance.text) for glance in glances)
-    return worth >= _FEWEST_LETTERS and known >= _MOSTLY * len(glances)
+    known = sum(bool(glance.text) for glance in glances)
+    is_clear = any(glance.is_clear for glance in glances if glance.text in telling)
+    return worth >= _FEWEST_LETTERS and known >= _MOSTLY * len(glances) and is_clear
 
 
 def looks_foreign(shapes: list[Shape]) -> bool:

@@ -54,6 +54,7 @@ def joined(
         "across": 1j * forward,
         "advances": metrics.advances[places.shapes],
         "vertical": np.zeros(len(places), bool),
+        "strings": np.full(len(places), -1),
     }
     pages = list(survey.pages)
     for page in np.unique(places.pages).tolist():

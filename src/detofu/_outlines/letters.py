@@ -10,13 +10,16 @@ _TALL = 0.35  # ems: smaller marks sit wherever their typeface likes
 _GEOMETRIC = frozenset(
     "IlіІӀΙιOoОоΟο0〇Dxх×XХΧvVΛΔΠПпLΓГгTТΤ一二三十丨丶口囗回田日目ロコニエノヽーㅁㅇㅡㅣ"
 )
-_OF_ANY_SIZE = frozenset("cijlopsuvwxz01°ºвгджзиклмнопрстухцчшщъыьэюяіικορτχ口")
+_OF_ANY_SIZE = frozenset(
+    "cijlopsuvwxz01°ºªⁿ¹²³вгджзиклмнопрстухцчшщъыьэюяіικορτχ口"
+    "BHKMTYΠΓΛΦ3"  # these may be small Cyrillic letters
+)
 _IN_PARTS = frozenset('"“”„«»‹›《》%‰…‥ыЫЮюij!?:;=≒≠≦≧÷±※℃№々〃')
 
 
 def is_letter(glance: Glance) -> bool:
     """Or a digit."""
-    return glance.is_clear and glance.text.isalnum()
+    return glance.text.isalnum()
 
 
 def is_telling(glance: Glance) -> bool:
@@ -24,23 +27,15 @@ def is_telling(glance: Glance) -> bool:
     return is_letter(glance) and glance.text not in _GEOMETRIC
 
 
-def may_hint_at_size(glance: Glance) -> bool:
+def hints_at_size(glance: Glance) -> bool:
     return glance.text.isalnum() and glance.top - glance.bottom > _TALL
 
 
-def may_tell_size(glance: Glance) -> bool:
+def tells_size(glance: Glance) -> bool:
     """An o may be an O, and kana come in two sizes."""
     is_kana = "ぁ" <= glance.text <= "ヿ"
-    is_plain = not glance.form and glance.text.lower() not in _OF_ANY_SIZE
-    return may_hint_at_size(glance) and is_plain and not is_kana
-
-
-def hints_at_size(glance: Glance) -> bool:
-    return glance.is_clear and may_hint_at_size(glance)
-
-
-def tells_size(glance: Glance) -> bool:
-    return glance.is_clear and may_tell_size(glance)
+    is_plain = not glance.form and _OF_ANY_SIZE.isdisjoint((glance.text, glance.text.lower()))
+    return hints_at_size(glance) and is_plain and not is_kana
 
 
 @cache

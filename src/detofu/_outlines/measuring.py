@@ -5,14 +5,12 @@ A picture alone says little of a simple letter, and nothing of whether an o is a
 
 from statistics import median
 
-import numpy as np
-
 from detofu._outlines import letters
 from detofu._outlines.shapes import Shape, Shapes
 from detofu._values import Points
 
 _TALLEST_LETTER = 0.75  # ems
-_ENOUGH_WITNESSES = 24
+_ENOUGH_WITNESSES, _LONG_RUN = 24, 4
 
 UprightRun = tuple[list[Shape], Points]  # with their anchors, on a page that is turned upright
 
@@ -21,34 +19,41 @@ def recognise(runs: list[UprightRun], shapes: Shapes) -> None:
     shapes.glance_at(shape for members, _ in runs for shape in members)
     places: dict[Shape, tuple[float, float]] = {}
     for members, anchors in sorted(runs, key=lambda run: -len(run[0])):
-        if len(members) > 1 and any(s not in places and not s.is_measured for s in members):
-            bottoms = anchors.imag + [shape.box[1] for shape in members]
-            em, baseline = _line(members, bottoms.tolist())
-            for shape, bottom in zip(members, bottoms.tolist(), strict=True):
-                if not shape.is_measured:
-                    places.setdefault(shape, (em, (bottom - baseline) / em))
-    # An ideograph is plain to see.
-    shapes.look_again({s: place for s, place in places.items() if not _is_plain_to_see(s)})
-    for shape in places:
-        shape.is_measured = True
+        if all(shape.run_em for shape in members):
+            continue
+        bottoms = (anchors.imag + [shape.box[1] for shape in members]).tolist()
+        if line := _line(members, bottoms):
+            em, baseline = line
+            for shape, bottom in zip(members, bottoms, strict=True):
+                if not shape.run_em and not _is_plain_to_see(shape):
+                    places[shape] = em, (bottom - baseline) / em
+                shape.run_em = shape.run_em or em
+    for shape, glance in shapes.look_again(places).items():
+        # One that tells a size of its own, and reads better at it, is a superscript or the like.
+        first = shape.first_glance
+        if not (letters.tells_size(first) and first.likelihood > glance.likelihood):
+            shape.glance = glance if glance.text or not first.text else first
 
-    # What does not read so may be a superscript, or stand alone.
-    unclear = {s: None for members, _ in runs for s in members if not s.glance.is_clear}
-    shapes.look_again({s: _own_place(s) for s in unclear if s.first_glance.text})
+    alone = {shape: None for members, _ in runs for shape in members if not shape.run_em}
+    usual = {shape: _usual_place(shape) for shape in alone if letters.hints_at_size(shape.glance)}
+    for shape, glance in shapes.look_again(usual).items():
+        shape.glance = max(shape.glance, glance, key=lambda each: each.likelihood)
 
 
 def _is_plain_to_see(shape: Shape) -> bool:
-    return letters.tells_size(shape.glance) and letters.is_square(shape.glance.text)
+    glance = shape.glance
+    return glance.is_clear and letters.tells_size(glance) and letters.is_square(glance.text)
 
 
-def _own_place(shape: Shape) -> tuple[float, float]:
+def _usual_place(shape: Shape) -> tuple[float, float]:
     glance = shape.first_glance
     return shape.height / (glance.top - glance.bottom), glance.bottom
 
 
-def _line(members: list[Shape], bottoms: list[float]) -> tuple[float, float]:
-    """A run's em and baseline."""
-    for is_witness in (letters.may_tell_size, letters.may_hint_at_size):
+def _line(members: list[Shape], bottoms: list[float]) -> tuple[float, float] | None:
+    """A run's em and baseline. A few shapes that may be of any size say nothing."""
+    is_long = len(members) >= _LONG_RUN
+    for is_witness in (letters.tells_size, letters.hints_at_size)[: 1 + is_long]:
         rows = [row for row, shape in enumerate(members) if is_witness(shape.glance)]
         if rows := rows[:_ENOUGH_WITNESSES]:
             glances = [members[row].glance for row in rows]
@@ -59,4 +64,4 @@ def _line(members: list[Shape], bottoms: list[float]) -> tuple[float, float]:
             return em, median(
                 bottoms[r] - g.bottom * em for r, g in zip(rows, glances, strict=True)
             )
-    return float(np.max([shape.height for shape in members])) / _TALLEST_LETTER, median(bottoms)
+    return (max(s.height for s in members) / _TALLEST_LETTER, median(bottoms)) if is_long else None

@@ -43,8 +43,8 @@ class Shape:
     even_odd: bool
     picture: NDArray[np.uint8] | None = None
     first_glance: Glance = _UNSEEN  # at its picture alone
-    glance: Glance = _UNSEEN  # the clearest so far
-    is_measured: bool = False  # against its neighbours
+    glance: Glance = _UNSEEN  # the best so far
+    run_em: float = 0  # that of the run that it was measured in, if any
 
     @cached_property
     def box(self) -> tuple[float, ...]:
@@ -102,18 +102,17 @@ class Shapes:
             for shape, picture, glance in zip(batch, pictures, glances, strict=True):
                 shape.picture, shape.first_glance, shape.glance = picture, glance, glance
 
-    def look_again(self, places: dict[Shape, tuple[float, float]]) -> None:
+    def look_again(self, places: dict[Shape, tuple[float, float]]) -> dict[Shape, Glance]:
         """Each place is an em in points, and how many of those the ink is above the baseline."""
         if not places:
-            return
+            return {}
         ems, bottoms = np.transpose(list(places.values()))
         widths, heights = np.transpose([(shape.width, shape.height) for shape in places]) / ems
         lefts = np.full(len(ems), _BEARING)
         geometry = np.c_[lefts, bottoms, lefts + widths, bottoms + heights, widths + 2 * lefts]
         pictures = np.array([shape.picture for shape in places])
         glances = self._eyes.glances(pictures, geometry.astype(np.float32))
-        for shape, glance in zip(places, glances, strict=True):
-            shape.glance = max(shape.glance, glance, key=lambda each: each.likelihood)
+        return dict(zip(places, glances, strict=True))
 
 
 def _cells(place: float) -> tuple[int, int]:
