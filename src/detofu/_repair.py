@@ -3,17 +3,21 @@
 import numpy as np
 
 from detofu._layout.copying import transcript
+from detofu._layout.overlays import overlays
 from detofu._pipeline import Reading
+from detofu._values import Overlay
 from detofu._write import RefusalError, Repair, is_signed, new_maps, new_spans
 
 
 def plan(reading: Reading, size: int, invalidate_signatures: bool) -> Repair | None:
     """None if the PDF, which has `size` bytes, is to stay as it is."""
     maps = new_maps(reading.survey.fonts, reading.survey.glyphs, reading.decisions)
-    if not maps and not any(page.spans for page in reading.pages):
+    over_outlines = _overlays(reading)
+    is_needed = bool(maps or over_outlines)
+    if not is_needed and not any(page.spans for page in reading.pages):
         return None
     if not invalidate_signatures and is_signed(reading.pdf, size):
-        if not maps:  # its letters are right, and their order is not worth a signature
+        if not is_needed:  # its letters are right, and their order is not worth a signature
             return None
         raise RefusalError(
             "it is signed, and a repair would invalidate the signature; "
@@ -21,7 +25,16 @@ def plan(reading: Reading, size: int, invalidate_signatures: bool) -> Repair | N
         )
     pen_moving = np.array([font.facts.mixed_bitmaps for font in reading.survey.fonts], bool)
     spans = new_spans(reading.pdf, [transcript(page, pen_moving) for page in reading.pages])
-    if not maps and not spans:
+    if not is_needed and not spans:
         return None
     garbled = [span for page in reading.pages for span in page.garbled_spans]
-    return Repair(maps, spans, garbled, [page.before_and_after() for page in reading.pages])
+    texts = [page.before_and_after() for page in reading.pages]
+    return Repair(maps, spans, garbled, texts, over_outlines)
+
+
+def _overlays(reading: Reading) -> dict[int, list[Overlay]]:
+    """Content that cannot be decoded whole cannot be written again."""
+    fonts, glyphs = reading.survey.fonts, reading.survey.glyphs
+    outlined = np.array([fonts[glyph.font].facts.outlined for glyph in glyphs], bool)
+    pages = (page for page in reading.pages if page.marks.turns and not page.marks.damaged)
+    return {page.marks.number: overlays(page, outlined) for page in pages}

@@ -127,9 +127,7 @@ class PageMarks:
     replacements: tuple[Replacement, ...] = ()
     notes: tuple[str, ...] = ()  # field values and comments that the page does not draw
     pictures: Floats = field(default_factory=lambda: np.zeros((0, 4)))  # each image's box
-    contours: tuple[
-        int, ...
-    ] = ()  # the segments of each filled one that is as intricate as a letter
+    contours: tuple[int, ...] = ()  # the segments of each filled one as intricate as a letter
     turns: tuple[int, ...] = ()  # of the path of each mark that we made of outlines; see `Paths`
     has_images: bool = False  # or curves enough to be text that was turned into outlines
     damaged: bool = False  # some of its content cannot be decoded
@@ -315,6 +313,18 @@ class Flow:
     tails: Points
     directions: Points  # of length one
     sizes: Floats
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """A cluster or a space that a repair lays, invisibly, over outlines."""
+
+    text: str
+    origin: complex
+    forward: complex  # one em along its baseline
+    advance: float  # in ems
+    turn: int  # of its path; see `Paths`
+    stretch: int  # no live text is drawn between those that have the same number
 
 
 @dataclass(frozen=True)

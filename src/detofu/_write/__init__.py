@@ -1,4 +1,4 @@
-"""Stage 7: give the PDF true ToUnicode maps and /ActualText, and save it."""
+"""Stage 7: give the PDF true ToUnicode maps, /ActualText and invisible text, and save it."""
 
 import io
 from contextlib import ExitStack
@@ -9,8 +9,8 @@ from pikepdf import Name
 
 from detofu._pdf import to_unicode
 from detofu._pdf.passwords import attachments_are_locked
-from detofu._values import Replacement
-from detofu._write import actual_text, checks
+from detofu._values import Overlay, Replacement
+from detofu._write import actual_text, checks, invisible_text
 from detofu._write.changes import entry
 from detofu._write.checks import RefusalError, is_signed
 from detofu._write.maps import NewMap, new_maps
@@ -25,6 +25,7 @@ class Repair:
     spans: Insertions
     garbled: list[Replacement]  # the spans that repeat false text
     pages: list[tuple[str, str]]  # each one's false text, and its true text
+    overlays: dict[int, list[Overlay]]  # by page number
 
 
 def repaired(pdf: pikepdf.Pdf, password: str | None, repair: Repair) -> bytes:
@@ -38,6 +39,8 @@ def repaired(pdf: pikepdf.Pdf, password: str | None, repair: Repair) -> bytes:
             changes.enter_context(entry(font.dictionary, Name.ToUnicode, cmap))
         in_content = actual_text.in_content(pdf, repair.garbled, repair.spans)
         for change in (*in_content, *actual_text.in_tags(pdf, repair.pages)):
+            changes.enter_context(change)
+        for change in invisible_text.over_outlines(pdf, repair.overlays):
             changes.enter_context(change)
         encrypted = pdf.is_encrypted
         pdf.save(

@@ -17,7 +17,7 @@ def new_maps(
 ) -> list[NewMap]:
     """A font that is not embedded is left alone: viewers draw it by its text."""
     maps = []
-    for font in filter(lambda font: font.facts.drawable, fonts):
+    for font in filter(lambda font: font.facts.drawable and not font.facts.outlined, fonts):
         texts = {glyphs[g].code: _entry(font, glyphs[g], decisions[g]) for g in font.glyphs}
         changed = [glyphs[g].code for g in font.glyphs if decisions[g].reason is not Reason.KEPT]
         if any(font.existing_map.get(code) != texts[code] for code in changed):
