@@ -34,28 +34,32 @@ def recipe(*words):
     return names
 
 
-@pytest.mark.parametrize("tool", ["pdfplumber", "camelot"])
-def test_a_table_to_csv(tool, ledger_text):
-    pytest.importorskip(tool)
-    recipe("def write_csv", f"import {tool}")
-    rows = list(csv.reader(Path(f"{tool}.csv").read_text("utf-8-sig").splitlines()))
-    assert all(line.split() in rows for line in ledger_text.splitlines()[1:8])
+@pytest.mark.parametrize(
+    ("needs", "name"),
+    [
+        ("pandas", "frames"),
+        ("detofu", "records"),
+        ("langchain_core", "documents"),
+        ("llama_index.core", "sections"),
+        ("pypdf", "pypdf_texts"),
+        ("pdfplumber", "pdfplumber_words"),
+        ("camelot", "camelot_tables"),
+    ],
+)
+def test_a_recipe_takes_the_ledger_and_a_page_without_text(needs, name):
+    pytest.importorskip(needs)
+    function = recipe("def repaired", f"def {name}")[name]
+    builder = Builder()
+    builder.page("50 50 m 200 200 l S")
+    builder.pdf.save("blank.pdf")
+    assert list(function("ledger.pdf"))
+    assert len(list(function("blank.pdf"))) <= 1
 
 
-def test_a_formula_stays_text_in_csv():
-    recipe("def write_csv")["write_csv"]("a.csv", [["=1+1", "-1,200", "-A1", None]])
-    assert Path("a.csv").read_text("utf-8-sig") == "'=1+1,\"-1,200\",'-A1,\n"
-
-
-@pytest.mark.parametrize("tool", ["langchain_core", "llama_index.core"])
-def test_documents_for_retrieval(tool):
-    pytest.importorskip(tool)
-    [document] = recipe(f"from {tool}")["documents"]
-    assert document.metadata["page"] == 1
-
-
-def test_pypdf():
-    assert len(recipe("import pypdf\n")["reader"].pages) == 1
+def test_tables_are_saved(ledger_text):
+    recipe("def save_tables")
+    rows = list(csv.reader(Path("page-1-table-1.csv").read_text("utf-8-sig").splitlines()))
+    assert rows == [line.split() for line in ledger_text.splitlines()[1:8]]
 
 
 def test_only_the_scanned_page_goes_to_ocr(ledger_text):
@@ -66,6 +70,11 @@ def test_only_the_scanned_page_goes_to_ocr(ledger_text):
         builder.pdf.save("mixed.pdf")
     texts = recipe("def page_texts")["page_texts"]("mixed.pdf", lambda image: f"{image.width} wide")
     assert list(texts) == ["2500 wide", ledger_text]
+
+
+def test_the_readme_shows_the_ledgers_table(command):
+    shown = blocks("README.md", "text")[0]
+    assert shown.splitlines() == command("tables", "ledger.pdf").out.lstrip("\ufeff").splitlines()
 
 
 def test_the_librarys_examples():
