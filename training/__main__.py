@@ -1,4 +1,4 @@
-"""Rebuild the shipped recogniser and language tables. A stopped run goes on where it was."""
+"""Rebuild the shipped networks and language tables. A stopped run goes on where it was."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ import click
 
 from detofu._classify import recogniser
 from detofu._decide.language import ngrams
-from training import characters, drawings, languages, sources
+from training import characters, drawings, languages, sources, words
 from training.emphasis import emphasis
 from training.export import export
 from training.fit import fit
@@ -26,6 +26,7 @@ def main(work: Path, steps: int) -> None:
     encoder, prototypes = fit(examples, shapes, weights, steps, work / "checkpoint.pt")
     export(encoder, prototypes, shapes, examples, weights, recogniser.FOLDER)
     languages.build(shapes, work, ngrams.FOLDER)
+    words.train(work)
 
 
 if __name__ == "__main__":
