@@ -4,7 +4,6 @@ import re
 from functools import cached_property
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from detofu._pdf import syntax
 from detofu._values import Bools, Floats, Ints
@@ -80,16 +79,19 @@ class Tokens:
 
     def numbers(self, places: Ints) -> Floats:
         """Viewers take what they can of a malformed number, and anything else for zero."""
-        chars = sliding_window_view(self._bytes, _LONGEST_NUMBER)[self._starts[places]].T.copy()
+        starts = self._starts[places]
+        width = min(int((self._ends[places] - starts).max(initial=2)), _LONGEST_NUMBER)
+        columns = _PLACES[:width]
+        chars = self._bytes.take(starts + columns)
         digits, minus = chars - np.uint8(ord("0")), chars[0] == ord("-")
         foreign = digits > 9
         foreign[0] &= ~minus & (chars[0] != ord("+"))
         foreign[1] &= ~minus | (chars[1] != ord("-"))  # a doubled minus is still a minus
         whole = _first(foreign)
-        end = _first(foreign & ((whole != _PLACES) | (chars != ord("."))))
-        digits *= (digits < 10) & (end > _PLACES)
+        end = _first(foreign & ((whole != columns) | (chars != ord("."))))
+        digits *= (digits < 10) & (end > columns)
         # Read as one row of digits, in which the point stands as a zero.
-        shifted = _WORTHS @ digits.astype(float) / _POWERS[_LONGEST_NUMBER - whole]
+        shifted = _WORTHS[-width:] @ digits.astype(float) / _POWERS[width - whole]
         values = 10 * shifted - 9 * np.floor(shifted)
         return np.where(minus, -values, values) * (values < _LARGEST_NUMBER)
 
@@ -101,4 +103,5 @@ def key(operator: bytes) -> int:
 
 def _first(flags: Bools) -> Ints:
     """The first row that is set in each column, or else the number of rows."""
-    return _LONGEST_NUMBER - (flags * (_LONGEST_NUMBER - _PLACES)).max(axis=0)
+    count = len(flags)
+    return count - (flags * (count - _PLACES[:count])).max(axis=0)

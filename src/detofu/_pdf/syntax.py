@@ -55,7 +55,7 @@ def without_image_data(content: bytes) -> bytes:
     """Each inline image keeps its dictionary and its operators, and all else keeps its place."""
     if not _ANY_IMAGE.search(content):
         return content
-    parts, start = [], 0
+    parts, start = list[bytes](), 0
     while head := _UP_TO_IMAGE_DATA.match(content, start):
         start = inline_images.end(content, head.end(), dictionary=head[1])
         parts += head[0], b"EI".rjust(start - head.end())
