@@ -78,8 +78,7 @@ def read(
 ) -> Reading:
     with bounded_streams(limits):
         found = survey(pdf, page_numbers, limits)
-    to_check = np.array([not taken_on_trust(glyph, settings) for glyph in found.glyphs], bool)
-    drawings = draw_glyphs(found.fonts, found.glyphs, to_check)
+    drawings = draw_glyphs(found.fonts, found.glyphs, ~taken_on_trust(found.glyphs, settings))
     seen = Recognition(drawings, found)
     found, resized_drawings = resized(found, drawings, seen.geometry)
     flows = arrange(found.pages)

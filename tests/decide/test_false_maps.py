@@ -93,5 +93,24 @@ def test_an_invisible_layer_is_left_alone():
     assert detofu.extract_text(builder.bytes()) == as_read("OCR")
 
 
+def test_invisible_text_without_a_map_is_read_by_its_shapes():
+    builder = Builder()
+    builder.page("3 Tr", builder.show(builder.font("mincho", JAPANESE), JAPANESE))
+    assert detofu.extract_text(builder.bytes()) == as_read(JAPANESE)
+
+
+def test_a_false_map_is_false_for_its_fonts_invisible_glyphs_too():
+    builder, shown, hidden = Builder(), "the broad meadow", "sky"
+    font = builder.font("serif", shown + hidden)
+    font.map(builder.pdf, {char: chr(ord(char) - 1) for char in font.codes if char != " "})
+    builder.page(builder.show(font, shown), "3 Tr", builder.show(font, hidden, y=730))
+    assert detofu.extract_text(builder.bytes()) == as_read(f"{shown}\n{hidden}")
+
+
+def test_codes_that_fall_among_arabic_letters_claim_nothing():
+    codes = {char: 0x627 + place for place, char in enumerate(sorted(set(JAPANESE)))}
+    assert detofu.extract_text(broken("mincho", JAPANESE, codes=codes)) == as_read(JAPANESE)
+
+
 def test_a_font_without_a_map_is_not_called_false():
     assert detofu.open(broken("mincho", JAPANESE)).fonts[0].status == "no map"

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 
+import numpy as np
+
 from detofu._decide.texts import WHITE_CONTROLS, is_inkless, is_meaningful, without_radicals
-from detofu._values import Decision, FontFacts, GlyphUse, Sightings, Witness
+from detofu._values import Bools, Decision, FontFacts, GlyphUse, Sightings, Witness
 from detofu.settings import Settings
 from detofu.values import UNREAD, Reason
 
@@ -12,11 +14,14 @@ _FEWEST_LETTERS = 2
 _AS_SPACES = str.maketrans(dict.fromkeys(WHITE_CONTROLS, " "))
 
 
-def taken_on_trust(glyph: GlyphUse, settings: Settings) -> bool:
-    """Is the glyph's given text kept unseen? The drawings of an OCR layer mean nothing."""
-    if glyph.given is None or not is_meaningful(glyph.given.text):
-        return False
-    return not glyph.visible or (settings.trust_maps and glyph.given.witness is not Witness.CODE)
+def taken_on_trust(glyphs: list[GlyphUse], settings: Settings) -> Bools:
+    """Whose given text is kept unseen? The drawings of an OCR layer mean nothing.
+
+    A font that is also shown with ink is no such layer's, and a bare code is nobody's word.
+    """
+    shown = set() if settings.trust_maps else {glyph.font for glyph in glyphs if glyph.visible}
+    trusted = (each.font not in shown and _given(each, codes_are_text=False) for each in glyphs)
+    return np.fromiter(map(bool, trusted), bool, len(glyphs))
 
 
 def decide(
@@ -33,9 +38,12 @@ def decide(
             decided |= _of_inkless_font(members, seen, settings)
         elif mute := {n: glyph for n, glyph in members.items() if seen.is_mute(n)}:
             decided |= _as_given(mute, Reason.UNKNOWN_SHAPE, settings)
+    trusted = taken_on_trust(glyphs, settings).tolist()
     for number, glyph in enumerate(glyphs):
-        if glyph.given and fonts[glyph.font].drawable and taken_on_trust(glyph, settings):
-            decided[number] = kept(glyph.given.text, 1, settings.trust_maps)
+        faceless = not glyph.visible and (seen.best(number) is None or seen.is_mute(number))
+        text = _given(glyph, codes_are_text=True) if trusted[number] or faceless else ""
+        if text and fonts[glyph.font].drawable and (trusted[number] or number in decided):
+            decided[number] = kept(text, 1, settings.trust_maps)
     return decided
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from detofu._values import FontFacts, GlyphUse, Sightings
+from detofu._values import FontFacts, GlyphUse, Sightings, Witness
 
 _THEIR_CHARACTERS = re.compile(
     "[\u0590-\u06ff\u0900-\u09ff\u0b80-\u0c7f\u0e00-\u0e7f\u0f00-\u0fff\ufb1d-\ufdff\ufe70-\ufefc]"
@@ -22,7 +22,8 @@ def telling_glyphs(fonts: list[FontFacts], glyphs: list[GlyphUse], seen: Sightin
         if (best := seen.best(number)) is None or fonts[glyph.font].vertical:
             continue
         inked[glyph.font] += 1
-        if glyph.given and _THEIR_CHARACTERS.match(glyph.given.text):
+        given = glyph.given
+        if given and given.witness is not Witness.CODE and _THEIR_CHARACTERS.match(given.text):
             claiming.append(number)
         elif not best.text:
             foreign.append(number)
