@@ -93,6 +93,10 @@ def passages(page):
     return page.locator(".passage p").all_text_contents()
 
 
+def entries(file):
+    return tomllib.loads(file.read_text("utf-8")).get("glyph", [])
+
+
 def tiles(page):
     return "".join(page.locator(".tile").all_text_contents())
 
@@ -175,12 +179,62 @@ def test_a_draft_does_not_overrule_a_file_that_was_edited_since(review, save, wr
     assert detofu.extract_text(data, corrections=file).startswith("$ales")
 
 
+def test_a_draft_neither_repeats_nor_revives_what_a_file_holds(review, save):
+    page = review(data := broken("serif", FIGURES))
+    correct(page, "S", "Z")
+    correct(page, "9", "9")
+    page = review(data, corrections=save(page))
+    assert settled(page) == 0
+    correct(page, "Z", "S")
+    file = save(review(data, corrections=save(page)))
+    assert [entry["text"] for entry in entries(file)][2:] == ["S"]
+
+
+def test_taking_back_a_saved_answer_is_unsaved_work(review, save):
+    page = review(broken("serif", FIGURES))
+    correct(page, "S", "Z")
+    save(page)
+    press(page, "Backspace")
+    assert page.text_content("#status") == "Took back the answer Z"
+    assert page.text_content("#progress").endswith("0 settled, unsaved")
+    assert entries(save(page)) == []
+    assert page.text_content("#progress").endswith("0 settled")
+
+
+def test_saving_asks_about_a_reading_that_was_chosen_but_not_entered(review, save):
+    page = review(broken("mincho", JAPANESE))
+    correct(page, "船", "舩")
+    find(page, "力")
+    press(page, "ArrowDown", "Control+s")
+    assert page.text_content("#status").startswith("Not saved yet: press Enter to answer カ")
+    assert page.text_content("#progress").endswith("unsaved")
+    press(page, "Enter")
+    assert {entry["text"] for entry in entries(save(page))} == {"舩", "カ"}
+
+
+def test_shortcuts_work_in_any_layout_and_undo_once_when_held(review, context, save):
+    page = review(broken("serif", FIGURES))
+    correct(page, "S", "Z")
+    correct(page, "9", "g")
+
+    def with_control(key, code, held=False):
+        event = {"type": "keyDown", "modifiers": 2, "key": key, "code": code, "autoRepeat": held}
+        context.new_cdp_session(page).send("Input.dispatchKeyEvent", event)
+
+    with_control("я", "KeyZ")
+    with_control("z", "KeyZ", held=True)
+    [entry] = entries(save(page, lambda: with_control("ы", "KeyS")))
+    assert entry["text"] == "Z"
+
+
 def test_two_tabs_keep_each_others_answers(review):
     one, other = review(data := broken("serif", FIGURES)), review(data)
     correct(one, "S", "Z")
     expect(other.locator("#progress")).to_contain_text("1 settled")
+    find(one, "9")
     correct(other, "9", "g")
     expect(one.locator("#progress")).to_contain_text("2 settled")
+    assert one.text_content("#verdict") == "Settled as g"
 
 
 def test_it_works_without_storage(review, context, save):
@@ -211,7 +265,9 @@ def test_exactly_the_glyphs_that_were_shown_change(review, save):
     correct(page, "7", "T")
     assert read(save(page)) == "T𝟕T"
 
+    page.keyboard.type("?")
     page.click("#separate")
+    assert page.input_value("#typed") == "?"
     page.click("#retract")
     assert read(save(page)) == "7𝟕T"
     page.reload()
@@ -285,8 +341,8 @@ def test_the_mouse_alone_says_that_an_ornament_has_no_text(width, review, save):
     assert [page.locator(part).evaluate(overflow) for part in ("html", "#question")] == [0, 0]
 
     page = review(data, corrections=file)
-    page.fill("#search", f"0x{tomllib.loads(file.read_text('utf-8'))['glyph'][0]['code']:X}")
-    assert page.text_content("#verdict") == "Corrected earlier to ∅"
+    page.fill("#search", f"0x{entries(file)[0]['code']:X}")
+    assert page.text_content("#verdict") == "Corrected earlier to “no text”"
     assert passages(page)[0].startswith("電力")
 
 

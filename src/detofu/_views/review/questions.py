@@ -1,6 +1,6 @@
 """What the page asks about, and how a correction can reach exactly the glyphs of each question."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, TypeVar
 
@@ -19,9 +19,15 @@ def questions(reading: Reading) -> list[dict[str, Any]]:
     """The most doubtful first. One outline that is read alike in several fonts is one question."""
     shown = {g.number: g for font in reading.fonts for g in font.glyphs.values() if g.count}
     by_shape = targets(reading.survey, reading.decisions, [font.shapes for font in reading.fonts])
+    entries = (entry for file in reading.amendments.corrections for entry in file.entries)
+    times_corrected = Counter(
+        target.number
+        for entry in entries
+        for target in aim(entry, by_shape.get(entry.shape, []))[0]
+    )
     asked = []
     for shape, alike in by_shape.items():
-        outline = _Outline(shape, alike, shown)
+        outline = _Outline(shape, alike, shown, times_corrected)
         asked += [
             (outline.rank(members), outline.question(members)) for members in outline.groups()
         ]
@@ -31,8 +37,15 @@ def questions(reading: Reading) -> list[dict[str, Any]]:
 class _Outline:
     """The glyphs that share one shape."""
 
-    def __init__(self, shape: str, alike: list[Target], shown: dict[int, ReadGlyph]) -> None:
-        self._shape, self._alike, self._shown = shape, alike, shown
+    def __init__(
+        self,
+        shape: str,
+        alike: list[Target],
+        shown: dict[int, ReadGlyph],
+        times_corrected: Counter[int],
+    ) -> None:
+        self._shape, self._alike = shape, alike
+        self._shown, self._times_corrected = shown, times_corrected
 
     def groups(self) -> Iterator[list[_Member]]:
         """Two glyphs of one font are likely two characters, as l and I are, so they stay apart."""
@@ -67,7 +80,7 @@ class _Outline:
             "only": self._only(member),
             "confidence": min(glyph.confidence for glyph in glyphs),
             "count": sum(glyph.count for glyph in glyphs),
-            "corrected": glyphs[0].font.decisions[first.number].uncorrected is not None,
+            "timesCorrected": self._times_corrected[first.number],
             "readings": _readings(first, glyphs[0]),
         }
 

@@ -3,9 +3,10 @@
 import { data } from "data";
 import { draft, updateDraft } from "draft";
 
-// It holds the glyph's present text, so a draft never overrules a newer corrections file.
-export const keyOf = ({ shape, font, code, numbers }) =>
-  JSON.stringify([shape, font, code, data.glyphs[numbers[0]].text]);
+// It changes with each entry for the glyph, so a draft never repeats or overrules a newer
+// corrections file.
+export const keyOf = ({ shape, font, code, numbers, timesCorrected }) =>
+  JSON.stringify([shape, font, code, data.glyphs[numbers[0]].text, timesCorrected]);
 
 // The draft may also hold answers for pages that were not read this time. They stay in it.
 const membersByKey = Map.groupBy(data.questions.flatMap((question) => question.members), keyOf);
@@ -35,12 +36,21 @@ export function answer(members, text) {
   updateDraft({ steps: changes ? [...draft.steps, { keys: members.map(keyOf), text }] : draft.steps, typed: null });
 }
 
+// Taking back an answer that was saved is unsaved work too.
+export const hasUnsavedAnswers = () =>
+  [...membersByKey].some(([key, [member]]) => answerTo(member) !== (draft.saved[key] ?? null));
+
+export function noteSaved() {
+  const answered = [...membersByKey].map(([key, [member]]) => [key, answerTo(member)]).filter(([, text]) => text !== null);
+  updateDraft({ saved: Object.fromEntries(answered) });
+}
+
 const lastStep = () => draft.steps.findLastIndex((step) => membersOf(step).length);
 export const canUndo = () => lastStep() >= 0;
 
-// Gives a member whose answer was undone.
+// Gives the answer that was undone, and one of its members.
 export function undo() {
-  const last = lastStep(), [member] = membersOf(draft.steps[last]);
+  const last = lastStep(), step = draft.steps[last];
   updateDraft({ steps: draft.steps.toSpliced(last, 1) });
-  return member;
+  return { text: step.text, member: membersOf(step)[0] };
 }

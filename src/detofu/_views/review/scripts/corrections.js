@@ -1,10 +1,9 @@
 // The corrections file: the entries that the page was given, and then the new ones, which hold
 // over them. docs/corrections.md has the format.
 
-import { answerTo } from "answers";
+import { answerTo, hasUnsavedAnswers, noteSaved } from "answers";
 import { data } from "data";
 import { element } from "dom";
-import { draft, updateDraft } from "draft";
 import { isAnsweredAlike } from "questions";
 import { hex } from "wording";
 
@@ -30,16 +29,15 @@ function spelt(entries) {
   ].join("\n")).join("\n\n");
 }
 
-export const hasEntries = () => earlier.count > 0 || newEntries().length > 0 || draft.saved !== "";
-export const hasUnsavedEntries = () => !["", draft.saved].includes(spelt(newEntries()));
+export const canSave = () => earlier.count > 0 || newEntries().length > 0 || hasUnsavedAnswers();
 
 // Gives the number of entries. A file keeps the lowest version that can say what it holds.
 export function download() {
-  const entries = newEntries(), added = spelt(entries);
+  const entries = newEntries();
   const version = entries.some((entry) => entry.only) ? earlier.versionWithOnly : earlier.version;
-  const parts = [`version = ${version}`, earlier.body, added].filter(Boolean);
+  const parts = [`version = ${version}`, earlier.body, spelt(entries)].filter(Boolean);
   const file = new Blob([parts.join("\n\n"), "\n"], { type: "application/toml" });
   element("a", { href: URL.createObjectURL(file), download: earlier.name }).click();
-  updateDraft({ saved: added });
+  noteSaved();
   return earlier.count + entries.length;
 }

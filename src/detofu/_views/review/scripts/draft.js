@@ -3,8 +3,8 @@
 import { data } from "data";
 
 // `steps` are the answers in their order, `typed` is a text that has not been entered yet, and
-// `saved` the new entries as they were last saved.
-const stored = () => ({ steps: [], typed: null, saved: "", ...read() });
+// `saved` has the answers that the last saved file holds.
+const stored = () => ({ steps: [], typed: null, saved: {}, ...read() });
 
 export let draft = stored();
 

@@ -27,13 +27,17 @@ const ELSEWHERE = {
   End: () => session.goTo(Infinity),
 };
 
-// A key that is held down would run through one glyph after another.
-const NOT_REPEATED = ["Enter", "Backspace"];
+// Any other key that is held down would answer, or undo, one glyph after another.
+const REPEATED = /^(Arrow|Page)/;
+
+// In a layout such as Russian or Arabic, a shortcut goes by the place of its key.
+const letterOf = ({ key, code }) => (/^\p{ASCII}+$/u.test(key) ? key : code.replace("Key", "")).toLowerCase();
 
 function actionFor(event) {
   const { key, target } = event, inField = target instanceof HTMLInputElement;
   if ((event.ctrlKey || event.metaKey) && !event.altKey) {
-    return key === "z" && !inField ? session.undo : WITH_CONTROL[key.toLowerCase()];
+    const letter = letterOf(event);
+    return letter === "z" && !event.shiftKey && !inField ? session.undo : WITH_CONTROL[letter];
   }
   if (inField) return (target === $("search") ? IN_SEARCH : IN_TYPING)[key];
   if ($("question").hidden || (event.altKey && key.length > 1)) return undefined;
@@ -41,16 +45,19 @@ function actionFor(event) {
   return ELSEWHERE[key];
 }
 
-const typesText = ({ key, target, ctrlKey, metaKey, altKey }) =>
-  !(target instanceof HTMLInputElement) && (altKey || !(ctrlKey || metaKey) || key === "v")
-  && (([...key].length === 1 && key !== " ") || ["Dead", "Process"].includes(key));
+function typesText(event) {
+  const { key, target, ctrlKey, metaKey, altKey } = event;
+  if (target instanceof HTMLInputElement) return false;
+  if ((ctrlKey || metaKey) && !altKey) return letterOf(event) === "v";
+  return ([...key].length === 1 && key !== " ") || ["Dead", "Process"].includes(key);
+}
 
 export function onKeyDown(event) {
   const belongsToInputMethod = event.isComposing || event.keyCode === 229;
   const action = belongsToInputMethod ? undefined : actionFor(event);
   if (action) {
     event.preventDefault();
-    if (!(event.repeat && NOT_REPEATED.includes(event.key))) action();
+    if (!event.repeat || REPEATED.test(event.key)) action();
   } else if (typesText(event)) {
     $("typed").focus(); // the key lands in the field
   }

@@ -5,12 +5,12 @@ import { UNREAD } from "data";
 import { $, element, onSingleClick } from "dom";
 import { portrait } from "drawing";
 import { passage } from "passages";
-import { counted, described, hex, percent, visible } from "wording";
+import { counted, described, hex, named, percent, visible } from "wording";
 
 const MOST_FONTS_NAMED = 4;
 
 function verdict(question) {
-  const text = element("bdi", {}, visible(question.text));
+  const text = element("bdi", {}, named(question.text));
   if (question.isAnswered) return ["Settled as ", text];
   if (question.isCorrected) return ["Corrected earlier to ", text];
   if (question.text === UNREAD) return ["Unread: what is this?"];

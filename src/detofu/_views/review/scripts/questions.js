@@ -13,7 +13,7 @@ class Question {
 
   get text() { return textOfGlyph(this.numbers[0]); }
   get isAnswered() { return answerTo(this.members[0]) !== null; }
-  get isCorrected() { return this.members.every((member) => member.corrected); }
+  get isCorrected() { return this.members.every((member) => member.timesCorrected > 0); }
   get isOpen() { return this.leastSure.confidence < data.doubtful && !this.isAnswered; }
 
   // Pairs of a text and its probability or source. The present text is among them, unless unread.

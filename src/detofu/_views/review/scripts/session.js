@@ -1,7 +1,7 @@
 // Where the person is, and all that they can do. Each action ends by showing the page afresh.
 
 import * as answers from "answers";
-import { download, hasEntries, hasUnsavedEntries } from "corrections";
+import { canSave, download } from "corrections";
 import { data, UNREAD } from "data";
 import { $ } from "dom";
 import { draft, updateDraft } from "draft";
@@ -10,7 +10,7 @@ import { placesOf } from "passages";
 import { questions, separate, separateAsAnswered } from "questions";
 import { search } from "search";
 import { scrollToTile, showTiles } from "tiles";
-import { counted, visible } from "wording";
+import { counted, named } from "wording";
 
 const PASSAGES = 4;
 
@@ -26,7 +26,7 @@ const questionWith = (test) => questions.find((question) => question.members.som
 const typed = () => $("typed").value.replace(/\p{Cc}/gu, "").trim();
 const proposed = () => typed() || (highlighted ?? current.text);
 
-export const hasUnsavedWork = () => Boolean(typed()) || hasUnsavedEntries();
+export const hasUnsavedWork = () => Boolean(typed()) || answers.hasUnsavedAnswers();
 export const refreshTiles = () => showTiles(listed, current);
 
 function show() {
@@ -35,9 +35,9 @@ function show() {
   $("progress").textContent = [
     counted(questions.length, "glyph"),
     `${open ? open.toLocaleString("en") : "none"} doubtful`,
-    `${settled} settled${hasUnsavedEntries() ? ", unsaved" : ""}`,
+    `${settled} settled${answers.hasUnsavedAnswers() ? ", unsaved" : ""}`,
   ].join(" · ");
-  $("save").disabled = !hasEntries() && !typed();
+  $("save").disabled = !canSave() && !typed();
   $("undo").disabled = !answers.canUndo() && !typed();
   $("question").hidden = !current;
   refreshTiles();
@@ -67,8 +67,8 @@ function open(question) {
 function enterTyped() {
   if (!typed()) return;
   answers.answer(current.members, typed());
-  say(`Settled as ${visible(typed())}`);
-  $("typed").value = "";
+  say(`Settled as ${named(typed())}`);
+  [$("typed").value, highlighted] = ["", null];
 }
 
 export const focusPanel = () => $("question").focus({ preventScroll: true });
@@ -131,8 +131,8 @@ export function undo() {
   if (typed()) return cancel();
   if (!answers.canUndo()) return;
   const undone = answers.undo();
-  say("");
-  open(questionWith((member) => member === undone));
+  say(undone.text === null ? "The answer is back" : `Took back the answer ${named(undone.text)}`);
+  open(questionWith((member) => member === undone.member));
   focusPanel();
 }
 
@@ -143,10 +143,11 @@ export function retract() {
 }
 
 export function separateFonts() {
-  const parts = separate(current);
-  updateDraft({ typed: null });
+  const parts = separate(current), unentered = typed();
   list($("search").value);
   open(parts.find((part) => found.has(part)) ?? parts[0]);
+  $("typed").value = unentered;
+  noteTyping();
   focusPanel();
 }
 
@@ -155,20 +156,29 @@ export function showMorePassages() {
   show();
 }
 
+// A browser never writes over a file, so the one that has this name may well be an older one.
+const whereSaved = (count) =>
+  `Saved ${counted(count, "correction")} among your downloads, as ${data.corrections.name} or a numbered copy. Give the newest to --corrections.`;
+
+// The arrow keys may only have tried a reading out, so saving asks before it enters one.
 export function save() {
   enterTyped();
-  if (!hasEntries()) return;
-  const count = download();
-  say(`Saved ${counted(count, "correction")}. Use them with --corrections ${data.corrections.name}`);
+  if (highlighted !== null && highlighted !== current.text) {
+    say(`Not saved yet: press Enter to answer ${named(highlighted)}, or Escape to drop it. Then save again.`);
+  } else {
+    say(canSave() ? whereSaved(download()) : "There is nothing to save yet.");
+  }
   show();
   focusPanel();
 }
 
+// The glyph in view stays, since what has been typed is meant for it.
 export function followDraft() {
-  const [member] = current?.members ?? [];
+  const [inView] = current?.members ?? [];
   separateAsAnswered();
   list($("search").value);
-  current = listed.find((question) => question.members.includes(member)) ?? listed[0];
+  current = questionWith((member) => member === inView) ?? listed[0];
+  if (current && !found.has(current)) list("");
   show();
 }
 

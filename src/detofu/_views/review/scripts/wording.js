@@ -4,6 +4,8 @@ const SCRIPTS = [
   "Han", "Hiragana", "Katakana", "Hangul", "Bopomofo", "Latin", "Cyrillic", "Greek",
   "Arabic", "Hebrew", "Devanagari", "Bengali", "Tamil", "Telugu", "Thai", "Tibetan",
 ].map((name) => [name, new RegExp(`^\\p{Script=${name}}`, "u")]);
+const CATEGORIES = Object.entries({ Letter: "L", Number: "N", Mark: "M", Punctuation: "P", Symbol: "S" })
+  .map(([name, category]) => [name, new RegExp(`^\\p{${category}}`, "u")]);
 
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 export const hex = (number, digits) => number.toString(16).toUpperCase().padStart(digits, "0");
@@ -15,16 +17,17 @@ export function visible(text) {
   return text.trim() ? text : "␣";
 }
 
-function kindOf(text) {
-  if (/^\p{N}/u.test(text)) return "Number";
-  return /^[\p{Lu}\p{Ll}\p{Lo}]/u.test(text) ? "Letter" : "Mark";
+// As it stands in a sentence.
+export function named(text) {
+  if (!text) return "“no text”";
+  return text === " " ? "a space" : visible(text);
 }
 
 // Look-alikes such as 力 and カ differ most plainly in their script and their code points.
 export function described(text) {
   if (!text) return "No text, as for an ornament";
   if (text === " ") return "A space";
-  const script = SCRIPTS.find(([, pattern]) => pattern.test(text))?.[0] ?? kindOf(text);
+  const kind = [...SCRIPTS, ...CATEGORIES].find(([, pattern]) => pattern.test(text))?.[0] ?? "Invisible";
   const points = [...text].map((char) => `U+${hex(char.codePointAt(0), 4)}`);
-  return [script, ...points].join(" ");
+  return [kind, ...points].join(" ");
 }
