@@ -18,15 +18,18 @@ def scan():
         return document[0].render(2, grayscale=True).to_numpy().copy()
 
 
-def page_with(picture, text, place="600 0 0 800 0 0", state="", **where):
+def page_with(picture, text, place="600 0 0 800 0 0", state="", hidden="", crop=None, **where):
     builder = Builder()
     height, width = picture.shape
     builder.resources.XObject.Picture = builder.pdf.make_stream(
         zlib.compress(picture.tobytes()), Subtype=Name.Image, Filter=Name.FlateDecode,
         Width=width, Height=height, ColorSpace=Name.DeviceGray, BitsPerComponent=8,
     )  # fmt: skip
-    font = builder.font("serif", text).map(builder.pdf)
-    builder.page(f"q {place} cm /Picture Do Q {state}", builder.show(font, text, **where))
+    font = builder.font("serif", text + hidden).map(builder.pdf)
+    last = f"3 Tr {builder.show(font, hidden)}" if hidden else ""
+    builder.page(f"q {place} cm /Picture Do Q {state}", builder.show(font, text, **where), last)
+    if crop:
+        builder.pdf.pages[0].CropBox = crop
     return builder.bytes()
 
 
@@ -40,6 +43,15 @@ def needs_ocr(data):
 def test_a_page_number_or_a_stamp_does_not_hide_a_scan(scan):
     assert needs_ocr(page_with(scan, "12", x=295, y=30))
     assert needs_ocr(page_with(scan, "Sold in July 2010", x=150, y=300, size=40))
+
+
+def test_nor_does_a_long_footer_a_hidden_blank_or_a_crop_box_past_the_sheet(scan):
+    footer = (
+        "This copy was downloaded from the library on Monday, and its terms apply to all use.\n"
+    )
+    assert needs_ocr(page_with(scan, footer * 6, y=70, size=6))
+    assert needs_ocr(page_with(scan, "12", hidden=" ", x=295, y=30))
+    assert needs_ocr(page_with(scan, "12", crop=[-2000, -2000, 3000, 3000], x=295, y=30))
 
 
 def test_a_title_on_a_photograph_is_no_scan():

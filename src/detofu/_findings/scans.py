@@ -10,7 +10,8 @@ from detofu._pdf import objects, pdfium
 from detofu._pipeline import Reading
 from detofu._values import Floats
 
-_MOST_LIVE_MARKS = 400  # a court's or a library's stamp may run to a few lines
+# A stamp has a few words, and a court's or a library's footer may run to several lines.
+_MOST_STAMPED_MARKS, _MOST_LIVE_MARKS = 400, 1200
 # As shares of the page.
 _LEAST_PICTURED, _MARGIN, _LARGEST_RUNNING_TEXT = 0.5, 0.12, 0.022
 _SCREEN_RATIOS, _RATIO_TOLERANCE = np.array([4 / 3, 16 / 10, 16 / 9]), 0.005
@@ -32,18 +33,28 @@ def is_stamped_scan(page: PageText, reading: Reading) -> bool:
     if not len(marks.pictures) or not 0 < len(marks.glyphs) <= _MOST_LIVE_MARKS:
         return False
     dictionary = reading.pdf.pages[marks.number - 1].obj
-    boxes = (objects.rectangle(dictionary.get(key)) for key in (Name.CropBox, Name.MediaBox))
-    sheet = next((box for box in boxes if box is not None), None)
+    sheet = _sheet(dictionary)
     if sheet is None or _area(_as_shares(marks.pictures, sheet)) < _LEAST_PICTURED:
         return False
-    if not all(reading.survey.glyphs[glyph].visible for glyph in marks.glyphs.tolist()):
+    hidden = (glyph for glyph in marks.glyphs.tolist() if not reading.survey.glyphs[glyph].visible)
+    if any(reading.decisions[glyph].text.strip() for glyph in hidden):
         return False  # it has had its OCR
     live = _as_shares(page.words.boxes, sheet)
     is_small = page.words.sizes < _LARGEST_RUNNING_TEXT * max(sheet.width, sheet.height)
     in_margin = ((live[:, 2:] < _MARGIN) | (live[:, :2] > 1 - _MARGIN)).any(axis=1)
     if (in_margin & is_small).all():
         return True
-    return not _is_slide(sheet) and _shows_print(dictionary)
+    may_be_a_stamp = len(marks.glyphs) <= _MOST_STAMPED_MARKS and not _is_slide(sheet)
+    return may_be_a_stamp and _shows_print(dictionary)
+
+
+def _sheet(page: pikepdf.Object) -> Rectangle | None:
+    """A crop box reaches no further than the media box (ISO 32000-1, 14.11.2)."""
+    crop, media = (objects.rectangle(page.get(key)) for key in (Name.CropBox, Name.MediaBox))
+    if crop is None or media is None:
+        return media if crop is None else crop
+    shown = crop & media
+    return shown if shown.width > 0 and shown.height > 0 else media
 
 
 def _as_shares(boxes: Floats, sheet: Rectangle) -> Floats:
