@@ -2,16 +2,18 @@ import json
 import pickle
 import re
 import shlex
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from pikepdf import Name
 
 import detofu
-from detofu import Finding, FindingKind
+from detofu import Finding, FindingKind, Reason, _findings
 from detofu._cli.batch.advice import advice
 from detofu._cli.batch.tasks import Task
 from detofu._findings.kinds import RULES
+from detofu._values import Decision
+from detofu.api import reading_of
 from tests.builders import Builder
 from tests.texts import FIGURES
 
@@ -28,6 +30,13 @@ def test_a_finding_has_its_font_pages_count_and_words():
     assert (finding.kind, finding.severity, finding.font) == ("overruled", "note", "Anonymous")
     assert (finding.pages, finding.count, finding.examples) == ((2, 4), 2, ("3,797",))
     assert document.warnings == [finding.message]
+
+
+def test_a_doubt_whether_a_glyph_has_text_is_put_in_words(ledger):
+    reading = reading_of(detofu.open(ledger))
+    reading.decisions[0] = Decision("", 0.5, Reason.SHAPE, runners_up=(("'", 0.4),))
+    [finding] = _findings.findings(replace(reading))
+    assert finding.message.endswith("doubtful: no text or '")
 
 
 def test_every_kind_has_a_rule_and_is_documented():

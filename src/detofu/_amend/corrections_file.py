@@ -42,6 +42,8 @@ def load(path: str | os.PathLike[str]) -> list[CorrectionsFile]:
         raise InputError(f"{path}: it is not valid TOML: {error}") from error
 
     version, entries = table.pop("version", None), table.pop("glyph", [])
+    if isinstance(version, str):
+        raise InputError(f"{path}: its version must be a number, without quotes")
     if isinstance(version, int) and version > VERSION:
         raise InputError(f"{path}: its version, {version}, needs a newer detofu")
     if version not in (FIRST_VERSION, VERSION):

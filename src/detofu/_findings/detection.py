@@ -82,7 +82,8 @@ def _is_a_script(unknown: list[ReadGlyph], font: ReadFont) -> bool:
 
 
 def _readings(glyph: ReadGlyph) -> str:
-    return " or ".join([glyph.text, *(text for text, _ in glyph.runners_up[:1])])
+    texts = glyph.text, *(text for text, _ in glyph.runners_up[:1])
+    return " or ".join(text or "no text" for text in texts)
 
 
 def changes(glyphs: Sequence[ReadGlyph]) -> str:
