@@ -13,6 +13,7 @@ from statistics import median
 from detofu._layout.blocks import cues, faces
 from detofu._layout.blocks.lines import Line, like_sized
 from detofu._layout.blocks.stacks import Stack
+from detofu._scripts import is_ideographic
 
 # In ems.
 ALIGNED = 0.45
@@ -20,10 +21,13 @@ _FLUSH = 0.15
 _DEEP_INDENT = 2.5
 _SPACE = 0.6  # before a word, and to spare
 RAGGED = 2.5  # what a line may leave over besides, where it ends in mid-sentence
+_RAGGED_IDEOGRAPHS = 1.6  # which break anywhere
+_HALF_BRACKET = 0.7
 PROSE = 12  # a shorter line may be as long as its neighbours by chance
 _USUAL_PITCH = 1.8  # at most, where a page has no paragraph to tell by
 
 _SPACED = 1.17  # times the pitch of a paragraph's lines
+_SPACED_AT_WRAP = 1.3  # a character from a taller font can push a line down
 _SPACED_IN_SENTENCE = 1.55
 _MOSTLY_FULL = 0.6
 _OTHER_SIZE = 1.25
@@ -95,23 +99,32 @@ class _Column:
         """Does a paragraph that began at `first` end before the line `at`?"""
         line, below = self.lines[at - 1], self.lines[at]
         runs_on, ended = cues.runs_on(line.text, below.text), cues.ends_sentence(line.text)
-        is_full = self.room(at - 1) < below.first_word + (_SPACE if ended else RAGGED) * line.size
-        unbroken = runs_on or (is_full and not ended and self._is_justified(at - 1))
-        if cues.is_contents_entry(line.text) or _changes_size(line, below, unbroken):
+        is_full = self.room(at - 1) < below.first_word + _slack(line, below)
+        numbered = cues.is_numbered(below.text)
+        wraps = is_full and not ended and not numbered and line.width > PROSE * line.size
+        unbroken = runs_on or (wraps and self._is_justified(at - 1))
+        if cues.is_contents_entry(line.text):
             return True
-        if not runs_on and faces.weights_differ(line.faces, below.faces):
+        if not (wraps and line.last_type == below.first_type):  # as after a title that runs in
+            if _changes_size(line, below, unbroken):
+                return True
+            emphasis = runs_on or (unbroken and not faces.is_bold(line.faces))
+            if faces.weights_differ(line.faces, below.faces) and not emphasis:
+                return True
+        widest = _SPACED_IN_SENTENCE if unbroken else _SPACED_AT_WRAP if wraps else _SPACED
+        if self._spacing(first, at) > widest:
             return True
-        if self._spacing(first, at) > (_SPACED_IN_SENTENCE if unbroken else _SPACED):
-            return True
-        if runs_on and line.width > max(PROSE * line.size, _MOSTLY_FULL * self._measure(at - 1)):
+        is_long = line.width > max(PROSE * line.size, _MOSTLY_FULL * self._measure(at - 1))
+        if runs_on and (wraps or is_long):
             return False
         hangs = at - first == 1 and self.indent(first) < -ALIGNED
-        if line.is_row and not hangs:
+        if line.is_row and (numbered or not hangs):
             return True
-        if cues.is_numbered(below.text) and self._opens_item(first, at):
+        if numbered and self._opens_item(first, at):
             return True
         if line.size > _OTHER_SIZE * self.body_size and not ended:  # a title, broken by hand
-            return not runs_on and line.width < _MOSTLY_FULL * max(below.width, PROSE * line.size)
+            is_short = line.width < _MOSTLY_FULL * max(below.width, PROSE * line.size)
+            return numbered or (is_short and not runs_on)
         if not is_full:
             return True
         under_way = runs_on or at - first > 1 or (hangs and cues.is_numbered(line.text))
@@ -139,9 +152,7 @@ class _Column:
         return line.width > PROSE * line.size and self.room(at) < RAGGED * line.size
 
     def _is_justified(self, at: int) -> bool:
-        line, below = self.lines[at : at + 2]
-        is_prose = line.width > PROSE * line.size and not cues.is_numbered(below.text)
-        return is_prose and len(self._flush_with(at)) > 1 and abs(self.indent(at)) < _DEEP_INDENT
+        return len(self._flush_with(at)) > 1 and abs(self.indent(at)) < _DEEP_INDENT
 
     def _is_longest_by_chance(self, at: int) -> bool:
         """Of any lines, as in an address or a list, one is the longest, and so seems full."""
@@ -186,19 +197,23 @@ class _Column:
         line, below = self.lines[at - 1], self.lines[at]
         if cues.ends_sentence(line.text) or cues.has_plain_bullet(below.text):
             return True
-        if at - first == 1:
-            return cues.is_numbered(line.text) and self.indent(first) > -ALIGNED
+        if line.width < PROSE * line.size and cues.is_numbered(line.text):
+            return True
+        siblings = [n for n in self._nearby(at) if abs(n.left - below.left) < ALIGNED * line.size]
+        if any(cues.count_on(below.text, other.text) for other in siblings):
+            return True
         start = self.lines[first]
+        if at - first == 1:
+            return cues.is_numbered(start.text) and self.indent(first) > -ALIGNED
         return cues.is_numbered(start.text) and abs(start.left - below.left) < ALIGNED * line.size
 
     def _is_indented(self, first: int, at: int) -> bool:
         """Only a paragraph's first line may begin elsewhere than the rest."""
         line, below = self.lines[at - 1], self.lines[at]
         shift = -self.indent(at - 1)
-        if (
-            below.text[0] in "「『（【〈《" and -1 < shift < 0
-        ):  # half of a bracket's square is empty
-            shift = 0
+        outer = below if shift < 0 else line
+        if outer.text[0] in "「『（【〈《" and abs(shift) < _HALF_BRACKET:
+            shift = 0  # the empty half of its square may hang in the margin
         if at - first > 1 and abs(shift) > ALIGNED:
             return True
         if not cues.ends_sentence(line.text):
@@ -209,6 +224,14 @@ class _Column:
         if outdent_follows and not cues.is_numbered(self.lines[at + 1].text):
             return not cues.ends_sentence(below.text) or at - first == 1
         return shift > ALIGNED
+
+
+def _slack(line: Line, below: Line) -> float:
+    """What a full line may leave over, besides the room for the next word."""
+    if cues.ends_sentence(line.text):
+        return _SPACE * line.size
+    ideographs = is_ideographic(line.text[-1]) and is_ideographic(below.text[0])
+    return (_RAGGED_IDEOGRAPHS if ideographs else RAGGED) * line.size
 
 
 def _changes_size(line: Line, below: Line, in_sentence: bool) -> bool:

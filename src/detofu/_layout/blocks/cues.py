@@ -9,7 +9,7 @@ _NUMERAL = "[一二三四五六七八九十百千〇零壹貳參肆伍陸柒捌�
 _LETTER = "[A-Za-zＡ-Ｚａ-ｚΑ-Ωα-ωа-яא-תء-يก-ฮक-ह]"
 _SYLLABLE = "[ア-ン가나다라마바사아자차카타파하ㄱ-ㅎ]"
 _ROMAN = "[ivx]{1,5}|[IVX]{1,5}|[Ⅰ-ⅻ]"
-_COUNT = rf"(?:\d{{1,3}}|{_ROMAN}|[α-ω]{{2,3}}(?=\))|{_LETTER}|{_SYLLABLE}|{_NUMERAL})"
+_COUNT = rf"(?:\d{{1,3}}|{_ROMAN}|στ|[α-ω]{{2,3}}(?=\))|{_LETTER}|{_SYLLABLE}|{_NUMERAL})"
 
 # Symbol fonts keep their bullets in the private use area.
 BULLET = re.compile(
@@ -64,6 +64,16 @@ def has_plain_bullet(text: str) -> bool:
 def is_numbered(text: str) -> bool:
     """As an item is, or an article of a law."""
     return is_item(text) or bool(_ARTICLE.match(text))
+
+
+def count_on(text: str, other: str) -> bool:
+    """Do they begin with numbers of one form, such as (b) and (c), that are one apart?"""
+    this, that = _ENUMERATOR.match(text), _ENUMERATOR.match(other)
+    if not this or not that:
+        return False
+    labels = this[0].strip(), that[0].strip()
+    steps = [abs(ord(one) - ord(two)) for one, two in zip(*labels, strict=False) if one != two]
+    return steps == [1] and len(labels[0]) == len(labels[1])
 
 
 def is_label(text: str) -> bool:

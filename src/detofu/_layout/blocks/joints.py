@@ -18,6 +18,7 @@ _WORD = re.compile(r"[^\W\d_]+(?:[-‐‑][^\W\d_]+)*")
 _SPLIT = re.compile(r"[^\W\d_]+[-‐‑−\u00ad] *\n *[^\W\d_]+")
 _LAST_WORD = re.compile(r"[^\W\d_]+$")
 _OPEN_ADDRESS = re.compile(r"(?:://|www\.)[!-~]*[-/_=?&#]$|https?:/?/?$|www\.$")
+_DOT_IN_ADDRESS = re.compile(r"(?:://|www\.|\w@)[!-~]*(?<=[.@])\n[a-z\d]")
 _CLOSE_DASH = re.compile(r"\S[—–/]$")
 _AFTER_SUSPENDED_HYPHEN = {"and", "or", "und", "oder", "bzw", "och", "og", "и", "или"}
 _STEM = 3  # letters after a split that show which word it is
@@ -42,7 +43,7 @@ class Joiner:
         last, first = text[-1], following[0]
         if last == _SOFT_HYPHEN:
             text, last = f"{text[:-1]}-", "-"
-        if _OPEN_ADDRESS.search(text[-200:]):
+        if _OPEN_ADDRESS.search(text[-200:]) or _DOT_IN_ADDRESS.search(f"{text[-200:]}\n{first}"):
             return text
         if last in _HYPHENS and text[-2:-1].strip():
             return self._hyphenated(text, following, soft=line.text[-1] == _SOFT_HYPHEN)

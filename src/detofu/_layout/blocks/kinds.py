@@ -17,6 +17,7 @@ _DEEPEST_HEADING = 6
 _RARE_FACE = 0.02  # of the text of paragraphs
 _NESTED = 0.7  # ems
 _FULL_STOP = re.compile(r"[.。．,，、;；।]$")
+_BRACKETED = re.compile("（[^（）]+）|【[^【】]+】")
 _DIVISION = re.compile(
     r"(?i)(?:chapter|chapitre|kapitel|capítulo|part|section|article|artikel|artículo|appendix"
     r"|глава|раздел|статья|κεφάλαιο|άρθρο) \d"
@@ -38,7 +39,7 @@ def name_kinds(drafts: list[Draft], body_size: float) -> None:
         first = draft.lines[0].text
         if cues.CAPTION.match(first):
             draft.kind = BlockKind.CAPTION
-        elif _is_heading(draft, size, used) or _heads_a_section(texts, at, body_size):
+        elif _is_heading(draft, size, used) or _heads_a_section(texts, at, body_size, used):
             draft.kind = BlockKind.HEADING
         elif _is_footnote(draft, texts, body_size):
             draft.kind = BlockKind.FOOTNOTE
@@ -51,8 +52,7 @@ def _is_heading(draft: Draft, body_size: float, prose_faces: Counter[str]) -> bo
     text = " ".join(line.text for line in lines)
     if len(lines) > _MOST_HEADING_LINES or width(text) > _LONGEST_HEADING:
         return False
-    letters = sum(map(str.isalpha, text))
-    if letters < max(2, len(text.replace(" ", "")) / 3) or cues.is_contents_entry(text):
+    if not _is_wordy(text) or cues.is_contents_entry(text):
         return False
     if draft.size > _TITLE_SIZE * body_size:
         return True
@@ -67,26 +67,45 @@ def _is_heading(draft: Draft, body_size: float, prose_faces: Counter[str]) -> bo
         return True
     if len(lines) > 1 or width(text) > _LONGEST_PLAIN_HEADING:
         return False
-    is_rare = prose_faces[own.most_common(1)[0][0]] < _RARE_FACE * prose_faces.total()
+    is_rare = _is_rare(own.most_common(1)[0][0], prose_faces)
     return bool(_SECTION.match(text)) or (is_rare and cues.is_numbered(text))
 
 
-def _heads_a_section(drafts: list[Draft], at: int, body_size: float) -> bool:
-    """In plain type: a short numbered line over a paragraph, where no list goes on around it."""
+def _heads_a_section(
+    drafts: list[Draft], at: int, body_size: float, prose_faces: Counter[str]
+) -> bool:
+    """In the body's size: a short line over a paragraph, numbered or in a face of its own."""
     line, *more = drafts[at].lines
-    if more or width(line.text) > _LONGEST_BARE_HEADING or line.size < _FOOTNOTE_SIZE * body_size:
+    text, following = line.text, drafts[at + 1 : at + 3]
+    if more or width(text) > _LONGEST_BARE_HEADING or line.size < _FOOTNOTE_SIZE * body_size:
         return False
-    if not (cues.is_numbered(line.text) or _DIVISION.match(line.text)) or cues.BULLET.match(
-        line.text
-    ):
+    if line.is_row or cues.is_contents_entry(text) or cues.BULLET.match(text):
         return False
-    is_entry = line.is_row or cues.is_contents_entry(line.text)
-    if cues.ends_sentence(line.text) or _FULL_STOP.search(line.text) or is_entry:
+    if cues.ends_sentence(text) or _FULL_STOP.search(text) or not _is_wordy(text) or not following:
         return False
-    around = [draft.lines[0] for draft in drafts[max(at - 1, 0) : at + 2]]
-    siblings = [n for n in around if n is not line and _numbering(n.text) == _numbering(line.text)]
-    following = [len(draft.lines) for draft in drafts[at + 1 : at + 3]]
-    return not siblings and max(following, default=0) > 1 and sum(map(str.isalpha, line.text)) > 2
+    over_prose = any(len(draft.lines) > 1 for draft in following)
+    if _DIVISION.match(text):
+        return over_prose
+    if cues.is_numbered(text):  # unless a list goes on around it
+        around = [draft.lines[0].text for draft in drafts[max(at - 1, 0) : at] + following[:1]]
+        return over_prose and _numbering(text) not in map(_numbering, around)
+    below = following[0].lines[0]
+    if following[0].paragraphs[0].opens_column and not 0 < below.level - line.level < 3 * line.size:
+        return False
+    if _BRACKETED.fullmatch(text):  # as Japanese laws title their articles
+        return abs(below.left - line.left) < 2 * line.size and (
+            over_prose or cues.is_numbered(below.text)
+        )
+    is_unused = all(_is_rare(face, prose_faces) for face in line.faces)
+    return is_unused and len(following[0].lines) > 1 and not text[0].islower()
+
+
+def _is_wordy(text: str) -> bool:
+    return sum(map(str.isalpha, text)) >= max(2, len(text.replace(" ", "")) / 3)
+
+
+def _is_rare(face: str, prose_faces: Counter[str]) -> bool:
+    return prose_faces[face] < _RARE_FACE * prose_faces.total()
 
 
 def _numbering(text: str) -> str:

@@ -20,6 +20,8 @@ _SMALLER_SHARE = 0.85  # of a line may be small capitals, indices or Latin among
 _DRAWN_APART = 200  # marks; an overfull line can touch one of the next column
 _LONGEST_WORD = 30  # clusters
 
+Type = tuple[str, float]  # a typeface and a size
+
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Line:
@@ -33,6 +35,8 @@ class Line:
     level: float  # of its middle, downwards
     size: float  # of its larger clusters
     median_size: float
+    first_type: Type
+    last_type: Type
     faces: Counter[str]  # how many of its clusters each typeface sets
     first_word: float  # the room that it would have taken on the line before
     widest_gap: float  # in ems
@@ -109,6 +113,10 @@ def pieces(page: PageText, wanted: Bools, faces: Sequence[str]) -> Iterator[Line
         rows = rows[wanted[rows]]
         by_size = start + np.argsort(marks.sizes[start:end], kind="stable")
         typical = by_size[int((end - start - 1) * _SMALLER_SHARE)]
+        first_type, last_type = (
+            (faces[fonts[row]], round(float(clusters.segments.sizes[row]), 1))
+            for row in (own.min(), own.max())
+        )
         yield Line(
             rows=rows,
             text=typed(" ".join(page.spell(rows))),
@@ -118,6 +126,8 @@ def pieces(page: PageText, wanted: Bools, faces: Sequence[str]) -> Iterator[Line
             level=float(-heads.imag[typical]),
             size=float(marks.sizes[typical]),
             median_size=float(marks.sizes[by_size[(end - start) // 2]]),
+            first_type=first_type,
+            last_type=last_type,
             faces=Counter(faces[font] for font in fonts[own].tolist()),
             first_word=_first_word(page, rows[:_LONGEST_WORD]),
             widest_gap=0,
@@ -148,6 +158,8 @@ def joined(page: PageText, parts: list[Line]) -> Line:
         left=left,
         right=right,
         faces=sum((part.faces for part in parts), Counter()),
+        first_type=parts[0].first_type,
+        last_type=parts[-1].last_type,
         first_word=parts[0].first_word,
         widest_gap=gap / longest.size,
         space_follows=parts[-1].space_follows,

@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -19,20 +20,20 @@ from detofu.blocks import BlockKind
 _NUMBER = r"(?:\d{1,4}|[ivx]{1,6}|[IVX]{2,6}|[一二三四五六七八九十〇]{1,4})"
 _PAGE_NUMBER = re.compile(
     rf"[-‐–—―−~(\[<|]*(?:(?i:page|p\.|seite|стр\.?|página|pag\.)|第)?{_NUMBER}[頁页쪽]?"
-    r"(?:(?:/|of|von|de|из|sur|,?共)\d{1,4}[頁页]?)?[-‐–—―−~)\]>|]*"
+    r"(?:(?:/|of|von|de|di|из|sur|,?共)\d{1,4}[頁页]?)?[-‐–—―−~)\]>|]*"
 )
 # "Question 2" heads each page of an exam, and is not to be lost.
 _COUNTED_TITLE = re.compile(r"(?:[^\W\d]+\s?)\d+\s?[^\W\d]?[.:]?")
-_NUMBER_AT_AN_END = re.compile(r"^\d{1,5}\s|\s\d{1,5}$")
+_NUMBER_AT_AN_END = re.compile(r"^\d{1,5}\s|[\s–]\d{1,5}$")
 
 # As shares of the page, from its edge.
-_MARGIN, _OUTER_MARGIN = 0.2, 0.1
+_NUMBER_MARGIN, _MARGIN, _OUTER_MARGIN = 0.3, 0.2, 0.1
 _SAME_PLACE = 0.012
 
 _SET_APART, _WELL_APART, _TAB, _LABEL = 0.5, 1.0, 2.0, 4.0  # ems of the body
 _TITLE_SIZE, _SMALL_PRINT = 1.2, 0.95  # of the body's size
 _LARGEST_TAB = 1.5
-_MOST_ROWS = 3
+_MOST_ROWS = 6
 _LONGEST_NUMERAL = 3  # clusters
 _PAGES_AROUND = 2  # left and right pages have heads of their own
 
@@ -48,6 +49,10 @@ class _Row:
     crosswise: bool  # to most of the page's text, as a thumb tab is
 
     @property
+    def is_page_number(self) -> bool:
+        return len(self.lines) == 1 and _is_page_number(self.lines[0].text)
+
+    @property
     def wording(self) -> str:
         return "".join(filter(str.isalpha, "".join(line.text for line in self.lines)))
 
@@ -60,7 +65,7 @@ def furniture(sheets: list[Sheet], body_size: float) -> dict[Line, BlockKind]:
         others = [row for page in around for rows in page for row in rows]
         for rows in own:
             for row in _marginal(rows, others, body_size):
-                for line in row.lines:
+                for line in row.lines + _on_tab(row, sheets[at]):
                     is_number = _is_page_number(line.text)
                     found[line] = BlockKind.PAGE_NUMBER if is_number else BlockKind.RUNNING_HEAD
     return found
@@ -85,7 +90,7 @@ def _edges(sheet: Sheet) -> Iterator[list[_Row]]:
                 inner = np.r_[[line not in row for line in body], [True] * len(tables)] > 0
                 inner &= ends > level
                 depth = (level - edge) / max(far_edge - edge, 1)
-                if depth < _MARGIN and inner.any():
+                if depth < _NUMBER_MARGIN and inner.any():
                     if turn != main_turn:  # the heads along the other edges do not count
                         inner &= (boxes[:, 0] < row[-1].right) & (boxes[:, 2] > row[0].left)
                     clearance = starts[inner].min(initial=far_edge) - level - size / 2
@@ -97,12 +102,27 @@ def _marginal(rows: list[_Row], others: list[_Row], body_size: float) -> list[_R
     """The rows, from the edge inwards, up to the last that is set apart from the body."""
     count = 0
     for at, row in enumerate(rows):
-        numbered = all(_is_page_number(line.text) for line in row.lines) and len(row.lines) == 1
-        if not (numbered or _is_repeated(row, others, body_size) or _is_head(row, body_size)):
+        is_far_in = row.depth > _MARGIN  # as on a small page that was printed on large paper
+        if row.is_page_number and not (is_far_in and at):
+            least = _WELL_APART if is_far_in else 0
+        elif not is_far_in and (_is_repeated(row, others, body_size) or _is_head(row, body_size)):
+            least = _SET_APART
+        else:
             break
-        if row.clearance > (0 if numbered else _SET_APART * body_size):
+        if row.clearance > least * body_size:
             count = at + 1
     return rows[:count]
+
+
+def _on_tab(row: _Row, sheet: Sheet) -> list[Line]:
+    """The numerals that are set upright in line with a head that runs down the margin."""
+    numerals = [line for line in sheet.lines if len(line.rows) <= _LONGEST_NUMERAL]
+    if not row.crosswise or not numerals:
+        return []
+    head = row.lines[0]
+    left, top, right, bottom = extents(numerals, head.turn).T
+    is_near = (left < head.right + _LABEL * head.size) & (right > head.left - _LABEL * head.size)
+    return list(compress(numerals, is_near & (top < head.level) & (head.level < bottom)))
 
 
 def _is_repeated(row: _Row, others: list[_Row], body_size: float) -> bool:

@@ -1,9 +1,9 @@
 """A page as blocks take it: its lines, its tables, and what is set between its lines."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from detofu._scripts import width
 
 _PROSE_WIDTH = 40  # in the columns of a terminal
 _RUBY_SIZE = 0.62  # of the text around
+_SHADOW = 0.15  # ems
+_MOST_TWINS = 50
 _MOSTLY = 2 / 3
 
 
@@ -36,7 +38,7 @@ class Sheet:
         wanted = np.ones(len(page.clusters), bool)
         for table in tables:
             wanted[table.clusters] = False
-        found = list(pieces(page, wanted, faces))
+        found = _once_each(pieces(page, wanted, faces))
         furigana = [
             n for n in found if page.clusters.glosses[n.rows[0]] and cues.is_reading(n.text)
         ]
@@ -65,6 +67,19 @@ class Sheet:
 def by_direction(lines: list[Line]) -> list[list[Line]]:
     ordered = sorted(lines, key=lambda line: (line.turn.real, line.turn.imag))
     return [list(group) for _, group in groupby(ordered, lambda line: line.turn)]
+
+
+def _once_each(lines: Iterable[Line]) -> list[Line]:
+    """A heading may be drawn a second time, as its own shadow or over its background."""
+    kept: dict[str, list[Line]] = {}
+    for line in lines:
+        twins, reach = kept.setdefault(line.text, []), _SHADOW * line.size
+        if not any(
+            abs(twin.left - line.left) < reach and abs(twin.level - line.level) < reach
+            for twin in twins[-_MOST_TWINS:]
+        ):
+            twins.append(line)
+    return sorted(chain.from_iterable(kept.values()), key=lambda line: line.rows[0])
 
 
 def _without(lines: list[Line], others: list[Line]) -> list[Line]:
