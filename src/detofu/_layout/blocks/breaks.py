@@ -11,7 +11,7 @@ from math import inf
 from statistics import median
 
 from detofu._layout.blocks import cues, faces
-from detofu._layout.blocks.lines import Line, like_sized
+from detofu._layout.blocks.lines import PROSE, Line, like_sized
 from detofu._layout.blocks.stacks import Stack
 from detofu._scripts import is_ideographic
 
@@ -23,7 +23,6 @@ _SPACE = 0.6  # before a word, and to spare
 RAGGED = 2.5  # what a line may leave over besides, where it ends in mid-sentence
 _RAGGED_IDEOGRAPHS = 1.6  # which break anywhere
 _HALF_BRACKET = 0.7
-PROSE = 12  # a shorter line may be as long as its neighbours by chance
 _USUAL_PITCH = 1.8  # at most, where a page has no paragraph to tell by
 
 _SPACED = 1.17  # times the pitch of a paragraph's lines
@@ -101,7 +100,8 @@ class _Column:
         runs_on, ended = cues.runs_on(line.text, below.text), cues.ends_sentence(line.text)
         is_full = self.room(at - 1) < below.first_word + _slack(line, below)
         numbered = cues.is_numbered(below.text)
-        wraps = is_full and not ended and not numbered and line.width > PROSE * line.size
+        is_prose = line.width > PROSE * line.size and not line.is_row
+        wraps = is_prose and is_full and not ended and not numbered
         unbroken = runs_on or (wraps and self._is_justified(at - 1))
         if cues.is_contents_entry(line.text):
             return True
@@ -111,8 +111,8 @@ class _Column:
             emphasis = runs_on or (unbroken and not faces.is_bold(line.faces))
             if faces.weights_differ(line.faces, below.faces) and not emphasis:
                 return True
-        widest = _SPACED_IN_SENTENCE if unbroken else _SPACED_AT_WRAP if wraps else _SPACED
-        if self._spacing(first, at) > widest:
+        widest = _SPACED_AT_WRAP if wraps and at - first > 1 else _SPACED
+        if self._spacing(first, at) > (_SPACED_IN_SENTENCE if unbroken else widest):
             return True
         is_long = line.width > max(PROSE * line.size, _MOSTLY_FULL * self._measure(at - 1))
         if runs_on and (wraps or is_long):

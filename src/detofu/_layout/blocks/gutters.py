@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from detofu._layout.blocks import cues
-from detofu._layout.blocks.lines import WIDE_GAP, Line
+from detofu._layout.blocks.lines import PROSE, WIDE_GAP, Line
 from detofu._values import Floats
 
 # In ems.
@@ -16,6 +16,7 @@ _OVERLAP = 0.5
 _REACH = 12  # up and down a gutter
 _INDENT = 2.5
 _FAR_APART = 3
+_FLUSH = 0.15
 
 _FEWEST_LINES = 3  # on each side of a gutter
 
@@ -77,14 +78,19 @@ class _Channels:
         self._levels, self._lefts, self._rights = np.array(measures).T
 
     def is_gutter(self, before: Line, after: Line) -> bool:
-        """Do lines of prose stand on both sides of it?"""
+        """Do lines of prose stand on both sides of it, or end together at it?"""
         size = min(before.size, after.size)
         lefts, rights = self._beside(before, after)
         wide = rights - lefts > _NARROWEST_COLUMN * size
         on_left = wide & (rights < after.left) & (lefts < before.right)
         on_left &= rights > before.left
         on_right = wide & (np.abs(lefts - after.left) < _INDENT * size)
-        return bool(min(on_left.sum(), on_right.sum()) >= _FEWEST_LINES)
+        if min(on_left.sum(), on_right.sum()) >= _FEWEST_LINES:
+            return True
+        flush = on_left & (np.abs(rights - before.right) < _FLUSH * size)
+        is_reference = cues.is_label(after.text) or not any(map(str.isalpha, after.text))
+        is_prose = before.width > PROSE * size and not before.right_to_left
+        return is_prose and not is_reference and int(flush.sum()) > _FEWEST_LINES
 
     def fills_in(self, before: Line, after: Line) -> bool:
         """Does a line just above or below run past the gap, as in a paragraph?"""

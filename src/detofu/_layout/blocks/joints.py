@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import pairwise
+from math import log
 
 from detofu._layout.blocks.lines import Line
 from detofu._scripts import is_ideographic, is_unspaced, script
@@ -16,14 +17,18 @@ _SOFT_HYPHEN = "\u00ad"
 _HYPHENS = "-‐‑−"
 _WORD = re.compile(r"[^\W\d_]+(?:[-‐‑][^\W\d_]+)*")
 _SPLIT = re.compile(r"[^\W\d_]+[-‐‑−\u00ad] *\n *[^\W\d_]+")
+_INNER_HYPHEN = re.compile("[a-zß-ÿα-ωа-я][-‐‑−][a-zß-ÿα-ωа-я]")
 _LAST_WORD = re.compile(r"[^\W\d_]+$")
 _OPEN_ADDRESS = re.compile(r"(?:://|www\.)[!-~]*[-/_=?&#]$|https?:/?/?$|www\.$")
 _DOT_IN_ADDRESS = re.compile(r"(?:://|www\.|\w@)[!-~]*(?<=[.@])\n[a-z\d]")
 _CLOSE_DASH = re.compile(r"\S[—–/]$")
 _AFTER_SUSPENDED_HYPHEN = {"and", "or", "und", "oder", "bzw", "och", "og", "и", "или"}
 _STEM = 3  # letters after a split that show which word it is
-_SHORTEST_PART = 3  # of a compound
-_COMPOUND_ODDS = 4.0  # nats by which two words must beat one
+_ALWAYS_HYPHENATED = {"two", "three", "five", "self", "well", "half"}
+
+# In nats.
+_KNOWN_WORD = 3.0  # for a half that the document has as a word
+_COMPOUND = 1.5  # by which two words must beat one
 
 
 class Joiner:
@@ -72,22 +77,29 @@ class Joiner:
         return f"{text} " if tail[0] in _AFTER_SUSPENDED_HYPHEN else text
 
     def _is_split(self, head: str, tail: str, soft: bool) -> bool:
-        if head.isupper() != tail.isupper() and len(head) > 1:
-            return False
-        if tail[0].isupper() and not head.isupper():
-            return False
+        changes_case = tail[0].isupper() != head.isupper() and (len(head) > 1 or tail[0].isupper())
         head, tail = head.lower(), tail.lower()
         if f"{head}-{tail}" in self._compounds:
             return False
-        if self._begins_a_word(head + tail[:_STEM]):
+        if self._begins_a_word(head + (tail if changes_case else tail[:_STEM])):
             return True
-        if tail in _AFTER_SUSPENDED_HYPHEN or len(head) == 1:
+        if changes_case or tail in _AFTER_SUSPENDED_HYPHEN or len(head) == 1:
             return False
-        if soft or min(len(head), len(tail)) < _SHORTEST_PART:
+        if soft:
             return True
+        if head in _ALWAYS_HYPHENATED and len(tail) > _STEM:
+            return False
         one, two = self._fluency([f" {head}{tail} ", f" {head} {tail} "])
-        known = sum(self._is_word(part) for part in (head, tail))
-        return bool(two - one < _COMPOUND_ODDS * (1 - known))
+        known = self._is_word(head) + self._is_word(tail)
+        return bool(self._compound_odds + two - one + _KNOWN_WORD * known < _COMPOUND)
+
+    @cached_property
+    def _compound_odds(self) -> float:
+        """Compounds fall at the ends of lines by chance. Any more hyphens there must split words."""
+        per_word = len(_INNER_HYPHEN.findall(self._text)) / len(self._text.split())
+        by_chance = per_word * len(self._lines)
+        splits = max(len(_SPLIT.findall(self._text)) - by_chance, 0)
+        return log((by_chance + 1 / 2) / (splits + 1))
 
     def _splits_korean(self, text: str, following: str) -> bool:
         """Korean may break at any syllable, so a line's end need not be a word's."""

@@ -17,6 +17,7 @@ _DEEPEST_HEADING = 6
 _RARE_FACE = 0.02  # of the text of paragraphs
 _NESTED = 0.7  # ems
 _FULL_STOP = re.compile(r"[.。．,，、;；।]$")
+_NOT_BARE = re.compile(r"[\d:：=(（[「“\"/]|以\s*上")
 _BRACKETED = re.compile("（[^（）]+）|【[^【】]+】")
 _DIVISION = re.compile(
     r"(?i)(?:chapter|chapitre|kapitel|capítulo|part|section|article|artikel|artículo|appendix"
@@ -93,11 +94,20 @@ def _heads_a_section(
     if following[0].paragraphs[0].opens_column and not 0 < below.level - line.level < 3 * line.size:
         return False
     if _BRACKETED.fullmatch(text):  # as Japanese laws title their articles
-        return abs(below.left - line.left) < 2 * line.size and (
-            over_prose or cues.is_numbered(below.text)
-        )
+        opens_text = len(following[0].lines) > 1 or cues.is_numbered(below.text)
+        is_flush = abs(below.left - line.left) < 2 * line.size
+        return is_flush and opens_text and not cues.is_item(below.text)
     is_unused = all(_is_rare(face, prose_faces) for face in line.faces)
-    return is_unused and len(following[0].lines) > 1 and not text[0].islower()
+    is_apart = is_unused or (at > 0 and _stands_between(drafts[at - 1], line, below))
+    return is_apart and len(following[0].lines) > 1 and not text[0].islower()
+
+
+def _stands_between(before: Draft, line: Line, below: Line) -> bool:
+    """Bare words after a finished paragraph, and no nearer to it than to the next."""
+    above = before.lines[-1]
+    is_bare = not _NOT_BARE.search(line.text) and line.width < below.width / 2
+    is_nearer = below.level - line.level < line.level - above.level + line.size / 4
+    return is_bare and is_nearer and len(before.lines) > 1 and bool(_FULL_STOP.search(above.text))
 
 
 def _is_wordy(text: str) -> bool:

@@ -13,6 +13,7 @@ from detofu._layout.page import PageText
 from detofu._values import Bools, Floats, Ints, Points
 
 WIDE_GAP = 0.75  # ems; no gutter is narrower
+PROSE = 12  # ems; a shorter line may be as long as its neighbours by chance
 _BETWEEN_CELLS = 3.5  # ems
 _LIKE_SIZE = 1.08
 _DEGREES_APART = 3  # lines nearer than this in direction are parallel

@@ -24,7 +24,7 @@ _PAGE_NUMBER = re.compile(
 )
 # "Question 2" heads each page of an exam, and is not to be lost.
 _COUNTED_TITLE = re.compile(r"(?:[^\W\d]+\s?)\d+\s?[^\W\d]?[.:]?")
-_NUMBER_AT_AN_END = re.compile(r"^\d{1,5}\s|[\s–]\d{1,5}$")
+_NUMBER_AT_AN_END = re.compile(r"^\d{1,5}(?=\s)|(?<=[\s–/])\d{1,5}$")
 
 # As shares of the page, from its edge.
 _NUMBER_MARGIN, _MARGIN, _OUTER_MARGIN = 0.3, 0.2, 0.1
@@ -43,6 +43,7 @@ class _Row:
     """Lines on one level near an edge of the page."""
 
     lines: list[Line]
+    page: int
     edge: tuple[complex, int]
     depth: float  # from that edge, as a share of the page
     clearance: float  # from the rest of the page, in points
@@ -51,6 +52,12 @@ class _Row:
     @property
     def is_page_number(self) -> bool:
         return len(self.lines) == 1 and _is_page_number(self.lines[0].text)
+
+    @property
+    def page_offsets(self) -> set[int]:
+        """How far the numbers at its ends are from the page's own."""
+        ends = _NUMBER_AT_AN_END.findall(" ".join(line.text for line in self.lines))
+        return {int(number) - self.page for number in ends}
 
     @property
     def wording(self) -> str:
@@ -94,7 +101,8 @@ def _edges(sheet: Sheet) -> Iterator[list[_Row]]:
                     if turn != main_turn:  # the heads along the other edges do not count
                         inner &= (boxes[:, 0] < row[-1].right) & (boxes[:, 2] > row[0].left)
                     clearance = starts[inner].min(initial=far_edge) - level - size / 2
-                    outermost.append(_Row(row, (turn, side), depth, clearance, turn != main_turn))
+                    place = sheet.page.marks.number, (turn, side), depth
+                    outermost.append(_Row(row, *place, clearance, turn != main_turn))
             yield outermost
 
 
@@ -131,16 +139,19 @@ def _is_repeated(row: _Row, others: list[_Row], body_size: float) -> bool:
         return False
     if row.edge[1] > 0 and _COUNTED_TITLE.fullmatch(" ".join(line.text for line in row.lines)):
         return False
-    level = (n for n in others if n.edge == row.edge and abs(n.depth - row.depth) < _SAME_PLACE)
-    return any(other.wording == row.wording for other in level)
+    level = [n for n in others if n.edge == row.edge and abs(n.depth - row.depth) < _SAME_PLACE]
+    if any(other.wording == row.wording for other in level):
+        return True
+    is_tabbed = len(row.lines) > 1 or row.lines[0].widest_gap > _TAB
+    return is_tabbed and any(other.page_offsets & row.page_offsets for other in level)
 
 
 def _is_head(row: _Row, body_size: float) -> bool:
     """By its looks alone: far out, well apart, and with a page number or in small print."""
-    if row.depth > _OUTER_MARGIN or row.clearance < _WELL_APART * body_size:
-        return False
     first, last = row.lines[0], row.lines[-1]
     size = max(line.size for line in row.lines if not _is_page_number(line.text) or line is first)
+    if row.depth > _OUTER_MARGIN or row.clearance < _WELL_APART * min(size, body_size):
+        return False
     if size > (_LARGEST_TAB if row.crosswise else _TITLE_SIZE) * body_size:
         return False
     if cues.CAPTION.match(first.text) or cues.ends_sentence(last.text):
@@ -157,4 +168,5 @@ def _is_head(row: _Row, body_size: float) -> bool:
 
 
 def _is_page_number(text: str) -> bool:
-    return bool(_PAGE_NUMBER.fullmatch("".join(unicodedata.normalize("NFKC", text).split())))
+    bare = "".join(unicodedata.normalize("NFKC", text).split())
+    return bool(_PAGE_NUMBER.fullmatch(bare)) or (len(text) == 1 and "Ⅰ" <= text <= "Ⅻ")

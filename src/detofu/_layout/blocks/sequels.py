@@ -3,9 +3,9 @@
 from itertools import pairwise
 
 from detofu._layout.blocks import cues, faces
-from detofu._layout.blocks.breaks import ALIGNED, PROSE, RAGGED
+from detofu._layout.blocks.breaks import ALIGNED, RAGGED
 from detofu._layout.blocks.drafts import Draft
-from detofu._layout.blocks.lines import like_sized
+from detofu._layout.blocks.lines import PROSE, like_sized
 from detofu.blocks import BlockKind
 
 _RUNNING_TEXT = (BlockKind.PARAGRAPH, BlockKind.LIST_ITEM)

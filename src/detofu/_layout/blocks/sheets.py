@@ -2,22 +2,28 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import chain, groupby
+from dataclasses import dataclass, replace
+from itertools import chain, compress, groupby
 
 import numpy as np
 
 from detofu._layout.blocks import cues, gutters, stacks
-from detofu._layout.blocks.lines import Line, joined, pieces, usual_size
+from detofu._layout.blocks.lines import Line, extents, joined, pieces, usual_size
 from detofu._layout.page import PageText
+from detofu._layout.segments import DOWN, within
 from detofu._layout.tables import PageTable
 from detofu._scripts import width
 
 _PROSE_WIDTH = 40  # in the columns of a terminal
+_ESSAY = 10  # lines of that width in one cell
 _RUBY_SIZE = 0.62  # of the text around
-_SHADOW = 0.15  # ems
 _MOST_TWINS = 50
 _MOSTLY = 2 / 3
+
+# In ems.
+_SHADOW = 0.15
+_WIDEST_UPRIGHT = 2
+_AFTER_UPRIGHT = (-0.5, 2.5)
 
 
 @dataclass(frozen=True)
@@ -38,7 +44,7 @@ class Sheet:
         wanted = np.ones(len(page.clusters), bool)
         for table in tables:
             wanted[table.clusters] = False
-        found = _once_each(pieces(page, wanted, faces))
+        found = _with_upright_labels(_once_each(pieces(page, wanted, faces)))
         furigana = [
             n for n in found if page.clusters.glosses[n.rows[0]] and cues.is_reading(n.text)
         ]
@@ -82,6 +88,26 @@ def _once_each(lines: Iterable[Line]) -> list[Line]:
     return sorted(chain.from_iterable(kept.values()), key=lambda line: line.rows[0])
 
 
+def _with_upright_labels(lines: list[Line]) -> list[Line]:
+    """In vertical text, a number such as (1) may be set across the head of its column."""
+    columns = [line for line in lines if line.turn == DOWN]
+    if not columns:
+        return lines
+    heads, levels = np.array([(column.left, column.level) for column in columns]).T
+
+    def in_column(line: Line) -> Line:
+        if line.turn != 1 or line.width > _WIDEST_UPRIGHT * line.size:
+            return line
+        top, left, bottom, right = extents([line], DOWN)[0].tolist()
+        gaps = (heads - bottom) / line.size
+        below = (left < levels) & (levels < right) & within(gaps, _AFTER_UPRIGHT)
+        if not below.any() or not cues.is_label(line.text):
+            return line
+        return replace(line, turn=DOWN, left=top, right=bottom, level=(left + right) / 2)
+
+    return list(map(in_column, lines))
+
+
 def _without(lines: list[Line], others: list[Line]) -> list[Line]:
     unwanted = set(others)
     return [line for line in lines if line not in unwanted]
@@ -89,6 +115,8 @@ def _without(lines: list[Line], others: list[Line]) -> list[Line]:
 
 def _is_frame(found: PageTable) -> bool:
     """Rules around columns of prose make cells, but those are better read as paragraphs."""
-    cells = found.table.cells
-    prose = sum(max(map(width, cell.text.split("\n"))) > _PROSE_WIDTH for cell in cells)
-    return prose > _MOSTLY * len(cells)
+    texts = [cell.text for cell in found.table.cells]
+    prose = [sum(width(line) > _PROSE_WIDTH for line in text.split("\n")) for text in texts]
+    essays = compress(texts, (count >= _ESSAY for count in prose))
+    is_layout = sum(map(len, essays)) > sum(map(len, texts)) / 2
+    return is_layout or sum(map(bool, prose)) > _MOSTLY * len(texts)
