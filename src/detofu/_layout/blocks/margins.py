@@ -111,6 +111,8 @@ def _marginal(rows: list[_Row], others: list[_Row], body_size: float) -> list[_R
     count = 0
     for at, row in enumerate(rows):
         is_far_in = row.depth > _MARGIN  # as on a small page that was printed on large paper
+        if row.is_page_number and any(n.is_page_number for n in rows[at + 1 : at + 2]):
+            break  # the scale of a chart
         if row.is_page_number and not (is_far_in and at):
             least = _WELL_APART if is_far_in else 0
         elif not is_far_in and (_is_repeated(row, others, body_size) or _is_head(row, body_size)):

@@ -15,7 +15,7 @@ from detofu._layout.tables import PageTable
 from detofu._scripts import width
 
 _PROSE_WIDTH = 40  # in the columns of a terminal
-_ESSAY = 10  # lines of that width in one cell
+_ESSAY = 16  # lines of that width in one cell
 _RUBY_SIZE = 0.62  # of the text around
 _MOST_TWINS = 50
 _MOSTLY = 2 / 3
