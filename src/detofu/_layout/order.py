@@ -1,7 +1,8 @@
 """Put a page's marks into lines, and the lines in reading order.
 
 Producers mostly draw text in the order in which it is read, columns and tiers included, so lines
-keep that order. Geometry mends the rest: pieces of a line drawn apart, and furigana.
+keep that order. Geometry mends the rest: pieces of a line drawn apart, furigana, and the parts of
+a single column that were drawn out of turn.
 """
 
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from detofu._layout import overprints, segments, spacing, vertical
+from detofu._layout import bands, overprints, segments, spacing, vertical
 from detofu._layout.segments import DOWN, RUN_STEP, Segments, parallel, within
 from detofu._scripts import is_full_width
 from detofu._values import Bools, Floats, Flow, Ints, PageMarks
@@ -77,7 +78,7 @@ def _ordered(shown: PageMarks, pages: Ints) -> tuple[Ints, Ints, Bools, Segments
     abutting, glosses = _neighbours(runs, np.add.reduceat(wide, starts, dtype=int) / lengths)
     lines = _lines(runs, abutting, layers=glosses + 2 * redrawn[rows[starts]])
     lines += (2 * runs.pages + glosses) * len(starts)  # furigana follow the rest of their page
-    lines = _columns_from_the_right(runs, lines)
+    lines = bands.from_the_top(runs, _columns_from_the_right(runs, lines), glosses)
     along = (runs.heads / runs.directions[_first_of(lines)]).real
     line_of = np.repeat(lines, lengths)
     order = np.lexsort((np.repeat(along, lengths), line_of))
