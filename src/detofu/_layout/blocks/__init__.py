@@ -12,7 +12,7 @@ from detofu._layout.blocks.joints import Fluency, Joiner
 from detofu._layout.blocks.lines import Line, usual_size
 from detofu._layout.blocks.markdown import markdown
 from detofu._layout.blocks.sheets import Sheet
-from detofu._layout.blocks.spelling import typed
+from detofu._layout.blocks.spelling import on_one_line
 from detofu._layout.replacements import CONTROLS
 from detofu.blocks import Block, BlockKind
 from detofu.values import UNREAD
@@ -63,7 +63,7 @@ class Prose:
     def _block(self, sheet: Sheet, draft: Draft) -> Block:
         page = sheet.page
         if found := draft.table:
-            rows = ("\t".join(" ".join(typed(c).split()) for c in row) for row in found.table.rows)
+            rows = ("\t".join(map(on_one_line, row)) for row in found.table.rows)
             sureness = round(float(page.clusters.confidences[found.clusters].min()), 4)
             text = "\n".join(row for row in rows if row.strip())
             return Block(draft.kind, text, found.table.box, sureness, table=found.table)

@@ -95,7 +95,7 @@ class Joiner:
 
     @cached_property
     def _compound_odds(self) -> float:
-        """Compounds fall at the ends of lines by chance. Any more hyphens there must split words."""
+        """Compounds fall at the ends of lines by chance. Any more hyphens there split words."""
         per_word = len(_INNER_HYPHEN.findall(self._text)) / len(self._text.split())
         by_chance = per_word * len(self._lines)
         splits = max(len(_SPLIT.findall(self._text)) - by_chance, 0)

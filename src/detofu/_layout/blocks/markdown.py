@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from detofu._layout.blocks.cues import BULLET
+from detofu._layout.blocks.spelling import on_one_line
 from detofu.blocks import Block, BlockKind
 from detofu.tables import Table
 
@@ -50,7 +51,7 @@ def _table(table: Table) -> str:
 
 
 def _cell(text: str) -> str:
-    return _escaped_inline(" ".join(text.split()))
+    return _escaped_inline(on_one_line(text))
 
 
 def _escaped(text: str) -> str:

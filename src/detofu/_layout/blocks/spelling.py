@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from functools import reduce
+
+from detofu._scripts import is_ideographic
 
 
 def _ordinary(form: str) -> str:
@@ -22,3 +25,13 @@ def typed(text: str) -> str:
     """With ordinary punctuation for the vertical, and one space for several."""
     text = _SPACES.sub(" ", text.translate(_VERTICAL_FORMS))
     return text.strip(_INVISIBLE) or text
+
+
+def on_one_line(cell: str) -> str:
+    lines = [" ".join(typed(line).split()) for line in cell.split("\n")]
+    return reduce(_continued, filter(None, lines), "").lstrip()
+
+
+def _continued(text: str, line: str) -> str:
+    is_unspaced = is_ideographic(text[-1:]) and is_ideographic(line[0])
+    return text + line if is_unspaced else f"{text} {line}"
