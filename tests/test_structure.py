@@ -12,7 +12,7 @@ import detofu
 PACKAGE = Path(detofu.__file__).parent
 STAGES = {"_content", "_fonts", "_render", "_classify", "_decide", "_layout", "_write"}
 SHARED = {"errors", "settings", "values", "tables", "_values", "_scripts", "_io", "_pdf"}
-SHARED |= {"_word_values", "_spelling"}
+SHARED |= {"blocks", "_word_values", "_spelling"}
 NAMED_TUPLES = {"_asdict", "_fields", "_make", "_replace"}  # public, despite their underscores
 
 
