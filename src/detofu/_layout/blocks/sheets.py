@@ -103,7 +103,9 @@ def _with_upright_labels(lines: list[Line]) -> list[Line]:
         below = (left < levels) & (levels < right) & within(gaps, _AFTER_UPRIGHT)
         if not below.any() or not cues.is_label(line.text):
             return line
-        return replace(line, turn=DOWN, left=top, right=bottom, level=(left + right) / 2)
+        alone = -1 - line.drawn  # the layer takes the labels of several columns for one line
+        level = (left + right) / 2
+        return replace(line, turn=DOWN, left=top, right=bottom, level=level, number=alone)
 
     return list(map(in_column, lines))
 
