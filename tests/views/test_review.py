@@ -376,6 +376,15 @@ def test_search_finds_the_glyphs_of_a_word_and_not_their_namesakes(review):
     assert (page.text_content("#found"), settled(page)) == ("0 glyphs found", 0)
 
 
+def test_search_finds_a_short_word_as_it_should_be(review):
+    page = review(broken("mincho", JAPANESE))
+    correct(page, "力", "カ")
+    find(page, "電力")
+    assert (tiles(page), passages(page)[0][:2]) == ("カ", "電カ")
+    find(page, "力")
+    assert "カ" in tiles(page)
+
+
 def test_a_passage_has_its_page_its_direction_and_its_line_as_drawn(review):
     def steps():
         """From the first drawn glyph to the last."""

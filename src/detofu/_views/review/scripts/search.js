@@ -66,11 +66,19 @@ function byFont(query) {
   return withMember((member) => name.length >= SHORTEST_INEXACT && folded(member.font).includes(name));
 }
 
+function differingByOne(chars) {
+  const literals = chars.map((char) => [...folded(char)].map(literal).join(""));
+  return holding(marksMatching(literals.map((_, at) => literals.with(at, "(.)").join(""))));
+}
+
 // People also type a word as the page shows it, and then its misread character is the one to find.
+// Too much differs by one character from a short word, so there it must be among the readings.
 function byMisreading(query) {
-  const chars = [...query.replace(/\s/gu, "")].map((char) => [...folded(char)].map(literal).join(""));
-  if (chars.length < SHORTEST_INEXACT) return new Map();
-  return holding(marksMatching(chars.map((_, at) => chars.with(at, "(.)").join(""))));
+  const chars = [...query.replace(/\s/gu, "")];
+  if (chars.length >= SHORTEST_INEXACT) return differingByOne(chars);
+  const mayBeMeant = (question) => question.readings.some(([text]) => text !== question.text && chars.includes(text));
+  if (chars.length <= 1) return those(mayBeMeant);
+  return new Map([...differingByOne(chars)].filter(([question]) => mayBeMeant(question)));
 }
 
 const WAYS = [
