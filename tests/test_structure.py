@@ -11,8 +11,9 @@ import detofu
 
 PACKAGE = Path(detofu.__file__).parent
 STAGES = {"_content", "_fonts", "_render", "_classify", "_decide", "_layout", "_write"}
+STAGES |= {"_outlines"}
 SHARED = {"errors", "settings", "values", "tables", "_values", "_scripts", "_io", "_pdf"}
-SHARED |= {"blocks", "_word_values", "_spelling"}
+SHARED |= {"blocks", "_batches", "_word_values", "_spelling"}
 NAMED_TUPLES = {"_asdict", "_fields", "_make", "_replace"}  # public, despite their underscores
 
 

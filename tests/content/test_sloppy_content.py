@@ -90,3 +90,16 @@ def test_a_push_buttons_face_is_read_but_not_a_tick():
 
     builder.page().Annots = [button("Send", 1 << 16), button("4", 0)]
     assert detofu.extract_text(builder.bytes()).split() == ["Send"]
+
+
+@pytest.mark.parametrize(
+    "ending", ["9 0 0 9", "0 0 1 1 re W", "q 0 0 0 0 0 0 cm", "BT 3 Tr (", "<"]
+)
+def test_nothing_that_a_page_leaves_unfinished_reaches_the_next(ending):
+    builder, font = Builder.of("serif", "Illinois mills")
+    del builder.pdf.pages[0]
+    builder.page(builder.show(font, "Illinois"), ending)
+    builder.page("cm", builder.show(font, "mills"))
+    alone, second = (detofu.open(builder.bytes(), pages=p).pages[-1] for p in ([2], [1, 2]))
+    assert second.text == "mills\n"
+    assert second.chars == alone.chars

@@ -66,6 +66,12 @@ def test_a_copy_that_fakes_bold_counts_once():
     )
 
 
+def test_copies_count_once_in_whatever_order_they_are_shifted():
+    builder, font = mapped("serif", "Sales")
+    marks = [("Sales", 40 + shift) for shift in (0, 0.4, 0.2, 0.1)]
+    assert detofu.extract_text(placed(builder, font, marks)) == as_read("Sales")
+
+
 def test_a_block_that_is_drawn_anew_does_not_mix_with_the_first():
     builder, font = mapped("serif", "Sales")
     marks = [("Sales", 40, 700 - 20 * row) for row in range(7)]

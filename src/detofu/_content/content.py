@@ -5,9 +5,10 @@ import pikepdf
 from pikepdf import Dictionary, Name, Stream
 
 from detofu._content import operations as step
-from detofu._content import path_boxes, spans
+from detofu._content import parsing, path_boxes, spans
 from detofu._content.layers import Layers
 from detofu._content.operations import Operations
+from detofu._content.parsing import Parsed
 from detofu._content.source import Source
 from detofu._content.spans import HIDDEN, UNCLIPPED, PlacedSpans, Span
 from detofu._content.structure import Structure
@@ -15,7 +16,6 @@ from detofu._content.tokens import Tokens
 from detofu._io.limits import PastLimitError
 from detofu._pdf import objects, syntax
 from detofu._pdf.handles import FontFinder, Resources, ShownFont
-from detofu._pdf.streams import decoded
 from detofu._values import ContentSource, Ints
 from detofu.settings import Limits
 
@@ -35,7 +35,7 @@ class Document:
 class Content:
     """Of one page. The subjects of its operations' rows are places in these lists."""
 
-    def __init__(self, document: Document, page: pikepdf.Object) -> None:
+    def __init__(self, document: Document, page: pikepdf.Object, own: Parsed) -> None:
         self.document, self.page = document, page
         self.strings: list[bytes] = []
         self.sources: list[ContentSource] = []
@@ -47,12 +47,12 @@ class Content:
         self.contours: list[int] = []  # see `intricate_contours`
         self._forms: dict[_Callers, Operations] = {}
         # qpdf has already pushed inherited resources down to each page.
-        body = self._read(page, objects.contents(page), (objects.child(page, Name.Resources),), ())
-        self._parts = [Operations.of([step.BEGIN_TEXT]), *_enclosed(body)]
+        body = self._read(page, own, (objects.child(page, Name.Resources),), ())
+        # Its first row stands for the initial state.
+        self.parts = [Operations.of([step.BEGIN_TEXT]), *_enclosed(body)]
 
-    def operations(self) -> Operations:
-        """Its first row stands for the initial state."""
-        return Operations.joined(self._parts)
+    def __len__(self) -> int:
+        return sum(map(len, self.parts))
 
     def add_form(
         self, form: pikepdf.Object, resources: Resources, placement: list[float], span: Span | None
@@ -61,7 +61,7 @@ class Content:
         drawn = self._form(form, resources, ())
         if drawn.shows_text:
             move = Operations.of([step.TRANSFORM], placement)
-            self._parts += _enclosed(move, self._within(span, drawn) if span else drawn)
+            self.parts += _enclosed(move, self._within(span, drawn) if span else drawn)
         return drawn.shows_text
 
     def _form(self, form: pikepdf.Object, resources: Resources, callers: _Callers) -> Operations:
@@ -73,7 +73,7 @@ class Content:
             raise PastLimitError(f"its forms are nested over {deepest} deep", "nesting")
         if key not in self._forms:
             own = (objects.child(form, Name.Resources), *resources)
-            body = self._read(form, [form], own, (*callers, form.objgen))
+            body = self._read(form, next(parsing.parsed([[form]])), own, (*callers, form.objgen))
             whole = _NONE
             if body.shows_text or (body.steps == step.IMAGE).any():
                 whole = Operations.joined(_enclosed(*_frame(form), body))
@@ -89,24 +89,19 @@ class Content:
         return Operations.joined([opening, body, Operations.of([step.END_SPAN])])
 
     def _read(
-        self,
-        owner: pikepdf.Object,
-        streams: list[pikepdf.Object],
-        resources: Resources,
-        callers: _Callers,
+        self, owner: pikepdf.Object, own: Parsed, resources: Resources, callers: _Callers
     ) -> Operations:
-        data = list(map(decoded, streams))
-        self.damaged |= None in data
-        content = b"\n".join(filter(None, data))
-        tokens, has_spans = Tokens(content), b"BDC" in content
+        streams, content, tokens = own.decoded.streams, own.decoded.content, own.tokens
+        self.damaged |= own.decoded.damaged
+        has_spans = b"BDC" in content
         speakers = self.document.structure.speakers(owner) if has_spans else {}
         replaces = has_spans and bool(
             speakers or b"/ActualText" in content or _has_named_text(resources)
         )
-        parsed, places, piece_places = step.parse(tokens, with_paint=replaces)
-        if (parsed.numbers[parsed.steps == step.MODE, 0] == step.CLIP_ONLY).any():
+        parsed, places, piece_places = own.operations, own.places, own.piece_places
+        if replaces or (parsed.numbers[parsed.steps == step.MODE, 0] == step.CLIP_ONLY).any():
             parsed, places, piece_places = step.parse(tokens, with_paint=True)
-        source = Source(tuple(streams), resources, tokens, piece_places, speakers)
+        source = Source(streams, resources, tokens, piece_places, speakers)
 
         shows = parsed.steps >= step.SHOW
         self.has_images |= not shows.any() and tokens.count(b"c") > _CURVES_OF_A_PICTURE

@@ -1,8 +1,7 @@
-"""Record which glyphs a page shows, and the state that each string is shown in."""
+"""Record all that each page shows, before anything is known of its fonts' glyphs."""
 
 from dataclasses import dataclass
-from itertools import chain
-from operator import getitem
+from itertools import accumulate, pairwise
 
 import numpy as np
 import pikepdf
@@ -12,9 +11,9 @@ from detofu._content import operations as step
 from detofu._content import stand_ins
 from detofu._content.content import Content
 from detofu._content.path_boxes import EVERYWHERE
+from detofu._content.shown_strings import ShownStrings
 from detofu._content.spans import HIDDEN, UNCLIPPED, PlacedSpans
 from detofu._content.stand_ins import StandIn
-from detofu._content.state import State, bounded
 from detofu._pdf import objects
 from detofu._pdf.handles import ShownFont
 from detofu._values import Bools, ContentSource, Floats, Ints, Points, Replacement
@@ -50,60 +49,51 @@ class Record:
 
 
 @np.errstate(all="ignore")
-def record(content: Content) -> Record:
-    operations, table = content.operations(), content.document.fonts
-    rows = np.flatnonzero(operations.steps >= step.KERN)
-    state, is_string = State(operations, rows), operations.steps[rows] != step.KERN
-    fonts = [*content.fonts, table.find(None)] if len(rows) else []  # -1 is the default
-    tables = map([font.glyphs_of for font in fonts].__getitem__, state.fonts[is_string].tolist())
-    strings = map(content.strings.__getitem__, operations.subjects[rows[is_string]].tolist())
-    glyph_lists = list(map(getitem, tables, strings))
-    lengths = np.zeros(len(rows), int)
-    lengths[is_string] = list(map(len, glyph_lists))
-    shown = np.flatnonzero(lengths)
+def record(pages: list[Content]) -> list[Record]:
+    """Each page leaves the state as it found it, so they can be taken as one."""
+    shown = ShownStrings(pages)
+    bounds = pairwise(accumulate(map(len, pages), initial=0))
+    return [_of_page(page, slice(*rows), shown) for page, rows in zip(pages, bounds, strict=True)]
 
-    lines, matrices = state.lines()
-    stretches = state.parameter(step.WIDTH, 100) / 100
-    vertical = np.array([font.vertical for font in fonts], bool)[state.fonts]
-    kerns = operations.numbers[rows, 0] * ~is_string * state.sizes / -1000
-    kerns *= np.where(vertical, 1, stretches)
-    # An adjustment shifts the next string, unless a move comes between them.
-    following = np.searchsorted(shown, np.arange(len(rows)))
-    same_line = np.append(lines[shown], -1)[following] == lines
-    shifts = np.bincount(following, kerns * same_line, len(shown) + 1)[:-1]
-    spacings = state.parameter(step.CHAR_SPACING), state.parameter(step.WORD_SPACING)
-    parameters = np.array([state.sizes, *spacings, stretches, state.parameter(step.RISE)])
 
-    spans = PlacedSpans(operations, content.spans)
-    counts = np.zeros(len(operations), int)
-    counts[rows] = lengths
-    drawn = stand_ins.find(spans, operations, state, counts, table)
-    counts[[stand_in.row for stand_in in drawn]] = 1
-    clips, images = state.clips(), np.flatnonzero(operations.steps == step.IMAGE)
+def _of_page(page: Content, rows: slice, shown: ShownStrings) -> Record:
+    operations, own = (
+        shown.operations[rows],
+        slice(*shown.rows.searchsorted([rows.start, rows.stop])),
+    )
+    string_rows = shown.rows[own] - rows.start
+
+    def boxes(of: Ints) -> Floats:
+        return shown.state.boxes(of + rows.start) if len(of) else np.zeros((0, 4))
+
+    spans, counts = PlacedSpans(operations, page.spans), np.zeros(len(operations), int)
+    counts[string_rows] = shown.lengths[own]
+    drawn = stand_ins.find(spans, operations, boxes, counts, page.document.fonts)
+    for stand_in in drawn:
+        counts[stand_in.row] = 1
+    is_clipped = step.CLIP in operations.steps
     return Record(
-        np.fromiter(chain.from_iterable(glyph_lists), np.int32),
-        lengths[shown].astype(np.int32),
-        strings=operations.subjects[rows[shown]].astype(np.int32),
-        lines=lines[shown].astype(np.int32),
-        ordinals=np.cumsum(is_string, dtype=np.int32)[shown] - 1,
-        visible=state.visible()[shown],
-        in_off_layer=spans.within(HIDDEN)[rows[shown]],
-        unclipped=spans.within(UNCLIPPED)[rows[shown]],
-        clips=None if clips is None else clips[shown].astype(np.float32),
-        matrices=bounded(np.array(matrices)[:, shown]),
-        parameters=np.vstack([parameters[:, shown], shifts]).astype(np.float32),
-        sources=tuple(content.sources),
-        page_box=page_box(content.page),
-        replacements=tuple(
-            span for span, _, _ in spans.replacements(counts) if span.start < span.end
-        ),
+        shown.glyphs[shown.glyphs_before[own.start] : shown.glyphs_before[own.stop]],
+        shown.lengths[own],
+        strings=shown.subjects[own],
+        lines=shown.lines[own],
+        ordinals=shown.ordinals(own, rows.start),
+        visible=shown.visible[own],
+        in_off_layer=spans.within(HIDDEN)[string_rows],
+        unclipped=spans.within(UNCLIPPED)[string_rows],
+        clips=shown.clips[own] if shown.clips is not None and is_clipped else None,
+        matrices=shown.matrices[:, own],
+        parameters=shown.parameters[:, own],
+        sources=tuple(page.sources),
+        page_box=page_box(page.page),
+        replacements=tuple(s for s, _, _ in spans.replacements(counts) if s.start < s.end),
         stand_ins=drawn,
-        notes=tuple(content.notes),
-        fonts=content.font_names,
-        pictures=state.boxes(images) if len(images) else np.zeros((0, 4)),
-        contours=tuple(content.contours),
-        has_images=content.has_images,
-        damaged=content.damaged,
+        notes=tuple(page.notes),
+        fonts=page.font_names,
+        pictures=boxes(np.flatnonzero(operations.steps == step.IMAGE)),
+        contours=tuple(page.contours),
+        has_images=page.has_images,
+        damaged=page.damaged,
     )
 
 

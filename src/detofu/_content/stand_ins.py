@@ -1,6 +1,7 @@
 """Give a mark to each /ActualText that stands for paths or images (ISO 32000-1, 14.9.4)."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,9 +9,8 @@ import numpy as np
 from detofu._content import operations as step
 from detofu._content.path_boxes import EVERYWHERE
 from detofu._content.spans import HIDDEN, PlacedSpans
-from detofu._content.state import State
 from detofu._pdf.handles import FontFinder
-from detofu._values import Ints, PageMarks
+from detofu._values import Floats, Ints, PageMarks
 
 # Of a line of text, in ems: the height of its ink, how far that hangs down, and a letter's width.
 _INK_HEIGHT, _INK_DEPTH, _LETTER_WIDTH = 0.8, 0.1, 0.5
@@ -27,7 +27,11 @@ class StandIn:
 
 
 def find(
-    spans: PlacedSpans, operations: step.Operations, state: State, counts: Ints, fonts: FontFinder
+    spans: PlacedSpans,
+    operations: step.Operations,
+    boxes_of: Callable[[Ints], Floats],
+    counts: Ints,
+    fonts: FontFinder,
 ) -> list[StandIn]:
     """In drawing order. `counts` has the number of marks of each row."""
     bare = [s for s in spans.replacements(counts) if s[0].start == s[0].end and s[0].text.strip()]
@@ -39,7 +43,7 @@ def find(
     for span, begin, end in bare:
         if not len(rows := begin + np.flatnonzero(paints[begin:end])):
             continue
-        boxes = state.boxes(rows)
+        boxes = boxes_of(rows)
         corner = boxes[:, :2].min(axis=0)
         width, height = (boxes[:, 2:].max(axis=0) - corner).tolist()
         if 0 < width * height < math.inf:

@@ -1,7 +1,10 @@
 """A content stream's tokens as columns. A long document has millions, so none is an object."""
 
 import re
+from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -14,7 +17,8 @@ _WORD = re.compile(rb"/?[A-Za-z][^\s/\]]*+")
 _NUMBER_BEFORE_WORD = re.compile(rb"(?<= )[-+.\d]++(?=[A-Za-z'\"])")
 _BEGINS_NUMBER, _ENDS_WORD = np.zeros((2, 256), bool)
 _BEGINS_NUMBER[list(b"+-.0123456789")] = True
-_ENDS_WORD[[*range(ord("A"), ord("z") + 1), ord("*")]] = True
+_ENDS_WORD[[*range(ord("A"), ord("z") + 1), *b"*'\""]] = True
+_BARRIER = b" n" * 6 + b" "  # ends a path, and leaves no operands for the next content to take
 _SPACE = ord(" ")
 _LONGEST_NUMBER, _LARGEST_NUMBER = 15, 1e9  # so many digits are exact in a float
 _FEW, _PACKED = 64, 8  # more tokens than that are compared as integers, if they fit into one
@@ -26,21 +30,32 @@ _WORTHS = _POWERS[-2::-1].copy()
 class Tokens:
     """The brackets of arrays are left out, and `syntax.PIECE` stands for each of `pieces`."""
 
-    def __init__(self, content: bytes) -> None:
-        bare, self.pieces = syntax.without_pieces(content)
-        # Viewers pass over an operator that stands inside the array of a TJ.
-        bare = _ARRAY_WITH_WORDS.sub(lambda array: _WORD.sub(b" ", array[0]), bare)
-        self._split(b" %b " % bare.translate(_BLANKS) + b" " * _LONGEST_NUMBER)
+    def __init__(self, *contents: bytes) -> None:
+        bares, self._pieces_of = zip(*map(_bare, contents), strict=True)
+        self.pieces: list[bytes] = list(chain.from_iterable(self._pieces_of))
+        self._split(bares)
         firsts, lasts = self._bytes.take(self._starts), self._bytes.take(self._ends - 1)
         if (_BEGINS_NUMBER.take(firsts) & _ENDS_WORD.take(lasts)).any():  # as in 12Tf
-            self._split(_NUMBER_BEFORE_WORD.sub(rb"\g<0> ", self._text))
+            self._split([_NUMBER_BEFORE_WORD.sub(rb"\g<0> ", b" " + bare) for bare in bares])
 
-    def _split(self, text: bytes) -> None:
-        self._text = text
+    def _split(self, bares: Sequence[bytes]) -> None:
+        self._text = b" %b " % _BARRIER.join(bares) + b" " * _LONGEST_NUMBER
         self._bytes = np.frombuffer(self._text, np.uint8)
         blank, solidus = self._bytes == _SPACE, self._bytes == ord("/")
         self._starts = np.flatnonzero(~blank[1:] & (blank[:-1] | solidus[1:])) + 1
         self._ends = np.flatnonzero(~blank[:-1] & (blank[1:] | solidus[1:])) + 1
+        self._lengths_of = list(map(len, bares))
+
+    def parts(self) -> Iterator[tuple[int, int, "Tokens"]]:
+        """For each of the contents: where its tokens begin and end among these, and they alone."""
+        keys, offset = self.keys(), 1
+        for length, pieces in zip(self._lengths_of, self._pieces_of, strict=True):
+            start, end = np.searchsorted(self._starts, (offset, offset + length)).tolist()
+            offset += length + len(_BARRIER)
+            part, own = copy(self), slice(start, end)
+            part._starts, part._ends, part._keys = self._starts[own], self._ends[own], keys[own]
+            part.pieces, part._pieces_of, part._lengths_of = pieces, (pieces,), [length]
+            yield start, end, part
 
     def __getitem__(self, place: int) -> bytes:
         return self._text[self._starts[place] : self._ends[place]]
@@ -94,6 +109,14 @@ class Tokens:
         shifted = _WORTHS[-width:] @ digits.astype(float) / _POWERS[width - whole]
         values = 10 * shifted - 9 * np.floor(shifted)
         return np.where(minus, -values, values) * (values < _LARGEST_NUMBER)
+
+
+def _bare(content: bytes) -> tuple[bytes, list[bytes]]:
+    """With plain spaces between its tokens; and its pieces."""
+    bare, pieces = syntax.without_pieces(content)
+    # Viewers pass over an operator that stands inside the array of a TJ.
+    bare = _ARRAY_WITH_WORDS.sub(lambda array: _WORD.sub(b" ", array[0]), bare)
+    return bare.translate(_BLANKS), pieces
 
 
 def key(operator: bytes) -> int:

@@ -5,6 +5,7 @@ import pikepdf
 
 from detofu._fonts.describe import describe, glyph_uses
 from detofu._fonts.font import FontTable
+from detofu._fonts.inflated import Inflater
 from detofu._pdf.handles import FontUse
 from detofu._values import Bools, Floats, GlyphMetrics, GlyphUse
 
@@ -19,9 +20,11 @@ def describe_fonts(
     metrics = GlyphMetrics(*np.zeros((3, count)), *np.zeros((3, count), bool))
     fonts: list[FontUse] = []
     glyphs: dict[int, GlyphUse] = {}
+    inflater = Inflater(pdf)
     for index, font in enumerate(table.shown()):
-        description = describe(pdf, font, visible, mirroring)
-        glyphs |= glyph_uses(pdf, font, index, description, visible)
+        twin = inflater.twin(font)
+        description = describe(pdf, font, twin, visible, mirroring)
+        glyphs |= glyph_uses(pdf, twin, index, description, visible)
         fonts.append(use := description.use)
         metrics.displacements[use.glyphs] = description.displacements
         metrics.advances[use.glyphs] = description.advances

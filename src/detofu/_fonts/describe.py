@@ -10,7 +10,6 @@ from detofu._fonts.drawable_copy import drawable_copy, upright
 from detofu._fonts.font import Font
 from detofu._fonts.hints import hints, hints_without_glyphs
 from detofu._fonts.type3_size import Size
-from detofu._pdf import objects
 from detofu._pdf.handles import FontUse
 from detofu._values import Bools, Claim, Floats, FontFacts, GlyphUse, Witness
 
@@ -23,10 +22,12 @@ class Description:
     unheeded: dict[bytes, str]  # what its map says, but so badly that PDFium does not read it
 
 
-def describe(pdf: pikepdf.Pdf, font: Font, visible: Bools, mirroring: Floats) -> Description:
-    objects.data(font.program)  # past the limit, it is refused before PDFium inflates it
+def describe(
+    pdf: pikepdf.Pdf, font: Font, twin: Font, visible: Bools, mirroring: Floats
+) -> Description:
+    """PDFium is asked about the `twin`, whose program is inflated."""
     glyphs = np.array(list(font.numbers.values()))
-    shown_as, codes = drawable_copy(pdf, font)
+    shown_as, codes = drawable_copy(pdf, twin)
     mirrored = font.type3 and bool(mirroring[glyphs].sum() > 0)
     if font.type3:
         size, drawable = type3_size.fit(pdf, shown_as, codes, mirrored), True
@@ -45,7 +46,7 @@ def describe(pdf: pikepdf.Pdf, font: Font, visible: Bools, mirroring: Floats) ->
     existing = font.existing_map()
     mapped = existing.texts
     doubted = facts.drawable and existing.is_malformed
-    unheeded = _unheeded(pdf, font, mapped, visible) if doubted else {}
+    unheeded = _unheeded(pdf, twin, mapped, visible) if doubted else {}
     use = FontUse(
         facts,
         glyphs,

@@ -118,9 +118,14 @@ class Font:
         return child(self.glyph_holder, Name.FontDescriptor)
 
     @cached_property
+    def program_key(self) -> Name:
+        keys = (Name.FontFile, Name.FontFile2, Name.FontFile3)
+        return next((key for key in keys if isinstance(self.descriptor.get(key), Stream)), keys[0])
+
+    @cached_property
     def program(self) -> Stream | None:
-        files = map(self.descriptor.get, (Name.FontFile, Name.FontFile2, Name.FontFile3))
-        return next((file for file in files if isinstance(file, Stream)), None)
+        file = self.descriptor.get(self.program_key)
+        return file if isinstance(file, Stream) else None
 
     @property
     def kind(self) -> str:

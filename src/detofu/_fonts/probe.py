@@ -4,6 +4,7 @@ import ctypes
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pikepdf
@@ -27,33 +28,42 @@ _PITCH = 10_000  # between lines: even a Type 3 glyph of hundreds of units stays
 @dataclass(frozen=True)
 class Metrics:
     advances: Floats  # in text space units, signed: negative down a vertical line
-    boxes: Floats  # left, bottom, right and top
+    boxes: Floats  # left, bottom, right and top; none unless they were asked for
     embedded: bool  # false if PDFium would draw with a substitute
 
 
-def measure(font: pikepdf.Object, codes: list[bytes], vertical: bool) -> Metrics:
+def measure(
+    font: pikepdf.Object, codes: list[bytes], vertical: bool, with_boxes: bool = False
+) -> Metrics:
     """Show the codes one after another, and see where each begins."""
     rows = ["".join(f"<{c.hex()}> Tj " for c in [*batch, batch[0]]) for batch in _batches(codes)]
     advances: list[float] = []
-    boxes: list[tuple[float, ...]] = []
+    boxes: list[Floats] = []
     embedded = False
-    with pdfium.scratch_pages(
-        font, ((_PAGE, f"BT /F {_SIZE} Tf {row}ET") for row in rows)
-    ) as document:
-        for page in document:
-            shown = list(page.get_objects(max_depth=1))
-            matrices = [mark.get_matrix() for mark in shown]
-            advances += np.diff([m.f if vertical else m.e for m in matrices]).tolist()
-            for mark, matrix in zip(shown[:-1], matrices, strict=False):
-                left, bottom, right, top = mark.get_bounds()
-                boxes.append((left - matrix.e, bottom - matrix.f, right - matrix.e, top - matrix.f))
-            if shown:
-                embedded = raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(shown[0])) == 1
-            page.close()
+    pages = ((_PAGE, f"BT /F {_SIZE} Tf {row}ET") for row in rows)
+    with pdfium.scratch_pages(font, pages) as document:
+        for page in document:  # all stay open, or PDFium would load the font again for each
+            count = raw.FPDFPage_CountObjects(page)
+            marks = list(map(partial(raw.FPDFPage_GetObject, page.raw), range(count)))
+            origins = _origins(marks)
+            advances += np.diff(origins[:, int(vertical)]).tolist()
+            if with_boxes:
+                bounds = [mark.get_bounds() for mark in page.get_objects(max_depth=1)]
+                boxes += list(np.reshape(bounds, (-1, 4)) - np.tile(origins, 2))[:-1]
+            if marks:
+                embedded = raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(marks[0])) == 1
     if len(advances) != len(codes):  # PDFium could not load the font at all
         advances = [-1.0 if vertical else 0.5] * len(codes)
         return Metrics(np.array(advances), np.zeros((len(codes), 4)), embedded=False)
     return Metrics(np.array(advances) / _SIZE, np.array(boxes) / _SIZE, embedded)
+
+
+def _origins(marks: list[raw.FPDF_PAGEOBJECT]) -> Floats:
+    """The wrappers of pypdfium2 would take ten times as long as PDFium does."""
+    matrices = (raw.FS_MATRIX * len(marks))()
+    for mark, matrix in zip(marks, matrices, strict=True):
+        raw.FPDFPageObj_GetMatrix(mark, matrix)
+    return np.frombuffer(matrices, np.float32).reshape(-1, 6)[:, 4:].astype(float)
 
 
 def ink(font: pikepdf.Object, codes: list[bytes], boxes: Floats) -> Floats:
@@ -100,7 +110,6 @@ def read(font: pikepdf.Object, codes: list[bytes]) -> dict[bytes, Claim]:
             for line, (text, mapped) in _read_lines(page.get_textpage()).items():
                 if 0 <= line < len(batch):
                     claims[batch[line]] = _claim(batch[line], text, mapped)
-            page.close()
     return claims
 
 
@@ -118,10 +127,11 @@ def _lines(codes: list[bytes]) -> str:
     )
 
 
-def _read_lines(text: pypdfium2.PdfTextPage) -> dict[int, tuple[str, bool]]:
+def _read_lines(page: pypdfium2.PdfTextPage) -> dict[int, tuple[str, bool]]:
     x, y = ctypes.c_double(), ctypes.c_double()
     lines: dict[int, tuple[str, bool]] = {}
-    for index in range(text.count_chars()):
+    count, text = page.count_chars(), page.raw
+    for index in range(count):
         if raw.FPDFText_IsGenerated(text, index) != 1:
             raw.FPDFText_GetCharOrigin(text, index, x, y)
             line = round(-y.value / _PITCH)

@@ -65,7 +65,7 @@ def _measured(
     scaled = copy.copy()
     scaled.FontMatrix = [number / unit for number in matrix]
     scaled = pdf.make_indirect(scaled)
-    metrics = probe.measure(scaled, codes, vertical=False)
+    metrics = probe.measure(scaled, codes, vertical=False, with_boxes=True)
     return metrics.advances * unit, probe.ink(scaled, codes, metrics.boxes) * unit
 
 

@@ -7,11 +7,11 @@ a single column that were drawn out of turn.
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate, groupby, pairwise, starmap
-from operator import itemgetter
+from itertools import accumulate, pairwise, starmap
 
 import numpy as np
 
+from detofu._batches import batches
 from detofu._layout import bands, overprints, segments, spacing, vertical
 from detofu._layout.segments import DOWN, RUN_STEP, Segments, parallel, within
 from detofu._scripts import is_full_width
@@ -32,10 +32,8 @@ _RUNS_AT_ONCE = 128  # compared with all the others
 
 
 def arrange(pages: list[PageMarks]) -> list[Flow]:
-    """Many pages are worked on at once: for one, NumPy's overhead would outweigh its work."""
-    batches = np.cumsum([len(page.glyphs) for page in pages]) // _MARKS_AT_ONCE
-    groups = groupby(zip(batches.tolist(), pages, strict=True), itemgetter(0))
-    return [flow for _, group in groups for flow in _flows([page for _, page in group])]
+    groups = batches(pages, lambda page: len(page.glyphs), _MARKS_AT_ONCE)
+    return [flow for group in groups for flow in _flows(group)]
 
 
 def arrange_in_groups(page: PageMarks, groups: Ints) -> Flow:
@@ -80,9 +78,10 @@ def _ordered(shown: PageMarks, pages: Ints) -> tuple[Ints, Ints, Bools, Segments
     lines += (2 * runs.pages + glosses) * len(starts)  # furigana follow the rest of their page
     lines = bands.from_the_top(runs, _columns_from_the_right(runs, lines), glosses)
     along = (runs.heads / runs.directions[_first_of(lines)]).real
-    line_of = np.repeat(lines, lengths)
-    order = np.lexsort((np.repeat(along, lengths), line_of))
-    return rows[order], line_of[order], np.repeat(glosses, lengths)[order], marks[order]
+    ranked = np.lexsort((along, lines))
+    order, lengths = segments.ranges(starts[ranked], lengths[ranked]), lengths[ranked]
+    lines, glosses = np.repeat(lines[ranked], lengths), np.repeat(glosses[ranked], lengths)
+    return rows[order], lines, glosses, marks[order]
 
 
 def _neighbours(runs: Segments, wideness: Floats) -> tuple[list[tuple[int, int]], Bools]:
@@ -106,7 +105,7 @@ def _neighbours(runs: Segments, wideness: Floats) -> tuple[list[tuple[int, int]]
 
 def _nearly_level(runs: Segments) -> Iterator[tuple[Ints, Ints]]:
     """Batches of the pairs of runs that can meet. Sorting by level brings those together."""
-    levels = (runs.heads / runs.directions).imag + runs.pages * segments.FAR
+    levels = runs.levels
     by_level, reaches = np.argsort(levels), _NEARBY * runs.sizes
     for at in range(0, len(runs), _RUNS_AT_ONCE):
         batch = by_level[at : at + _RUNS_AT_ONCE]

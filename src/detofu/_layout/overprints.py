@@ -9,6 +9,8 @@ _REACH = 0.1  # ems from the original
 _SAME_SPOT = 1e-3  # points
 _SOON = 5  # moves of the text position
 _BANDS_PER_EM = 2
+_STEPS_PER_POINT, _PLACES = 1000, 1 << 24
+_SCRAMBLE = 0x5851F42D4C957F2D  # any large odd number
 
 
 def find(marks: PageMarks, segments: Segments) -> tuple[Bools, Bools]:
@@ -31,17 +33,24 @@ def find(marks: PageMarks, segments: Segments) -> tuple[Bools, Bools]:
 
 
 def _originals(glyphs: Ints, segments: Segments, reach: Floats) -> Ints:
-    """For each mark, an earlier one of the same glyph in nearly the same place, or -1."""
-    originals = np.full(len(glyphs), -1)
+    """For each mark, the last before it of the same glyph in nearly the same place, or -1."""
+    piles = np.arange(len(glyphs))  # each is known by its first mark
     bands = segments.heads.imag / segments.sizes.round(1).clip(min=0.1) * _BANDS_PER_EM
     kinds = segments.pages << 32 | glyphs
+    places = (segments.heads.real * _STEPS_PER_POINT).astype(np.int64) % _PLACES
     for shift in (0, 0.5):  # two grids, so that a pair that straddles one is whole in the other
-        order = np.lexsort((segments.heads.real, np.floor(bands + shift), kinds))
+        # One key sorts far quicker than three: a hash of the glyph and its band, then the place.
+        hashes = (kinds * _SCRAMBLE + np.floor(bands + shift).astype(np.int64)) * _SCRAMBLE
+        order = np.argsort(hashes & -_PLACES | places)
         one, other = order[:-1], order[1:]
         close = np.abs(segments.heads[one] - segments.heads[other]) < reach[one]
         close &= kinds[one] == kinds[other]
-        one, other = one[close], other[close]
-        originals[np.maximum(one, other)] = np.minimum(one, other)
+        if close.any():
+            starts = np.append(True, ~close)
+            firsts = np.minimum.reduceat(piles[order], np.flatnonzero(starts))
+            piles[order] = firsts[np.cumsum(starts) - 1]
+    originals, order = np.full(len(glyphs), -1), np.argsort(piles, kind="stable")
+    originals[order[1:]] = np.where(piles[order[1:]] == piles[order[:-1]], order[:-1], -1)
     return originals
 
 

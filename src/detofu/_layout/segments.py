@@ -31,6 +31,12 @@ def within(values: Floats, bounds: tuple[float, float]) -> Bools:
     return (values > bounds[0]) & (values < bounds[1])
 
 
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """The rows of some stretches, one stretch after another."""
+    ends = np.cumsum(lengths)
+    return np.arange(lengths.sum()) + np.repeat(starts - (ends - lengths), lengths)
+
+
 def parallel(directions: Points, others: Points | complex) -> Bools:
     return np.abs(directions - others) < _PARALLEL
 
@@ -57,11 +63,17 @@ class Segments:
     def lengths(self) -> Floats:
         return np.abs(self.tails - self.heads)
 
+    @property
+    def levels(self) -> Floats:
+        """Alike for those on one line of one page."""
+        return (self.heads / self.directions).imag + self.pages * FAR
+
     def offset_to(self, others: "Segments") -> Offset:
         """From each tail to the other's head."""
-        steps = (others.heads - self.tails) / self.directions / np.maximum(self.sizes, others.sizes)
-        steps = np.where(self.pages == others.pages, steps, FAR + FAR * 1j)
-        return Offset(steps.real, steps.imag)
+        steps = (others.heads - self.tails) * self.directions.conj()
+        steps[self.pages != others.pages] = complex(np.inf, np.inf)
+        sizes = np.maximum(self.sizes, others.sizes)
+        return Offset(steps.real / sizes, steps.imag / sizes)
 
     def in_line_with(self, others: "Segments", offset: Offset) -> Bools:
         return parallel(self.directions, others.directions) & (np.abs(offset.across) < _ON_LINE)
@@ -69,7 +81,7 @@ class Segments:
 
 def of_marks(marks: PageMarks, pages: Ints) -> Segments:
     heads = marks.origins + np.where(marks.vertical, 0, marks.across * _MIDDLE)
-    directions = np.exp(1j * np.angle(marks.forward))
+    directions = np.where(marks.forward, np.sign(marks.forward), 1)
     sizes = np.abs(marks.across).clip(min=1e-3)
     return Segments(heads, heads + marks.forward * marks.advances, directions, sizes, pages)
 
@@ -91,8 +103,8 @@ def run_starts(marks: Segments) -> Ints:
 def of_runs(marks: Segments, starts: Ints) -> Segments:
     """Each run lies on the line of its largest marks, not of a superscript at its end."""
     directions = marks.directions[starts]
-    turn = np.repeat(directions, np.diff(starts, append=len(marks)))
-    heads, tails, weights = marks.heads / turn, marks.tails / turn, marks.sizes**4
+    turn = np.repeat(directions.conj(), np.diff(starts, append=len(marks)))
+    heads, tails, weights = marks.heads * turn, marks.tails * turn, (marks.sizes**2) ** 2
     level = 1j * np.add.reduceat(heads.imag * weights, starts) / np.add.reduceat(weights, starts)
     return Segments(
         (np.minimum.reduceat(heads.real, starts) + level) * directions,

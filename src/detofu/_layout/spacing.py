@@ -42,9 +42,10 @@ def tracking(lines: Ints, gaps: Floats) -> Floats:
     starts = line_starts(lines)
     firsts = np.flatnonzero(starts)
     counts = np.diff(firsts, append=len(starts)) - 1
-    gaps = np.where(starts, np.inf, gaps)
-    quartiles = gaps[np.lexsort((gaps, lines))][firsts + counts // 4]
-    return np.where(counts >= _FEWEST_GAPS, quartiles.clip(*_TRACKING), 0)[lines]
+    # Each line's gaps lie within one of its number, so a single sort serves all the lines.
+    ranked = np.sort(lines + np.where(starts, _TRACKING[1], gaps.clip(*_TRACKING)))
+    quartiles = (ranked - lines)[firsts + counts // 4].astype(gaps.dtype)
+    return np.where(counts >= _FEWEST_GAPS, quartiles, 0)[lines]
 
 
 def spaces(gaps: Floats, tracking: Floats, ideographic: Bools) -> Bools:

@@ -12,6 +12,7 @@ _STACKED, _OFF_AXIS = (-0.85, 0.75), 0.75
 _ON_AXIS = 0.3
 _ABUTTING = (-0.45, 0.6)
 
+_LARGER_NEIGHBOUR = 3  # times the size of an upright number
 _MOST_IN_CELL = 4  # marks
 _MOST_PAIRS = 1 << 22
 
@@ -66,17 +67,15 @@ def _stacked(turned: Segments, vertical: Bools, ideographs: Bools) -> Bools:
 
 def _set_into(turned: Segments, in_column: Bools, loose: Bools) -> Bools:
     """Upright numbers (縦中横) that are drawn apart, into room that their column left for them."""
-    found = np.zeros(len(turned), bool)
-    for page in np.intersect1d(turned.pages[in_column], turned.pages[loose]):
-        cells, pieces = (
-            np.flatnonzero(rows & (turned.pages == page)) for rows in (loose, in_column)
-        )
-        if len(cells) * len(pieces) > _MOST_PAIRS:
-            continue
-        cell, piece = turned[cells[:, None]], turned[pieces]
-        follows, precedes = (
-            (within(offset.along, _ABUTTING) & (np.abs(offset.across) < _ON_AXIS)).any(axis=1)
-            for offset in (piece.offset_to(cell), cell.offset_to(piece))
-        )
-        found[cells] = follows | precedes
+    found, cells = np.zeros(len(turned), bool), np.flatnonzero(loose)
+    levels, pieces = turned.levels, np.flatnonzero(in_column)
+    pieces = pieces[np.argsort(levels[pieces])]
+    reaches = _LARGER_NEIGHBOUR * _ON_AXIS * turned.sizes[cells]
+    firsts, lasts = np.searchsorted(levels[pieces], levels[cells] + [-reaches, reaches])
+    if (lasts - firsts).sum() > _MOST_PAIRS:
+        return found
+    cells = np.repeat(cells, lasts - firsts)
+    cell, piece = turned[cells], turned[pieces[segments.ranges(firsts, lasts - firsts)]]
+    for offset in (piece.offset_to(cell), cell.offset_to(piece)):
+        found[cells[within(offset.along, _ABUTTING) & (np.abs(offset.across) < _ON_AXIS)]] = True
     return found

@@ -18,7 +18,8 @@ def child(parent: pikepdf.Object, key: Name) -> pikepdf.Object:
 
 
 def items(array: object) -> list[pikepdf.Object]:
-    return list(array) if isinstance(array, Array) else []
+    # An iterator would end with a C++ exception, which costs more than a short array does.
+    return [array[at] for at in range(len(array))] if isinstance(array, Array) else []
 
 
 def numbers(array: object, count: int) -> list[float] | None:
