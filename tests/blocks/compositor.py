@@ -21,6 +21,11 @@ CHARTS = [
     "and were sent to the printer before the thaw,",
     "as had been agreed.",
 ]
+HARBOUR = [
+    "港の測量は春に始まり秋の嵐が来るまで毎日続",
+    "けられたが冬の間は海に出られず作業場で地図",
+    "を描いた。",
+]
 
 
 def advance(char):

@@ -1,13 +1,8 @@
 import pytest
 
-from tests.blocks.compositor import CHARTS, SURVEY, Compositor, one_line
+from tests.blocks.compositor import CHARTS, HARBOUR, SURVEY, Compositor, one_line
 
 BOTH = [one_line(SURVEY), one_line(CHARTS)]
-HARBOUR = [
-    "港の測量は春に始まり秋の嵐が来るまで毎日続",
-    "けられたが冬の間は海に出られず作業場で地図",
-    "を描いた。",
-]
 
 
 def test_a_short_last_line_ends_a_paragraph():
@@ -153,6 +148,12 @@ def test_a_paragraph_runs_on_into_the_next_column_past_a_footnote():
         "1 See the log.",
         one_line(CHARTS),
     ]
+
+
+def test_a_sentence_runs_on_past_the_labels_of_a_figure():
+    page = Compositor().lines(CHARTS + SURVEY[:1], x=20).put("North Pier", 400, 700)
+    paragraphs = page.lines(SURVEY[1:], x=310, y=650).paragraphs()
+    assert paragraphs == [one_line(CHARTS), one_line(SURVEY), "North Pier"]
 
 
 def test_a_paragraph_stands_whole_on_the_page_where_it_begins():

@@ -22,6 +22,7 @@ _BRACKETED = re.compile("（[^（）]+）|【[^【】]+】")
 _DIVISION = re.compile(
     r"(?i)(?:chapter|chapitre|kapitel|capítulo|part|section|article|artikel|artículo|appendix"
     r"|глава|раздел|статья|κεφάλαιο|άρθρο) \d"
+    r"|\d{1,2} (?-i:[A-ZА-Я])\D+$"
 )
 _SECTION = re.compile(
     r"\d{1,2}(?:[.．]\d{1,2})+|[第제]\s?\w{1,4}\s?(?:[編编部章節节편장절](?:\s|$)|[条條]\s?（.+）$)"

@@ -19,8 +19,8 @@ from detofu.blocks import BlockKind
 
 _NUMBER = r"(?:\d{1,4}|[ivx]{1,6}|[IVX]{2,6}|[一二三四五六七八九十〇]{1,4})"
 _PAGE_NUMBER = re.compile(
-    rf"[-‐–—―−~(\[<|]*(?:(?i:page|p\.|seite|стр\.?|página|pag\.)|第)?{_NUMBER}[頁页쪽]?"
-    r"(?:(?:/|of|von|de|di|из|sur|,?共)\d{1,4}[頁页]?)?[-‐–—―−~)\]>|]*"
+    rf"[-‐–—―−~●•·(\[<|]*(?:(?i:page|p\.|seite|стр\.?|página|pag\.)|第)?{_NUMBER}[頁页쪽]?"
+    r"(?:(?:/|of|von|de|di|из|sur|,?共)\d{1,4}[頁页]?)?[-‐–—―−~●•·)\]>|]*"
 )
 # "Question 2" heads each page of an exam, and is not to be lost.
 _COUNTED_TITLE = re.compile(r"(?:[^\W\d]+\s?)\d+\s?[^\W\d]?[.:]?")

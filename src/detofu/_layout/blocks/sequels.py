@@ -50,15 +50,22 @@ def _unfinished(earlier: list[Draft], draft: Draft, indents: bool) -> Draft | No
     if draft.kind is not BlockKind.PARAGRAPH or not draft.paragraphs[0].opens_column:
         return None
     size, turn = draft.size, draft.lines[0].turn
+    in_sentence = draft.lines[0].text[0].islower() and len(draft.lines) > 1
     for other in reversed(earlier):
         if other.kind is BlockKind.HEADING:
             break
+        if in_sentence and _is_narrower(other, draft):  # the labels of a figure, in any size
+            continue
         if other.kind in _RUNNING_TEXT and other.lines[0].turn == turn:
             if like_sized(other.size, size):
                 return other if _goes_on(other, draft, indents, other is earlier[-1]) else None
             if other.size > size:
                 break
     return None
+
+
+def _is_narrower(draft: Draft, other: Draft) -> bool:
+    return all(line.width < _LIKE_MEASURE * other.lines[0].width for line in draft.lines)
 
 
 def _goes_on(start: Draft, rest: Draft, indents: bool, adjacent: bool) -> bool:
