@@ -1,5 +1,7 @@
 """Take the first guess at each of some drawings, which may not be glyphs at all."""
 
+import re
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,7 +9,11 @@ from detofu._classify.recogniser import Recogniser, Sight, recogniser
 from detofu._values import Floats, Glance
 
 _ICONS = "Icons"
-_UNUSUAL = 3.0  # nats against a small capital, a turned form or a foreign script
+# Without its size, a T is much like ⊤, and a 0 is just like ⁰. The usual one is the better guess.
+_UNUSUAL, _FOREIGN = 3.0, 1.0  # nats
+_USUAL = re.compile(
+    "(?![ª°º¹²³ı丨丶丿亠匸彐〡-〿])[!-ſΆ-џẠ-ỹ‐-…、-ヿ一-鿿가-힣]",
+)
 
 
 def glances(pictures: NDArray[np.uint8], geometry: Floats) -> list[Glance]:
@@ -18,11 +24,15 @@ def glances(pictures: NDArray[np.uint8], geometry: Floats) -> list[Glance]:
 
 def _glance(sight: Sight, model: Recogniser) -> Glance:
     def merit(guess: tuple[int, float]) -> float:
-        form, _ = model.describe(guess[0])
-        return guess[1] - _UNUSUAL * bool(form)
+        form, texts = model.describe(guess[0])
+        if not texts:
+            return guess[1] - (_UNUSUAL if form == _ICONS else _FOREIGN)
+        return guess[1] - _UNUSUAL * bool(form or not any(map(_USUAL.match, texts)))
 
     shape, likelihood = max(zip(sight.shapes, sight.likelihoods, strict=True), key=merit)
+    if likelihood < model.thresholds.vague:
+        return Glance(likelihood=likelihood)
     (form, texts), (bottom, top) = model.describe(shape), model.heights[shape].tolist()
-    text = texts[0] if texts and likelihood > model.thresholds.vague else ""
+    text = next(filter(str.isascii, texts), texts[0] if texts else "")
     is_clear = likelihood > model.thresholds.clear
     return Glance(text, form, likelihood, is_clear, form == _ICONS, bottom, top)

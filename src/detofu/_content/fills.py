@@ -10,7 +10,7 @@ from detofu._content.paths import painted_paths
 from detofu._content.record import Record
 from detofu._io.limits import PastLimitError
 from detofu._pdf.handles import FontFinder
-from detofu._values import Ints, PageMarks, Paths
+from detofu._values import Floats, Ints, PageMarks, Paths
 from detofu.settings import Limits
 
 _MOST_SEGMENTS = 1_000_000  # four times those of a page of small print
@@ -23,8 +23,11 @@ class Fills:
         self._document, self._records = Document(pdf, fonts, limits), records
         self._pages = list(pdf.pages)
 
-    def __call__(self, marks: PageMarks) -> tuple[Paths, Ints] | None:
-        """With how many of the marks are drawn before each path. None for a drawing too large."""
+    def __call__(self, marks: PageMarks) -> tuple[Paths, Ints, Floats] | None:
+        """With how many of the marks are drawn before each path, and the page's box.
+
+        None for a drawing that is too large.
+        """
         record, limits = self._records[marks.number], self._document.limits
         if sum(marks.contours) > _MOST_SEGMENTS:
             return None
@@ -36,4 +39,5 @@ class Fills:
         clips = np.hstack([paths.clips[:, :2].clip(min=low), paths.clips[:, 2:].clip(max=high)])
         moves = np.cumsum(np.diff(record.lines, prepend=-1) != 0)
         moves_before = np.append(0, moves)[np.searchsorted(record.ordinals, paths.strings_before)]
-        return replace(paths, clips=clips), np.searchsorted(marks.moves, moves_before, "right")
+        marks_before = np.searchsorted(marks.moves, moves_before, "right")
+        return replace(paths, clips=clips), marks_before, np.array(record.page_box)

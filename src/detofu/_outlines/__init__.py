@@ -7,21 +7,22 @@ import numpy as np
 import pikepdf
 
 from detofu._io.limits import PastLimitError
-from detofu._outlines import choosing, faces, fonts
+from detofu._outlines import choosing, faces, fonts, spaces
 from detofu._outlines.bearings import bearings
 from detofu._outlines.finding import Sighted, sighted
 from detofu._outlines.geometry import quantiles
 from detofu._outlines.places import Places
 from detofu._outlines.shapes import Eyes, Shapes
+from detofu._outlines.variants import variants
 from detofu._pdf.handles import Survey
-from detofu._values import Ints, Notice, PageMarks, Paths
+from detofu._values import Floats, Ints, Notice, PageMarks, Paths
 from detofu.settings import Limits
 from detofu.values import FindingKind
 
 __all__ = ["Eyes", "with_outlines"]
 
-# A page's paths, and how many of its marks are drawn before each.
-ReadPaths = Callable[[PageMarks], tuple[Paths, Ints] | None]
+# A page's paths, how many of its marks are drawn before each, and its box.
+ReadPaths = Callable[[PageMarks], tuple[Paths, Ints, Floats] | None]
 
 
 def with_outlines(
@@ -30,29 +31,33 @@ def with_outlines(
     pages = _sighted(survey, read_paths, Shapes(eyes), limits)
     if not pages:
         return survey
-    places = Places.of(pages)
+    places = Places.of(pages).forwards()
     reads, foreign = choosing.verdicts(places)
     found = faces.faces(places)
     live = np.array([len(page.glyphs) for page in survey.pages])
-    is_text = choosing.text(places, reads, found, faces.rises(places, found), live)
+    is_text = choosing.text(places, reads, found, faces.rises(places, found), live) & ~foreign
     notices = [
         Notice(kind, pages=_numbers(survey, places.pages[rows]), count=int(rows.sum()))
         for kind, rows in [
-            (FindingKind.UNREAD_OUTLINES, foreign & ~is_text),
+            (FindingKind.UNREAD_OUTLINES, foreign),
             (FindingKind.OUTLINES, is_text),
         ]
         if rows.any()
     ]
-    survey = replace(survey, notices=tuple(notices))
-    if not is_text.any():
-        return survey
+    survey = replace(survey, notices=(*survey.notices, *notices))
+    return _joined(pdf, survey, places.only(is_text)) if is_text.any() else survey
 
-    places = places.only(is_text)
+
+def _joined(pdf: pikepdf.Pdf, survey: Survey, places: Places) -> Survey:
     found = faces.faces(places)
-    rises = quantiles(faces.rises(places, found), places.shapes, len(places.distinct))
+    rises = faces.rises(places, found)
+    places, old = places.split(variants(places, found, rises))
+    found = faces.Faces(found.numbers[old], found.ems[old])
+    rises = quantiles(rises, places.shapes, len(places.distinct))
     rises = np.where(np.isnan(rises), places.each_shape(lambda glance: glance.bottom), rises)
     lefts, advances = bearings(places, found)
-    metrics = fonts.Metrics(lefts + 1j * rises, advances)
+    steps = spaces.advances(places, found, lefts, advances)
+    metrics = fonts.Metrics(lefts + 1j * rises, advances, steps)
     return fonts.joined(pdf, survey, places, found, metrics)
 
 

@@ -6,19 +6,21 @@ from detofu._outlines import letters
 from detofu._outlines.faces import Faces
 from detofu._outlines.geometry import means, middles, nearest_flagged, quantiles, sides
 from detofu._outlines.places import Places
+from detofu._scripts import is_full_width
 from detofu._values import Bools, Floats, Ints
 
 # In ems.
 _USUAL_GAP, _GAPS = 0.08, (0.0, 0.3)
 _BESIDE_A_STOP, _OVERHANG = 0.03, 0.04
 _DIGIT_CELL, _HANGUL_CELL = 0.54, 0.96
-_SAME_PITCH = 0.025
+_SAME_PITCH, _ASTRAY = 0.04, 0.1
+_SMALLEST_IDEOGRAPH, _NOT_FULL = 0.65, 0.96
 _LESS_THAN_A_SPACE = 0.12
 _FULL_ENOUGH = 0.85
 
 _IN_WORDS = 0.4  # a quantile of the gaps, most of which are within words
 _TIGHTEST = 0.1  # a quantile
-_MONOSPACED, _FEWEST_PAIRS = 0.65, 8
+_FEWEST_PAIRS = 8
 _ROUNDS, _DOUBT = 3, 1.0  # the first estimate counts for so many neighbours
 _STOPS = frozenset(".,:;!|'’‘()[]")
 # Their ink reaches to the edge of their cells.
@@ -54,6 +56,8 @@ def bearings(places: Places, found: Faces) -> tuple[Floats, Floats]:
     pairs, texts = _Pairs(places, found), places.each_shape(lambda glance: glance.text)
     is_hangul = np.array(list(map(letters.is_hangul, texts)))
     is_square = np.array(list(map(letters.is_square, texts)))
+    is_large = sides(places.shape_boxes).max(axis=1) > _SMALLEST_IDEOGRAPH * found.ems
+    is_square &= is_large | (texts < "一")  # a smaller 十 is a plus sign
     is_ideograph = is_square & ~is_hangul
     is_digit = np.array([text.isdigit() for text in texts])
 
@@ -76,6 +80,9 @@ def bearings(places: Places, found: Faces) -> tuple[Floats, Floats]:
         beside - tight * np.isin(texts, list(_OPEN_RIGHT)) - _OVERHANG * ~is_even * (texts == "f")
     )
     lefts, rights = _refined(pairs, lefts, rights, ~is_ideograph)
+    # A wide m must not pass for a full-width one.
+    is_wide = is_letter & is_full_width(lefts + pairs.widths + rights)
+    rights = np.where(is_wide, _NOT_FULL - lefts - pairs.widths, rights)
     lefts, rights = _full_width(pairs, lefts, rights, texts, is_ideograph)
     in_column = _in_columns(places, found, is_square)
     lefts = np.where(np.isnan(in_column), lefts, in_column)
@@ -94,8 +101,13 @@ def _monospaced(pairs: _Pairs, is_letter: Bools) -> Floats:
     rows = is_letter[pairs.firsts] & is_letter[pairs.seconds]
     rows &= pairs.pitches < 1.5 * pitches[pairs.firsts]
     faces = pairs.faces[pairs.firsts[rows]]
-    in_step = np.abs(pairs.pitches - pitches[pairs.firsts])[rows] < 2 * _SAME_PITCH
-    is_even = means(in_step, faces, pairs.count) > _MONOSPACED
+
+    def unevenness(values: Floats) -> Floats:
+        offsets = values - pairs.of_face(values, is_letter, _IN_WORDS)[pairs.firsts]
+        return means(np.abs(offsets[rows]).clip(max=_ASTRAY), faces, pairs.count)
+
+    # Cyrillic letters are nearly of one width in any typeface, but their gaps are more even still.
+    is_even = unevenness(pairs.pitches) < np.minimum(unevenness(pairs.gaps), _SAME_PITCH)
     is_even &= np.bincount(faces, minlength=pairs.count) >= _FEWEST_PAIRS
     return np.where(is_even[pairs.faces], pitches, np.nan)
 
@@ -130,7 +142,9 @@ def _full_width(
     span = np.fmin(before, spare) + pairs.widths + np.fmin(after, spare)
     is_full = (beside_ideographs > 0.3) & (span > _FULL_ENOUGH)
     is_full |= np.isin(texts, list(_CLOSING | _OPENING)) & (beside_ideographs > 0)
-    is_full &= ~is_ideograph
+    # A letter or digit is in the middle of its square.
+    is_centred = np.abs(np.fmin(before, after) - spare / 2) < _ASTRAY
+    is_full &= ~is_ideograph & (is_centred | ~np.char.isalnum(texts))
     centred = np.fmax(np.fmin(spare / 2, before), spare - np.fmin(after, spare))
     left = np.select(
         [np.isin(texts, list(_CLOSING)), np.isin(texts, list(_OPENING))],

@@ -13,10 +13,13 @@ from detofu._values import Bools, Floats, Ints
 
 _FEWEST_BESIDE_TEXT = 4  # glyphs that read, on a page that has live text
 _SAME_COLOUR = 0.02
+_FEWEST_IN_A_ROW = 5  # of a mark that is typed over and over
+_LONGEST_LOGO = 80  # glyphs
 
 # In ems.
 _WIDEST, _LOWEST, _HIGHEST = 1.6, -0.45, 1.15
-_THICKEST_STROKE, _CLOSE = 0.25, 0.45
+_THICKEST_STROKE, _CLOSE, _IN_REACH = 0.25, 0.45, 1.2
+_BESIDE_EMBLEM, _EMBLEMS = 3.0, (0.7, 8.0)
 
 
 def verdicts(places: Places) -> tuple[Bools, Bools]:
@@ -33,39 +36,72 @@ def text(places: Places, reads: Bools, found: Faces, rises: Floats, live: Ints) 
     counts = np.bincount(places.pages, reads, len(live))
     reads = reads & ((counts >= _FEWEST_BESIDE_TEXT) | (live == 0))[places.pages]
     is_outlined = ((counts > live) | (live == 0))[places.pages] & reads.any()
+    ems, faces = found.ems[places.shapes], found.numbers[places.shapes]
+    is_character = places.each(lambda glance: bool(glance.text))
+    is_letter = places.each(letters.is_letter) & ~places.plain
 
     # A number in a cell is too short to read as text, but its face is known from elsewhere.
-    faces = found.numbers[places.shapes]
     of_known_face = np.isin(faces, faces[reads]) & (is_outlined | (counts > 0)[places.pages])
-    is_known = np.isin(places.shapes, places.shapes[reads]) & of_known_face
-    is_character = places.each(lambda glance: bool(glance.text))
-    vouches = is_known & places.each(letters.is_letter) & ~places.plain
-    vouches |= is_outlined & (
-        places.each(lambda g: g.is_clear and letters.is_telling(g)) | (of_known_face & is_character)
-    )
-    in_text = reads | (means(vouches, places.runs) > 0)[places.runs]
+    vouches = of_known_face & is_letter & np.isin(places.shapes, places.shapes[reads])
+    is_telling = places.each(lambda glance: glance.is_clear and letters.is_telling(glance))
+    vouches |= is_outlined & (is_telling | (of_known_face & is_character))
+    in_text = reads | _any_in(places.runs, vouches)
     in_text &= (means(is_character, places.runs) >= 0.5)[places.runs] | vouches
-    return in_text & _fits_its_line(places, found.ems[places.shapes], rises, is_character)
+
+    # A mark above or below the middle of its line breaks its run.
+    in_reach = np.abs(places.gaps) < _IN_REACH * np.minimum(ems[:-1], ems[1:])
+    in_text |= of_known_face & _any_in(np.cumsum(np.r_[False, ~in_reach]), in_text & is_letter)
+
+    is_text = in_text & (is_letter | _is_mark(places, ems, rises, is_character))
+    is_text |= is_outlined & _in_typed_rows(places, ems, is_text)
+    return is_text & ~_in_logos(places, ems, is_text, live)
 
 
-def _fits_its_line(places: Places, ems: Floats, rises: Floats, is_character: Bools) -> Bools:
+def _any_in(groups: Ints, flags: Bools) -> Bools:
+    return (np.bincount(groups, flags) > 0)[groups]
+
+
+def _is_mark(places: Places, ems: Floats, rises: Floats, is_character: Bools) -> Bools:
     """A run of text may take in the rule under it, its cell's shading, or the icon before it."""
     widths, heights = sides(places.boxes).T / ems
     on_line = (widths < _WIDEST) & (rises > _LOWEST) & (rises + heights < _HIGHEST)
-    is_letter = places.each(letters.is_letter) & ~places.plain
+    is_shapely = is_character & ~places.plain
 
     same_ink = np.abs(np.diff(places.colours, axis=0)).max(axis=1) < _SAME_COLOUR
-    joined = same_ink & ~np.isnan(places.gaps)
+    joined = (same_ink | (is_shapely[:-1] & is_shapely[1:])) & ~np.isnan(places.gaps)
     close = joined & (places.gaps < _CLOSE * ems[1:])
     has_neighbour = np.r_[False, joined] | np.r_[joined, False]
     has_close_neighbour = np.r_[False, close] | np.r_[close, False]
     is_in_words = np.isin(places.shapes, places.shapes[np.r_[False, close] & np.r_[close, False]])
     is_dash = (heights < _THICKEST_STROKE) & (widths > heights) & (rises > 0)
     is_mark = np.where(
-        places.plain | ~is_character,
-        has_close_neighbour | (has_neighbour & (is_in_words | is_dash)),
+        is_shapely,
         has_neighbour | is_in_words,
+        has_close_neighbour | (has_neighbour & (is_in_words | is_dash)),
     )
     is_icon = places.each(lambda glance: glance.is_icon)
-    is_tall = is_character & ~places.plain & has_close_neighbour & (widths < _WIDEST)
-    return is_letter | is_tall | (on_line & is_mark & ~is_icon)
+    is_tall = is_shapely & has_close_neighbour & (widths < _WIDEST)
+    return is_tall | (on_line & is_mark & ~is_icon)
+
+
+def _in_typed_rows(places: Places, ems: Floats, is_text: Bools) -> Bools:
+    """A row of dots or dashes is a rule, unless the text has that very dot or dash."""
+    is_flat = sides(places.boxes)[:, 1] < _THICKEST_STROKE * ems
+    rows = np.cumsum(np.r_[False, (np.diff(places.shapes) != 0) | (np.diff(places.runs) != 0)])
+    is_long = np.bincount(rows)[rows] >= _FEWEST_IN_A_ROW
+    return is_long & np.isin(places.shapes, places.shapes[is_text & is_flat & ~is_long])
+
+
+def _in_logos(places: Places, ems: Floats, is_text: Bools, live: Ints) -> Bools:
+    """A few words beside an emblem, at the head or foot of a page that has live text."""
+    found, sizes = np.zeros(len(places), bool), sides(places.boxes).max(axis=1)
+    bands = np.where(live[places.pages] > 0, (places.pages + 1) * places.margins, 0)
+    for band in np.unique(bands[is_text & (bands != 0)]).tolist():
+        words = np.flatnonzero(is_text & (bands == band))
+        art = np.flatnonzero(~is_text & ~places.plain & (bands == band))
+        if len(words) <= _LONGEST_LOGO:
+            ratios = sizes[art, None] / ems[words]
+            distances = np.abs(places.anchors[art, None] - places.anchors[words]) / ems[words]
+            is_emblem = (ratios > _EMBLEMS[0]) & (ratios < _EMBLEMS[1])
+            found[words] = (is_emblem & (distances < _BESIDE_EMBLEM)).any()
+    return found

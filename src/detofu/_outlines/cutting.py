@@ -1,8 +1,8 @@
 """Cut paths into glyphs. A producer may fill a glyph, a word or several lines at once."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from detofu._outlines import letters
 from detofu._outlines.contours import Contours
 from detofu._outlines.geometry import (
     DOWN,
+    LEFT,
     RIGHT,
     UP,
     middles,
@@ -18,19 +19,22 @@ from detofu._outlines.geometry import (
     sides,
     united,
 )
+from detofu._outlines.letters import Script
 from detofu._outlines.shapes import Shape, Shapes
 from detofu._values import Floats, Ints
 
-# As multiples of a path's largest contour.
-_LONGEST_GLYPH, _LARGEST_GLYPH, _JUMP = 2.5, 5.0, 2.5
+# As multiples of a path's largest contour. The dots of a colon lie far apart for their size.
+_LONGEST_GLYPH, _LARGEST_GLYPH, _LARGEST_COLON, _JUMP = 2.5, 5.0, 9.0, 2.5
 # As multiples of a line's thickness.
-_SEVERAL, _TWO, _WIDEST_GLYPH, _WIDEST_INNER_GAP, _SLANT = 2.2, 1.6, 1.25, 0.42, 2.0
+_SEVERAL, _TWO, _WIDEST_GLYPH, _WIDEST_INNER_GAP, _SLANT = 2.2, 1.6, 1.25, 0.65, 2.0
 
-_FEWEST_CONTOURS = 4
+_FEWEST_CONTOURS, _MOST_PARTS = 4, 5
 _NEARBY = 6  # paths
-_MOST_PARTS = 5
-_COST_OF_A_GLYPH, _DRAWN_ALONE, _HALF_A_SQUARE = 8.0, 3.0, 4.0  # nats
-_NARROW = 0.7  # of its height
+_MANY_WIDE = 0.1  # of a page's paths; a few are only letters such as ы
+_IN_USE = 0.08  # a script's share of the letters whose script is plain
+# In nats.
+_COST_OF_A_GLYPH, _DRAWN_ALONE, _NOT_SQUARE, _ALIEN, _AT_HOME = 8.0, 3.0, 4.0, 8.0, 2.0
+_SQUARE = (0.7, 1.4)  # widths, for a height of one
 _LINES_AT_ONCE = 8
 _MOST_NEW_SHAPES, _MOST_IN_VAIN = 8000, 600  # on one page
 
@@ -44,54 +48,62 @@ class _Line:
 
 
 def glyph_starts(contours: Contours, shapes: Shapes) -> Ints:
-    """The first contour of each glyph."""
-    firsts = np.flatnonzero(np.diff(contours.owners, prepend=-1))
-    lines, starts = list(_lines(contours, firsts)), firsts.tolist()
-    seen_before = seen_at_last_text = shapes.seen
-    for at in range(0, len(lines), _LINES_AT_ONCE):
-        batch = [_Choice(contours, line, shapes) for line in lines[at : at + _LINES_AT_ONCE]]
-        shapes.glance_at(shape for choice in batch for shape in choice.shapes())
-        for cuts, is_text in (choice.best() for choice in batch):
-            starts += cuts
-            seen_at_last_text = shapes.seen if is_text else seen_at_last_text
-        in_vain, new = shapes.seen - seen_at_last_text, shapes.seen - seen_before
-        if in_vain > _MOST_IN_VAIN or new > _MOST_NEW_SHAPES:
-            break
-    return np.unique(starts)
+    """The first contour of each glyph. A short fill is cut only if long ones prove to be text."""
+    fills = _Fills(contours)
+    leaders = np.flatnonzero(fills.is_line)
+    choices = _tried(contours, [fills.line(row, row) for row in leaders], shapes)
+    of_text = leaders[np.flatnonzero([choice.is_text for choice in choices])]
+    choices += _tried(contours, list(fills.followers(of_text)), shapes)
+    scripts = _in_use(shape for choice in choices for shape in choice.parts)
+    return np.unique([*fills.firsts, *(cut for choice in choices for cut in choice.best(scripts))])
 
 
-def _lines(contours: Contours, firsts: Ints) -> Iterator[_Line]:
-    """The stretches of paths that may hold several glyphs."""
-    largest = np.maximum.reduceat(sides(contours.boxes).max(axis=1), firsts)
-    paths = np.cumsum(np.diff(contours.owners, prepend=-1) != 0) - 1
-    is_large = sides(united(contours.boxes, firsts)).max(axis=1) > _LARGEST_GLYPH * largest
-    gaps = -overlaps(contours.boxes[:-1], contours.boxes[1:]).min(axis=1)
-    jumps = is_large[paths[1:]] & (gaps > _JUMP * largest[paths[1:]])
-    firsts = np.union1d(firsts, np.flatnonzero(jumps) + 1)
-    lasts, largest = np.append(firsts[1:], len(contours)), largest[paths[firsts]]
+class _Fills:
+    """A row for each path, or for each stretch of one that jumps from line to line."""
 
-    widths, heights = sides(united(contours.boxes, firsts)).T
-    lengths, thicknesses = np.maximum(widths, heights), np.minimum(widths, heights)
-    is_long = (lengths > _SEVERAL * thicknesses) & (lengths > _LONGEST_GLYPH * largest)
-    is_line = (is_long & (lasts - firsts >= _FEWEST_CONTOURS)) | is_large[paths[firsts]]
-    is_wide = (widths > _TWO * heights) & (lasts - firsts > 1)
-    models = np.arange(len(firsts))  # the line that each takes after
-    if is_line.any():
-        before, after = nearest_flagged(is_line)
-        nearer = np.where(models - before <= after - models, before, after)
-        models = np.where(np.abs(nearer - models) <= _NEARBY, nearer, models)
+    def __init__(self, contours: Contours) -> None:
+        boxes, is_first = contours.boxes, np.diff(contours.owners, prepend=-1) != 0
+        firsts, paths = np.flatnonzero(is_first), np.cumsum(is_first) - 1
+        largest = np.maximum.reduceat(sides(boxes).max(axis=1), firsts)
+        most = np.where(np.bincount(paths) < _FEWEST_CONTOURS, _LARGEST_COLON, _LARGEST_GLYPH)
+        is_large = sides(united(boxes, firsts)).max(axis=1) > most * largest
+        gaps = -overlaps(boxes[:-1], boxes[1:]).min(axis=1)
+        is_first[1:] |= is_large[paths[1:]] & (gaps > _JUMP * largest[paths[1:]])
+        self.firsts = firsts = np.flatnonzero(is_first)
+        self._counts, self._largest = np.diff(firsts, append=len(boxes)), largest[paths[firsts]]
 
-    places = middles(contours.boxes)
-    chords = places[lasts - 1] - places[firsts]
-    directions = np.where(widths > heights, np.sign(chords.real), UP * np.sign(chords.imag))
-    directions[(directions == 0) | (lengths < _TWO * thicknesses)] = RIGHT
-    is_slanted = is_line & (thicknesses > _SLANT * largest) & (chords != 0)
-    directions[is_slanted] = np.sign(chords[is_slanted])
-    for row in np.flatnonzero(is_line[models] | is_wide).tolist():
-        model = row if is_wide[row] and not is_line[row] else models[row]
-        direction = RIGHT if not is_line[model] else complex(directions[model])
-        thickness = 0 if is_slanted[model] else min(thicknesses[models[row]], 2 * largest[row])
-        yield _Line(firsts[row], lasts[row], direction, thickness)
+        widths, heights = sides(united(boxes, firsts)).T
+        lengths, thicknesses = np.maximum(widths, heights), np.minimum(widths, heights)
+        is_long = (lengths > _SEVERAL * thicknesses) & (lengths > _LONGEST_GLYPH * self._largest)
+        is_wide = (widths > _TWO * heights) & (self._counts >= _FEWEST_CONTOURS - 1)
+        self.is_line = (is_long & (self._counts >= _FEWEST_CONTOURS)) | is_large[paths[firsts]]
+        self.is_line |= is_wide & (is_wide.mean() > _MANY_WIDE)
+
+        places = middles(boxes)
+        chords = places[firsts + self._counts - 1] - places[firsts]
+        directions = np.where(widths > heights, np.sign(chords.real), UP * np.sign(chords.imag))
+        directions[(directions == 0) | (lengths < _TWO * thicknesses)] = RIGHT
+        is_slanted = (thicknesses > _SLANT * self._largest) & (chords != 0)
+        self._directions = np.where(is_slanted, np.sign(chords), directions)
+        self._thicknesses = np.where(is_slanted, 0, thicknesses)
+
+    def line(self, row: int, model: int) -> _Line:
+        """It runs the way that its model does."""
+        thickness = min(self._thicknesses[model], 2 * self._largest[row])
+        first, direction = self.firsts[row], complex(self._directions[model])
+        return _Line(first, first + self._counts[row], direction, thickness)
+
+    def followers(self, of_text: Ints) -> Iterator[_Line]:
+        """The shorter fills that are near some lines, or on a page that is mostly those lines."""
+        if not len(of_text):
+            return
+        rows = np.arange(len(self.firsts))
+        before, after = nearest_flagged(np.isin(rows, of_text))
+        models = np.where(rows - before <= after - rows, before, after)
+        is_near = np.abs(models - rows) <= _NEARBY
+        is_near |= 2 * self._counts[of_text].sum() > self._counts[self._counts > 1].sum()
+        for row in rows[is_near & ~self.is_line & (self._counts > 1)].tolist():
+            yield self.line(row, models[row])
 
 
 class _Choice:
@@ -104,8 +116,8 @@ class _Choice:
         parts = united(boxes, edges[:-1])
         thickness = max(line.thickness, float(np.ptp(boxes[:, 1::2])))
         spans = list(_spans(parts, thickness)) if len(parts) > 1 else []
-        # Glyphs stand on the line, or upright one below another.
-        rights = [line.direction, RIGHT] if line.direction == DOWN else [line.direction]
+        # Glyphs stand on the line, or upright one below another, or are drawn from its end.
+        rights = [line.direction, RIGHT] if line.direction in (DOWN, LEFT) else [line.direction]
         self._ways = [
             {
                 (a, b): shapes.find(contours, self._starts[a], self._starts[b], right)
@@ -113,38 +125,79 @@ class _Choice:
             }
             for right in rights
         ]
+        self.shapes = [shape for way in self._ways for shape in way.values()]
+        self.parts = [shape for way in self._ways for (a, b), shape in way.items() if b - a == 1]
 
-    def shapes(self) -> Iterator[Shape]:
-        return (shape for way in self._ways for shape in way.values())
+    @property
+    def is_text(self) -> bool:
+        telling = sum(letters.is_telling(shape.first_glance) for shape in self.parts)
+        return 4 * telling > len(self.parts) / len(self._ways)
 
-    def best(self) -> tuple[list[int], bool]:
-        """The first contour of each glyph, and whether most of those are letters."""
-        if not self._ways[0]:
-            return self._starts[:1], False
-        (_, cuts), way = max(((self._cut(way), way) for way in self._ways), key=lambda p: p[0])
-        telling = sum(letters.tells_size(way[span].glance) for span in pairwise(cuts))
-        return [self._starts[cut] for cut in cuts[:-1]], 3 * telling >= len(cuts)
+    def best(self, scripts: set[Script]) -> list[int]:
+        """The first contour of each glyph. `scripts` are those of the page."""
+        if not self.shapes:
+            return self._starts[:1]
+        scripts = scripts | _in_use(self.parts)
+        _, cuts = max(self._cut(way, scripts) for way in self._ways)
+        return [self._starts[cut] for cut in cuts[:-1]]
 
-    def _cut(self, way: dict[tuple[int, int], Shape]) -> tuple[float, list[int]]:
+    def _cut(
+        self, way: dict[tuple[int, int], Shape], scripts: set[Script]
+    ) -> tuple[float, list[int]]:
         end = len(self._starts) - 1
         scores, sources = [0.0] + [-np.inf] * end, [0] * (end + 1)
         for (start, stop), shape in way.items():
-            glance = shape.first_glance
-            if stop - start == 1 or letters.may_be_in_parts(glance):
-                score = scores[start] + glance.likelihood - _COST_OF_A_GLYPH
-                score -= _HALF_A_SQUARE * _is_narrow_square(shape)
-                score += _DRAWN_ALONE * (stop - start == end)
-                if score > scores[stop]:
-                    scores[stop], sources[stop] = score, start
+            score = scores[start] + _worth(shape) + _DRAWN_ALONE * (stop - start == end)
+            if stop - start > 1:
+                score += _worth_in_parts(shape, scripts)
+            if score > scores[stop]:
+                scores[stop], sources[stop] = score, start
         cuts = [end]
         while cuts[-1]:
             cuts.append(sources[cuts[-1]])
         return scores[end], cuts[::-1]
 
 
-def _is_narrow_square(shape: Shape) -> bool:
-    """Half an ideograph is often an ideograph too."""
-    return letters.is_square(shape.first_glance.text) and shape.width < _NARROW * shape.height
+def _tried(contours: Contours, lines: list[_Line], shapes: Shapes) -> list[_Choice]:
+    """As many of them as are worth recognising."""
+    choices: list[_Choice] = []
+    seen_before = seen_at_last_text = shapes.seen
+    for at in range(0, len(lines), _LINES_AT_ONCE):
+        batch = [_Choice(contours, line, shapes) for line in lines[at : at + _LINES_AT_ONCE]]
+        shapes.glance_at(shape for choice in batch for shape in choice.shapes)
+        choices += batch
+        if any(choice.is_text for choice in batch):
+            seen_at_last_text = shapes.seen
+        in_vain, new = shapes.seen - seen_at_last_text, shapes.seen - seen_before
+        if in_vain > _MOST_IN_VAIN or new > _MOST_NEW_SHAPES:
+            break
+    return choices
+
+
+def _in_use(parts: Iterable[Shape]) -> set[Script]:
+    counts = Counter(letters.script(shape.first_glance) for shape in parts)
+    del counts[Script.UNSURE]
+    return {script for script, count in counts.items() if count > _IN_USE * counts.total()}
+
+
+def _worth(shape: Shape) -> float:
+    """Half an ideograph is often an ideograph too, and two letters may be like one."""
+    glance, (narrowest, widest) = shape.first_glance, _SQUARE
+    is_misshapen = not narrowest < shape.width / shape.height < widest
+    is_misshapen &= letters.is_square(glance.text) and glance.text not in letters.FLAT
+    return glance.likelihood - _COST_OF_A_GLYPH - _NOT_SQUARE * is_misshapen
+
+
+def _worth_in_parts(shape: Shape, scripts: set[Script]) -> float:
+    """Is it ы or bl? That depends on the other letters."""
+    glance = shape.first_glance
+    if not letters.may_be_in_parts(glance):
+        return -np.inf
+    if letters.is_square(glance.text):
+        return 0 if Script.SQUARE in scripts else -_ALIEN
+    if glance.text in "ыЫ":
+        return _AT_HOME if Script.CYRILLIC_OR_GREEK in scripts else -_ALIEN
+    return 0
 
 
 def _edges(boxes: Floats) -> Ints:

@@ -1,5 +1,6 @@
 """Find the blots of a page that may be glyphs, and recognise them."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,8 +13,9 @@ from detofu._outlines.shapes import Shape, Shapes
 from detofu._values import Bools, Floats, Ints, PageMarks, Paths, Points
 
 _LONGEST_DASH = 40  # times its thickness; a rule is longer
-_MOSTLY = 0.6  # of a run's blots
-_FEWEST_LETTERS, _FEWEST_FOREIGN = 3, 6  # different ones, in a run
+_MOSTLY, _MUCH = 0.6, 0.4  # of a run's blots
+_MARGINS = (0.16, 0.84)  # of the page's height
+_FEWEST_LETTERS, _FEWEST_FOREIGN = 3, 4  # different ones, in a run
 # A map or a plan has blots without end, so a sample must read as text before the rest are read.
 _SAMPLE, _MOST_BLOTS = 400, 60_000
 
@@ -31,10 +33,11 @@ class Sighted:
     colours: Floats
     turns: Ints  # of its path
     marks_before: Ints
+    margins: Ints  # 1 at the head of its page, -1 at the foot, or else 0
 
 
 def sighted(
-    paths: Paths, marks_before: Ints, marks: PageMarks, inked: Bools, shapes: Shapes
+    paths: Paths, marks_before: Ints, sheet: Floats, marks: PageMarks, inked: Bools, shapes: Shapes
 ) -> Sighted | None:
     """None if the page has no run that looks like text, and has other text."""
     if not len(paths.points) or not len(contours := Contours.of(paths)):
@@ -78,6 +81,7 @@ def sighted(
         paths.fills[owners],
         paths.turns[owners],
         marks_before[owners],
+        np.digitize(blots.anchors[rows].imag, np.interp(_MARGINS, (0, 1), sheet[1::2])) - 1,
     )
 
 
@@ -92,7 +96,10 @@ def reads_as_text(shapes: list[Shape]) -> bool:
 
 def looks_foreign(shapes: list[Shape]) -> bool:
     foreign = [shape for shape in shapes if letters.is_foreign(shape.glance)]
-    return len(set(foreign)) >= _FEWEST_FOREIGN and 2 * len(foreign) >= len(shapes)
+    scripts = Counter(shape.glance.form for shape in set(foreign))
+    return max(scripts.values(), default=0) >= _FEWEST_FOREIGN and len(foreign) > _MUCH * len(
+        shapes
+    )
 
 
 def _covered(blots: Blots, marks: PageMarks, inked: Bools) -> Bools:
@@ -111,7 +118,7 @@ def _affordable(
     worth = np.add.reduceat(~blots.plain, [run.rows.start for run in found], dtype=int)
     ranked = [found[row] for row in np.argsort(-worth, kind="stable")]
     if must_read or len(blots) > _SAMPLE:
-        sample = _first([run for run in ranked if run.direction], _SAMPLE)
+        sample = _first(ranked[: np.count_nonzero(worth > 1)], _SAMPLE)
         rights = uprighter.rights(sample)
         upright = [
             uprighter.upright(run.rows[:_SAMPLE], right or RIGHT)

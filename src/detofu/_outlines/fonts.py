@@ -18,10 +18,11 @@ _ONE_BYTE = re.compile(rb".", re.S)
 
 @dataclass(frozen=True)
 class Metrics:
-    """A row for each shape, in ems."""
+    """In ems."""
 
-    corners: Points  # of its ink
-    advances: Floats
+    corners: Points  # of each shape's ink
+    advances: Floats  # of each shape
+    steps: Floats  # the advance at each place
 
 
 def joined(
@@ -52,7 +53,7 @@ def joined(
         "origins": corners - metrics.corners[places.shapes] * forward,
         "forward": forward,
         "across": 1j * forward,
-        "advances": metrics.advances[places.shapes],
+        "advances": metrics.steps,
         "vertical": np.zeros(len(places), bool),
         "strings": np.full(len(places), -1),
     }

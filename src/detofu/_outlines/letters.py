@@ -1,6 +1,7 @@
 """What a glance at a shape is good for, as its size and its neighbours are not known yet."""
 
 import unicodedata
+from enum import IntEnum
 from functools import cache
 
 from detofu._values import Glance
@@ -11,10 +12,32 @@ _GEOMETRIC = frozenset(
     "IlіІӀΙιOoОоΟο0〇Dxх×XХΧvVΛΔΠПпLΓГгTТΤ一二三十丨丶口囗回田日目ロコニエノヽーㅁㅇㅡㅣ"
 )
 _OF_ANY_SIZE = frozenset(
-    "cijlopsuvwxz01°ºªⁿ¹²³вгджзиклмнопрстухцчшщъыьэюяіικορτχ口"
+    "cijlopsuvwxz01°ºªⁿ¹²³вгджзиклмнопрстухцчшщъыьэюяіικορτχ"
+    "口十士土二三工丁卜人入八丿"  # these may be signs or kana
     "BHKMTYΠΓΛΦ3"  # these may be small Cyrillic letters
 )
+DIGITS = frozenset("0123456789OОoIlЗзб")  # with what a glance takes them for
+FLAT = frozenset("一二ーニハ八いへヘ心")
 _IN_PARTS = frozenset('"“”„«»‹›《》%‰…‥ыЫЮюij!?:;=≒≠≦≧÷±※℃№々〃')
+
+
+class Script(IntEnum):
+    UNSURE = 0
+    LATIN = 1
+    CYRILLIC_OR_GREEK = 2
+    SQUARE = 3
+
+
+# No letter of another script is drawn like them.
+_ONLY_IN = dict.fromkeys("dfghqstwDFGLQRSUVW", Script.LATIN) | dict.fromkeys(
+    "бджзйлфцчшщъыэюяБДЖИЙЛЦЧШЩЭЮЯβδεζθλμξπςσφψωάέήώΞΨΩ", Script.CYRILLIC_OR_GREEK
+)
+
+
+def script(glance: Glance) -> Script:
+    if is_square(glance.text) and is_telling(glance):
+        return Script.SQUARE
+    return _ONLY_IN.get(glance.text, Script.UNSURE)
 
 
 def is_letter(glance: Glance) -> bool:
@@ -48,6 +71,10 @@ def is_hangul(text: str) -> bool:
     return "가" <= text <= "힣"
 
 
+def is_ideographic(text: str) -> bool:
+    return is_square(text) and not is_hangul(text)
+
+
 def may_be_in_parts(glance: Glance) -> bool:
     """May its contours lie side by side? Two l's that look like Ⅱ are two l's."""
     has_accent = glance.text.isalpha() and not unicodedata.is_normalized("NFD", glance.text)
@@ -56,4 +83,4 @@ def may_be_in_parts(glance: Glance) -> bool:
 
 def is_foreign(glance: Glance) -> bool:
     """Is it of a script that the recogniser knows only by sight?"""
-    return glance.is_clear and not glance.text and not glance.is_icon
+    return bool(glance.form) and not glance.text and not glance.is_icon

@@ -9,7 +9,7 @@ from detofu._outlines import letters
 from detofu._outlines.shapes import Shape, Shapes
 from detofu._values import Points
 
-_TALLEST_LETTER = 0.75  # ems
+_TALLEST_LETTER, _TALLEST_LINE, _MIDDLE = 0.75, 1.5, 0.38  # ems
 _ENOUGH_WITNESSES, _LONG_RUN = 24, 4
 
 UprightRun = tuple[list[Shape], Points]  # with their anchors, on a page that is turned upright
@@ -24,9 +24,11 @@ def recognise(runs: list[UprightRun], shapes: Shapes) -> None:
         bottoms = (anchors.imag + [shape.box[1] for shape in members]).tolist()
         if line := _line(members, bottoms):
             em, baseline = line
+            is_column = max(bottoms) - min(bottoms) > _TALLEST_LINE * em
             for shape, bottom in zip(members, bottoms, strict=True):
                 if not shape.run_em and not _is_plain_to_see(shape):
-                    places[shape] = em, (bottom - baseline) / em
+                    centred = _MIDDLE - shape.height / em / 2
+                    places[shape] = em, centred if is_column else (bottom - baseline) / em
                 shape.run_em = shape.run_em or em
     for shape, glance in shapes.look_again(places).items():
         # One that tells a size of its own, and reads better at it, is a superscript or the like.

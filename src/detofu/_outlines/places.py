@@ -7,11 +7,23 @@ from functools import cached_property
 import numpy as np
 
 from detofu._outlines.finding import Sighted
-from detofu._outlines.geometry import overlaps, sides
+from detofu._outlines.geometry import means, overlaps, sides
 from detofu._outlines.shapes import Shape
 from detofu._values import Bools, Floats, Glance, Ints, Points
 
-_AS_SIGHTED = ("anchors", "rights", "stacked", "plain", "colours", "turns", "marks_before")
+_AS_SIGHTED = (
+    "anchors",
+    "rights",
+    "stacked",
+    "plain",
+    "colours",
+    "turns",
+    "marks_before",
+    "margins",
+)
+_COLUMNS = ("shapes", "pages", "runs", *_AS_SIGHTED)
+_LARGEST_MARK, _MOST_UNLIKE = 0.5, 8  # ratios of heights
+_BACKWARDS = 0.7  # of a line's steps
 
 
 @dataclass(frozen=True)
@@ -29,6 +41,7 @@ class Places:
     colours: Floats
     turns: Ints
     marks_before: Ints
+    margins: Ints
 
     @classmethod
     def of(cls, pages: dict[int, Sighted]) -> "Places":
@@ -51,11 +64,26 @@ class Places:
     def __len__(self) -> int:
         return len(self.shapes)
 
-    def only(self, kept: Bools) -> "Places":
-        used, shapes = np.unique(self.shapes[kept], return_inverse=True)
-        distinct = [self.distinct[number] for number in used.tolist()]
-        columns = {name: getattr(self, name)[kept] for name in ("pages", "runs", *_AS_SIGHTED)}
-        return replace(self, distinct=distinct, shapes=shapes, **columns)
+    def only(self, kept: Bools | Ints) -> "Places":
+        columns = {name: getattr(self, name)[kept] for name in _COLUMNS}
+        used, columns["shapes"] = np.unique(columns["shapes"], return_inverse=True)
+        return replace(self, distinct=[self.distinct[n] for n in used.tolist()], **columns)
+
+    def forwards(self) -> "Places":
+        """Some producers draw a line from its last glyph to its first."""
+        steps = np.diff(self.boxes[:, 0])
+        joined = self._abreast & (np.diff(self.marks_before) == 0) & ~self.stacked[1:]
+        joined &= np.abs(steps) < _MOST_UNLIKE * self._line_heights
+        lines = np.cumsum(np.r_[False, ~joined])
+        is_backwards = means(steps[joined] < 0, lines[1:][joined], lines[-1] + 1) > _BACKWARDS
+        rows = np.arange(len(self))
+        return self.only(np.lexsort((np.where(is_backwards[lines], -rows, rows), lines)))
+
+    def split(self, kinds: Ints) -> tuple["Places", Ints]:
+        """With a shape for each kind of place that a shape has; and the old number of each."""
+        pairs, shapes = np.unique(np.c_[self.shapes, kinds], axis=0, return_inverse=True)
+        distinct = [self.distinct[number] for number in pairs[:, 0].tolist()]
+        return replace(self, distinct=distinct, shapes=shapes.ravel()), pairs[:, 0]
 
     def each_shape(self, trait: Callable[[Glance], object]) -> np.ndarray:
         return np.array([trait(shape.glance) for shape in self.distinct])
@@ -79,7 +107,27 @@ class Places:
         before, after = self.boxes[:-1], self.boxes[1:]
         across, up = overlaps(before, after).T
         stacked = self.stacked[:-1] & self.stacked[1:]
-        heights = np.maximum(sides(before), sides(after))[:, 1]
-        in_line = np.where(stacked, across > 0, (up > -heights / 4) & (after[:, 2] > before[:, 0]))
-        in_line &= (self.pages[:-1] == self.pages[1:]) & (self.rights[:-1] == self.rights[1:])
+        follows = self._abreast & (after[:, 2] > before[:, 0])
+        in_line = np.where(stacked, (across > 0) & self._alike, follows)
         return np.where(in_line, np.where(stacked, -up, after[:, 0] - before[:, 2]), np.nan)
+
+    @cached_property
+    def _alike(self) -> Bools:
+        """Is each on the same page as the next, and the same way up?"""
+        return (np.diff(self.pages) == 0) & (np.diff(self.rights) == 0)
+
+    @cached_property
+    def _abreast(self) -> Bools:
+        _, up = overlaps(self.boxes[:-1], self.boxes[1:]).T
+        heights = sides(self.boxes)[:, 1]
+        taller = np.maximum(heights[:-1], heights[1:])
+        # A full stop and the quotation mark after it are as far apart as their line is high.
+        are_marks = taller < _LARGEST_MARK * self._line_heights
+        return self._alike & (up > -np.where(are_marks, self._line_heights, taller / 4))
+
+    @cached_property
+    def _line_heights(self) -> Floats:
+        """From each to the next: the tallest of the two and their neighbours."""
+        heights = np.pad(sides(self.boxes)[:, 1], 1)
+        taller = np.maximum(heights[1:-2], heights[2:-1])
+        return np.maximum(heights[:-3], heights[3:]).clip(taller, _MOST_UNLIKE * taller)

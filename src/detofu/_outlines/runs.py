@@ -1,5 +1,6 @@
 """Find runs, which are blots that are drawn one beside the next, and which way is up in each."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,11 +13,13 @@ from detofu._outlines.shapes import Shape, Shapes
 from detofu._values import Floats, Ints, Points
 
 # As multiples of the larger blot's size.
-_WIDEST_GAP, _SLANTED_GAP, _DRIFT, _WOBBLE = 1.6, 0.8, 1.0, 0.35
+_WIDEST_GAP, _SLANTED_GAP, _NEAR, _STOP = 1.6, 1.3, 0.8, 0.6
+_DRIFT, _DRIFT_OF_A_LINE, _WOBBLE = 1.0, 0.5, 0.35
 
 _ABREAST = 0.4  # of the thinner blot
 _MOST_UNLIKE = 14  # the ratio of two sizes, as of a bracket and a full stop
-_FEWEST_SLANTED, _SHARPEST_TURN = 4, 1.1  # blots, and radians
+_FEWEST_SLANTED, _A_LINE = 4, 12  # blots
+_SHARPEST_TURN, _MUCH_THE_SAME, _SAME_SLANT = 1.1, 0.5, 0.05  # radians
 _SAMPLE = 5  # blots of a run
 _PLAINLY_BETTER = 1.5  # nats for each blot
 
@@ -53,23 +56,35 @@ def _steps(boxes: Floats) -> Points:
     return is_level * np.sign(moves.real) + is_plumb * UP * np.sign(moves.imag)
 
 
-def _slanted(boxes: Floats) -> list[tuple[range, complex]]:
-    places, sizes = middles(boxes), sides(boxes).max(axis=1)
+def _slanted(boxes: Floats) -> Iterator[tuple[range, complex]]:
+    """Runs of nearly one slant take that of the longest, and so share their shapes."""
+    sizes = sides(boxes).max(axis=1)
+    # Stops and commas lie off the middle of their line.
+    rows = np.flatnonzero(sizes > _STOP * np.maximum(np.r_[0, sizes[:-1]], np.r_[sizes[1:], 0]))
+    boxes, sizes, places = boxes[rows], sizes[rows], middles(boxes[rows])
     moves, gaps = np.diff(places), -overlaps(boxes[:-1], boxes[1:]).min(axis=1)
     breaks = gaps > _SLANTED_GAP * np.maximum(sizes[:-1], sizes[1:])
     breaks[1:] |= ~breaks[:-1] & (np.abs(np.angle(moves[1:] * moves[:-1].conj())) > _SHARPEST_TURN)
     edges = np.flatnonzero(np.r_[True, breaks, True])
-    starts, ends = edges[:-1], edges[1:]
+    starts, ends, counts = edges[:-1], edges[1:], np.diff(edges)
     chords, size = places[ends - 1] - places[starts], np.maximum.reduceat(sizes, starts)
-    drifts = np.minimum(np.abs(chords.real), np.abs(chords.imag)) > _DRIFT * size
-    found = []
-    for row in np.flatnonzero(drifts & (ends - starts >= _FEWEST_SLANTED)).tolist():
-        offsets = places[starts[row] : ends[row]] - places[starts[row] : ends[row]].mean()
-        direction = np.sign(np.sqrt(np.sum((offsets / chords[row]) ** 2)) * chords[row])
-        if np.abs((offsets / direction).imag).max() < _WOBBLE * size[row]:
-            degrees = np.angle(direction, deg=True).round()  # so that labels share their shapes
-            found.append((range(starts[row], ends[row]), complex(np.exp(np.radians(degrees) * UP))))
-    return found
+    least = size * np.where(counts < _A_LINE, _DRIFT, _DRIFT_OF_A_LINE)
+    drifting = np.flatnonzero((_drift(chords) > least) & (counts >= _FEWEST_SLANTED))
+    slants: list[complex] = []
+    for run in sorted(drifting.tolist(), key=lambda run: -counts[run]):
+        offsets = places[starts[run] : ends[run]] - places[starts[run] : ends[run]].mean()
+        fitted = np.sign(np.sqrt(np.sum((offsets / chords[run]) ** 2)) * chords[run])
+        is_straight = np.abs((offsets / fitted).imag).max() < _WOBBLE * size[run]
+        if is_straight and _drift(fitted * abs(chords[run])) > least[run]:
+            slant = next((each for each in slants if abs(each - fitted) < _SAME_SLANT), None)
+            if slant is None:
+                slants.append(slant := complex(fitted))
+            yield range(rows[starts[run]], rows[ends[run] - 1] + 1), slant
+
+
+def _drift(chords: Points) -> Floats:
+    """How far each strays from the nearer axis."""
+    return np.minimum(np.abs(chords.real), np.abs(chords.imag))
 
 
 class Uprighter:
@@ -104,7 +119,8 @@ def _ways(run: Run) -> list[complex]:
     """Glyphs stand on their run, or are stacked in it, or are drawn from its far end."""
     if run.direction in (0, RIGHT):
         return []
-    return list(dict.fromkeys([run.direction, run.direction / DOWN, RIGHT]))
+    ways = list(dict.fromkeys([run.direction, run.direction / DOWN]))
+    return ways if any(abs(way - RIGHT) < _MUCH_THE_SAME for way in ways) else [*ways, RIGHT]
 
 
 def _better(trial: dict[complex, list[Shape]]) -> complex:
@@ -125,6 +141,6 @@ def settled(rights: Points, boxes: Floats) -> Points:
     neighbours: tuple[Ints, Ints] = nearest_flagged(told)
     gaps = [-overlaps(boxes, boxes[rows]).min(axis=1) for rows in neighbours]
     nearer = np.where(gaps[0] <= gaps[1], *neighbours)
-    is_near = np.minimum(*gaps) < _SLANTED_GAP * sides(boxes[nearer]).max(axis=1)
+    is_near = np.minimum(*gaps) < _NEAR * sides(boxes[nearer]).max(axis=1)
     agree = rights[neighbours[0]] == rights[neighbours[1]]
     return np.where(is_near | agree, rights[nearer], ways[counts.argmax()])

@@ -15,6 +15,7 @@ from pikepdf import Dictionary, Matrix, Name
 from detofu._pdf import objects, syntax, to_unicode
 from detofu._values import Overlay
 from detofu._write import changes
+from detofu._write.spans import inserted
 
 _UNITS, _CODES = 1000, 256  # to the em, and in a font
 _DESCENT, _ASCENT = -150, 850
@@ -86,19 +87,18 @@ def _font(pdf: pikepdf.Pdf, glyphs: list[_Glyph]) -> pikepdf.Object:
 
 
 def _overlaid(content: bytes, overlays: list[Overlay], spelling: _Spelling) -> bytes:
-    gaps, parts, done = _gaps(content), [], 0
+    gaps, additions = _gaps(content), []
 
     def gap_after(overlay: Overlay) -> _Gap:
         return gaps[min(overlay.turn, len(gaps) - 1)]
 
     for _, group in groupby(overlays, lambda each: (each.stretch, gap_after(each).clip)):
         together = list(group)
-        gap = gap_after(together[-1])
+        gap = gap_after(max(together, key=lambda each: each.turn))
         if gap.matrix.a * gap.matrix.d != gap.matrix.b * gap.matrix.c:
             shown = _shown(together, gap.matrix.inverse(), spelling)
-            parts += content[done : gap.offset], _INVISIBLE % shown
-            done = gap.offset
-    return b"".join([*parts, content[done:]])
+            additions.append((gap.offset, _INVISIBLE % shown))
+    return inserted(content, sorted(additions, key=lambda addition: addition[0]))
 
 
 def _gaps(content: bytes) -> list[_Gap]:
