@@ -72,6 +72,13 @@ def test_copies_count_once_in_whatever_order_they_are_shifted():
     assert detofu.extract_text(placed(builder, font, marks)) == as_read("Sales")
 
 
+def test_four_copies_around_a_square_count_once():
+    builder, font = mapped("serif", "Sales")
+    corners = [(40.3, 700.3), (40, 700), (40.3, 700), (40, 700.3)]
+    pdf = placed(builder, font, [("Sales", *corner) for corner in corners])
+    assert detofu.extract_text(pdf) == as_read("Sales")
+
+
 def test_a_block_that_is_drawn_anew_does_not_mix_with_the_first():
     builder, font = mapped("serif", "Sales")
     marks = [("Sales", 40, 700 - 20 * row) for row in range(7)]

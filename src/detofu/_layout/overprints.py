@@ -6,6 +6,7 @@ from detofu._layout.segments import Segments
 from detofu._values import Bools, Floats, Ints, PageMarks
 
 _REACH = 0.1  # ems from the original
+_REACH_OF_A_SIGN = 0.05  # which has no advance
 _SAME_SPOT = 1e-3  # points
 _SOON = 5  # moves of the text position
 _BANDS_PER_EM = 2
@@ -19,7 +20,8 @@ def find(marks: PageMarks, segments: Segments) -> tuple[Bools, Bools]:
     A block that is drawn again much later, on the very same spot, counts as text of its own, as it
     does in other extractors.
     """
-    reach = segments.sizes * np.minimum(_REACH, marks.advances / 2)
+    room = np.where(marks.advances == 0, _REACH_OF_A_SIGN, marks.advances / 2)
+    reach = segments.sizes * np.minimum(_REACH, room)
     originals = _originals(marks.glyphs, segments, reach)
     dropped, redrawn = np.zeros((2, len(originals)), bool)
     copies = np.flatnonzero(originals >= 0)
