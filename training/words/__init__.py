@@ -9,7 +9,7 @@ from training.words.export import export
 from training.words.fit import fit
 from training.words.strips import Strips
 
-STEPS = 9_000
+STEPS = 12_000
 
 
 def train(work: Path, steps: int = STEPS) -> None:

@@ -35,8 +35,11 @@ class Shaped:
 
 
 class Face:
-    def __init__(self, path: Path, style: str, weight: float, held_out: bool) -> None:
+    def __init__(
+        self, path: Path, style: str, weight: float, held_out: bool, variant: bool
+    ) -> None:
         self.path, self.style, self.weight, self.held_out = path, style, weight, held_out
+        self.variant = variant
         self._bitmaps: dict[tuple[int, int], Bitmap] = {}
 
     @cached_property
@@ -90,4 +93,4 @@ def faces(work: Path) -> Iterator[Face]:
                 }
                 for path in paths.values():
                     weight = entry.get("weight", 1) / len(paths)
-                    yield Face(path, style, weight, entry.get("held_out", False))
+                    yield Face(path, style, weight, "held_out" in entry, "variant" in entry)

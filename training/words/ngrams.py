@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from detofu._decide.words.language import ORDER, ROW, STEPS_PER_NAT, keys_by_order, padded
+from detofu._scripts import is_combining
 from training.words.vocabulary import LANGUAGES, Language, frequencies, listed_words
 
 _ROWS = 50_000
@@ -30,12 +31,20 @@ def _weighted(language: Language, work: Path) -> Counter[str]:
         weights[word] += (share * 1e6) ** 0.6
     if (joint := _UNSPACED.get(language.script.code)) is not None:
         drawn = iter(chance.choices(list(weights), list(weights.values()), k=3 * _LISTED_WORDS))
-        weights = Counter(map(joint.join, zip(drawn, drawn, drawn, strict=True)))
+        phrases = map(joint.join, zip(drawn, drawn, drawn, strict=True))
+        weights = Counter(_stretch(phrase, chance) for phrase in phrases)
     labelled: Counter[str] = Counter()
     without_points = dict.fromkeys(map(ord, language.script.points))
     for word, weight in weights.items():
         labelled[language.script.labels(word).translate(without_points)] += weight
     return labelled
+
+
+def _stretch(phrase: str, chance: random.Random) -> str:
+    """Text without spaces is read in stretches, which begin and end at any letter."""
+    cuts = [at for at, letter in enumerate(phrase) if not is_combining(letter)] + [len(phrase)]
+    start, end = (chance.choice([0, 0, 0, 1, 2]) for _ in range(2))
+    return phrase[cuts[start] : cuts[-1 - end]] or phrase
 
 
 def _counts(words: Counter[str]) -> Counter[str]:

@@ -30,12 +30,17 @@ _ADDITIONS = {
     "Hebr": [
         (0.08, "ש", 1, "\u05c1\u05c1\u05c2"),
         (0.08, "[א-ת]", 0.7, _NIQQUD),
-        (0.04, "[א-ת](?=[א-ת]$)", 1, '"'),
+        (0.1, "[א-ת](?=[א-ת]$)", 1, '"״'),
+        (0.05, "[א-ת]$", 1, "'׳"),
     ],
     # Older fonts have few conjuncts, and show a half form or a virama instead.
-    "Deva": [(0.12, "(?<!र)्(?=[क-यल-ह])", 1, "\u200d"), (0.02, "(?<!र)्(?=[क-ह])", 1, "\u200c")],
+    "Deva": [(0.2, "(?<!र)्(?=[क-यल-ह])", 1, "\u200d"), (0.02, "(?<!र)्(?=[क-ह])", 1, "\u200c")],
     "Beng": [(0.01, "(?<!র)্(?=[ক-ম])", 1, "\u200c")],
 }
+
+# Older Arabic fonts stack these pairs as a rule, and newer ones only by their presentation forms.
+_STACKS = {unicodedata.normalize("NFKC", form): form for form in map(chr, range(0xFC9C, 0xFCDF))}
+_AFTER_NO_JOIN = "(?<![ئبت-خس-ي\u064b-\u06ff])"
 
 
 @dataclass(frozen=True)
@@ -85,6 +90,8 @@ class Phrases:
             if chance.random() < share:
                 word = _with_additions(word, pattern, density, additions, chance)
         labels = self._script.labels(re.sub("[\u200c\u200d]", "", word))
+        if self._script.code == "Arab" and chance.random() < 0.4:
+            word = re.sub(_AFTER_NO_JOIN + "(" + "|".join(_STACKS) + ")(?=[آ-ي])", _stacked, word)
         if self._script.code == "Taml" and chance.random() < 0.25:
             word = re.sub("ர(?=[்ிீ])", "\u200cா", word)  # as typewriters draw it
         backward = self._script.right_to_left
@@ -116,6 +123,10 @@ def _unknown_letters(characters: frozenset[str]) -> list[str]:
     return sorted(
         c for c in characters if c > "\u0390" and c not in known and _is_letter_or_symbol(c)
     )
+
+
+def _stacked(pair: re.Match[str]) -> str:
+    return _STACKS[pair[0]] + "\u200d"  # the joiner keeps the next letter joined to it
 
 
 def _is_letter_or_symbol(character: str) -> bool:

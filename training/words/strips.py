@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from detofu._render.word_images import HEIGHT, INK_SPREAD
+from detofu._spelling import scripts, substituted
 from training.words.faces import Bitmap, Face, faces
 from training.words.phrases import Phrases, Run, gibberish
 from training.words.vocabulary import LANGUAGES
@@ -17,11 +18,11 @@ from training.words.vocabulary import LANGUAGES
 WIDTH = 320
 # How often each style is drawn. The last two have no labels: the reader only learns to know them.
 STYLES = {
-    "Arab": 19, "Hebr": 6, "Deva": 21, "Beng": 13, "Taml": 8, "Telu": 12, "Thai": 10, "Tibt": 5,
-    "Latn": 4, "Nastaliq": 0.7, "Other": 1.8,
+    "Arab": 18, "Hebr": 6, "Deva": 25, "Beng": 14, "Taml": 6, "Telu": 13, "Thai": 7, "Tibt": 6,
+    "Latn": 3, "Nastaliq": 0.7, "Other": 1.8,
 }  # fmt: skip
 _FINE = 3  # strips are composed at this many times their final size
-_OPTIONAL_FEATURES = ("liga", "calt", "kern")
+_FEATURES = {"liga": 0.8, "calt": 0.8, "kern": 0.8, "dlig": 0.35}  # how often each is on
 
 
 @dataclass(frozen=True)
@@ -46,10 +47,13 @@ class Strips:
         self._phrases["Nastaliq"] = [p for p in self._phrases["Arab"] if p.language.tag == "ur"]
         self._framings: dict[Face, tuple[int, float]] = {}
         self.faces = list(faces(work))
+        self._taught = {
+            s: [f for f in self.faces if f.style == s and not f.held_out] for s in STYLES
+        }
 
     def draw(self, chance: random.Random) -> Strip:
         [style] = chance.choices(list(STYLES), list(STYLES.values()))
-        fitting = [face for face in self.faces if face.style == style and not face.held_out]
+        fitting = self._taught[style]
         [face] = chance.choices(fitting, [face.weight for face in fitting])
         return self.draw_in(face, chance, varied=chance.random() < 0.8)
 
@@ -67,20 +71,20 @@ class Strips:
         rows += HEIGHT * _FINE - rows[len(rows) // 2]
         columns = _wavy(WIDTH * _FINE, 70, jitter(0, 0.2), chance) * (width - 1)
         fine = fine.take(rows.astype(int), 0, mode="clip").take(columns.astype(int), 1)
-        if varied and chance.random() < 0.1:
-            fine = _slanted(fine, chance.uniform(-0.08, 0.25))
+        if varied and chance.random() < 0.16:
+            fine = _slanted(fine, chance.uniform(-0.08, 0.34))
         pixels = np.asarray(Image.fromarray(fine).reduce(_FINE))
         return Strip(pixels, labels, face.style)
 
     def _line(
         self, face: Face, size: int, width: int, chance: random.Random, varied: bool
     ) -> tuple[list[_Placed], str]:
-        features = {name: False for name in _OPTIONAL_FEATURES if chance.random() < 0.2}
+        features = {name: chance.random() < share for name, share in _FEATURES.items()}
         looseness = chance.random() * varied
         tracking = chance.gauss(0, 0.02) * looseness * (face.style != "Arab")
         placed: list[_Placed] = []
         labels, pen, misses = "", chance.uniform(4, 10) * _FINE, 0
-        while misses < 4:
+        while misses < 3:
             runs = self._token(face, chance)
             word, end = [], pen
             for run in runs:
@@ -96,6 +100,8 @@ class Strips:
             labels += "".join(run.labels for run in runs)
             is_unspaced = face.style in ("Thai", "Tibt") and chance.random() < 0.7
             pen = end + (0 if is_unspaced else chance.uniform(5, 18) * _FINE)
+        if face.variant:
+            labels = substituted(labels, scripts()[face.style].to_variant)
         return placed, labels
 
     def _token(self, face: Face, chance: random.Random) -> list[Run]:

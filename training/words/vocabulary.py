@@ -24,7 +24,7 @@ LANGUAGES = [
     Language(tag, scripts()[script], *rest)
     for tag, script, *rest in [
         ("ar", "Arab", "ara", 3), ("fa", "Arab", "fas", 2), ("ur", "Arab", "urd"),
-        ("he", "Hebr", "heb"),
+        ("he", "Hebr", "heb"), ("yi", "Hebr", "yid", 0.15),
         ("hi", "Deva", "hin", 2), ("mr", "Deva", "mar"), ("ne", "Deva", "nep"),
         ("sa", "Deva", "san"),
         ("bn", "Beng", "ben"), ("ta", "Taml", "tam"), ("te", "Telu", "tel"),
@@ -38,7 +38,8 @@ def listed_words(language: Language, work: Path) -> list[str]:
     path = work / "words" / f"{language.pack}.txt"
     if not path.exists():
         _unpack(language.pack, path, work)
-    return [word for word in path.read_text("utf-8").split() if _is_spelt(word, language.script)]
+    words = path.read_text("utf-8").replace("\u200c", "").split()  # it follows each final virama
+    return [word for word in words if _is_spelt(word, language.script)]
 
 
 def frequencies(language: Language, work: Path) -> dict[str, float]:

@@ -3,6 +3,7 @@
 import re
 import tomllib
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -13,6 +14,15 @@ LATIN = "Latn"
 Rules = tuple[tuple[re.Pattern[str], str], ...]
 
 _JOINERS = dict.fromkeys([0x200C, 0x200D])
+
+
+@dataclass(frozen=True)
+class Stem:
+    """The upright stroke that is a vowel sign after a letter, and completes a half form."""
+
+    sign: str
+    half: str
+    letters: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +37,12 @@ class Script:
     punctuation: str
     points: str
     base: str
+    stem: Stem | None
     private_use: dict[int, str | None]
     to_labels: Rules
     to_text: Rules
+    to_variant: Rules
+    from_variant: Rules
     languages: dict[str, Rules]
 
     @cached_property
@@ -49,7 +62,13 @@ class Script:
 
     def text(self, labels: str) -> str:
         """The inverse of `labels`: the characters as they are typed."""
-        return unicodedata.normalize("NFC", substituted(labels, self.to_text))
+        typed = substituted(self.joined(labels), self.from_variant + self.to_text)
+        return unicodedata.normalize("NFC", typed)
+
+    def joined(self, parts: Iterable[str]) -> str:
+        """The labels that some glyphs show together."""
+        labels = "".join(parts)
+        return labels.replace(self.stem.half + self.stem.sign, "") if self.stem else labels
 
     def ways_to_draw(self, text: str) -> list[str]:
         """The labels that one glyph may have if `text` is true of it.
@@ -58,7 +77,8 @@ class Script:
         """
         plain = unicodedata.normalize("NFKC", text.translate(self.private_use | _JOINERS))
         plain = plain.lstrip(" ") or plain  # the spacing forms of signs begin with a space
-        beside = (self.labels(pair) for pair in (plain + self.base, self.base + plain))
+        before, after = self.labels(plain + self.base), self.labels(self.base + plain)
+        beside = before, after, substituted(after, self.to_variant)
         ways = [self.labels(plain), *(labels.replace(self.base, "", 1) for labels in beside)]
         return list(dict.fromkeys(ways))
 
@@ -80,6 +100,7 @@ def _script(code: str, entry: dict[str, Any]) -> Script:
         classes = entry.get("classes", {})
         return tuple((re.compile(old.format(**classes)), new) for old, new in pairs)
 
+    stem = entry.get("stem")
     return Script(
         code,
         entry["name"],
@@ -89,14 +110,17 @@ def _script(code: str, entry: dict[str, Any]) -> Script:
         _members(entry["punctuation"]),
         _members(entry.get("points", "")),
         entry.get("base", ""),
+        stem and Stem(stem["sign"], stem["half"], _members(stem["letters"])),
         dict(enumerate(entry.get("private_use", ""), entry.get("first_private_use", 0))),
         rules(entry["to_labels"]),
         rules(entry["to_text"]),
+        rules(entry.get("to_variant", [])),
+        rules(entry.get("from_variant", [])),
         {tag: rules(pairs) for tag, pairs in entry.get("languages", {}).items()},
     )
 
 
-_CANDIDATES = "".join(map(chr, [*range(0x1000), *range(0x2000, 0x2100), 0xE000, 0xE001]))
+_CANDIDATES = "".join(map(chr, [*range(0x1000), *range(0x2000, 0x2100), *range(0xE000, 0xE010)]))
 
 
 def _members(character_class: str) -> str:

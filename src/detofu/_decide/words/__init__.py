@@ -37,6 +37,11 @@ class WordReading:
             for code, own in by_style.items()
             if code in scripts() and code != LATIN
         }
+        for code, reading in self._readings.items():
+            unsure = list(
+                reading.unsure(n for n, style in enumerate(self._styles) if style == code)
+            )
+            reading.add(dict(zip(unsure, look(unsure), strict=True)))
         self.decisions = list(evidence.decisions)
         votes: dict[int, Counter[str]] = defaultdict(Counter)
         for word, style in zip(words, self._styles, strict=True):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from detofu._decide.texts import is_meaningful
-from detofu._values import Decision, GlyphUse, PageMarks, Replacement, Span
+from detofu._values import NO_TEXT, Decision, GlyphUse, PageMarks, Replacement, Span
 
 _MOST_DISSENT = 0.3  # the share of a font's /ActualText that may differ from what we read
 
@@ -50,6 +50,8 @@ def reconciled(
 
 def _adds_nothing(replacement: Replacement, shown: list[GlyphUse]) -> bool:
     """Is it meaningless, or only what the map says of its one glyph?"""
+    if replacement.text == NO_TEXT:
+        return False
     if replacement.text and not is_meaningful(replacement.text):
         return True
     return (

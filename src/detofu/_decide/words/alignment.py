@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from itertools import takewhile
 
 from detofu._decide.words.votes import Parts, Poll
+from detofu._spelling import Stem
 from detofu._word_values import Word
 
 _LONGEST_PART = 8
@@ -11,6 +13,8 @@ _SLACK = 1.3  # slots: how far off its glyph's ink a label often is
 _FARTHEST = 7
 _NO_ADVANCE = 0.02  # ems
 _COVERED = 0.6  # of a glyph's advance, within a wider neighbour's
+
+_Step = tuple[int, int, str, float]  # its first label, the one after its last, its part and its fit
 
 
 def glyph_order(word: Word, middles: Sequence[float], right_to_left: bool) -> list[int]:
@@ -54,7 +58,7 @@ class Aligner:
         self, labels: str, slots: Sequence[float], extents: Sequence[tuple[float, float]]
     ) -> None:
         self._labels = labels
-        self._steps: list[list[tuple[int, int, str, float]]] = []
+        self._steps: list[list[_Step]] = []
         starts = {0}
         for glyph, (left, right) in enumerate(extents):
             is_last, steps = glyph == len(extents) - 1, []
@@ -75,14 +79,28 @@ class Aligner:
             self._steps.append([s for s in steps if s[1] == reach or slots[s[1]] >= behind])
             starts = {end for _, end, _, _ in self._steps[-1]}
 
-    def best(self, polls: Sequence[Poll]) -> Parts:
-        paths: dict[int, tuple[float, Parts]] = {0: (1, ())}
+    def with_stems(self, stem: Stem, are_stems: Sequence[bool]) -> None:
+        """A stem is always its sign. Where no label shows that, it completes the glyph before."""
+        for glyph, steps in enumerate(self._steps):
+            signs = stem.sign * len(list(takewhile(bool, are_stems[glyph + 1 :])))
+            for at, (start, end, part, fit) in enumerate(steps):
+                if are_stems[glyph] and not part:
+                    if start and self._labels[start - 1] in stem.letters + stem.sign:
+                        steps[at] = start, end, stem.sign, fit
+                elif part and part[-1] in stem.letters and not self._labels.startswith(signs, end):
+                    steps[at] = start, end, part + stem.half, fit
+
+    def best(self, polls: Sequence[Poll]) -> tuple[Parts, Parts]:
+        """Each glyph's part, and its stretch of the labels. They differ only about a stem."""
+        paths: dict[int, tuple[float, tuple[_Step, ...]]] = {0: (1, ())}
         for steps, poll in zip(self._steps, polls, strict=True):
-            longer: dict[int, tuple[float, Parts]] = {}
-            for start, end, part, fit in steps:
-                chance, parts = paths[start]
+            longer: dict[int, tuple[float, tuple[_Step, ...]]] = {}
+            for step in steps:
+                start, end, part, fit = step
+                chance, taken = paths[start]
                 chance *= fit * poll[part]
                 if end not in longer or chance > longer[end][0]:
-                    longer[end] = chance, (*parts, part)
+                    longer[end] = chance, (*taken, step)
             paths = longer
-        return paths[len(self._labels)][1]
+        taken = paths[len(self._labels)][1]
+        return tuple(step[2] for step in taken), tuple(self._labels[a:b] for a, b, _, _ in taken)

@@ -90,7 +90,7 @@ def _own_columns(labels: str) -> dict[str, Ints]:
     return {
         code: np.array(
             [
-                labels.index(c)
+                labels.find(c)
                 for c in script.letters + script.digits
                 if not c.isascii() or c.isalpha()
             ]

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from detofu._spelling import Script
+from detofu._spelling import Script, substituted
 from detofu._values import Floats
 
 FOLDER = Path(__file__).with_name("model")
@@ -61,6 +61,7 @@ class Language:
 
     def _letters(self, word: str) -> tuple[str, float]:
         """The word's runs of letters, and the flat cost of the rest."""
+        word = substituted(word, self.script.from_variant)
         bare = word.translate(self._without_points)
         runs = self._non_letters.split(bare)
         others = len(bare) - sum(map(len, runs))

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import lru_cache
 
 from detofu._decide.words.language import Language
 from detofu._decide.words.solver import Entry, weigh, with_part
@@ -49,6 +50,7 @@ def claims_of(numbers: set[int], glyphs: list[GlyphUse], script: Script) -> Clai
     return Claims(ways_by_glyph, hints, fonts)
 
 
+@lru_cache(maxsize=1 << 12)
 def ways_of(text: str, script: Script) -> list[str]:
     """The parts that agree with a text. There are none for a character that has no label."""
     ways = script.ways_to_draw(text)
@@ -127,7 +129,7 @@ def _cases(entries: list[Entry], claims: Claims, language: Language) -> dict[int
     for entry, glyph, rivals in trials:
         best, case = max(rivals, key=entry.evidence), cases[glyph]
         case.read += entry.parts[entry.glyphs.index(glyph)]
-        read, claimed_labels = "".join(entry.parts), "".join(best)
+        read, claimed_labels = entry.script.joined(entry.parts), entry.script.joined(best)
         if language.script.text(read) != language.script.text(claimed_labels):
             against = entry.evidence(entry.parts) - entry.evidence(best)
             case.dissenting += against > 0

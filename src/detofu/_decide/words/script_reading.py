@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -11,10 +11,11 @@ from detofu._decide.texts import is_meaningful
 from detofu._decide.words import maps
 from detofu._decide.words.alignment import glyph_order
 from detofu._decide.words.language import likeliest_language
-from detofu._decide.words.solver import Entry, solve
+from detofu._decide.words.solver import Entry, Solver
 from detofu._decide.words.syllables import syllable_starts
+from detofu._decide.words.votes import Parts, Poll
 from detofu._spelling import Script, substituted
-from detofu._values import Decision, GlyphUse, PageMarks, Sightings
+from detofu._values import NO_TEXT, Decision, GlyphUse, PageMarks, Sightings
 from detofu._word_values import Showing, Word, WordSight
 from detofu.settings import Settings
 from detofu.values import UNREAD, Reason
@@ -23,6 +24,7 @@ _CLEAR_SHAPE = 4.5  # the glyph recogniser's log likelihood, from which it knows
 _NEAR_BEST = 1.5
 _SHAPE_VOTES = 1.5
 _RUNNERS_UP = 3
+_SURE_VOTE = 0.95
 _USUAL = 0.9  # the share of a glyph's words from which its text is owed to its shape alone
 
 
@@ -70,10 +72,8 @@ class _Piece:
 class ScriptReading:
     def __init__(self, script: Script, sights: dict[int, WordSight], evidence: Evidence) -> None:
         self.script, self._evidence = script, evidence
-        self._entries = {
-            number: Entry(evidence.words[number].glyphs, self._order(number), sight, script)
-            for number, sight in sights.items()
-        }
+        self._entries = self._entries_of(sights)
+        self._voted: dict[int, tuple[tuple[int, ...], Parts, list[float]]] = {}
         entries = list(self._entries.values())
         self.language = likeliest_language(
             script, [entry.seen for entry in entries], evidence.settings.languages
@@ -85,7 +85,7 @@ class ScriptReading:
         for glyph in self._familiar:
             ways = maps.ways_of(evidence.decisions[glyph].text, script)
             hints[glyph] = dict.fromkeys(ways[:1], _SHAPE_VOTES) | hints[glyph]
-        self._votes = solve(entries, self.language, hints)
+        self._solver = Solver(entries, self.language, hints)
 
         heard = [entry for n, entry in self._entries.items() if n in evidence.bare_words]
         tried = [] if evidence.settings.trust_maps else heard
@@ -97,13 +97,49 @@ class ScriptReading:
             for glyph, part, ballot in zip(entry.glyphs, entry.parts, entry.ballots, strict=True):
                 self._elected[glyph][part] += 1
                 self._sureness[glyph].append(ballot[part])
-            self._within_letters.update(entry.glyphs[at] for at in entry.within_letters(script))
+            self._within_letters.update(entry.glyphs[at] for at in entry.within_letters())
+        self._usual = {glyph: tally.most_common(1)[0][0] for glyph, tally in self._elected.items()}
+        # A repair can give a glyph only its usual text, and marks the pieces that have none.
+        uses = [evidence.glyphs[glyph] for glyph in numbers]
+        self._repaired_fonts = {u.font for u in uses if u.given and u.given.text == NO_TEXT}
+        self._varying = {
+            glyph
+            for glyph, ways in self._claims.ways.items()
+            if evidence.glyphs[glyph].font in self._repaired_fonts and self._usual[glyph] in ways
+        }
+        self._refuted -= self._varying
         heard_glyphs = {glyph for entry in heard for glyph in entry.glyphs}
-        lettered = {g for g in heard_glyphs if set(self._usual_part(g)) & set(script.letters)}
+        lettered = {g for g in heard_glyphs if set(self._usual[g]) & set(script.letters)}
         self._lettered_fonts = {evidence.glyphs[glyph].font for glyph in lettered}
         self.false_fonts = {evidence.glyphs[glyph].font for glyph in self._refuted}
         self.false_fonts |= self._lettered_fonts - self._claims.fonts
+        self._left_alone = set(filter(self._is_left_alone, numbers))
+        self._standing = set(filter(self._claim_stands, numbers))
         self.decisions = {glyph: self._decision(glyph) for glyph in sorted(numbers)}
+
+    def unsure(self, numbers: Iterable[int]) -> Iterator[int]:
+        """Those words that the vote alone cannot spell: a piece may serve several letters."""
+        settled = self._left_alone | (self._standing - self._varying)
+        for number in numbers:
+            if number not in self._entries and not settled.issuperset(self._glyphs(number)):
+                glyphs, _, sureness = self._by_vote(number)
+                pairs = zip(glyphs, sureness, strict=True)
+                if any(share < _SURE_VOTE and glyph not in settled for glyph, share in pairs):
+                    yield number
+
+    def add(self, sights: dict[int, WordSight]) -> None:
+        entries = self._entries_of(sights)
+        self._solver.spell(list(entries.values()))
+        self._entries |= entries
+
+    def _entries_of(self, sights: dict[int, WordSight]) -> dict[int, Entry]:
+        return {
+            number: Entry(self._glyphs(number), self._order(number), sight, self.script)
+            for number, sight in sights.items()
+        }
+
+    def _glyphs(self, number: int) -> tuple[int, ...]:
+        return self._evidence.words[number].glyphs
 
     def _order(self, number: int) -> list[int]:
         word, middles = self._evidence.words[number], self._evidence.ink_middles
@@ -119,13 +155,10 @@ class ScriptReading:
             return False
         return likelihood > max(_CLEAR_SHAPE, best.likelihood - _NEAR_BEST)
 
-    def _usual_part(self, glyph: int) -> str:
-        return self._elected[glyph].most_common(1)[0][0]
-
     def _is_left_alone(self, glyph: int) -> bool:
         """Is it a digit, a sign or a Latin letter, which the glyph recogniser knows better?"""
-        part = self._usual_part(glyph)
-        if not self._is_common(part):
+        part, given = self._usual[glyph], self._evidence.glyphs[glyph].given
+        if not self._is_common(part) or (given and given.text == NO_TEXT):
             return False
         is_read = self._evidence.decisions[glyph].text != UNREAD
         if not part and self._joins_letters(glyph):
@@ -144,19 +177,23 @@ class ScriptReading:
         use = self._evidence.glyphs[glyph]
         if use.given is None or not is_meaningful(use.given.text) or glyph in self._refuted:
             return False
+        if use.given.text == NO_TEXT:
+            return False
         if use.font not in self._claims.fonts:
-            return self._usual_part(glyph) in maps.ways_of(use.given.text, self.script)
+            return self._usual[glyph] in maps.ways_of(use.given.text, self.script)
         return not use.given.text.isspace()
 
     def _decision(self, glyph: int) -> Decision:
         use, alone = self._evidence.glyphs[glyph], self._evidence.decisions[glyph]
-        if self._is_left_alone(glyph):
+        if use.given and use.given.text == NO_TEXT and not self._usual[glyph]:
+            return Decision(NO_TEXT, 1, Reason.KEPT)
+        if glyph in self._left_alone:
             return alone
-        if use.given and self._claim_stands(glyph):
+        if use.given and glyph in self._standing:
             return self._as_claimed(glyph, use.given.text)
-        part, sureness = self._usual_part(glyph), self._sureness[glyph]
+        part, sureness = self._usual[glyph], self._sureness[glyph]
         text, confidence = self._spelt(part), sum(sureness) / len(sureness)
-        tally = self._votes.tally(glyph)
+        tally = self._solver.votes.tally(glyph)
         others = sorted(tally.keys() - {part}, key=lambda other: (-tally[other], other))
         total = sum(tally.values())
         runners_up = tuple((self._spelt(o), tally[o] / total) for o in others[:_RUNNERS_UP])
@@ -200,11 +237,17 @@ class ScriptReading:
             glyphs, parts, ballots = entry.glyphs, entry.parts, entry.ballots
             sureness = [ballot[part] for ballot, part in zip(ballots, parts, strict=True)]
         else:
-            glyphs = tuple(self._evidence.words[number].glyphs[at] for at in order)
-            polls = self._votes.polls(glyphs)
-            parts = tuple(next(iter(poll.ranked(0)), UNREAD) for poll in polls)
-            sureness = [poll.share(part) for poll, part in zip(polls, parts, strict=True)]
+            glyphs, parts, sureness = self._by_vote(number)
         return map(_Piece, (offset + at for at in order), glyphs, parts, sureness)
+
+    def _by_vote(self, number: int) -> tuple[tuple[int, ...], Parts, list[float]]:
+        """The glyphs of a word that was not looked at, their parts, and how sure each is."""
+        if number not in self._voted:
+            glyphs = tuple(self._glyphs(number)[at] for at in self._order(number))
+            polls = self._solver.votes.polls(glyphs)
+            parts = tuple(next(iter(poll.ranked(0)), UNREAD) for poll in polls)
+            self._voted[number] = glyphs, parts, list(map(Poll.share, polls, parts))
+        return self._voted[number]
 
     def _settled(self, piece: _Piece, decisions: list[Decision]) -> _Piece:
         """A true map and the user's corrections hold over what the word's picture says."""
@@ -213,12 +256,14 @@ class ScriptReading:
             part = decision.text
         elif decision.text != self.decisions[glyph].text:
             part = self._corrected_part(piece.part, decision.text)
-        elif self._is_left_alone(glyph):
+        elif glyph in self._left_alone:
             is_kept = self._evidence.glyphs[glyph].font in self._claims.fonts
             if not is_kept and not self._is_common(piece.part):
                 return piece  # as a colon serves for a visarga
             part = decision.text
-        elif self._claim_stands(glyph):
+        elif glyph in self._varying and not self._is_common(piece.part):
+            return piece
+        elif glyph in self._standing:
             part = self._claimed_part(glyph, decision.text)
             if part and self._is_common(part):
                 part = decision.text
@@ -239,10 +284,11 @@ class ScriptReading:
             sorted(pieces, key=lambda p: p.place),
         )
         alone = [decisions[piece.glyph] for piece in drawn]
-        one_by_one = "".join(decision.text for decision in alone)
+        one_by_one = "".join(decision.text for decision in alone).replace(NO_TEXT, "")
         confidence = min(piece.confidence for piece in pieces)
         fonts = {self._evidence.glyphs[piece.glyph].font for piece in pieces}
-        if all(d.reason is Reason.KEPT for d in alone) and fonts.isdisjoint(self.false_fonts):
+        recovered = self.false_fonts | self._repaired_fonts
+        if all(d.reason is Reason.KEPT for d in alone) and fonts.isdisjoint(recovered):
             text = self.script.text(labels)
             if not self.script.to_text or text == unicodedata.normalize("NFC", one_by_one):
                 return None

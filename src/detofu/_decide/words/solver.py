@@ -6,8 +6,9 @@ are weighed under the others' vote, again and again (expectation maximisation).
 
 import math
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache
 from itertools import accumulate
 
 import numpy as np
@@ -24,13 +25,13 @@ _FLOOR = 1e-5  # the reader is never surer than this against a label
 _RIVAL_LABEL, _RIVAL_PART = 0.004, 0.03  # the chances from which they are tried
 _PICTURE_WEIGHT, _LANGUAGE_WEIGHT = 0.8, 0.55
 _LABEL_BONUS = 1.0  # nats: else the language would favour leaving letters out
-_ALIGNMENTS = 2
-_VOTE_WEIGHTS = (
-    0.35,
-    0.8,
-    1.0,
-)  # by round: at first the language may outvote a habit of the reader
+_FEWEST_STEMS = 2
+_STEM_VOTES, _IDLE_VOTES = 1000, 2  # that a stem is its sign, and that it spells nothing
+# By round: at first the language may outvote a habit of the reader.
+_VOTE_WEIGHTS = (0.35, 0.8, 1.0)
 _FAINT = 0.01  # of a vote
+
+Thoughts = set[tuple[int, str]]  # other parts, each with its place in the word
 
 
 class Entry:
@@ -50,7 +51,9 @@ class Entry:
         labels, slots = ctc.best_path(self.chances)
         self.seen = "".join(self._alphabet[label] for label in labels)
         self._slots: list[int] = slots.tolist()
+        self.script = script
         self.parts: Parts = ()
+        self.cut: Parts = ()  # of `seen`
         self.ballots: list[Tally] = []
         self.rivals: set[Parts] = set()
         self.pictures: dict[str, float] = {}  # by labels, their log likelihood
@@ -61,21 +64,21 @@ class Entry:
 
     def evidence(self, parts: Parts) -> float:
         """What the picture and the language say for a spelling, in nats."""
-        labels = "".join(parts)
+        labels = self.script.joined(parts)
         return _PICTURE_WEIGHT * self.pictures[labels] + _LANGUAGE_WEIGHT * self.languages[labels]
 
-    def within_letters(self, script: Script) -> Iterator[int]:
+    def within_letters(self) -> Iterator[int]:
         """The glyphs that stand between letters, or whose ink meets a letter's."""
-        letters = [at for at, part in enumerate(self.parts) if not script.own.isdisjoint(part)]
+        letters = [at for at, part in enumerate(self.parts) if not self.script.own.isdisjoint(part)]
         inks = [self._extents[at] for at in letters]
         for at, (left, right) in enumerate(self._extents if letters else []):
             if letters[0] < at < letters[-1] or any(left < b and a < right for a, b in inks):
                 yield at
 
     def second_thoughts(self) -> Iterator[tuple[int, str]]:
-        """Other parts that the reader weighed for each glyph, given that `parts` cuts `seen`."""
-        owners = [at for at, part in enumerate(self.parts) for _ in part]
-        starts = list(accumulate(map(len, self.parts), initial=0))
+        """Other parts that the reader weighed for each glyph."""
+        owners = [at for at, part in enumerate(self.cut) for _ in part]
+        starts = list(accumulate(map(len, self.cut), initial=0))
         for slot, label in np.argwhere(self.chances > _RIVAL_LABEL).tolist():
             at = bisect_left(self._slots, slot)
             rival = self._alphabet[label] if label else ""
@@ -100,33 +103,80 @@ def with_part(parts: Parts, at: int, part: str) -> Parts:
     return (*parts[:at], part, *parts[at + 1 :])
 
 
-_COLUMNS: dict[Script, list[int]] = {}
-
-
+@cache
 def _columns(labels: str, script: Script) -> list[int]:
-    if script not in _COLUMNS:
-        _COLUMNS[script] = [0, *map(labels.index, script.alphabet)]
-    return _COLUMNS[script]
+    return [0, *map(labels.find, script.alphabet)]
 
 
-def solve(entries: list[Entry], language: Language, hints: dict[int, Tally]) -> Votes:
-    """Give each entry its parts and ballots."""
-    votes, aligners = Votes(hints), [entry.aligner() for entry in entries]
-    for _ in range(_ALIGNMENTS):
+class Solver:
+    """Gives each entry its parts and ballots. `hints` are the votes of other witnesses."""
+
+    def __init__(self, entries: list[Entry], language: Language, hints: dict[int, Tally]) -> None:
+        self._language, self._hints, self._stems = language, hints, set[int]()
+        self.votes = Votes(hints)
+        aligners = [entry.aligner() for entry in entries]
+        self._align(entries, aligners)
+        if (stem := language.script.stem) and (stems := _stems(entries, stem.sign)):
+            self._hints = hints | dict.fromkeys(stems, {stem.sign: _STEM_VOTES, "": _IDLE_VOTES})
+            self._stems, self.votes = stems, Votes(self._hints)
+            self._mark_stems(entries, aligners)
+            self._align(entries, aligners)
+        self._count(entries)
+        self._align(entries, aligners)
+        thoughts = [set(entry.second_thoughts()) for entry in entries]
+        for weight in _VOTE_WEIGHTS:
+            self._count(entries)
+            polls = [self.votes.polls(entry.glyphs, entry.ballots) for entry in entries]
+            self._elect(entries, polls, thoughts, weight)
+        self._count(entries)
+
+    def spell(self, entries: list[Entry]) -> None:
+        """Further words, which have no vote."""
+        aligners = [entry.aligner() for entry in entries]
+        self._mark_stems(entries, aligners)
+        self._align(entries, aligners)
+        polls = [self.votes.polls(entry.glyphs) for entry in entries]
+        self._elect(entries, polls, [set(entry.second_thoughts()) for entry in entries], 1)
+
+    def _mark_stems(self, entries: list[Entry], aligners: list[Aligner]) -> None:
+        if stem := self._language.script.stem:
+            for entry, aligner in zip(entries, aligners, strict=True):
+                aligner.with_stems(stem, [glyph in self._stems for glyph in entry.glyphs])
+                entry.ballots = []
+
+    def _align(self, entries: list[Entry], aligners: list[Aligner]) -> None:
         for entry, aligner in zip(entries, aligners, strict=True):
-            entry.parts = aligner.best(votes.polls(entry.glyphs, entry.ballots or None))
+            polls = self.votes.polls(entry.glyphs, entry.ballots or None)
+            entry.parts, entry.cut = aligner.best(polls)
             entry.ballots = [{part: 1} for part in entry.parts]
-        votes = _counted(entries, hints)
-    thoughts = [set(entry.second_thoughts()) for entry in entries]
-    for weight in _VOTE_WEIGHTS:
-        polls = [votes.polls(entry.glyphs, entry.ballots) for entry in entries]
+
+    def _count(self, entries: list[Entry]) -> None:
+        self.votes = Votes(self._hints)
+        for entry in entries:
+            self.votes.add(entry.glyphs, entry.ballots)
+
+    def _elect(
+        self, entries: list[Entry], polls: list[list[Poll]], thoughts: list[Thoughts], weight: float
+    ) -> None:
         for entry, own_polls, own_thoughts in zip(entries, polls, thoughts, strict=True):
             entry.rivals |= _rivals(entry.parts, own_polls, own_thoughts)
-        weigh(entries, language)
+        weigh(entries, self._language)
         for entry, own_polls in zip(entries, polls, strict=True):
             _elect(entry, own_polls, weight)
-        votes = _counted(entries, hints)
-    return votes
+
+
+def _stems(entries: list[Entry], sign: str) -> set[int]:
+    """The glyphs that are mostly the sign, where they and their neighbours all spell something."""
+    tallies: dict[int, Counter[str]] = defaultdict(Counter)
+    for entry in entries:
+        for at, glyph in enumerate(entry.glyphs):
+            if all(entry.parts[max(at - 1, 0) : at + 2]):
+                tallies[glyph][entry.parts[at]] += 1
+    return {
+        glyph
+        for glyph, tally in tallies.items()
+        if tally[sign] >= max(_FEWEST_STEMS, *tally.values())
+    }
 
 
 def weigh(entries: list[Entry], language: Language) -> None:
@@ -134,7 +184,7 @@ def weigh(entries: list[Entry], language: Language) -> None:
     new = [
         (entry, labels)
         for entry in entries
-        for labels in set(map("".join, entry.rivals)) - entry.pictures.keys()
+        for labels in set(map(entry.script.joined, entry.rivals)) - entry.pictures.keys()
     ]
     if not new:
         return
@@ -150,14 +200,7 @@ def weigh(entries: list[Entry], language: Language) -> None:
         entry.languages[labels] = chance + _LABEL_BONUS * len(labels)
 
 
-def _counted(entries: list[Entry], hints: dict[int, Tally]) -> Votes:
-    votes = Votes(hints)
-    for entry in entries:
-        votes.add(entry.glyphs, entry.ballots)
-    return votes
-
-
-def _rivals(parts: Parts, polls: list[Poll], thoughts: set[tuple[int, str]]) -> set[Parts]:
+def _rivals(parts: Parts, polls: list[Poll], thoughts: Thoughts) -> set[Parts]:
     """The spelling, the vote's own, and those that differ from either in a glyph or two."""
     ranked = [poll.ranked(_RIVAL_PART) or [part] for poll, part in zip(polls, parts, strict=True)]
     voted = tuple(options[0] for options in ranked)
