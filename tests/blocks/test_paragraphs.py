@@ -51,6 +51,12 @@ def test_text_that_widens_under_a_picture_stays_one_paragraph():
     assert Compositor().lines(narrow, x=186).lines(wide).paragraphs() == [one_line(narrow + wide)]
 
 
+def test_a_narrow_justified_column_is_no_table():
+    lines = ["The survey of the harbour", "began in spring under the", "orders of our own admiral"]
+    lines += ["Sir           Christopher", "Featherstonehaugh."]
+    assert Compositor().lines(lines).paragraphs() == [" ".join(one_line(lines).split())]
+
+
 def test_a_title_that_runs_in_stays_with_its_sentence():
     page = Compositor().put(
         "FOR FURTHER INFORMATION CONTACT THE MASTER AT THE:", size=8, face="bold"

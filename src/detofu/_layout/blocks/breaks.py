@@ -23,6 +23,7 @@ _SPACE = 0.6  # before a word, and to spare
 RAGGED = 2.5  # what a line may leave over besides, where it ends in mid-sentence
 _RAGGED_IDEOGRAPHS = 1.6  # which break anywhere
 _HALF_BRACKET = 0.7
+_NARROW, _NARROWEST = 20, 9  # columns, as in a newspaper
 _USUAL_PITCH = 1.8  # at most, where a page has no paragraph to tell by
 
 _SPACED = 1.17  # times the pitch of a paragraph's lines
@@ -100,7 +101,8 @@ class _Column:
         runs_on, ended = cues.runs_on(line.text, below.text), cues.ends_sentence(line.text)
         is_full = self.room(at - 1) < below.first_word + _slack(line, below)
         numbered = cues.is_numbered(below.text)
-        is_prose = line.width > PROSE * line.size and not line.is_row
+        is_row = line.is_row and not self._is_stretched(at - 1)
+        is_prose = line.width > PROSE * line.size and not is_row
         wraps = is_prose and is_full and not ended and not numbered
         unbroken = runs_on or (wraps and self._is_justified(at - 1))
         if cues.is_contents_entry(line.text):
@@ -118,7 +120,7 @@ class _Column:
         if runs_on and (wraps or is_long):
             return False
         hangs = at - first == 1 and self.indent(first) < -ALIGNED
-        if line.is_row and (numbered or not hangs):
+        if is_row and (numbered or not hangs):
             return True
         if numbered and self._opens_item(first, at):
             return True
@@ -154,11 +156,20 @@ class _Column:
     def _is_justified(self, at: int) -> bool:
         return len(self._flush_with(at)) > 1 and abs(self.indent(at)) < _DEEP_INDENT
 
+    def _is_stretched(self, at: int) -> bool:
+        """Justifying a narrow column can leave gaps as wide as those between cells."""
+        line = self.lines[at]
+        prose = sum(not other.is_row for other in self._flush_with(at))
+        is_narrow = line.width < _NARROW * line.size
+        return is_narrow and prose >= _FEWEST_FLUSH and not line.text[-1].isdigit()
+
     def _is_longest_by_chance(self, at: int) -> bool:
         """Of any lines, as in an address or a list, one is the longest, and so seems full."""
         line = self.lines[at]
         if line.width < PROSE * line.size:
-            return len(self._flush_with(at)) < _FEWEST_FLUSH
+            longest = max(self._nearby(at), key=lambda other: other.right)
+            edge = self.lines.index(longest) if line.width > _NARROWEST * line.size else at
+            return max(len(self._flush_with(n)) for n in (at, edge)) < _FEWEST_FLUSH
         rivals = sum(other.right > line.right - RAGGED * line.size for other in self._nearby(at))
         return rivals == 1 and cues.ends_sentence(line.text)
 
