@@ -16,7 +16,7 @@ from detofu._decide import decide, garbage_layers, taken_on_trust
 from detofu._decide.word_fonts import telling_glyphs
 from detofu._fonts import FontTable, describe_fonts
 from detofu._layout import PageText, Spellings, arrange, reading_sequence
-from detofu._pdf.handles import ShownFont, Survey
+from detofu._pdf.handles import Survey
 from detofu._pdf.streams import bounded_streams
 from detofu._read_fonts import ReadFont
 from detofu._render import draw_glyphs
@@ -114,7 +114,7 @@ def survey(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> Sur
     records = record_pages(pdf, page_numbers, table, limits)
     shown = appearances(list(records.values()), table.glyph_count())
     fonts, glyphs, metrics = describe_fonts(pdf, table, *shown)
-    indices: dict[ShownFont, int] = {font: index for index, font in enumerate(table.shown())}
+    indices = {font.number: index for index, font in enumerate(table.shown())}
     placed = [place(number, record, metrics, indices) for number, record in records.items()]
     pages = [marks for marks, _ in placed]
     owners = np.array([glyph.font for glyph in glyphs], int)

@@ -129,7 +129,7 @@ batch = _together(
         type=click.IntRange(1),
         default=1,
         metavar="N",
-        help="How many files to read at once.  [default: 1]",
+        help="How many cores to use, on many files or on one long one.  [default: 1]",
     ),
 )
 

@@ -5,13 +5,13 @@ import numpy as np
 from detofu._content import stand_ins, visibility
 from detofu._content.record import Record
 from detofu._content.state import bounded
-from detofu._pdf.handles import ShownFont
+from detofu._pdf.handles import ObjectNumber
 from detofu._values import Bools, Floats, GlyphMetrics, Ints, PageMarks
 
 
 @np.errstate(all="ignore")
 def place(
-    number: int, record: Record, metrics: GlyphMetrics, indices: dict[ShownFont, int]
+    number: int, record: Record, metrics: GlyphMetrics, indices: dict[ObjectNumber, int]
 ) -> tuple[PageMarks, PageMarks | None]:
     """The marks that a viewer shows, and those that none does."""
     glyphs, starts = record.glyphs, np.cumsum(record.lengths) - record.lengths

@@ -15,7 +15,7 @@ from detofu._content.shown_strings import ShownStrings
 from detofu._content.spans import HIDDEN, UNCLIPPED, PlacedSpans
 from detofu._content.stand_ins import StandIn
 from detofu._pdf import objects
-from detofu._pdf.handles import ShownFont
+from detofu._pdf.handles import ObjectNumber
 from detofu._values import Bools, ContentSource, Floats, Ints, Points, Replacement
 
 
@@ -41,7 +41,7 @@ class Record:
     replacements: tuple[Replacement, ...]  # their places count the stand-ins among the marks
     stand_ins: list[StandIn]
     notes: tuple[str, ...]
-    fonts: dict[str, ShownFont]
+    fonts: dict[str, ObjectNumber]  # by resource name
     pictures: Floats
     contours: tuple[int, ...]
     has_images: bool
@@ -89,7 +89,7 @@ def _of_page(page: Content, rows: slice, shown: ShownStrings) -> Record:
         replacements=tuple(s for s, _, _ in spans.replacements(counts) if s.start < s.end),
         stand_ins=drawn,
         notes=tuple(page.notes),
-        fonts=page.font_names,
+        fonts={name: font.number for name, font in page.font_names.items()},
         pictures=boxes(np.flatnonzero(operations.steps == step.IMAGE)),
         contours=tuple(page.contours),
         has_images=page.has_images,

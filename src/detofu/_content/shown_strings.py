@@ -42,7 +42,7 @@ class ShownStrings:
         kerns = operations.numbers[rows, 0] * ~is_string * state.sizes / -1000
         kerns *= np.where(vertical, 1, stretches)
         # An adjustment shifts the next string, unless a move comes between them.
-        following = np.cumsum(lengths > 0) - (lengths > 0)
+        following: Ints = np.cumsum(lengths > 0) - (lengths > 0)
         same_line = np.append(lines[shown], -1)[following] == lines
         shifts = np.bincount(following, kerns * same_line, len(shown) + 1)[:-1]
         spacings = state.parameter(step.CHAR_SPACING), state.parameter(step.WORD_SPACING)

@@ -4,8 +4,8 @@ import numpy as np
 import pikepdf
 
 from detofu._fonts.describe import describe, glyph_uses
-from detofu._fonts.font import FontTable
 from detofu._fonts.inflated import Inflater
+from detofu._fonts.table import FontTable
 from detofu._pdf.handles import FontUse
 from detofu._values import Bools, Floats, GlyphMetrics, GlyphUse
 

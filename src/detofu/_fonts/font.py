@@ -7,10 +7,9 @@ from functools import cached_property
 import pikepdf
 from pikepdf import Array, Dictionary, Name, Stream
 
-from detofu._fonts import cmaps, code_pages, probe
+from detofu._fonts import cmaps, probe
 from detofu._fonts.cmaps import UnicodeMap
 from detofu._fonts.code_pages import CodePage
-from detofu._io.limits import PastLimitError
 from detofu._pdf import syntax
 from detofu._pdf.handles import Resources
 from detofu._pdf.objects import child, data, differences, name_text
@@ -53,7 +52,7 @@ class Font:
     def __init__(
         self, dictionary: pikepdf.Object, counter: Iterator[int], resources: Resources
     ) -> None:
-        self.dictionary = dictionary
+        self.dictionary, self.number = dictionary, dictionary.objgen
         self.resources = resources  # of the content that first selects it
         self.numbers = GlyphNumbers(counter)
         subtype = dictionary.get(Name.Subtype)
@@ -199,66 +198,3 @@ def _with_its_parents(cmap: object) -> bytes:
             parts.append(used.unparse() + b" usecmap")
         cmap = used
     return b"\n".join(reversed(parts))
-
-
-def _count_to(most: int) -> Iterator[int]:
-    yield from range(most)
-    raise PastLimitError(f"it has more than {most:,} distinct glyphs", "glyphs")
-
-
-class FontTable:
-    """The document's fonts, told apart by their objects, since names repeat."""
-
-    def __init__(self, pdf: pikepdf.Pdf, most_glyphs: int) -> None:
-        self._pdf, self._most_glyphs = pdf, most_glyphs
-        self._counter = _count_to(most_glyphs)
-        self._fonts: dict[tuple[int, int], Font] = {}
-
-    def find(self, dictionary: pikepdf.Object | None, resources: Resources = ()) -> Font:
-        if not isinstance(dictionary, Dictionary):
-            dictionary = self._default
-        elif not dictionary.is_indirect:
-            dictionary = self._pdf.make_indirect(dictionary)  # in place, for all who refer to it
-        if dictionary.objgen not in self._fonts:
-            self._fonts[dictionary.objgen] = Font(dictionary, self._counter, resources)
-        return self._fonts[dictionary.objgen]
-
-    def reconsider(self) -> bool:
-        for font in self._fonts.values():
-            if font.may_pose:
-                font.code_page = code_pages.find(font.spelt_name, font.glyphs_of.samples)
-        if not any(font.code_page for font in self._fonts.values()):
-            return False
-        self._counter = _count_to(self._most_glyphs)
-        for font in self._fonts.values():
-            font.start_again(self._counter)
-        return True
-
-    def stand_in(self) -> int:
-        return self.find(self._for_drawings).numbers[b" "]
-
-    @cached_property
-    def _default(self) -> pikepdf.Object:
-        """What viewers show text in when a page names a font that it does not have."""
-        return self._helvetica("(missing from the file)")
-
-    @cached_property
-    def _for_drawings(self) -> pikepdf.Object:
-        return self._helvetica("(drawings with /ActualText)")
-
-    def _helvetica(self, name: str) -> pikepdf.Object:
-        helvetica = Dictionary(
-            Type=Name.Font,
-            Subtype=Name.Type1,
-            BaseFont=Name.Helvetica,
-            Encoding=Name.WinAnsiEncoding,
-        )
-        helvetica = self._pdf.make_indirect(helvetica)
-        self.find(helvetica).name = name
-        return helvetica
-
-    def glyph_count(self) -> int:
-        return sum(len(font.numbers) for font in self._fonts.values())
-
-    def shown(self) -> list[Font]:
-        return [font for font in self._fonts.values() if font.numbers]

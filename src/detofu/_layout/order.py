@@ -7,11 +7,12 @@ a single column that were drawn out of turn.
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate, pairwise, starmap
+from itertools import accumulate, chain, pairwise, starmap
 
 import numpy as np
 
 from detofu._batches import batches
+from detofu._io.cores import spread
 from detofu._layout import bands, overprints, segments, spacing, vertical
 from detofu._layout.segments import DOWN, RUN_STEP, Segments, parallel, within
 from detofu._scripts import is_full_width
@@ -27,13 +28,13 @@ _LIKE_SIZES = (0.4, 2.5)
 _RUBY_SIZE = 0.62
 _RUBY_WIDENESS, _GLOSSED_WIDENESS = 0.7, 0.4  # shares of a run's marks that are full width
 _INVISIBLY_SMALL = 0.002  # points; some tools hide their own notes at this size
-_MARKS_AT_ONCE = 20_000
+_MARKS_AT_ONCE, _BATCHES_FOR_A_CORE = 20_000, 3
 _RUNS_AT_ONCE = 128  # compared with all the others
 
 
 def arrange(pages: list[PageMarks]) -> list[Flow]:
-    groups = batches(pages, lambda page: len(page.glyphs), _MARKS_AT_ONCE)
-    return [flow for group in groups for flow in _flows(group)]
+    groups = list(batches(pages, lambda page: len(page.glyphs), _MARKS_AT_ONCE))
+    return list(chain(*spread(lambda group: list(_flows(group)), groups, _BATCHES_FOR_A_CORE)))
 
 
 def arrange_in_groups(page: PageMarks, groups: Ints) -> Flow:

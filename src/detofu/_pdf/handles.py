@@ -10,10 +10,22 @@ import pikepdf
 from detofu._values import FontFacts, GlyphUse, Ints, Notice, PageMarks
 
 Resources = tuple[pikepdf.Object, ...]  # a stream's own, and then its callers'
+ObjectNumber = tuple[int, int]  # with its generation
+
+
+@dataclass(frozen=True)
+class ShownCodes:
+    """What a `FontFinder` has met, in a form that can pass between processes."""
+
+    numbers: dict[ObjectNumber, dict[bytes, int]]  # of each font's codes
+    may_pose: bool  # some font's codes may be longer than it says
 
 
 class ShownFont(Protocol):
     """What reading a page's content needs of a font."""
+
+    @property
+    def number(self) -> ObjectNumber: ...
 
     @property
     def vertical(self) -> bool: ...
@@ -32,6 +44,14 @@ class FontFinder(Protocol):
 
     def stand_in(self) -> int:
         """The glyph number of a mark that holds a drawing's place in the text."""
+
+    def shown_codes(self) -> ShownCodes: ...
+
+    def adopt(self, met: ShownCodes) -> Ints | None:
+        """Take on what another met on later pages, and give our number for each of its glyphs.
+
+        None if those pages must be read again here.
+        """
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ def new_spans(pdf: pikepdf.Pdf, pages: list[Transcript]) -> Insertions:
 
 
 def inserted(data: bytes, additions: list[tuple[int, bytes]]) -> bytes:
-    parts, start = [], 0
+    parts, start = list[bytes](), 0
     for place, code in additions:
         parts += data[start:place], code
         start = place

@@ -39,6 +39,7 @@ class _Pool:
 
     def __init__(self, job: Job, supervision: Supervision, tasks: list[tuple[int, Task]]) -> None:
         self._job, self._supervision, self._waiting = job, supervision, deque(tasks)
+        self._cores = max(1, supervision.workers // max(1, len(tasks)))  # for each worker
         self._idle: list[Worker] = []
         self._busy: dict[Worker, int] = {}
 
@@ -69,6 +70,6 @@ class _Pool:
                 return worker
             worker.stop()
         try:
-            return Worker(self._job, self._supervision)
+            return Worker(self._job, self._supervision, self._cores)
         except OSError as error:
             raise DetofuError(f"cannot start a worker: {cause(error)}; lower --jobs") from error

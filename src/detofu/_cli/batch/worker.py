@@ -3,24 +3,23 @@
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
+from typing import Any
 
 from detofu._cli.batch.perform import perform
 from detofu._cli.batch.tasks import Job, Outcome, Task
+from detofu._io.cores import CAN_FORK, CORES, end_with_the_parent
 from detofu.errors import ExitCode
 from detofu.settings import MEGABYTE
 
 GLANCE = 0.1  # seconds between looks at a worker's time and memory
-
-if sys.platform == "linux":  # a fork starts soonest, and the supervisor holds no native library
-    _PROCESSES = multiprocessing.get_context("fork")
-else:
-    _PROCESSES = multiprocessing.get_context("spawn")
+_LARGEST_KEPT_BLOCK = 30 * MEGABYTE
+# A fork starts soonest, and the supervisor holds no native library.
+_PROCESSES: Any = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
 
 
 @dataclass(frozen=True)
@@ -33,11 +32,11 @@ class Supervision:
 class Worker:
     """It does one task at a time. Its pipe is its own, so it may die at any moment."""
 
-    def __init__(self, job: Job, limits: Supervision) -> None:
-        self._limits, self._name, self._deadline = limits, "", 0.0
+    def __init__(self, job: Job, limits: Supervision, cores: int) -> None:
+        self._limits, self._cores, self._name, self._deadline = limits, cores, "", 0.0
         self._stopped, self._grew_too_large = threading.Event(), False
         self.pipe, far_end = _PROCESSES.Pipe()
-        self._process = _PROCESSES.Process(target=_serve, args=(job, far_end), daemon=True)
+        self._process = _PROCESSES.Process(target=_serve, args=(job, far_end, cores), daemon=True)
         with far_end:
             self._process.start()
 
@@ -90,7 +89,9 @@ class Worker:
         import psutil
 
         try:
-            resident = psutil.Process(self._process.pid).memory_info().rss
+            process = psutil.Process(self._process.pid)
+            helpers = process.children() if self._cores > 1 else []
+            resident = max(each.memory_info().rss for each in (process, *helpers))
         except psutil.Error:
             return False
         return resident > self._limits.memory_mb * MEGABYTE
@@ -106,17 +107,15 @@ class Worker:
         return Outcome(error=f"{self._name}: {fault}", code=ExitCode.UNREADABLE_INPUT)
 
 
-def _serve(job: Job, pipe: Connection) -> None:
+def _serve(job: Job, pipe: Connection, cores: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the supervisor gets Ctrl-C too, and ends us
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # a worker is to use one core
-    threading.Thread(target=_end_with_the_supervisor, daemon=True).start()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each process is to use one core
+    CORES.set(cores)
+    multiprocessing.current_process().daemon = False  # or it could start no helpers
+    end_with_the_parent()
+    # Having freed such a block, glibc keeps smaller ones, and does not map each array anew.
+    bytes(_LARGEST_KEPT_BLOCK)
     with suppress(EOFError, OSError):
         while True:
             pipe.send(perform(job, pipe.recv()))
-
-
-def _end_with_the_supervisor() -> None:
-    if supervisor := multiprocessing.parent_process():
-        supervisor.join()
-        os._exit(1)

@@ -1,0 +1,75 @@
+"""One long file on several cores."""
+
+import contextvars
+import json
+import os
+
+import pytest
+from pikepdf import Dictionary, Name
+
+import detofu
+from detofu._io.cores import CAN_FORK, CORES, spread
+from tests.builders import Builder
+from tests.texts import ENGLISH
+
+pytestmark = pytest.mark.skipif(not CAN_FORK, reason="helpers are forked")
+PAGES, WORDS = 100, ENGLISH.split()
+HELVETICA = {"Type": Name.Font, "Subtype": Name.Type1, "BaseFont": Name.Helvetica}
+
+
+def on_cores(count, work, *arguments, **options):
+    context = contextvars.copy_context()
+    context.run(CORES.set, count)
+    return context.run(work, *arguments, **options)
+
+
+def long_file(kind_of_the_last="cff"):
+    """Later pages bring new glyphs and new fonts."""
+    builder = Builder()
+    first, last = builder.font("serif", ENGLISH), builder.font("serif", ENGLISH, kind_of_the_last)
+    for page in range(PAGES):
+        word = WORDS[page * len(WORDS) // PAGES]
+        builder.page(builder.show(first if page < PAGES - 9 else last, word))
+    return builder
+
+
+def test_each_core_does_a_share_and_the_answers_come_in_order():
+    answers = on_cores(3, spread, lambda item: (item, os.getpid()), range(7), least=2)
+    items, processes = zip(*answers, strict=True)
+    assert items == tuple(range(7))
+    assert len(set(processes)) == 3
+
+
+def test_a_little_work_is_not_shared_out():
+    assert on_cores(3, spread, lambda _: os.getpid(), range(3), least=2) == [os.getpid()] * 3
+
+
+def test_the_share_of_a_helper_that_dies_is_done_all_the_same():
+    ours = os.getpid()
+
+    def work(item):
+        return item if os.getpid() == ours else os._exit(1)
+
+    assert on_cores(2, spread, work, range(4), least=1) == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize("kind", ["cff", "type3"])
+def test_the_output_does_not_depend_on_the_jobs(command, write, kind):
+    file = write("long.pdf", long_file(kind).bytes())
+    one, three = (command("text", file, "--json", "--jobs", jobs).stdout for jobs in ("1", "3"))
+    assert three == one
+    assert json.loads(one)["pages"][-1]["text"] == f"{WORDS[-1]}\n"
+
+
+def test_a_font_that_is_written_into_a_late_pages_resources_is_read():
+    builder = long_file()
+    page = builder.page("BT /H 10 Tf 40 700 Td (The end) Tj ET")
+    page.Resources = Dictionary(Font=Dictionary(H=Dictionary(**HELVETICA)))
+    assert on_cores(2, detofu.open, builder.bytes()).pages[-1].text == "The end\n"
+
+
+def test_a_limit_holds_in_a_helpers_share():
+    builder = long_file()
+    builder.page(" " * (2 << 20))
+    with pytest.raises(detofu.LimitError, match="inflates"):
+        on_cores(2, detofu.open, builder.bytes(), limits=detofu.Limits(stream_mb=1))
