@@ -1,67 +1,101 @@
 """Speed and memory, as ratios to a peer in the same run."""
 
 import sys
-import tempfile
-from collections.abc import Sequence
 from pathlib import Path
-from statistics import median
 
 import pikepdf
 
 from benchmarks import tools
 from benchmarks.corpus import entries, prepared, print_table
+from benchmarks.tools import Run
 
 _LEDGER = Path(__file__).parent.parent / "examples" / "ledger.pdf"
 _OCR_PAGES = 6
+_ROUNDS, _ROUNDS_OF_MANY_PAGES = 7, 2
+
+_Row = tuple[str, str, Run, Run]  # what is timed, against what, and their runs
 
 
 def report(corpus: Path, long: Path, work: Path) -> None:
-    stripped, tenfold = prepared(long, "stripped", work / "long"), work / "long" / "tenfold.pdf"
-    with pikepdf.open(stripped) as pdf:
-        pages = len(pdf.pages)
-        pdf.pages.extend(list(pdf.pages) * 9)
-        pdf.save(tenfold)
-    imports = [sys.executable, "-c", "import numpy, onnxruntime, pikepdf, pypdfium2"]
-    plain, broken, healthy, trusting, start, ledger = _medians(
-        [tools.pdfium(long), tools.detofu(stripped), tools.detofu(long),
-         tools.detofu(long, "--trust-maps"), imports, tools.detofu(_LEDGER)]
-    )  # fmt: skip
+    stripped = prepared(long, "stripped", work / "long")
+    rows = [*_long_file(long, stripped), _start_up(), *_small_files(corpus, work)]
+    rows += _longer_file(stripped)
+    table = (
+        (a, b, f"{x.seconds:.2f} s, {y.seconds:.2f} s", f"{x.seconds / y.seconds:.2f}")
+        for a, b, x, y in rows
+    )
+    print_table("speed", ["this", "against", "times", "ratio"], table)
+
+
+def _long_file(long: Path, stripped: Path) -> list[_Row]:
+    plain, broken, shared, healthy, trusting = _quickest(
+        _ROUNDS,
+        (tools.pdfium(long), 1),
+        *_one_job_and_two(stripped),
+        (tools.detofu(long), 1),
+        (tools.detofu(long, "--trust-maps"), 1),
+    )
+    pages = broken.output.count("\f")
     sample = [1 + pages * (2 * n + 1) // (2 * _OCR_PAGES) for n in range(_OCR_PAGES)]
-    ocr = tools.run(tools.tesseract(stripped, "ja", sample)).seconds / _OCR_PAGES * pages
-    large = tools.run(tools.detofu(tenfold))
-    one, two, folder_pages = _jobs(corpus, work)
-    rows = [
+    ocr = tools.run(tools.tesseract(stripped, "ja", sample))
+    ocr = Run("", ocr.seconds / _OCR_PAGES * pages, ocr.peak_mb)
+    return [
         ("Tesseract at 300 dpi on the long file, stripped", "detofu", ocr, broken),
         ("detofu on the long file, stripped", "pypdfium2 on the original", broken, plain),
         ("detofu on the original", "pypdfium2", healthy, plain),
         ("the same with `--trust-maps`", "pypdfium2", trusting, plain),
-        ("detofu on the ledger", "importing its four main libraries", ledger, start),
-        (
-            f"ten times the pages (peak memory {large.peak_mb:.0f} MB)",
-            "the long file",
-            large.seconds,
-            broken,
-        ),
-        (f"the stripped corpus ({folder_pages} pages), `--jobs 1`", "`--jobs 2`", one, two),
+        _jobs("the long file, stripped", broken, shared),
     ]
-    table = ((a, b, f"{x:.2f} s", f"{y:.2f} s", f"{x / y:.2f}") for a, b, x, y in rows)
-    print_table("speed", ["this", "against", "its time", "that one's", "ratio"], table)
 
 
-def _medians(commands: Sequence[Sequence[object]]) -> list[float]:
-    """Taken in turn, so that a busy spell slows them all."""
-    rounds = [[tools.run(command).seconds for command in commands] for _ in range(7)]
-    return [median(times) for times in zip(*rounds, strict=True)]
+def _start_up() -> _Row:
+    imports = [sys.executable, "-c", "import numpy, onnxruntime, pikepdf, pypdfium2"]
+    ledger, bare = _quickest(_ROUNDS, (tools.detofu(_LEDGER), 1), (imports, 1))
+    return "detofu on the ledger", "importing its four main libraries", ledger, bare
 
 
-def _jobs(corpus: Path, work: Path) -> tuple[float, float, int]:
-    [folder] = {prepared(each.path, "stripped", work).parent for each in entries(corpus, "healthy")}
-    seconds, results = [], []
-    for jobs in (1, 2):
-        with tempfile.TemporaryDirectory() as out:
-            command = tools.detofu(folder, "--output-dir", out, "--jobs", jobs)
-            seconds.append(tools.run(command, cores=jobs).seconds)
-            results.append({file.name: file.read_bytes() for file in Path(out).iterdir()})
-    if results[0] != results[1]:
-        raise RuntimeError("the output depends on the number of jobs")
-    return *seconds, sum(text.count(b"\f") for text in results[0].values())
+def _small_files(corpus: Path, work: Path) -> list[_Row]:
+    files = [entry.path for entry in entries(corpus, "healthy")]
+    [stripped] = {prepared(file, "stripped", work).parent for file in files}
+    plain, healthy, broken, shared = _quickest(
+        _ROUNDS_OF_MANY_PAGES,
+        (tools.pdfium(*files), 1),
+        (tools.detofu(*files), 1),
+        *_one_job_and_two(stripped),
+    )
+    pages = healthy.output.count("\f")
+    return [
+        (f"detofu on {len(files)} healthy files ({pages} pages)", "pypdfium2", healthy, plain),
+        ("the same files, stripped", "pypdfium2 on the originals", broken, plain),
+        _jobs("those files", broken, shared),
+    ]
+
+
+def _longer_file(stripped: Path) -> list[_Row]:
+    tenfold = stripped.parent.with_name("tenfold.pdf")
+    with pikepdf.open(stripped) as pdf:
+        pdf.pages.extend(list(pdf.pages) * 9)
+        pdf.save(tenfold)
+    once, large, shared = _quickest(
+        _ROUNDS_OF_MANY_PAGES, (tools.detofu(stripped), 1), *_one_job_and_two(tenfold)
+    )
+    return [
+        (f"ten times the pages (peak memory {large.peak_mb:.0f} MB)", "the long file", large, once),
+        _jobs("ten times the pages", large, shared),
+    ]
+
+
+def _one_job_and_two(path: Path) -> list[tuple[list[object], int]]:
+    return [(tools.detofu(path, "--jobs", jobs), jobs) for jobs in (1, 2)]
+
+
+def _jobs(what: str, one: Run, two: Run) -> _Row:
+    if one.output != two.output:
+        raise RuntimeError(f"the output for {what} depends on the number of jobs")
+    return f"{what}, `--jobs 1`", "`--jobs 2`, on two cores", one, two
+
+
+def _quickest(rounds: int, *commands: tuple[list[object], int]) -> list[Run]:
+    """Each command comes with its cores. They take turns, so that a busy spell slows them all."""
+    runs = [[tools.run(command, cores) for command, cores in commands] for _ in range(rounds)]
+    return [min(own, key=lambda run: run.seconds) for own in zip(*runs, strict=True)]

@@ -10,8 +10,9 @@ from pathlib import Path
 
 _TESSERACT = {"ja": "jpn", "zh": "chi_sim+chi_tra", "ko": "kor", "ru": "rus", "el": "ell"}
 _PDFIUM = """import sys, pypdfium2
-for page in pypdfium2.PdfDocument(sys.argv[1]):
-    sys.stdout.buffer.write(page.get_textpage().get_text_range().encode(errors="replace"))"""
+for file in sys.argv[1:]:
+    for page in pypdfium2.PdfDocument(file):
+        sys.stdout.buffer.write(page.get_textpage().get_text_range().encode(errors="replace"))"""
 _RAPID_OCR = """import sys, pypdfium2, rapidocr
 engine = rapidocr.RapidOCR(params={"EngineConfig.onnxruntime.intra_op_num_threads": 1})
 for page in pypdfium2.PdfDocument(sys.argv[1]):
@@ -49,8 +50,8 @@ def detofu(*arguments: object) -> list[object]:
     return [sys.executable, "-m", "detofu", "text", *arguments]
 
 
-def pdfium(file: Path) -> list[object]:
-    return [sys.executable, "-c", _PDFIUM, file]
+def pdfium(*files: Path) -> list[object]:
+    return [sys.executable, "-c", _PDFIUM, *files]
 
 
 def pdftotext(file: Path) -> list[object]:
