@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from training.words import STEPS, train
+from training.words.rebuild import STEPS, train
 
 
 @click.command(help=__doc__)
