@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from benchmarks import accuracy, calibration, evidence, peers, speed
+from benchmarks import accuracy, calibration, evidence, peers, speed, words
 
-_PARTS = ("accuracy", "evidence", "calibration", "peers", "speed")
+_PARTS = ("accuracy", "evidence", "calibration", "peers", "speed", "words")
 _FIGURES = Path(__file__).parent.parent / "docs" / "images"
 _EXISTING = click.Path(exists=True, path_type=Path)
 
@@ -27,6 +27,7 @@ def main(corpus: Path, long: Path, only: tuple[str, ...], work: Path) -> None:
         "fit": lambda: calibration.fit(work),
         "peers": lambda: peers.report(corpus, work, _FIGURES),
         "speed": lambda: speed.report(corpus, long, work),
+        "words": lambda: words.report(corpus, work),
     }
     for part in only:
         parts[part]()

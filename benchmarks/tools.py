@@ -27,13 +27,14 @@ class Run:
     output: str
     seconds: float
     peak_mb: float  # of its largest process
+    processor_seconds: float
 
 
 def run(command: Sequence[object], cores: int = 1) -> Run:
     allowed = sorted(os.sched_getaffinity(0))[:cores]
     started = time.perf_counter()
     process = subprocess.Popen(
-        ["time", "-f", "\n%M", *map(str, command)],
+        ["time", "-f", "\n%M %U %S", *map(str, command)],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         env=os.environ | {"OMP_THREAD_LIMIT": "1", "PYTHONUTF8": "1"},
@@ -43,7 +44,8 @@ def run(command: Sequence[object], cores: int = 1) -> Run:
     seconds = time.perf_counter() - started
     if process.returncode:
         raise RuntimeError(f"{command[0]} failed: {messages.decode(errors='replace')[-500:]}")
-    return Run(output.decode(errors="replace"), seconds, int(messages.split()[-1]) / 1024)
+    peak_kb, user, system = map(float, messages.split()[-3:])
+    return Run(output.decode(errors="replace"), seconds, peak_kb / 1024, user + system)
 
 
 def detofu(*arguments: object) -> list[object]:
@@ -60,7 +62,10 @@ def pdftotext(file: Path) -> list[object]:
 
 def tesseract(file: Path, language: str, pages: Sequence[int]) -> list[object]:
     """It is told the language; the others are not."""
-    pack = _TESSERACT.get(language.partition("-")[0], "eng")
+    return ocr(file, _TESSERACT.get(language.partition("-")[0], "eng"), pages)
+
+
+def ocr(file: Path, pack: str, pages: Sequence[int]) -> list[object]:
     return ["sh", "-ec", _PAGE_OCR, "sh", file, pack, " ".join(map(str, pages))]
 
 

@@ -6,10 +6,11 @@ import click
 
 from detofu._classify import recogniser
 from detofu._decide.language import ngrams
-from training import characters, drawings, languages, sources, words
+from training import characters, drawings, languages, sources
 from training.emphasis import emphasis
 from training.export import export
 from training.fit import fit
+from training.words import rebuild
 
 
 @click.command(help=__doc__)
@@ -26,7 +27,7 @@ def main(work: Path, steps: int) -> None:
     encoder, prototypes = fit(examples, shapes, weights, steps, work / "checkpoint.pt")
     export(encoder, prototypes, shapes, examples, weights, recogniser.FOLDER)
     languages.build(shapes, work, ngrams.FOLDER)
-    words.train(work)
+    rebuild.train(work)
 
 
 if __name__ == "__main__":
