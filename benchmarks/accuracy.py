@@ -18,83 +18,59 @@ from detofu.api import reading_of
 
 
 def report(corpus: Path, work: Path) -> None:
-    for suite in ("shuffled", "stripped", "healthy"):
-        sums = totals(partial(_characters, suite, work), entries(corpus, "healthy"))
-        head = [
-            "",
-            "files",
-            "characters",
-            "missed",
-            "wrong",
-            "digits missed",
-            "words missed",
-            "`check` exits 6",
-        ]
-        print_table(suite, head, (_character_row(*pair) for pair in sums.items()))
-        if suite == "shuffled":
-            t = sums["all"]
-            sure, wrong = t["sure"] / t["aligned"], t["sure_wrong"] / t["sure"]
-            print(f"\nAt 0.99 or more: {sure:.1%} of characters, {wrong:.3%} of them wrong.")
-        if suite == "stripped":
-            t = sums["all"]
-            print(f"\n`check` exits 6 on {t['caught']} of {t['garbled']} that PDFium misreads.")
+    for suite in ("shuffled", "stripped", "outlined", "healthy"):
+        _report_characters(suite, corpus, work)
     for suite in ("broken", "structure"):
         sums = totals(_phrases, entries(corpus, suite))
-        rows = (
-            (
-                group,
-                t["files"],
-                f"{t['phrases'] - t['phrases_missed']} of {t['phrases']}",
-                t["flagged"],
-            )
-            for group, t in sums.items()
-        )
-        print_table(suite, ["", "files", "phrases found", "`check` exits 6"], rows)
+        head = ["", "files", "phrases found", "letters missed", "`check` exits 6"]
+        print_table(suite, head, (_phrase_row(*pair) for pair in sums.items()))
     t = totals(_swapped_digits, entries(corpus, "healthy"))["all"]
     print(f"\nTwo digits swapped in a map: {t['put_right']} of {t['swaps']} put right.")
-    repairs = {
-        suite: totals(partial(_repair, suite, work), entries(corpus, kind))["all"]
-        for suite, kind in [
-            ("stripped", "healthy"),
-            ("broken", "broken"),
-            ("structure", "structure"),
-        ]
-    }
-    rows = (
-        (
-            suite,
-            t["files"],
-            t["refused"],
-            t["look_changed"],
-            t["changed_again"],
-            t["new_faults"],
-            f"{t['after'] / t['before']:.3f}",
+    _report_repairs(corpus, work)
+
+
+def _report_characters(suite: str, corpus: Path, work: Path) -> None:
+    sums = totals(partial(_characters, suite, work), entries(corpus, "healthy"))
+    head = ["", "files", "characters", "missed", "wrong", "digits missed", "words missed"]
+    rows = (_character_row(*pair) for pair in sums.items())
+    print_table(suite, [*head, "`check` exits 6"], rows)
+    t = sums["all"]
+    if suite == "shuffled":
+        sure, wrong = t["sure"] / t["aligned"], t["sure_wrong"] / t["sure"]
+        print(f"\nAt 0.99 or more: {sure:.1%} of characters, {wrong:.3%} of them wrong.")
+    elif suite == "stripped":
+        print(f"\n`check` exits 6 on {t['caught']} of {t['garbled']} that PDFium misreads.")
+    elif suite == "healthy":
+        tokens, runs = t["tokens_missed"] / t["tokens"], t["runs_missed"] / t["runs"]
+        print(f"\nTokens missed: {tokens:.3%}. Runs missed: {runs:.3%}.")
+
+
+def _report_repairs(corpus: Path, work: Path) -> None:
+    head = ["", "files", "refused", "look changed", "changed by a second repair"]
+    head += ["new faults in qpdf's check", "phrases that PDFium copies", "size"]
+    counts, rows = ("files", "refused", "look_changed", "changed_again", "new_faults"), []
+    for suite, kind in [("stripped", "healthy"), ("broken", "broken"), ("structure", "structure")]:
+        t = totals(partial(_repair, suite, work), entries(corpus, kind))["all"]
+        rows.append(
+            [suite, *map(t.__getitem__, counts), _found(t), f"{t['after'] / t['before']:.3f}"]
         )
-        for suite, t in repairs.items()
-    )
-    head = [
-        "",
-        "files",
-        "refused",
-        "look changed",
-        "changed by a second repair",
-        "new faults in qpdf's check",
-        "size",
-    ]
     print_table("repair", head, rows)
 
 
 def _character_row(group: str, t: Counter) -> list[object]:
     shares = [t["missed"] / t["chars"], t["wrong"] / t["chars"], t["digits_missed"] / t["digits"]]
     words = f"{t['words_missed'] / t['words']:.2%}" if group in ("Latin", "Cyrillic, Greek") else ""
-    return [
-        group,
-        t["files"],
-        f"{t['chars']:,}",
-        *(f"{share:.3%}" for share in shares),
-        words,
-        t["flagged"],
-    ]
+    percents = (f"{share:.3%}" for share in shares)
+    return [group, t["files"], f"{t['chars']:,}", *percents, words, t["flagged"]]
+
+
+def _phrase_row(group: str, t: Counter) -> list[object]:
+    letters = f"{t['letters_missed'] / max(t['letters'], 1):.2%}"
+    return [group, t["files"], _found(t), letters, t["flagged"]]
+
+
+def _found(t: Counter) -> str:
+    return f"{t['phrases'] - t['phrases_missed']} of {t['phrases']}"
 
 
 def _text(document: detofu.Document) -> str:
@@ -112,6 +88,8 @@ def _characters(suite: str, work: Path, entry: Entry) -> Counter:
     row["caught"] = row["flagged"] and row["garbled"]
     if suite == "shuffled":
         row.update(_confidence(document, detofu.open(entry.path, trust_maps=True)))
+    elif suite == "healthy":
+        row.update(scoring.compare_flow(entry.path, _text(document)))
     return row
 
 
@@ -175,7 +153,7 @@ def _repair(suite: str, work: Path, entry: Entry) -> dict[str, int]:
     with tempfile.TemporaryDirectory() as folder:
         repaired = Path(folder, "repaired.pdf")
         repaired.write_bytes(data)
-        return {
+        return scoring.find_phrases(entry.phrases, scoring.pdfium_text(repaired, password)) | {
             "look_changed": not scoring.looks_the_same(given, repaired, password),
             "changed_again": detofu.open(data, password=password).to_bytes() != data,
             "new_faults": _faults(repaired, password) > _faults(given, password),

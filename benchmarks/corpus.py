@@ -1,6 +1,7 @@
 """The corpus of real PDFs, and the copies that the suites make of it."""
 
 import json
+import subprocess
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -13,7 +14,10 @@ from benchmarks import blind
 
 _GROUPS = {"ja": "Japanese", "zh": "Chinese", "ko": "Korean"}
 _GROUPS |= dict.fromkeys(("ru", "el"), "Cyrillic, Greek")
-_GROUPS |= dict.fromkeys(("ar", "he", "hi", "ur", "bn", "mis"), "other scripts")
+_GROUPS |= dict.fromkeys(("ar", "fa", "ur"), "Arabic script")
+_GROUPS |= dict.fromkeys(("hi", "mr", "ne", "sa"), "Devanagari")
+_GROUPS |= {"he": "Hebrew", "bn": "Bengali", "ta": "Tamil", "te": "Telugu"}
+_GROUPS |= {"th": "Thai", "bo": "Tibetan", "mis": "other scripts"}
 
 
 @dataclass(frozen=True)
@@ -38,11 +42,16 @@ def entries(corpus: Path, kind: str) -> list[Entry]:
 
 
 def prepared(source: Path, suite: str, work: Path) -> Path:
-    if suite not in ("stripped", "shuffled"):
+    if suite not in ("stripped", "shuffled", "outlined"):
         return source
     target = work / suite / source.name
-    if not target.exists():
-        target.parent.mkdir(parents=True, exist_ok=True)
+    if target.exists():
+        return target
+    target.parent.mkdir(parents=True, exist_ok=True)
+    if suite == "outlined":
+        command = ["gs", "-q", "-sDEVICE=pdfwrite", "-dNoOutputFonts", "-o", target, source]
+        subprocess.run(command, capture_output=True, check=True)
+    else:
         with pikepdf.open(source) as pdf:
             (blind.strip if suite == "stripped" else blind.shuffle)(pdf)
             pdf.save(target)

@@ -6,12 +6,15 @@ from collections import Counter
 from pathlib import Path
 
 import pypdfium2 as pdfium
+from pdfminer.high_level import extract_text
 
 # Characters that fonts draw alike and that producers map at will. Applied after NFKC.
 ALIKE = str.maketrans(
     "〜∼−‐‑‒–―─━·•∙⋅‧⦁◯〇\\’‘”“∆⋯⻄⻑⻘⻝⻩⻭⻯⻲⺠⻤⻫⻨⻣⺟",
     "~~-----———・・・・・・○○¥''\"\"Δ…西長青食黄歯竜亀民鬼斉麦骨母",
 )
+_TOKEN = re.compile(r"[0-9]+(?:[.,][0-9]+)*|[A-Za-z\u00c0-\u052f\uac00-\ud7a3]+")
+_RUN = 4  # characters
 
 
 def fold(text: str) -> str:
@@ -44,10 +47,54 @@ def compare(truth: str, output: str) -> dict[str, int]:
     }
 
 
+def compare_flow(source: Path, output: str) -> dict[str, int]:
+    """Spaces and order, judged only where PDFium and pdfminer agree about the original."""
+    first, second = pdfium_text(source), extract_text(source)
+    tokens = _tokens(first) & _tokens(second)
+    runs = _runs(first.splitlines()) & _runs(second.splitlines())
+    return {
+        "tokens": tokens.total(),
+        "tokens_missed": (tokens - _tokens(output)).total(),
+        "runs": runs.total(),
+        "runs_missed": (runs - _runs([output])).total(),
+    }
+
+
+def _tokens(text: str) -> Counter[str]:
+    """Numbers, and the words of scripts that are written with spaces."""
+    return Counter(_TOKEN.findall(fold(text)))
+
+
+def _runs(lines: list[str]) -> Counter[str]:
+    flat = ("".join(filter(known, fold(line))) for line in lines)
+    return Counter(line[at : at + _RUN] for line in flat for at in range(len(line) - _RUN + 1))
+
+
 def find_phrases(phrases: list[str], output: str) -> dict[str, int]:
-    flat = "".join(fold(output).split())
-    lost = [p for p in phrases if "".join(fold(p).split()) not in flat]
-    return {"phrases": len(phrases), "phrases_missed": len(lost)}
+    flat, wanted = _bare(output), list(map(_bare, phrases))
+    lost = [phrase for phrase in wanted if phrase not in flat]
+    return {
+        "phrases": len(phrases),
+        "phrases_missed": len(lost),
+        "letters": sum(map(len, wanted)),
+        "letters_missed": sum(_edits(phrase, flat) for phrase in lost),
+    }
+
+
+def _bare(text: str) -> str:
+    """Without white space, joiners, direction marks and kashida."""
+    solid = "".join(fold(text).replace("\u0640", "").split())
+    return "".join(char for char in solid if unicodedata.category(char) != "Cf")
+
+
+def _edits(phrase: str, text: str) -> int:
+    """The fewest that turn some stretch of the text into the phrase."""
+    row = [0] * (len(text) + 1)
+    for count, wanted in enumerate(phrase, 1):
+        above, row = row, [count]
+        for at, char in enumerate(text):
+            row.append(min(above[at] + (char != wanted), above[at + 1] + 1, row[at] + 1))
+    return min(row)
 
 
 def looks_the_same(before: Path, after: Path, password: str | None) -> bool:

@@ -117,7 +117,9 @@ class Solver:
         aligners = [entry.aligner() for entry in entries]
         self._align(entries, aligners)
         if (stem := language.script.stem) and (stems := _stems(entries, stem.sign)):
-            self._hints = hints | {glyph: {stem.sign: _STEM_VOTES, "": _IDLE_VOTES} for glyph in stems}
+            self._hints = hints | {
+                glyph: {stem.sign: _STEM_VOTES, "": _IDLE_VOTES} for glyph in stems
+            }
             self._stems, self.votes = stems, Votes(self._hints)
             self._mark_stems(entries, aligners)
             self._align(entries, aligners)
