@@ -10,7 +10,6 @@ import pikepdf
 
 from detofu._amend import Amendments
 from detofu._classify import Recognition, resized
-from detofu._classify.glances import glances
 from detofu._content import appearances, place, record_pages
 from detofu._decide import decide, garbage_layers, taken_on_trust
 from detofu._decide.word_fonts import telling_glyphs
@@ -124,6 +123,7 @@ def survey(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> Sur
     found = Survey(fonts, glyphs, pages, [hidden for _, hidden in placed if hidden])
     if not any(page.may_have_outlines for page in pages):
         return found
+    from detofu._classify.glances import glances
     from detofu._content.fills import Fills
     from detofu._outlines import Eyes, with_outlines
 

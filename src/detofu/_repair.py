@@ -1,15 +1,31 @@
-"""Work out from a reading what a repair must change."""
+"""Work out from a reading what a repair must change, and have it written."""
 
 import numpy as np
 
+from detofu import _write
+from detofu._io.source import Original
 from detofu._layout.copying import transcript
 from detofu._layout.overlays import overlays
+from detofu._pdf.streams import check_for_saving
 from detofu._pipeline import Reading
 from detofu._values import Overlay
 from detofu._write import RefusalError, Repair, is_signed, new_maps, new_spans
+from detofu.errors import OutputError
 
 
-def plan(reading: Reading, size: int, invalidate_signatures: bool) -> Repair | None:
+def repaired(
+    reading: Reading, original: Original, password: str | None, invalidate_signatures: bool
+) -> bytes:
+    try:
+        if (repair := _plan(reading, len(original.data), invalidate_signatures)) is None:
+            return original.data
+        check_for_saving(reading.pdf)
+        return _write.repaired(reading.pdf, password, repair)
+    except RefusalError as error:
+        raise OutputError(f"{original.name}: {error}") from None
+
+
+def _plan(reading: Reading, size: int, invalidate_signatures: bool) -> Repair | None:
     """None if the PDF, which has `size` bytes, is to stay as it is."""
     maps = new_maps(reading.survey.fonts, reading.survey.glyphs, reading.decisions)
     over_outlines = _overlays(reading)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 import pikepdf
 import pypdfium2
 
-from detofu import _findings, _pipeline, _repair, _write
+from detofu import _findings, _pipeline
 from detofu._amend import Amendments, corrections_file, references
 from detofu._decide import hinted
 from detofu._io import files
@@ -20,8 +20,8 @@ from detofu._io.source import Original, Source
 from detofu._pdf.host import sheltered, sheltering
 from detofu._pdf.object_table import Objects
 from detofu._pdf.opening import open_pdf
-from detofu._pdf.streams import bounded_streams, check_for_saving
-from detofu.errors import InputError, LimitError, OutputError, UsageError
+from detofu._pdf.streams import bounded_streams
+from detofu.errors import InputError, LimitError, UsageError
 from detofu.results import Font, Page, wants_prose
 from detofu.settings import MIN_CONFIDENCE, Limits, Settings
 from detofu.values import Finding
@@ -119,16 +119,14 @@ class Document:
 
     def to_bytes(self, *, invalidate_signatures: bool = False) -> bytes:
         """The whole PDF, repaired. One that needs no repair comes back byte for byte."""
-        data = self._original.data
+        from detofu._repair import repaired  # plain text needs none of it
+
         with self._naming_faults():
             reading = self._reading
             if len(self.pages) < len(self._pdf.pages):  # the other pages share these fonts
                 reading = self._read(self._page_numbers(None))
             with bounded_streams(self._limits):
-                if (repair := _repair.plan(reading, len(data), invalidate_signatures)) is None:
-                    return data
-                check_for_saving(self._pdf)
-                return _write.repaired(self._pdf, self._password, repair)
+                return repaired(reading, self._original, self._password, invalidate_signatures)
 
     def save(
         self, target: _Path, *, overwrite: bool = False, invalidate_signatures: bool = False
@@ -160,8 +158,6 @@ class Document:
             raise InputError(f"{name}: the PDF is damaged ({cause})") from error
         except PastLimitError as error:
             raise LimitError(f"{name}: {error}") from None
-        except _write.RefusalError as error:
-            raise OutputError(f"{name}: {error}") from None
 
 
 def _read_prose(reading: _pipeline.Reading, file: str) -> "Prose":
