@@ -11,13 +11,16 @@ from detofu.settings import Settings
 class Drawing:
     """One glyph: a sure character or a dictionary of likelihoods, and what else is known of it."""
 
-    def __init__(self, guesses, font=0, place=None, top=0.7, advance=0.6, given=None, outline=None):
+    def __init__(self, guesses, font=0, place=None, advance=0.6, given=None, outline=None, **box):
         likelihoods = {guesses: 12, "#": -9} if isinstance(guesses, str) else guesses
         self.guesses = [
             Guess(key, likelihood) if isinstance(key, str) else Guess(key[0], likelihood, key[1])
             for key, likelihood in likelihoods.items()
         ]
-        self.geometry = [0, 0, 0.5, top, advance]
+        self.geometry = [
+            *({"left": 0, "bottom": 0, "right": 0.5, "top": 0.7} | box).values(),
+            advance,
+        ]
         self.use = GlyphUse(font, b"\0", advance, given, True, place=place)
         self.outline = outline
 

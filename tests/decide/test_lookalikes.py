@@ -70,5 +70,42 @@ def test_a_bar_as_long_as_that_of_the_plus_is_a_minus():
     assert spelt("7+2 5–3", {"–": Drawing(bar, advance=0.5)})[0] == "7+2 5–3"
 
 
+def test_a_bar_that_takes_an_operators_room_is_a_minus():
+    bar = Drawing({"–": 8, "−": 7.5}, advance=0.78, left=0.08)
+    assert spelt("5−3", {"−": bar})[0] == "5−3"
+
+
+def test_a_raised_dot_is_no_stop():
+    dot = Drawing({"·": 7, ".": 5}, bottom=0.2, top=0.3)
+    assert spelt("2·5", {"·": dot})[0] == "2·5"
+
+
+def test_two_bars_are_too_thick_for_one():
+    bars = Drawing({"二": 4, "一": 4}, bottom=0.2, top=0.55, advance=1)
+    assert spelt("二般", {"二": bars})[0] == "二般"
+
+
+def test_a_cup_in_a_font_of_operators_is_a_union():
+    signs = {char: Drawing(char, font=1) for char in "∈∩"}
+    signs["∪"] = Drawing({"∪": 7, "U": 4}, font=1)
+    assert spelt("let x ∈ A ∩ B ∪ C hold", signs)[0] == "let x ∈ A ∩ B ∪ C hold"
+
+
+def test_a_ring_after_a_half_width_katakana_voices_it():
+    ring = Drawing({"˚": 6, "゜": 5.5, ("。", "turned"): 4}, bottom=0.65, top=0.85, advance=0.25)
+    assert spelt("コヒﾟー", {"ﾟ": ring})[0][2] == "ﾟ"
+
+
+def test_text_that_is_not_east_asian_has_no_vertical_forms():
+    tilde = Drawing({("(", "turned"): 6, "~": 4}, font=1)
+    text = "a quick brown fox jumped over ~80 LAZY BIG dogs"
+    assert spelt(text, {"~": tilde})[0] == text
+
+
+@pytest.mark.parametrize(("text", "meant"), [("ſo we pa_ed", "ſſ"), ("so we pu_ed", "ff")])
+def test_a_ligature_of_long_s_needs_a_font_that_has_the_letter(text, meant):
+    assert spelt(text, {"_": Drawing({"ſſ": 8, "ff": 7})})[1]["_"].text == meant
+
+
 def test_context_reaches_across_the_gap_between_two_ideographs():
     assert spelt("土 地", {"土": Drawing({"士": 8, "土": 7})})[0] == "土 地"

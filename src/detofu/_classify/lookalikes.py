@@ -23,13 +23,19 @@ _STAND_INS = {
     "mт nп gд yγ 一ー ー一 —一 二ニ ニ二 力カ カ力 "
     "口ロ ロ口 工エ エ工 夕タ タ夕 卜ト ト卜 八ハ ハ八 ○〇 〇○ ☐□",
     # Traditional printing forms, which some Chinese and Korean typefaces put on the usual codes.
-    7.0: "爲為 僞偽 册冊 値值 挿插 淸清 靑青 愼慎 眞真 鎭鎮 塡填 顚顛 衆眾 敎教 卽即 旣既 "
+    5.0: "爲為 僞偽 册冊 値值 挿插 淸清 靑青 愼慎 眞真 鎭鎮 塡填 顚顛 衆眾 敎教 卽即 旣既 "
     "槪概 鄕鄉 郞郎 査查 兪俞 尙尚 硏研 啓啟 吿告 屛屏 甁瓶 倂併 奬獎 絶絕 緖緒 飮飲 衞衛",
 }
 STAND_INS: dict[str, dict[str, float]] = {}
 for cost, groups in _STAND_INS.items():
     for group in groups.split():
         STAND_INS.setdefault(group[0], {}).update(dict.fromkeys(group[1:], cost))
+
+
+# The long s is an f with half a bar, and the recogniser has met few of its ligatures.
+for like_f, long_s in {"ff": "ſſ", "fi": "ſi", "fl": "ſl", "ffi": "ſſi", "ffl": "ſſl"}.items():
+    STAND_INS[like_f] = {long_s: 2.5}
+STAND_INS["ſſi"] = {"ſſl": 1.0}
 
 
 @cache

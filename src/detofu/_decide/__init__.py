@@ -66,7 +66,7 @@ def _claiming(glyph: GlyphUse, text: str) -> GlyphUse:
 
 def _vouched_for(glyph: GlyphUse, testimonies: list[Testimony]) -> Decision | None:
     for said in testimonies:
-        if said.claim == glyph.given:
+        if said.claim is glyph.given:
             if said.trust > _TRUSTED and said.belief > _BELIEVED:
                 return unseen.kept(said.claim.text, said.belief)
         elif said.trust > _TRUSTED and said.belief > _TRUSTED:
@@ -77,6 +77,8 @@ def _vouched_for(glyph: GlyphUse, testimonies: list[Testimony]) -> Decision | No
 def _at_their_widths(
     decisions: list[Decision], glyphs: list[GlyphUse], seen: Sightings
 ) -> list[Decision]:
+    if all(decision.reason is Reason.KEPT for decision in decisions):
+        return decisions
     advances = seen.geometry[:, 4].tolist()
     by_font = defaultdict(list)
     for decision, glyph, advance in zip(decisions, glyphs, advances, strict=True):
@@ -84,11 +86,14 @@ def _at_their_widths(
     document_is_cjk = any(is_cjk(decision.text) for decision in decisions)
     pitches = {font: Pitch.of(members, document_is_cjk) for font, members in by_font.items()}
     return [
-        decision
-        if decision.reason is Reason.KEPT
-        else replace(decision, text=pitches[glyph.font].spell(decision.text, advance))
+        _at_its_width(decision, pitches[glyph.font], advance)
         for decision, glyph, advance in zip(decisions, glyphs, advances, strict=True)
     ]
+
+
+def _at_its_width(decision: Decision, pitch: Pitch, advance: float) -> Decision:
+    text = decision.text if decision.reason is Reason.KEPT else pitch.spell(decision.text, advance)
+    return decision if text == decision.text else replace(decision, text=text)
 
 
 def _final(decision: Decision, glyph: GlyphUse, settings: Settings) -> Decision:

@@ -38,9 +38,10 @@ def plain_traits(
     """The trait of each glyph whose likely shapes all have the same one."""
     found = {}
     for glyph, candidates in glyphs.items():
-        least = max(candidate.likelihood for candidate in candidates) - _PLAIN
-        first, *others = {trait(each) for each in candidates if each.likelihood > least}
-        if first and not others:
+        if not (first := trait(candidates[0])):
+            continue
+        least = candidates[0].likelihood - _PLAIN
+        if all(trait(each) == first for each in candidates[1:] if each.likelihood > least):
             found[glyph] = first
     return found
 

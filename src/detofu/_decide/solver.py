@@ -1,7 +1,9 @@
 """Decide all the open glyphs of a document together, since each is the others' context."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 from itertools import repeat
 from operator import add
 from statistics import mode
@@ -15,7 +17,7 @@ from detofu._decide.evidence.duplicates import Slots
 from detofu._decide.evidence.font_metrics import FontMetrics
 from detofu._decide.evidence.glyph_order import GlyphOrder
 from detofu._decide.evidence.marks import Marks
-from detofu._decide.evidence.repertoire import Repertoire, stray_alphabets
+from detofu._decide.evidence.repertoire import Repertoire, stray_scripts
 from detofu._decide.language.mixture import Mixture
 from detofu._decide.tuning import Weights
 from detofu._values import Decision, FontFacts, GlyphUse, Ints, Sightings
@@ -24,7 +26,7 @@ from detofu.values import UNREAD, Reason
 _ROUNDS = 6
 _SURE = 0.98
 _RUNNERS_UP = 3
-_CLEAR_LEAD = 2.0  # nats
+_CLEAR_LEAD, _OBVIOUS_LEAD = 2.0, 8.0  # nats
 _MOST_PLAIN_LETTERS = 2000
 
 
@@ -48,28 +50,45 @@ class Solver:
             self._open |= shapes.candidates(undecided, seen, fonts[font].vertical, weights.shape)
         self._readings = {n: [Candidate(decision.text)] for n, decision in settled.items()}
         self._readings |= self._open
-        self._metrics = {
-            font: FontMetrics(self._of_font(font), seen.geometry) for font in self._members
-        }
+        self._metrics = cache(lambda font: FontMetrics(self._of_font(font), seen.geometry))
         self._shares: dict[int, list[float]] = {}
+        self._obvious: dict[int, Decision] = {}
         self._texts = [settled[n].text if n in settled else UNREAD for n in range(len(glyphs))]
 
     def decide(
         self, testimonies: dict[int, list[Testimony]], sequence: Ints, hints: tuple[str, ...]
     ) -> dict[int, Decision]:
         text = Context(sequence, [self._readings[n][0].text for n in range(len(self._glyphs))])
-        self._add_font_evidence(text)
-        for glyph, supports in outlines.supports(self._seen.twins(), self._settled, self._open):
-            self._support(glyph, self._weights.outline, supports)
-        self._add_frequency(Mixture.fit(self._plain_letters(), hints))
-        self._add_frequency(mixture := Mixture.fit(text.samples(self._texts), hints))
+        mixture = Mixture.fit(self._plain_letters(), hints)
+        frequency.set_priors(self._open.values(), mixture, self._weights)
         for glyph, candidates in self._open.items():
-            self._support(glyph, 1, claims.supports(testimonies.get(glyph, []), candidates))
-            self._open[glyph] = contenders(candidates)
+            if said := testimonies.get(glyph):
+                self._support(glyph, 1, claims.supports(said, candidates))
+        if self._settled:
+            for glyph, supports in outlines.supports(self._seen.twins(), self._settled, self._open):
+                self._support(glyph, self._weights.outline, supports)
+        self._set_aside_the_obvious()
+        self._add_font_evidence(text)
+        for glyph, candidates in self._open.items():
+            self._texts[glyph] = leader(candidates).text
+        mixture = Mixture.fit(text.samples(self._texts), hints)
+        frequency.set_priors(self._open.values(), mixture, self._weights)
+        self._open = {glyph: contenders(candidates) for glyph, candidates in self._open.items()}
         self._choose_alone()
         self._add_glyph_order()
         self._add_context(text, mixture)
-        return {glyph: self._decision(glyph, text) for glyph in self._open}
+        return self._obvious | {glyph: self._decision(glyph, text) for glyph in self._open}
+
+    def _set_aside_the_obvious(self) -> None:
+        """Most glyphs lead by more than any further evidence could make up, and need none."""
+        for glyph, candidates in list(self._open.items()):
+            first, *others = candidates
+            if first.form or first.likelihood < self._seen.thresholds.clear:
+                continue
+            if (lead := first.score - leader(others).score) > _OBVIOUS_LEAD:
+                self._obvious[glyph] = Decision(first.text, 1 - math.exp(-lead), Reason.SHAPE)
+                self._texts[glyph], self._readings[glyph] = first.text, [first]
+                del self._open[glyph]
 
     def _decision(self, glyph: int, text: Context) -> Decision:
         decision = _decision(self._open[glyph], self._shares[glyph])
@@ -79,8 +98,8 @@ class Solver:
         around = doubts.Circumstances(
             places=text.places(glyph, self._texts),
             has_rival=any(self._texts[other] == rival for other in self._members[font]),
-            off_digit_width=self._metrics[font].by_digit_width(glyph) < 0,
-            monospaced=self._metrics[font].is_monospaced,
+            off_digit_width=self._metrics(font).by_digit_width(glyph) < 0,
+            monospaced=self._metrics(font).is_monospaced,
         )
         return doubts.tempered(decision, self._readings[glyph], around)
 
@@ -94,35 +113,30 @@ class Solver:
         ]
         return [text for text in texts if text.isalpha()][:_MOST_PLAIN_LETTERS]
 
-    def _add_frequency(self, mixture: Mixture) -> None:
-        frequency.set_priors(self._open.values(), mixture, self._weights)
-        for glyph, candidates in self._open.items():
-            self._texts[glyph] = leader(candidates).text
-
     def _add_font_evidence(self, text: Context) -> None:
         geometry, weights = self._seen.geometry, self._weights
         fonts = {font: self._of_font(font) for font in self._members}
         repertoires = {font: Repertoire(glyphs) for font, glyphs in fonts.items()}
-        strays = stray_alphabets(list(repertoires.values()))
-        marks = Marks(self._readings, geometry)
+        strays = stray_scripts(list(repertoires.values()))
+        marks = Marks(self._readings, geometry, text)
         for font, glyphs in fonts.items():
             if not (undecided := [glyph for glyph in glyphs if glyph in self._open]):
                 continue
-            repertoire, metrics = repertoires[font], self._metrics[font]
+            repertoire, metrics = repertoires[font], self._metrics(font)
             if metrics.lacks_heights and len(around := text.beside(list(glyphs))):
-                metrics.borrow_heights(self._metrics[mode(self._glyphs[n].font for n in around)])
+                metrics.borrow_heights(self._metrics(mode(self._glyphs[n].font for n in around)))
             for glyph in undecided:
                 own = self._open[glyph]
                 self._support(glyph, weights.font_metrics, metrics.supports(glyph, own))
                 self._support(glyph, weights.repertoire, repertoire.supports(glyph, own, strays))
-                self._support(
-                    glyph, weights.marks, marks.supports(glyph, own, repertoire.has_ideographs)
-                )
+                self._support(glyph, weights.marks, marks.supports(glyph, own, repertoire))
 
     def _add_glyph_order(self) -> None:
         for members in self._members.values():
             placed = {glyph: place for glyph in members if (place := self._glyphs[glyph].place)}
-            sure = (g for g in placed if g in self._settled or self._confidence(g) > _SURE)
+            if all(len(self._open.get(glyph, ())) < 2 for glyph in placed):
+                continue
+            sure = (g for g in placed if g not in self._open or self._confidence(g) > _SURE)
             order = GlyphOrder({placed[glyph]: self._texts[glyph] for glyph in sure})
             for glyph, place in placed.items():
                 if len(candidates := self._open.get(glyph, [])) > 1:

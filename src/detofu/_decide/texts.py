@@ -24,7 +24,7 @@ def is_radical_for(given: str, text: str) -> bool:
 
 
 def without_radicals(text: str) -> str:
-    return text.translate(_RADICALS)
+    return text if text.isascii() else text.translate(_RADICALS)
 
 
 def spelt_out(text: str) -> str:
@@ -35,7 +35,9 @@ def spelt_out(text: str) -> str:
 
 def is_meaningful(text: str) -> bool:
     """Private-use, control and unassigned characters tell a reader nothing."""
-    return bool(text) and not any(
+    if text.isprintable():
+        return bool(text) and UNREAD not in text
+    return not any(
         char == UNREAD
         or (unicodedata.category(char) in ("Cc", "Co", "Cs") and char not in WHITE_CONTROLS)
         or ord(char) & 0xFFFE == 0xFFFE

@@ -8,7 +8,7 @@ class Weights:
     shape: float = 1.25
     # A character's frequency counts in part as a prior, and for the rest as context does.
     frequency: float = 0.55
-    ideograph_frequency: float = 0.8  # within thousands of characters, the rare ones are very rare
+    ideograph_frequency: float = 0.7  # within thousands of characters, the rare ones are very rare
     context: float = 2.25  # nats up to which the language model is taken at its word
     font_metrics: float = 1.0
     repertoire: float = 1.0

@@ -20,8 +20,8 @@ def taken_on_trust(glyphs: list[GlyphUse], settings: Settings) -> Bools:
     A font that is also shown with ink is no such layer's, and a bare code is nobody's word.
     """
     shown = set() if settings.trust_maps else {glyph.font for glyph in glyphs if glyph.visible}
-    trusted = (each.font not in shown and _given(each, codes_are_text=False) for each in glyphs)
-    return np.fromiter(map(bool, trusted), bool, len(glyphs))
+    trusted = [each.font not in shown and _given(each, codes_are_text=False) for each in glyphs]
+    return np.array(list(map(bool, trusted)), bool)
 
 
 def decide(
@@ -38,11 +38,11 @@ def decide(
             decided |= _of_inkless_font(members, seen, settings)
         elif mute := {n: glyph for n, glyph in members.items() if seen.is_mute(n)}:
             decided |= _as_given(mute, Reason.UNKNOWN_SHAPE, settings)
-    trusted = taken_on_trust(glyphs, settings).tolist()
-    for number, glyph in enumerate(glyphs):
-        faceless = not glyph.visible and (seen.best(number) is None or seen.is_mute(number))
-        text = _given(glyph, codes_are_text=True) if trusted[number] or faceless else ""
-        if text and fonts[glyph.font].drawable and (trusted[number] or number in decided):
+    trusted = np.flatnonzero(taken_on_trust(glyphs, settings)).tolist()
+    of_ocr_layers = [number for number in decided if not glyphs[number].visible]
+    for number in {*trusted, *of_ocr_layers}:
+        glyph = glyphs[number]
+        if fonts[glyph.font].drawable and (text := _given(glyph, codes_are_text=True)):
             decided[number] = kept(text, 1, settings.trust_maps)
     return decided
 
@@ -50,7 +50,8 @@ def decide(
 def kept(text: str, confidence: float, to_the_letter: bool = False) -> Decision:
     if not to_the_letter and (mended := without_radicals(text)) != text:
         return Decision(mended, confidence, Reason.FONT)
-    return Decision(text.translate(_AS_SPACES), confidence, Reason.KEPT)
+    spaced = text if text.isprintable() else text.translate(_AS_SPACES)
+    return Decision(spaced, confidence, Reason.KEPT)
 
 
 def blank(glyph: GlyphUse, advance: float) -> Decision:

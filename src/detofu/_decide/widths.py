@@ -9,7 +9,8 @@ from detofu._scripts import is_full_width, is_half_width
 _FULL = {chr(point - 0xFEE0): chr(point) for point in range(0xFF01, 0xFF5F)}
 _FULL |= dict(zip(" ¢£¬¯¦¥₩", "\u3000￠￡￢￣￤￥￦", strict=True))
 _HALF = {unicodedata.normalize("NFKC", chr(point)): chr(point) for point in range(0xFF61, 0xFF9E)}
-_HALF |= {"゛": "ﾞ", "゜": "ﾟ"}
+_VOICING_MARKS, _WIDEST_HALF_MARK = {"゛": "ﾞ", "゜": "ﾟ"}, 0.4  # ems, in a proportional font
+_HALF |= _VOICING_MARKS
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Pitch:
     def spell(self, text: str, advance: float) -> str:
         if self.square and is_full_width(advance):
             return _FULL.get(text, text)
+        if text in _VOICING_MARKS and advance < _WIDEST_HALF_MARK:
+            return _HALF[text]
         if self.half_kana and is_half_width(advance):
             return _HALF.get(text, text)
         return text

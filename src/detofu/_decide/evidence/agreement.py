@@ -24,6 +24,8 @@ _FOREIGN_ALLOWANCE = 4.0
 _CLARITY_WEIGHT = 1.7
 _ABOVE_ITS_FONT = 1.0  # how much clearer than its font's usual drawing one is taken to be
 
+_BY_CHANCE = 0.1  # a share of a font's codes
+
 _OUR_SCRIPTS = ("Latn", "Cyrl", "Grek", "Hani", "Hira", "Kana", "Hang")
 _SHARED_SCRIPTS = ("Zyyy", "Zinh", "Zzzz", "Bopo")
 _FOREIGN_BLOCKS = "\u0530", "\u1cff"  # from Armenian on; their stops and marks count as shared
@@ -51,14 +53,22 @@ class Agreement:
         self._readings = {glyph: best for glyph in claims if (best := seen.best(glyph))}
         self._familiarity = median([best.likelihood for best in self._readings.values()] or [0])
 
+    @property
+    def is_chance(self) -> bool:
+        """Are they bare codes, of which hardly any is its glyph's first reading?"""
+        agreeing = sum(self._claims[glyph] == best.text for glyph, best in self._readings.items())
+        return self._witness is Witness.CODE and agreeing + 1 < _BY_CHANCE * len(self._readings)
+
     def ratio(self, glyph: int) -> float:
         text, best = self._claims[glyph], self._readings.get(glyph)
         if best is None:
             return _AGREES if is_inkless(text) else _CANNOT_TELL
+        if text == best.text:  # as nearly always in a sound font
+            return _AGREES
         if text in WHITE_CONTROLS:
             return _CONTRADICTS
         likelihood = self._likelihood(glyph, text)
-        if likelihood == best.likelihood:  # as nearly always in a sound font
+        if likelihood == best.likelihood:
             return _AGREES
         ratio = self._by_shape(text, likelihood, best)
         if ratio < _SAYS_NOTHING and self._is_beyond_us(glyph, text, likelihood, best):

@@ -6,7 +6,7 @@ that it speaks for is evidence of which.
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,8 +28,7 @@ _STRONGEST_CLAIM = 12.0  # nats
 _ANOTHER_DIGIT = 3.0  # nats: what a map falsely calls a digit is often another one
 
 
-@dataclass(frozen=True)
-class Testimony:
+class Testimony(NamedTuple):
     claim: Claim
     trust: float  # that it is true, going by the witness's other claims in the font
     belief: float  # the same, once this glyph has been looked at too
@@ -38,27 +37,28 @@ class Testimony:
 def audit(
     glyphs: dict[int, GlyphUse], seen: Sightings, weight: float
 ) -> dict[int, list[Testimony]]:
-    """Each glyph's meaningful claims, in the order in which it lists them."""
+    """Each glyph's meaningful claims, in the order of `Witness`."""
     by_witness: dict[tuple[int, Witness], dict[int, Claim]] = defaultdict(dict)
     for number, glyph in glyphs.items():
-        for claim in _claims(glyph):
-            by_witness[glyph.font, claim.witness][number] = claim
+        for claim in (glyph.given, *glyph.hints):
+            if claim and is_meaningful(claim.text):
+                by_witness[glyph.font, claim.witness][number] = claim
     told = (glyph.given for glyph in glyphs.values() if glyph.given)
     given = "".join(claim.text for claim in told if claim.witness is not Witness.CODE)
     right_to_left = is_right_to_left(given)
-    testimonies: dict[tuple[int, Witness], Testimony] = {}
-    for (_, witness), claims in by_witness.items():
+    testimonies: dict[int, list[Testimony]] = {number: [] for number in glyphs}
+    for (_, witness), claims in sorted(by_witness.items(), key=lambda each: each[0][1].value):
         texts = {number: claim.text for number, claim in claims.items()}
         agreement = Agreement(texts, witness, seen, weight, right_to_left)
+        if agreement.is_chance:
+            continue
         ratios = np.array([agreement.ratio(number) for number in claims])
         trust = _trust(ratios, witness)
         belief = trust * ratios / (trust * ratios + 1 - trust)
-        for number, *odds in zip(claims, trust.tolist(), belief.tolist(), strict=True):
-            testimonies[number, witness] = Testimony(claims[number], *odds)
-    return {
-        number: [testimonies[number, claim.witness] for claim in _claims(glyph)]
-        for number, glyph in glyphs.items()
-    }
+        said = map(Testimony, claims.values(), trust.tolist(), belief.tolist())
+        for number, testimony in zip(claims, said, strict=True):
+            testimonies[number].append(testimony)
+    return testimonies
 
 
 def supports(testimonies: list[Testimony], candidates: list[Candidate]) -> list[float]:
@@ -76,10 +76,6 @@ def supports(testimonies: list[Testimony], candidates: list[Candidate]) -> list[
             elif mapped_to_a_digit and candidate.text.isdecimal():
                 nats[index] += _ANOTHER_DIGIT
     return nats
-
-
-def _claims(glyph: GlyphUse) -> list[Claim]:
-    return [claim for claim in (glyph.given, *glyph.hints) if claim and is_meaningful(claim.text)]
 
 
 def _trust(ratios: Floats, witness: Witness) -> Floats:

@@ -60,6 +60,10 @@ class Context:
         own = np.isin(inked, glyphs)
         return inked[(np.roll(own, 1) | np.roll(own, -1)) & ~own]
 
+    def before(self, glyph: int) -> list[int]:
+        """The glyph or SPACE just before each place of this one."""
+        return self._sequence[np.flatnonzero(self._sequence == glyph) - 1].tolist()
+
     def samples(self, texts: list[str]) -> list[str]:
         """Short stretches from all over the document, to tell its languages by."""
         stride = max(len(self._sequence) // _SAMPLES, _SAMPLE_LENGTH // 2)

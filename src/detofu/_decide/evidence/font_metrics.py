@@ -37,6 +37,7 @@ _HEIGHTS = {
 _HEIGHT_OF = {char: height for height, chars in _HEIGHTS.items() for char in chars}
 _ALIKE_IN_CASE = frozenset("cosuvwxzCOSUVWXZ" + "вгжзиклмнопстхшэюяВГЖЗИКЛМНОПСТХШЭЮЯ" + "οκΟΚ")
 _LETTERS_O = frozenset("OОΟ")
+_EITHER_WAY, _DESCENT = frozenset("JQ"), 0.08  # ems
 _BELOW_THE_BASELINE = frozenset("gpqyруцщдγηρςχμJQЦЩД")
 
 
@@ -101,9 +102,10 @@ class FontMetrics:
             return 0
         usual_top = self._tops.get((height, is_full_width(advance)))
         misfit = _misfit(top, usual_top)
-        if not _sitting(candidate):
+        if _sitting(candidate):
+            misfit += _misfit(bottom, self._baseline)
+        elif candidate.text not in _EITHER_WAY and bottom > (self._baseline or 0) - _DESCENT:
             return -misfit
-        misfit += _misfit(bottom, self._baseline)
         in_line = usual_top and self._baseline is not None and misfit < _SNUG
         return _IN_LINE - misfit if in_line else -misfit
 

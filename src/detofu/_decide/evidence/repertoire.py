@@ -17,8 +17,16 @@ _ABSENT_LATIN = 2.0  # any text has the odd Latin letter
 _ABSENT_LATIN_IN_CJK = 1.0
 # Formulas and names bring a few Greek or Cyrillic letters, but not those that look Latin.
 _STRAY_ALPHABET, _FEWEST_OF_AN_ALPHABET, _FEWEST_LETTERS = 3.0, 8, 20
+_NO_COLUMNS = 6.0  # nats against a vertical form, where nothing is East Asian
 _AMONG_DIGITS, _FEWEST_DIGITS, _MOSTLY = 4.0, 3, 0.7  # nats, glyphs, and a share of the font
 _AMONG_CAPITALS, _FEWEST_CAPITALS = 2.0, 4
+_CAPITALS_OF_CODES = frozenset(string.ascii_uppercase) - {"I"}  # some typefaces draw 1 so
+
+_LONG_S, _NO_LONG_S = "ſ", 7.0  # nats: the language model takes it for an s
+
+# Signs of formulas, and some that pass for letters, digits and stops where nothing tells.
+_OPERATORS = frozenset("∀∃∈∉∩∪∧∨⊂⊃⊆⊇⊕⊗≤≥≠≈≡∼±∓×÷→⇒⇔∞∇∂−∅·∗′")
+_AMONG_OPERATORS, _FEWEST_OPERATORS, _OPERATORS_SHARE = 4.0, 2, 0.25
 
 _OPENING, _CLOSING = "([{〔【〈《「『", ")]}〕】〉》」』"
 _PARTNERS = dict(zip(_OPENING + _CLOSING, _CLOSING + _OPENING, strict=True))
@@ -39,6 +47,9 @@ class Repertoire:
         digits = {text for text in inked if text.isdecimal()}
         only_digits = len(digits) >= max(_FEWEST_DIGITS, _MOSTLY * len(inked))
         self._awaited_digits = set(string.digits) - digits if only_digits else set()
+        self._operators = {glyph for glyph, text in firsts.items() if text in _OPERATORS}
+        self._fewest_operators = max(_FEWEST_OPERATORS, _OPERATORS_SHARE * len(inked))
+        self._has_long_s = _LONG_S in plain_traits(glyphs, _initial).values()
         cases = Counter(plain_traits(glyphs, _case).values())
         self._only_capitals = cases["Lu"] >= _FEWEST_CAPITALS and not cases["Ll"]
 
@@ -47,18 +58,25 @@ class Repertoire:
         return self.scripts[_HAN] > 0
 
     def supports(self, glyph: int, candidates: list[Candidate], strays: set[str]) -> list[float]:
-        """`strays` are the alphabets that the document is not written in."""
+        """`strays` are the scripts that the document is not written in."""
         latin = {each.likelihood for each in candidates if _script(each) == _LATIN}
         # A capital among digits is a part number, and a circle or a kana is not.
-        awaited = () if candidates[0].text in string.ascii_uppercase else self._awaited_digits
+        awaited = () if candidates[0].text in _CAPITALS_OF_CODES else self._awaited_digits
+        among_operators = len(self._operators - {glyph}) >= self._fewest_operators
         supports = []
         for candidate in candidates:
             name = _script(candidate)
             support = self._by_script(glyph, name) if name else 0
+            if candidate.form == "turned" and _HAN in strays:
+                support -= _NO_COLUMNS
             if name in strays and candidate.likelihood in latin:
                 support -= _STRAY_ALPHABET
             if candidate.text in awaited:
                 support += _AMONG_DIGITS
+            if among_operators and candidate.text in _OPERATORS:
+                support += _AMONG_OPERATORS
+            if _LONG_S in candidate.text and not self._has_long_s:
+                support -= _NO_LONG_S
             if self._only_capitals and _case(candidate) == "Ll":
                 support -= _AMONG_CAPITALS
             if _PARTNERS.get(candidate.text) in self._brackets:
@@ -78,11 +96,12 @@ class Repertoire:
         return -min(_PER_LETTER * others, most)
 
 
-def stray_alphabets(fonts: list[Repertoire]) -> set[str]:
+def stray_scripts(fonts: list[Repertoire]) -> set[str]:
     letters = sum((font.scripts for font in fonts), Counter[str]())
     if letters.total() < _FEWEST_LETTERS:
         return set()
-    return {name for name in (_CYRILLIC, _GREEK) if letters[name] < _FEWEST_OF_AN_ALPHABET}
+    strays = {name for name in (_CYRILLIC, _GREEK) if letters[name] < _FEWEST_OF_AN_ALPHABET}
+    return strays if letters[_HAN] + letters[_HANGUL] else strays | {_HAN}
 
 
 def _script(candidate: Candidate) -> str | None:
@@ -91,6 +110,10 @@ def _script(candidate: Candidate) -> str | None:
 
 def _case(candidate: Candidate) -> str | None:
     return unicodedata.category(candidate.text[0]) if candidate.text.isalpha() else None
+
+
+def _initial(candidate: Candidate) -> str:
+    return candidate.text[:1]
 
 
 def _twins_as_latin(candidate: Candidate) -> str | None:

@@ -12,6 +12,7 @@ ICONS = "Icons"  # the form of the recogniser's shape for them
 _FORM_PRIORS = {"turned": 0.02, "small": 0.004, "old": 0.004, "ligature": 0.03, ICONS: 1e-4}
 _FOREIGN_PRIOR = 1e-6
 _WHOLE_SET = 8  # glyphs of a form, from which a font surely has that form
+_LARGE_FONT = 30  # so many glyphs, if they were set in columns, would have other vertical forms
 _COMMON_LIGATURES = ("ff", "fi", "fl", "ffi", "ffl")
 _NOTHING_KNOWN = -5.5  # the log prior of a drawing that is none of our shapes
 _SOME_STRANGE, _STRANGE_FONT = 0.25, 45.0  # a share that any font may have, and nats for the rest
@@ -39,12 +40,15 @@ def candidates(
             return 0
         others = forms[form] - (_form(first) == form)
         if guess.text:
-            return math.log(min(_FORM_PRIORS[form] + (others / _WHOLE_SET) ** 2, 1))
+            alone = _FORM_PRIORS[form] / (1 + size / _LARGE_FONT if form == "turned" else 1)
+            return math.log(min(alone + (others / _WHOLE_SET) ** 2, 1))
         return math.log(_FORM_PRIORS.get(form, _FOREIGN_PRIOR) + (others / size) ** 2)
 
     def known(guess: Guess, first: Guess) -> Candidate:
         text, likelihood = guess.text or UNREAD, guess.likelihood
-        return Candidate(text, guess.form, likelihood, weight * likelihood, prior(guess, first))
+        usual = not guess.form and len(text) == 1
+        font = 0 if usual else prior(guess, first)
+        return Candidate(text, guess.form, likelihood, weight * likelihood, font)
 
     def nothing_known(first: Guess) -> Candidate:
         shared = first.text and first.text.isascii() and not first.text.isalpha()
@@ -52,11 +56,11 @@ def candidates(
         return Candidate(UNREAD, font=_NOTHING_KNOWN + min(strangeness, strangest))
 
     return {
-        glyph: [*(known(guess, ranked[0]) for guess in ranked), nothing_known(ranked[0])]
+        glyph: [known(guess, ranked[0]) for guess in ranked] + [nothing_known(ranked[0])]
         for glyph, ranked in guesses.items()
     }
 
 
 def _form(guess: Guess) -> str:
-    unusual_ligature = len(guess.text) > 1 and guess.text not in _COMMON_LIGATURES
+    unusual_ligature = len(guess.text) > 1 and guess.text.replace("ſ", "f") not in _COMMON_LIGATURES
     return "ligature" if unusual_ligature else guess.form

@@ -7,7 +7,7 @@ they are looked for by name, and need less evidence than other lies.
 import unicodedata
 from collections.abc import Iterator
 
-from detofu._values import GlyphUse, Sightings
+from detofu._values import GlyphUse, Sightings, Witness
 
 # What a map says, and what it may say that for: the nearest ASCII, or a neighbouring code.
 _SAID_FOR = {"+": "±∓÷", "x": "×", "X": "×", "*": "×", "-": "±÷", ":": "÷", "/": "÷",
@@ -22,7 +22,12 @@ _WIDEST_BARE_ACCENT = 0.05  # ems of advance
 
 def corrections(glyphs: dict[int, GlyphUse], seen: Sightings) -> Iterator[tuple[int, str]]:
     """Each glyph whose given text is such a slip, with the text that was meant."""
-    given = {n: glyph.given.text for n, glyph in glyphs.items() if glyph.given and seen.best(n)}
+    given = {
+        number: glyph.given.text
+        for number, glyph in glyphs.items()
+        if glyph.given and glyph.given.witness is not Witness.CODE
+        if (best := seen.best(number)) and best.text != glyph.given.text
+    }
     accents = {
         number: parts[1]
         for number, text in given.items()
@@ -42,8 +47,6 @@ def corrections(glyphs: dict[int, GlyphUse], seen: Sightings) -> Iterator[tuple[
 
 
 def _sign(glyph: int, text: str, seen: Sightings) -> str:
-    if (best := seen.best(glyph)) and best.text == text:
-        return ""
     likelihoods = {guess.text: guess.likelihood for guess in reversed(seen.guesses(glyph))}
     meant = max(_SAID_FOR[text], key=lambda sign: likelihoods.get(sign, 0))
     likelihood = likelihoods.get(meant, 0)

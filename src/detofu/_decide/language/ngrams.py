@@ -32,11 +32,12 @@ _KIND_SHIFT = 21
 
 @cache
 def _symbol(point: int) -> int:
-    """A character's code point and kind. Widths, white space and digits are not told apart."""
+    """A character's code point and kind. Widths, white space, digits and s and ſ count alike."""
     char = chr(point)
     if unicodedata.decomposition(char).startswith(("<wide>", "<narrow>")):
         char = unicodedata.normalize("NFKC", char)[0]
     char = " " if char.isspace() else "0" if "0" <= char <= "9" else char
+    char = "s" if char == "ſ" else char
     return ord(char) | KINDS.index(kind(char)) << _KIND_SHIFT
 
 
