@@ -7,7 +7,7 @@ list with a row "for each glyph" is in that order.
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -206,8 +206,7 @@ class Drawings:
         return np.where(self.inked, (self.geometry[:, 0] + self.geometry[:, 2]) / 2, np.nan)
 
 
-@dataclass(frozen=True)
-class Guess:
+class Guess(NamedTuple):
     """A text that a shape may stand for. `form` is "", "turned", "small" or "old".
 
     A shape outside our characters has no text, and its script or "Icons" as its form.

@@ -1,6 +1,7 @@
 """Stage 4: turn each glyph's drawing into ranked guesses."""
 
 from collections import defaultdict
+from functools import cached_property
 from statistics import median
 
 import numpy as np
@@ -59,16 +60,18 @@ class Recognition:
     def guesses(self, glyph: int) -> list[Guess]:
         if (sight := self._sights.get(glyph)) is None:
             return []
+        least = sight.likelihoods[0] - self._model.thresholds.hopeless
         found = {
             (text, form): likelihood
             for shape, likelihood in zip(sight.shapes, sight.likelihoods, strict=True)
-            if likelihood > sight.likelihoods[0] - self.thresholds.hopeless
+            if likelihood > least
             for form, texts in [self._model.describe(shape)]
             for text in texts or [""]
         }
         for (text, form), likelihood in list(found.items()):
-            for other, cost in () if form else STAND_INS.get(text, {}).items():
-                found[other, ""] = max(likelihood - cost, found.get((other, ""), -np.inf))
+            if not form and text in STAND_INS:
+                for other, cost in STAND_INS[text].items():
+                    found[other, ""] = max(likelihood - cost, found.get((other, ""), -np.inf))
         return [Guess(text, likelihood, form) for (text, form), likelihood in found.items()]
 
     def likelihood(self, glyph: int, text: str) -> float | None:
@@ -80,10 +83,16 @@ class Recognition:
         return float(self._model.likelihoods(sight.embedding, shapes).max()) if shapes else None
 
     def best(self, glyph: int) -> Guess | None:
-        if (sight := self._sights.get(glyph)) is None:
-            return None
-        form, texts = self._model.describe(sight.shapes[0])
-        return Guess(texts[0] if texts else "", sight.likelihoods[0], form)
+        return self._firsts.get(glyph)
+
+    @cached_property
+    def _firsts(self) -> dict[int, Guess]:
+        """Asked for only after the last look."""
+        return {
+            glyph: Guess(texts[0] if texts else "", sight.likelihoods[0], form)
+            for glyph, sight in self._sights.items()
+            for form, texts in [self._model.describe(sight.shapes[0])]
+        }
 
     def twins(self) -> list[list[int]]:
         groups = defaultdict(list)
