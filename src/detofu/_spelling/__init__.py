@@ -5,7 +5,7 @@ import tomllib
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -62,8 +62,7 @@ class Script:
 
     def text(self, labels: str) -> str:
         """The inverse of `labels`: the characters as they are typed."""
-        typed = substituted(self.joined(labels), self.from_variant + self.to_text)
-        return unicodedata.normalize("NFC", typed)
+        return _text(labels, self)
 
     def joined(self, parts: Iterable[str]) -> str:
         """The labels that some glyphs show together."""
@@ -81,6 +80,12 @@ class Script:
         beside = before, after, substituted(after, self.to_variant)
         ways = [self.labels(plain), *(labels.replace(self.base, "", 1) for labels in beside)]
         return list(dict.fromkeys(ways))
+
+
+@lru_cache(maxsize=1 << 14)
+def _text(labels: str, script: Script) -> str:
+    typed = substituted(script.joined([labels]), script.from_variant + script.to_text)
+    return unicodedata.normalize("NFC", typed)
 
 
 def substituted(text: str, rules: Rules) -> str:

@@ -70,13 +70,14 @@ class Aligner:
                         overshoots = slots[end - 1] - right > _FARTHEST
                         if not is_last and (overshoots or end - start > _LONGEST_PART):
                             break
-                        fit *= math.exp(-(min(off / _SLACK, 4) ** 2) / 2)
+                        fit *= math.exp(-(min(off / _SLACK, 4) ** 2) / 2) if off else 1
                     if not is_last or end == len(labels):
                         steps.append((start, end, labels[start:end], fit))
             # A label that lies far behind the next glyph cannot be left to it.
             reach = max(end for _, end, _, _ in steps)
             behind = min((ahead for ahead, _ in extents[glyph + 1 :]), default=0) - _FARTHEST
-            self._steps.append([s for s in steps if s[1] == reach or slots[s[1]] >= behind])
+            steps = [s for s in steps if s[1] == reach or slots[s[1]] >= behind]
+            self._steps.append(sorted(steps, key=lambda step: -step[3]))
             starts = {end for _, end, _, _ in self._steps[-1]}
 
     def with_stems(self, stem: Stem, are_stems: Sequence[bool]) -> None:
@@ -98,8 +99,9 @@ class Aligner:
             for step in steps:
                 start, end, part, fit = step
                 chance, taken = paths[start]
-                chance *= fit * poll[part]
-                if end not in longer or chance > longer[end][0]:
+                to_beat = longer[end][0] if end in longer else -1
+                # Most steps lie so far off their glyph that no vote could save them.
+                if (chance := chance * fit) > to_beat and (chance := chance * poll[part]) > to_beat:
                     longer[end] = chance, (*taken, step)
             paths = longer
         taken = paths[len(self._labels)][1]

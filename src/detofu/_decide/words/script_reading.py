@@ -25,6 +25,7 @@ _NEAR_BEST = 1.5
 _SHAPE_VOTES = 1.5
 _RUNNERS_UP = 3
 _SURE_VOTE = 0.95
+_FEW_LETTERS = 3
 _USUAL = 0.9  # the share of a glyph's words from which its text is owed to its shape alone
 
 
@@ -40,6 +41,13 @@ class Evidence:
     showings: list[Showing]
     ink_middles: dict[int, float]
     settings: Settings
+
+    @cached_property
+    def kept_fonts(self) -> set[int]:
+        """Those whose every glyph kept its given text, when it was decided alone."""
+        pairs = zip(self.glyphs, self.decisions, strict=True)
+        changed = {glyph.font for glyph, decision in pairs if decision.reason is not Reason.KEPT}
+        return {glyph.font for glyph in self.glyphs} - changed
 
     @cached_property
     def bare_words(self) -> set[int]:
@@ -110,7 +118,14 @@ class ScriptReading:
         self._refuted -= self._varying
         heard_glyphs = {glyph for entry in heard for glyph in entry.glyphs}
         lettered = {g for g in heard_glyphs if set(self._usual[g]) & set(script.letters)}
-        self._lettered_fonts = {evidence.glyphs[glyph].font for glyph in lettered}
+        letters = Counter(evidence.glyphs[glyph].font for glyph in lettered)
+        # A font of signs or digits may pass for a letter or two, and is not refuted by that.
+        self._sound_fonts = {
+            font
+            for font in evidence.kept_fonts - self._claims.fonts
+            if letters[font] < _FEW_LETTERS
+        }
+        self._lettered_fonts = letters.keys() - self._sound_fonts
         self.false_fonts = {evidence.glyphs[glyph].font for glyph in self._refuted}
         self.false_fonts |= self._lettered_fonts - self._claims.fonts
         self._left_alone = set(filter(self._is_left_alone, numbers))
@@ -158,6 +173,8 @@ class ScriptReading:
     def _is_left_alone(self, glyph: int) -> bool:
         """Is it a digit, a sign or a Latin letter, which the glyph recogniser knows better?"""
         part, given = self._usual[glyph], self._evidence.glyphs[glyph].given
+        if self._evidence.glyphs[glyph].font in self._sound_fonts:
+            return True
         if not self._is_common(part) or (given and given.text == NO_TEXT):
             return False
         is_read = self._evidence.decisions[glyph].text != UNREAD
@@ -257,7 +274,8 @@ class ScriptReading:
         elif decision.text != self.decisions[glyph].text:
             part = self._corrected_part(piece.part, decision.text)
         elif glyph in self._left_alone:
-            is_kept = self._evidence.glyphs[glyph].font in self._claims.fonts
+            font = self._evidence.glyphs[glyph].font
+            is_kept = font in self._claims.fonts or font in self._sound_fonts
             if not is_kept and not self._is_common(piece.part):
                 return piece  # as a colon serves for a visarga
             part = decision.text

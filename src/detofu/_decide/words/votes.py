@@ -6,6 +6,7 @@ mostly has one part everywhere, but the piece of a letter has another beside eac
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 
 EDGE = -1  # stands for the glyph beyond a word's end
 
@@ -18,8 +19,9 @@ _NOVELTY = 0.3  # votes, shared among the parts that no word gave the glyph
 _CONTEXT_DOUBT = 1.5  # votes that the glyph's tally has in the tally of one context
 
 
-def prior(part: str) -> float:
-    return _LENGTH_PRIOR[min(len(part), len(_LENGTH_PRIOR) - 1)] * _LABEL_PRIOR ** len(part)
+@cache
+def _prior(length: int) -> float:
+    return _LENGTH_PRIOR[min(length, len(_LENGTH_PRIOR) - 1)] * _LABEL_PRIOR**length
 
 
 class Votes:
@@ -67,7 +69,8 @@ class Poll(dict[str, float]):
     def __missing__(self, part: str) -> float:
         own = self._own.get(part, 0)
         (anywhere, after, before), (total, total_after, total_before) = self._tallies, self._totals
-        chance = (max(anywhere.get(part, 0) - own, 0) + _NOVELTY * prior(part)) / (total + _NOVELTY)
+        others = max(anywhere.get(part, 0) - own, 0)
+        chance = (others + _NOVELTY * _prior(len(part))) / (total + _NOVELTY)
         carried = _CONTEXT_DOUBT * chance - own
         self[part] = mean = max(
             (after.get(part, 0) + carried) / (total_after + _CONTEXT_DOUBT) / 2
