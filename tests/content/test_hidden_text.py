@@ -62,6 +62,12 @@ def test_a_clip_hides_what_lies_outside_it(clip, shown):
     assert page.pdfium_draws_it() == shown
 
 
+@pytest.mark.parametrize(("corner", "side"), [(0, 2**31 - 1), (-(2**31), 2**32), (0, 2**128)])
+def test_a_boundless_clip_hides_nothing(corner, side):
+    page = Page()
+    assert page.words(f"{corner} {corner} {side} {side} re W n", page.shut) == ["Shut"]
+
+
 def test_a_clip_cuts_no_number_short():
     page = Page()
     line = page.show(page.face, "Shut 1234567890 Shut", 100, 500)

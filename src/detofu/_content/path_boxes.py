@@ -36,7 +36,7 @@ def around(tokens: Tokens, places: Ints, keys: Ints, asked: Ints) -> Floats:
     """Left, bottom, right and top of the path that each of some operators belongs to.
 
     `places` and `keys` have a row for each operator. A path on which viewers may differ, being
-    empty, unfinished or interrupted, lies everywhere.
+    empty, boundless, unfinished or interrupted, lies everywhere.
     """
     ends = _ENDS_PATH[keys]
     paths = np.cumsum(ends) - ends
@@ -52,6 +52,7 @@ def around(tokens: Tokens, places: Ints, keys: Ints, asked: Ints) -> Floats:
         found = np.hstack([side.reduceat(points, starts) for side in (np.minimum, np.maximum)])
         interruptions = np.cumsum(_MOVES_SPACE[keys])
         whole = interruptions[firsts] == interruptions[np.flatnonzero(ends)[paths[firsts]]]
+        whole &= ~np.isnan(found).any(axis=1)
         boxes[paths[firsts[whole]]] = found[whole]
     return boxes[paths[asked]]
 
@@ -62,7 +63,7 @@ def _points(tokens: Tokens, places: Ints, keys: Ints) -> tuple[Floats, Ints]:
     owners = np.repeat(np.arange(len(keys)), counts)
     from_last = np.cumsum(counts)[owners] - np.arange(len(owners))
     operands = (places[owners] - 2 * from_last)[:, None] + [0, 1]
-    points = tokens.numbers(operands.ravel().clip(0)).reshape(-1, 2)
+    points = tokens.numbers(operands.ravel().clip(0), too_large=np.nan).reshape(-1, 2)
     sizes = np.flatnonzero((keys[owners] == key(b"re")) & (from_last == 1))
     points[sizes] += points[sizes - 1]
     return points, owners

@@ -92,7 +92,7 @@ class Tokens:
     def count(self, operator: bytes) -> int:
         return int(np.count_nonzero(self.keys() == key(operator)))
 
-    def numbers(self, places: Ints) -> Floats:
+    def numbers(self, places: Ints, too_large: float = 0) -> Floats:
         """Viewers take what they can of a malformed number, and anything else for zero."""
         starts = self._starts[places]
         width = min(int((self._ends[places] - starts).max(initial=2)), _LONGEST_NUMBER)
@@ -108,7 +108,7 @@ class Tokens:
         # Read as one row of digits, in which the point stands as a zero.
         shifted = _WORTHS[-width:] @ digits.astype(float) / _POWERS[width - whole]
         values = 10 * shifted - 9 * np.floor(shifted)
-        return np.where(minus, -values, values) * (values < _LARGEST_NUMBER)
+        return np.where(values < _LARGEST_NUMBER, np.where(minus, -values, values), too_large)
 
 
 def _bare(content: bytes) -> tuple[bytes, list[bytes]]:
