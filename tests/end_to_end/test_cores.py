@@ -3,7 +3,11 @@
 import contextvars
 import json
 import os
+import signal
+import subprocess
+import sys
 
+import psutil
 import pytest
 from pikepdf import Dictionary, Name
 
@@ -51,6 +55,37 @@ def test_the_share_of_a_helper_that_dies_is_done_all_the_same():
         return item if os.getpid() == ours else os._exit(1)
 
     assert on_cores(2, spread, work, range(4), least=1) == [0, 1, 2, 3]
+
+
+def test_no_helper_is_left_even_as_a_zombie():
+    helpers = on_cores(3, spread, lambda _: os.getpid(), range(3), least=1)[1:]
+    assert not any(map(psutil.pid_exists, helpers))
+
+
+STUCK = """
+import os, re, time
+from detofu._io.cores import CORES, spread
+
+def work(is_helper):
+    if not is_helper:
+        time.sleep(600)
+    print(os.getpid(), flush=True)
+    re.match("(a+)+b", "a" * 99)  # lets no other thread run
+
+CORES.set(2)
+spread(work, [False, True], least=1)
+"""
+
+
+def test_a_helper_that_is_stuck_in_a_library_ends_with_its_worker():
+    with subprocess.Popen([sys.executable, "-c", STUCK], stdout=subprocess.PIPE) as worker:
+        helper = int(worker.stdout.readline())
+        worker.kill()
+        try:
+            assert worker.communicate(timeout=10)[0] == b""  # the pipe ends when both have
+        except subprocess.TimeoutExpired:
+            os.kill(helper, signal.SIGKILL)
+            raise
 
 
 @pytest.mark.parametrize("kind", ["cff", "type3"])

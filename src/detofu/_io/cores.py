@@ -5,6 +5,7 @@ shortcut and no more: if the helper fails, its share is done here, and fails in 
 """
 
 import os
+import signal
 import sys
 import threading
 import warnings
@@ -22,6 +23,7 @@ _Answer = TypeVar("_Answer")
 
 CORES = ContextVar("cores", default=1)
 CAN_FORK = sys.platform == "linux"  # elsewhere the system's libraries do not survive it
+_PR_SET_PDEATHSIG = 1  # see prctl(2)
 
 
 def spread(work: Callable[[_Item], _Answer], items: Sequence[_Item], least: int) -> list[_Answer]:
@@ -51,12 +53,26 @@ def end_with_the_parent() -> None:
     """However suddenly that ends."""
     from multiprocessing import parent_process
 
-    def watch() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(1)
+    if (parent := parent_process()) is None:
+        return
 
-    threading.Thread(target=watch, daemon=True).start()
+    def watch() -> None:
+        parent.join()
+        os._exit(1)
+
+    if not _ask_to_be_killed_with_the_parent():
+        threading.Thread(target=watch, daemon=True).start()
+    elif os.getppid() != parent.pid:  # it ended before we asked
+        os._exit(1)
+
+
+def _ask_to_be_killed_with_the_parent() -> bool:
+    """Linux does that even inside a long call of a library, where no thread of ours would run."""
+    if sys.platform != "linux":
+        return False
+    import ctypes
+
+    return not ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
 
 
 @contextmanager
@@ -71,7 +87,7 @@ def _helper(work: Callable[[_Item], object], share: _Item) -> Iterator["Connecti
     pipe, sender = multiprocessing.Pipe(duplex=False)
     process = multiprocessing.get_context("fork").Process(target=serve, daemon=True)
     with pipe:
-        # The only other thread waits for the parent's end, and holds no lock.
+        # Any other thread is idle, and holds no lock.
         quietly = warnings.catch_warnings(action="ignore", category=DeprecationWarning)
         with sender, suppress(OSError), quietly:
             process.start()
@@ -80,6 +96,7 @@ def _helper(work: Callable[[_Item], object], share: _Item) -> Iterator["Connecti
         finally:
             if process.pid:
                 process.kill()
+                process.join()
 
 
 def _answer(pipe: "Connection | None") -> _Answer | None:
