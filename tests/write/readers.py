@@ -3,9 +3,9 @@ import pypdfium2 as pdfium
 import detofu
 
 
-def pdfium_text(data, password=None):
+def pdfium_text(data, password=None, page=0):
     with pdfium.PdfDocument(data, password=password) as pdf:
-        return pdf[0].get_textpage().get_text_range()
+        return pdf[page].get_textpage().get_text_range()
 
 
 def pixels(data):

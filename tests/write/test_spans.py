@@ -100,3 +100,32 @@ def test_a_usage_rights_signature_is_not_broken_unasked():
     builder.pdf.Root.Perms = Dictionary(UR3=Dictionary(Type=Name.Sig, ByteRange=[0, 9, 20, 9]))
     with pytest.raises(detofu.OutputError, match="signed"):
         repaired(builder.bytes())
+
+
+@pytest.mark.parametrize("shared", [("q", "Q"), ("q BT", "ET Q")])
+def test_no_span_opens_or_closes_in_a_stream_that_another_page_shares(shared):
+    builder, content = columns("an object for each")
+    if "BT" in shared[0]:  # the first column begins in the shared stream
+        content = [content[0].removeprefix("q BT"), *content[1:], "q BT"]
+    opening, closing = (builder.pdf.make_stream(part.encode()) for part in shared)
+    other = (
+        f"BT /F0 10 Tf 40 700 Td {builder.font('mincho', ''.join(COLUMNS)).string('電力')} Tj ET"
+    )
+    for own in ("\n".join(content), other):
+        builder.page().Contents = Array([opening, builder.pdf.make_stream(own.encode()), closing])
+    after = repaired(before := builder.bytes())
+    assert pdfium_text(after, page=1) == "電力"
+    assert COLUMNS[1] in pdfium_text(after)
+    assert_sound(before, after)
+
+
+def test_pages_that_share_a_stream_each_get_their_own_spans():
+    builder, content = columns("an object for each")
+    count = len(COLUMNS[0])
+    heading = builder.pdf.make_stream("\n".join(content[:count]).encode())
+    for _ in range(2):
+        own = builder.pdf.make_stream("\n".join(content[count:]).encode())
+        builder.page().Contents = Array([heading, own])
+    after = repaired(before := builder.bytes())
+    assert all(column in pdfium_text(after, page=page) for column in COLUMNS for page in (0, 1))
+    assert_sound(before, after)

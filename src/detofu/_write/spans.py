@@ -4,8 +4,11 @@ A span encloses whole operators. To split a string would move its glyphs by a ro
 so change some pixels.
 """
 
+import re
+from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, chain
+from typing import NamedTuple
 
 import numpy as np
 import pikepdf
@@ -18,19 +21,43 @@ Insertions = dict[tuple[int, int], list[tuple[int, bytes]]]  # by stream: where,
 
 _OPENER_OF = {b"Q": b"q", b"ET": b"BT"}
 _MARKING = (b"BDC", b"BMC", b"EMC")
+_NOT_BLANK = re.compile(rb"[^\s\0]")
+
+
+class _Insertion(NamedTuple):
+    stream: tuple[int, int]
+    place: int
+    code: bytes
 
 
 def new_spans(pdf: pikepdf.Pdf, pages: list[Transcript]) -> Insertions:
     """Content that is shown several times takes its spans from the first."""
     found: Insertions = {}
+    shared = _shared_streams(pages)
+    for opening, closing in _wanted(pdf, pages):
+        # Half a span would swallow the text of the other pages that show its stream.
+        is_cut = opening.stream != closing.stream and {opening.stream, closing.stream} & shared
+        earlier = found.get(opening.stream)
+        if not is_cut and not (earlier and opening.place < earlier[-1][0]):
+            for stream, place, code in (opening, closing):
+                found.setdefault(stream, []).append((place, code))
+    return found
+
+
+def _shared_streams(pages: list[Transcript]) -> set[tuple[int, int]]:
+    """Those that are a part of different contents, or of one content twice."""
+    contents = {source.streams for page in pages for source in page.marks.sources}
+    return {stream for stream, count in Counter(chain(*contents)).items() if count > 1}
+
+
+def _wanted(pdf: pikepdf.Pdf, pages: list[Transcript]) -> Iterator[tuple[_Insertion, _Insertion]]:
+    done = set()
     for page in pages:
         for source, rows in _by_source(page):
-            if (page.units[rows] >= 0).any() and found.keys().isdisjoint(source.streams):
+            if (page.units[rows] >= 0).any() and source.streams not in done:
+                done.add(source.streams)
                 content = _Content(pdf, source)
-                for first, last, text in _spans(page, rows, content):
-                    for stream, place, code in content.enclosing(first, last, text):
-                        found.setdefault(stream, []).append((place, code))
-    return found
+                yield from (content.enclosing(*span) for span in _spans(page, rows, content))
 
 
 def inserted(data: bytes, additions: list[tuple[int, bytes]]) -> bytes:
@@ -53,7 +80,7 @@ class _Content:
         self._bounds = np.array([0, *(end for end, _ in operators)])
         self._partners = _partners([operator for _, operator in operators])
         self._of_pieces = np.searchsorted(self._bounds, syntax.piece_starts(content), "right") - 1
-        self._first_string = source.first_string
+        self._content, self._first_string = content, source.first_string
         # PDFium loses the text of a span that holds other marked content, so each keeps to a zone.
         self.zones = np.cumsum([operator in _MARKING for _, operator in operators])
 
@@ -65,18 +92,17 @@ class _Content:
         partners = self._partners[first : last + 1]
         return int(partners.min(initial=first)), int(partners.max(initial=last))
 
-    def enclosing(
-        self, first: int, last: int, text: str
-    ) -> list[tuple[tuple[int, int], int, bytes]]:
-        """Two insertions, each with its stream and its place there."""
+    def enclosing(self, first: int, last: int, text: str) -> tuple[_Insertion, _Insertion]:
         spelt = f"\ufeff{text}".encode("utf-16-be", "replace").hex().encode()
         opening = b" /Span<</ActualText<%b>>>BDC " % spelt
-        return [(*self._locate(first), opening), (*self._locate(last + 1), b" EMC ")]
+        start, end = self._bounds[[first, last + 1]].tolist()
+        if operands := _NOT_BLANK.search(self._content, start):  # they may begin the next stream
+            start = operands.start()
+        return self._insertion(start, opening), self._insertion(end, b" EMC ")
 
-    def _locate(self, operator: int) -> tuple[tuple[int, int], int]:
-        place = int(self._bounds[operator])
+    def _insertion(self, place: int, code: bytes) -> _Insertion:
         index = int(np.searchsorted(self._offsets, place, "right")) - 1
-        return self._streams[index][0], place - self._offsets[index]
+        return _Insertion(self._streams[index][0], place - self._offsets[index], code)
 
 
 def _partners(operators: list[bytes]) -> Ints:
