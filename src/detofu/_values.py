@@ -307,7 +307,7 @@ class Flow:
     lines: Ints  # the line that it belongs to; lines are numbered in order
     glosses: Bools  # it is furigana
     gaps: Floats  # the room before it, in ems
-    tracking: Floats  # the room that its line has between any two letters
+    word_gaps: Floats  # the least room that would be a space, were it between two letters
     heads: Points  # where it begins, on the middle of its line
     tails: Points
     directions: Points  # of length one

@@ -1,4 +1,5 @@
 import pytest
+from pikepdf import Dictionary, Name
 
 import detofu
 from tests.builders import Builder
@@ -12,6 +13,30 @@ def test_the_first_word_of_a_line_keeps_its_space():
 
 def test_letter_spacing_makes_no_spaces():
     assert Typewriter().type("CONTENTS", step=8).lines() == ["CONTENTS"]
+
+
+def shown(operators):
+    builder = Builder()
+    builder.resources.Font.H = Dictionary(Subtype=Name.Type1, BaseFont=Name.Helvetica)
+    builder.page(f"BT /H 10 Tf 40 700 Td {operators} ET")
+    return detofu.extract_text(builder.bytes()).strip()
+
+
+@pytest.mark.parametrize("narrowing", ["50 Tz", ".5 0 0 1 40 700 Tm"])
+def test_condensed_text_has_narrow_spaces(narrowing):
+    assert shown(f"{narrowing} [(A) -250 (do) -60 (g) -250 (barks)] TJ") == "A dog barks"
+
+
+@pytest.mark.parametrize(
+    ("operators", "text"),
+    [
+        ("4 Tc [(A) -900 (W) 80 (AY OUT)] TJ", "A WAY OUT"),
+        ("4 Tc (1234) Tj", "1 2 3 4"),
+        ("20 Tc (12 34) Tj", "1 2 3 4"),
+    ],
+)
+def test_wide_letter_spacing_is_known_by_its_own_spaces(operators, text):
+    assert shown(operators) == text
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ __all__ = ["PageText", "Spellings", "arrange", "reading_sequence", "word_starts"
 def word_starts(marks: PageMarks, flow: Flow) -> Bools:
     """For each row of the flow: does a line or a gap come before it? No text is needed."""
     ideographic = is_full_width(marks.advances[flow.order])
-    return spacing.line_starts(flow.lines) | spacing.spaces(flow.gaps, flow.tracking, ideographic)
+    return spacing.line_starts(flow.lines) | spacing.spaces(flow.gaps, flow.word_gaps, ideographic)
 
 
 def reading_sequence(pages: list[PageMarks], flows: list[Flow]) -> Ints:

@@ -56,7 +56,8 @@ def clusters(marks: PageMarks, flow: Flow, spellings: Spellings, spans: Sequence
         shapes, gaps = segments.of_flow(flow), flow.gaps
 
     own = grouping.traits[firsts]
-    spaced = spacing.spaces(gaps, flow.tracking[firsts], own[:, IDEOGRAPHIC])
+    spaced = spacing.spaces(gaps, flow.word_gaps[firsts], own[:, IDEOGRAPHIC])
+    spaced = spacing.without_letter_spacing(spaced, gaps, own[:, BLANK])
     spaced &= ~own[:, BLANK] & ~own[:, COMBINING]
     spaced[1:] &= ~own[:-1, BLANK]
     return Clusters(

@@ -58,8 +58,9 @@ def _flows(pages: list[PageMarks]) -> Iterator[Flow]:
 def _flow(shown: PageMarks, pages: Ints) -> Flow:
     rows, lines, glosses, marks = _ordered(shown, pages)
     gaps = spacing.gaps(marks, lines)
+    word_gaps = spacing.word_gaps(lines, gaps, np.abs(shown.forward[rows]) / marks.sizes)
     shapes = marks.heads, marks.tails, marks.directions, marks.sizes
-    return Flow(rows, lines, glosses, gaps, spacing.tracking(lines, gaps), *shapes)
+    return Flow(rows, lines, glosses, gaps, word_gaps, *shapes)
 
 
 def _ordered(shown: PageMarks, pages: Ints) -> tuple[Ints, Ints, Bools, Segments]:

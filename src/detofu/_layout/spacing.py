@@ -13,7 +13,9 @@ _Column = TypeVar("_Column", bound=np.ndarray)
 _BETWEEN_LETTERS, _BESIDE_IDEOGRAPH, _BETWEEN_IDEOGRAPHS = 0.14, 0.4, 0.56
 _TRACKING = (-0.04, 0.12)
 _WIDEST_EVEN_SPACING, _EVEN = 1.3, 0.06
+_WIDEST_LETTER_SPACING = 0.7
 
+_MOST_CONDENSED = 0.5  # of an em's height, for its width
 _MOST_ACCENTS = 2  # on one letter
 _FEWEST_GAPS = 3  # to tell a line's tracking
 
@@ -37,7 +39,12 @@ def gaps(marks: Segments, lines: Ints) -> Floats:
     return np.where(starts, 0, room).astype(np.float32)
 
 
-def tracking(lines: Ints, gaps: Floats) -> Floats:
+def word_gaps(lines: Ints, gaps: Floats, widths: Floats) -> Floats:
+    """The least gap that would part each mark from a letter. `widths` are those of their ems."""
+    return _BETWEEN_LETTERS * widths.clip(_MOST_CONDENSED, 1) + _tracking(lines, gaps)
+
+
+def _tracking(lines: Ints, gaps: Floats) -> Floats:
     """The lower quartile of the gaps of each mark's line."""
     starts = line_starts(lines)
     firsts = np.flatnonzero(starts)
@@ -48,11 +55,11 @@ def tracking(lines: Ints, gaps: Floats) -> Floats:
     return np.where(counts >= _FEWEST_GAPS, quartiles, 0)[lines]
 
 
-def spaces(gaps: Floats, tracking: Floats, ideographic: Bools) -> Bools:
+def spaces(gaps: Floats, word_gaps: Floats, ideographic: Bools) -> Bools:
     """For each mark or cluster: is the gap before it a space?"""
     after_ideograph = _before(ideographic)
     both, either = ideographic & after_ideograph, ideographic | after_ideograph
-    least = np.where(either, _BESIDE_IDEOGRAPH, _BETWEEN_LETTERS + tracking)
+    least = np.where(either, _BESIDE_IDEOGRAPH, word_gaps)
     wide = gaps > np.where(both, _BETWEEN_IDEOGRAPHS, least)
 
     # A word spread evenly over its cell (均等割付) has the same gap twice in a row.
@@ -60,6 +67,17 @@ def spaces(gaps: Floats, tracking: Floats, ideographic: Bools) -> Bools:
     even = spread & _before(spread) & (np.abs(gaps - _before(gaps)) < _EVEN)
     even[:-1] |= even[1:]
     return wide & ~even
+
+
+def without_letter_spacing(spaced: Bools, gaps: Floats, blank: Bools) -> Bools:
+    """Gaps part no words where the spaces are glyphs, and are spaced out along with the letters."""
+    blanks = np.flatnonzero(spaced[:-1] & blank[:-1])
+    if not len(blanks):
+        return spaced
+    loose = spaced & (gaps < _WIDEST_LETTER_SPACING)
+    blanks = blanks[loose[blanks] & (np.abs(gaps[blanks] - gaps[blanks + 1]) < _EVEN)]
+    stretches = np.cumsum(~loose)
+    return spaced & ~(loose & np.isin(stretches, stretches[blanks]))
 
 
 def _before(column: _Column, first: int = 0) -> _Column:
