@@ -6,7 +6,7 @@ import numpy as np
 
 from detofu._pdf.handles import FontUse
 from detofu._render.framing import SIDE
-from detofu._render.glyph_cells import draw
+from detofu._render.memory import drawn_once
 from detofu._values import Bools, Drawings, GlyphUse
 
 
@@ -19,8 +19,6 @@ def draw_glyphs(fonts: list[FontUse], glyphs: list[GlyphUse], wanted: Bools) -> 
         codes = list(compress(font.drawable_codes, wanted[font.glyphs]))
         if font.facts.drawable and codes:
             rows = font.glyphs[wanted[font.glyphs]]
-            pictures[rows], geometry[rows, :4] = draw(
-                font.drawable_copy, codes, scale=1 / font.em, mirrored=font.mirrored
-            )
+            pictures[rows], geometry[rows, :4] = drawn_once(font, codes)
             geometry[rows[geometry[rows, 2] > geometry[rows, 0]], 1:4:2] -= font.lift
     return Drawings(pictures, geometry)

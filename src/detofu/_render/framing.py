@@ -1,5 +1,6 @@
 """Fit a glyph's ink into the square picture that the recogniser sees."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -9,15 +10,22 @@ SIDE = 48
 _INK_SIDE = 44
 
 
-def frame(ink: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """Centre and stretch the ink. The aspect ratio is softened, so thin marks keep their detail."""
-    height, width = ink.shape
+def frame(inks: Sequence[NDArray[np.uint8]]) -> NDArray[np.uint8]:
+    """Centre and stretch each. The aspect ratio is softened, so thin marks keep their detail."""
+    pictures = np.empty((len(inks), SIDE, SIDE), np.float32)
+    for ink, picture in zip(inks, pictures, strict=True):
+        rows, columns = _resamplers(*ink.shape)
+        rows.dot(ink.astype(np.float32)).dot(columns, out=picture)
+    pictures *= 255 / pictures.max(axis=(1, 2), keepdims=True)
+    return pictures.astype(np.uint8)
+
+
+@cache
+def _resamplers(height: int, width: int) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     longest = max(height, width)
     rows = _resampler(height, round(_INK_SIDE * (height / longest) ** 0.5))
     columns = _resampler(width, round(_INK_SIDE * (width / longest) ** 0.5))
-    picture = rows @ ink.astype(np.float32) @ columns.T
-    framed: NDArray[np.uint8] = (picture * (255 / picture.max())).astype(np.uint8)
-    return framed
+    return rows, columns.T
 
 
 @cache

@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from detofu._pdf import pdfium
 from detofu._render.framing import SIDE, frame
+from detofu._values import Bools, Ints
 
 # In pixels. At 50 to the em or fewer, PDFium draws from its glyph cache, which alters shapes.
 EM = 72
 ORIGIN_X, BASELINE = 48, 96  # from a cell's left and top
-_CELL_WIDTH, _CELL_HEIGHT = 200, 176
+_CELL_WIDTH, _CELL_HEIGHT = 200, 176  # multiples of 8
 _CELLS_PER_PAGE = 64
 _FAINTEST_INK = 40
 
@@ -27,13 +28,13 @@ def draw(
     pictures = np.zeros((len(codes), SIDE, SIDE), np.uint8)
     boxes = np.zeros((len(codes), 4), np.float32)
     for number, page in enumerate(cells(font, codes, scale=scale, mirrored=mirrored)):
-        inked_rows = page.max(axis=2) >= _FAINTEST_INK
-        for cell in np.flatnonzero(inked_rows.any(axis=1)):
-            top, bottom = _extent(inked_rows[cell])
-            left, right = _extent(page[cell, top:bottom].max(axis=0) >= _FAINTEST_INK)
-            index = number * _CELLS_PER_PAGE + cell
-            pictures[index] = frame(page[cell, top:bottom, left:right])
-            boxes[index] = left - ORIGIN_X, BASELINE - bottom, right - ORIGIN_X, BASELINE - top
+        inked, extents = _extents(page)
+        crops = np.column_stack([inked, extents]).tolist()
+        inks = [page[cell, top:bottom, left:right] for cell, left, bottom, right, top in crops]
+        rows = number * _CELLS_PER_PAGE + inked
+        pictures[rows] = frame(inks)
+        boxes[rows, 0::2] = extents[:, 0::2] - ORIGIN_X
+        boxes[rows, 1::2] = BASELINE - extents[:, 1::2]
     return pictures, boxes / np.float32(EM)
 
 
@@ -48,13 +49,27 @@ def cells(
     """The ink of each code's cell, a page at a time. Take them all: it holds a lock."""
     with pdfium.scratch_pages(font, _pages(codes, scale, mirrored)) as document:
         for page in document:
-            ink = ~page.render(scale=zoom, grayscale=True).to_numpy()
+            paper = page.render(scale=zoom, grayscale=True).to_numpy()
             page.close()
+            ink = np.invert(paper, out=paper)
             yield ink.reshape(-1, _CELL_HEIGHT * zoom, _CELL_WIDTH * zoom)
 
 
-def _extent(inked: NDArray[np.bool_]) -> tuple[int, int]:
-    return int(inked.argmax()), len(inked) - int(inked[::-1].argmax())
+def _extents(page: NDArray[np.uint8]) -> tuple[Ints, Ints]:
+    """The cells that have ink, and its left, bottom, right and top in each."""
+    # NumPy pays for each row that it goes through, so this keeps them few and long.
+    count, row = len(page), _CELL_WIDTH // 8
+    bits = np.packbits(page >= _FAINTEST_INK).reshape(count, -1)
+    eight_rows = np.bitwise_or.reduce(bits.reshape(count, -1, 8 * row), axis=1)
+    one_row = np.bitwise_or.reduce(eight_rows.reshape(count, 8, row), axis=1)
+    (left, right), (first, last) = _ends(np.unpackbits(one_row, axis=1) > 0), _ends(bits > 0)
+    inked = np.flatnonzero(one_row.any(axis=1))
+    return inked, np.column_stack([left, last // row + 1, right + 1, first // row])[inked]
+
+
+def _ends(rows: Bools) -> tuple[Ints, Ints]:
+    """The first and the last place that is true in each."""
+    return rows.argmax(axis=1), rows.shape[1] - 1 - rows[:, ::-1].argmax(axis=1)
 
 
 def _pages(
