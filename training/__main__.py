@@ -3,12 +3,15 @@
 from pathlib import Path
 
 import click
+import torch
 
 from detofu._classify import recogniser
 from detofu._decide.language import ngrams
-from training import characters, drawings, languages, sources
+from training import characters, drawings, languages, measure, sources
+from training.batches import Batches
+from training.distil import distil
 from training.emphasis import emphasis
-from training.export import export
+from training.export import export_encoder, export_shapes
 from training.fit import fit
 from training.words import rebuild
 
@@ -17,15 +20,22 @@ from training.words import rebuild
 @click.option(
     "--work", default="build", type=Path, help="The folder for downloads and checkpoints."
 )
-@click.option("--steps", default=14_000, show_default=True, help="Batches of 512 glyphs to learn.")
-def main(work: Path, steps: int) -> None:
+@click.option("--steps", default=14_000, show_default=True, help="The recogniser's training steps.")
+@click.option("--head-start", type=Path, help="The model folder of release 0.1, to learn on from.")
+def main(work: Path, steps: int, head_start: Path | None) -> None:
     work = work.resolve()
     shapes = characters.shapes(sources.unihan(work))
     weights = emphasis(shapes)
-    drawings.draw_all(work, shapes, weights)
+    drawings.draw_all(work, shapes, weights, workers=torch.get_num_threads())
     examples = drawings.load(work, shapes)
-    encoder, prototypes = fit(examples, shapes, weights, steps, work / "checkpoint.pt")
-    export(encoder, prototypes, shapes, examples, weights, recogniser.FOLDER)
+    batches = Batches(examples, shapes, weights)
+    encoder, prototypes = fit(batches, shapes, weights, steps, work / "checkpoint.pt", head_start)
+    folder = recogniser.FOLDER
+    export_shapes(prototypes, shapes, examples, weights, folder)
+    export_encoder(encoder, batches, folder / "network.onnx")
+    quick = distil((folder / "network.onnx").read_bytes(), batches, work / "quick.pt")
+    export_encoder(quick, batches, folder / "quick.onnx")
+    measure.report(folder, drawings.load(work, shapes, held_out=True), shapes, weights)
     languages.build(shapes, work, ngrams.FOLDER)
     rebuild.train(work)
 

@@ -4,12 +4,15 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-
-def distort(pictures: Tensor, geometry: Tensor) -> tuple[Tensor, Tensor]:
-    return _coarsen(_reweigh(_warp(pictures))), _remeasure(geometry)
+from training.stretching import stretch
 
 
-def _warp(pictures: Tensor) -> Tensor:
+def distort(pictures: Tensor, geometry: Tensor, filling_chances: Tensor) -> tuple[Tensor, Tensor]:
+    geometry, growth = stretch(geometry, filling_chances)
+    return _coarsen(_reweigh(_warp(pictures, growth))), _remeasure(geometry)
+
+
+def _warp(pictures: Tensor, growth: Tensor) -> Tensor:
     """Shift strokes against each other, and slant a few glyphs."""
     count, _, side, _ = pictures.shape
     affine = torch.eye(2, 3).repeat(count, 1, 1)
@@ -19,9 +22,11 @@ def _warp(pictures: Tensor) -> Tensor:
     affine[:, 0, 0] += slant / 2
     knots = torch.randn(count, 2, 5, 5) * 0.04 * torch.rand(count, 1, 1, 1)
     spread = functional.interpolate(torch.eye(5)[None], side, mode="linear", align_corners=True)[0]
-    field = (spread.T @ knots @ spread).permute(0, 2, 3, 1)
-    grid = functional.affine_grid(affine, list(pictures.shape), align_corners=False)
-    return functional.grid_sample(pictures, grid + field, align_corners=False)
+    # An affine map is linear between the knots, so it can be added to them.
+    x, y = torch.meshgrid([torch.linspace(-1, 1, 5) * (1 - 1 / side)] * 2, indexing="xy")
+    knots += torch.einsum("nij,jyx->niyx", affine, torch.stack([x, y, torch.ones(5, 5)]))
+    grid = spread.T @ (knots / growth[:, :, None, None]) @ spread
+    return functional.grid_sample(pictures, grid.permute(0, 2, 3, 1), align_corners=False)
 
 
 def _reweigh(pictures: Tensor) -> Tensor:
@@ -30,9 +35,9 @@ def _reweigh(pictures: Tensor) -> Tensor:
     for axis in (2, 3):
         before, after = pictures.roll(1, axis), pictures.roll(-1, axis)
         amount = (torch.randn(count, 1, 1, 1) * 0.3).clamp(-0.5, 0.9)
-        thicker = torch.maximum(before, after).maximum(pictures)
-        thinner = torch.minimum(before, after).minimum(pictures)
-        pictures = pictures.lerp(thicker, amount.relu()).lerp(thinner, (-amount).relu())
+        sign = amount.sign()  # to thin the ink is to thicken the paper
+        changed = (pictures * sign).maximum(before.mul_(sign)).maximum(after.mul_(sign))
+        pictures = pictures.lerp(changed.mul_(sign), amount.abs())
     return pictures / pictures.amax((2, 3), keepdim=True).clamp(min=0.1)
 
 

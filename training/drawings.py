@@ -18,7 +18,7 @@ from training import glyphs, sources
 from training.characters import Shape, repertoire
 
 # A face draws every shape of at least this emphasis, and a share of the rarer ones.
-_ALWAYS_DRAWN = 1.2
+_ALWAYS_DRAWN = 1.8
 _FOREIGN_PER_FACE = 400
 
 
@@ -29,19 +29,20 @@ class Drawings:
     labels: NDArray[np.int64]
 
 
-def draw_all(work: Path, shapes: list[Shape], emphasis: NDArray[np.float32]) -> None:
+def draw_all(work: Path, shapes: list[Shape], emphasis: NDArray[np.float32], workers: int) -> None:
     label_of = {(text, s.form): n for n, s in enumerate(shapes) for text in s.texts or [""]}
     job = partial(
         _draw_face, work=work, folder=_folder(work, shapes), label_of=label_of, emphasis=emphasis
     )
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(workers) as pool:
         list(pool.map(job, sources.faces(work)))
 
 
-def load(work: Path, shapes: list[Shape]) -> Drawings:
-    """Those of the faces that are not held out."""
+def load(work: Path, shapes: list[Shape], *, held_out: bool = False) -> Drawings:
     folder = _folder(work, shapes)
-    files = [np.load(_file(folder, face)) for face in sources.faces(work) if not face.held_out]
+    faces = (face for face in sources.faces(work) if face.held_out == held_out)
+    paths = dict.fromkeys(_file(folder, face) for face in faces)
+    files = [dict(np.load(path)) for path in paths]
     pictures, geometry, labels = (
         np.concatenate([file[key] for file in files]) for key in ("pictures", "geometry", "labels")
     )

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from training.characters import Shape, is_han
 
 _EVERYDAY_MARKS = "、。「」『』【】〔〕《》〈〉・ー〜○●◎□■△▲※→…—–’‘“”•×°§々〇①②③◆◇➢✓▪−±≤≥"
+_LOOK_ALIKES = "0O1lI"
 
 
 def emphasis(shapes: list[Shape]) -> NDArray[np.float32]:
@@ -28,9 +29,15 @@ def _weight(shape: Shape, rank: dict[str, int]) -> float:
     if is_han(char):
         return float(np.clip(9000 / (rank.get(char, 99_999) + 400), 0.7, 12))
     if "가" <= char <= "힣":
-        return float(np.clip(4000 / (rank.get(char, 99_999) + 200), 0.25, 12))
-    if char in string.ascii_letters + string.digits:
+        return float(np.clip(6000 / (rank.get(char, 99_999) + 200), 0.25, 14))
+    if char in _LOOK_ALIKES:
+        return 260
+    if char in string.digits:
+        return 170
+    if char in string.ascii_letters:
         return 110
+    if "а" <= char <= "я" or "α" <= char <= "ω":
+        return 70
     if char in string.punctuation + _EVERYDAY_MARKS or "Α" <= char <= "я":
         return 45
     if "ぁ" <= char <= "ヶ":

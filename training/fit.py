@@ -1,91 +1,91 @@
-"""Train the recogniser. Each step is seeded by its number, so a resumed run goes on unchanged."""
+"""Train the recogniser to tell the shapes apart."""
 
-import time
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
+from training.batches import Batches
 from training.characters import Shape
-from training.distortion import distort
-from training.drawings import Drawings
-from training.muon import FAST_BFLOAT16, Muon
-from training.network import SHARPNESS, Encoder, Prototypes
+from training.descent import descend
+from training.head_start import start_from
+from training.muon import FAST_BFLOAT16
+from training.network import SHARPNESS, Encoder, Prototypes, full_encoder
 
-_BATCH = 512
+_SEEN, _LEARNT = 1536, 256  # glyphs in each step
+_LEAST_INTEREST = 0.015
 _RIVALS = 14_000  # draws of the shapes that a batch is told apart from
-_STEPS_PER_CHECKPOINT = 50
 
 
 def fit(
-    drawings: Drawings,
+    batches: Batches,
     shapes: list[Shape],
     emphasis: NDArray[np.float32],
     steps: int,
     checkpoint: Path,
+    head_start: Path | None,
 ) -> tuple[Encoder, Prototypes]:
     torch.manual_seed(0)
-    encoder, prototypes = Encoder().to(memory_format=torch.channels_last), Prototypes(shapes)
-    optimisers = _optimisers(encoder, prototypes)
-    parts = [encoder, prototypes, *optimisers]
-    done = 0
-    if checkpoint.exists():
-        done, *states = torch.load(checkpoint)
-        for part, state in zip(parts, states, strict=True):
-            part.load_state_dict(state)
-
+    encoder, prototypes = full_encoder(), Prototypes(shapes)
+    if head_start:
+        start_from(head_start, encoder, prototypes, batches.take(_SEEN)[:2])
     share = torch.tensor(emphasis / emphasis.sum())
-    per_label = np.bincount(drawings.labels, minlength=len(shapes))
-    cumulative = np.cumsum(emphasis[drawings.labels] / per_label[drawings.labels], dtype=np.float64)
-    started, losses = time.monotonic(), []
-    for step in range(done, steps):
-        torch.manual_seed(step)
-        rows = np.searchsorted(cumulative, torch.rand(_BATCH).numpy() * cumulative[-1])
-        pictures = torch.from_numpy(drawings.pictures[rows])[:, None] / 255
-        varied = distort(pictures, torch.from_numpy(drawings.geometry[rows]))
-        with torch.autocast("cpu", enabled=FAST_BFLOAT16):
-            embeddings = encoder(*varied)
-            loss = _loss(embeddings, torch.from_numpy(drawings.labels[rows]), prototypes, share)
-        loss.backward()
-        losses.append(loss.item())
-        for optimiser in optimisers:
-            for group in optimiser.param_groups:
-                group["lr"] = group["peak"] * min((step + 1) / 30, 1, (1 - step / steps) / 0.6)
-            optimiser.step()
-            optimiser.zero_grad()
-        if (step + 1) % _STEPS_PER_CHECKPOINT == 0 or step + 1 == steps:
-            torch.save(
-                [step + 1, *(part.state_dict() for part in parts)], checkpoint.with_suffix(".part")
-            )
-            checkpoint.with_suffix(".part").replace(checkpoint)
-            rate = len(losses) * _BATCH / (time.monotonic() - started)
-            print(
-                f"step {step + 1}/{steps}: loss {np.mean(losses):.3f}, {rate:.0f} glyphs/s",
-                flush=True,
-            )
-            started, losses = time.monotonic(), []
+
+    def pace(left: float) -> float:
+        """Trained weights need only the schedule's last part."""
+        return 0.5 * left if head_start else min(1, left / 0.6)
+
+    def loss() -> tuple[Tensor, float]:
+        return _loss(encoder, prototypes, batches, share)
+
+    descend([encoder, prototypes], loss, pace, steps, checkpoint)
     return encoder.eval(), prototypes
 
 
-def _optimisers(encoder: nn.Module, prototypes: nn.Module) -> list[torch.optim.Optimizer]:
-    matrices = [p for p in encoder.parameters() if p.ndim > 1 and p[0].numel() > len(p)]
-    rest = [p for p in encoder.parameters() if all(p is not matrix for matrix in matrices)]
-    groups = [{"params": rest, "peak": 4e-3}, {"params": prototypes.parameters(), "peak": 6e-3}]
-    muon = Muon(matrices, lr=0, weight_decay=0.05)
-    muon.param_groups[0]["peak"] = 0.025
-    return [muon, torch.optim.Adam(groups, betas=(0.9, 0.998), eps=1e-7, fused=True)]
+def _loss(
+    encoder: Encoder, prototypes: Prototypes, batches: Batches, share: Tensor
+) -> tuple[Tensor, float]:
+    """The loss to learn from, and the plain mean that it estimates.
+
+    Most glyphs are soon easy and teach nothing, so only a weighted sample is learnt from.
+    """
+    parts = [batches.take(_LEARNT) for _ in range(_SEEN // _LEARNT)]
+    pictures, geometry, labels = (torch.cat(column) for column in zip(*parts, strict=True))
+    losses = _sampled_softmax(labels, prototypes, share)
+    with torch.no_grad():
+        encoder.eval()
+        seen = torch.cat([losses(encoder(*part[:2]), part[2]) for part in parts])
+        encoder.train()
+    rows, weights = _priority_sample(1 - torch.exp(-seen) + _LEAST_INTEREST, _LEARNT)
+    learnt = losses(encoder(pictures[rows], geometry[rows]), labels[rows])
+    return (learnt * weights).sum() / _SEEN, seen.mean().item()
 
 
-def _loss(embeddings: Tensor, labels: Tensor, prototypes: Prototypes, share: Tensor) -> Tensor:
-    """A sampled softmax, with each shape's share added so that the network learns likelihoods."""
+def _priority_sample(interest: Tensor, count: int) -> tuple[Tensor, Tensor]:
+    """Rows, and the weights that make a sum over them unbiased (Duffield, Lund and Thorup)."""
+    priorities, rows = (interest / (1 - torch.rand(len(interest)))).topk(count + 1)
+    return rows[:-1], (priorities[-1] / interest[rows[:-1]]).clamp(min=1)
+
+
+def _sampled_softmax(
+    labels: Tensor, prototypes: Prototypes, share: Tensor
+) -> Callable[[Tensor, Tensor], Tensor]:
+    """Each shape's share is added to its score, so that the network learns likelihoods."""
     inclusion = (share * _RIVALS).clamp(max=1)
     included = torch.rand(len(share)) < inclusion
     included[labels] = True
     rivals = included.nonzero()[:, 0]
-    logits = torch.addmm(
-        (share / inclusion)[rivals].log(), embeddings * SHARPNESS, prototypes(rivals).T
-    )
-    return functional.cross_entropy(logits, torch.searchsorted(rivals, labels))
+    offsets, vectors = (share / inclusion)[rivals].log(), prototypes(rivals)
+    if FAST_BFLOAT16:
+        vectors = vectors.bfloat16()
+
+    def losses(embeddings: Tensor, labels: Tensor) -> Tensor:
+        logits = torch.addmm(offsets, embeddings * SHARPNESS, vectors.T)
+        places = torch.searchsorted(rivals, labels)
+        return functional.cross_entropy(logits, places, reduction="none")
+
+    return losses

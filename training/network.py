@@ -10,6 +10,7 @@ from training.characters import Shape
 
 EMBEDDING = 160
 SHARPNESS = 32.0  # from cosine to log likelihood
+SMALLEST_INK = 0.03  # ems, added to a size before its logarithm is taken
 
 
 def _convolution(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -20,7 +21,7 @@ def _convolution(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) ->
     )
 
 
-class _Residual(nn.Module):
+class Residual(nn.Module):
     def __init__(self, channels: int) -> None:
         super().__init__()
         self.branch = _convolution(channels, channels)
@@ -32,23 +33,15 @@ class _Residual(nn.Module):
 class Encoder(nn.Module):
     """Takes pictures (0 to 1) and geometry, which is all zero where the em is not known."""
 
-    def __init__(self) -> None:
+    def __init__(self, layers: list[nn.Module], features: int, hidden: int) -> None:
         super().__init__()
-        self.look = nn.Sequential(
-            _convolution(1, 24, stride=2, kernel=5),
-            _convolution(24, 64, stride=2),
-            _Residual(64),
-            _convolution(64, 128, stride=2),
-            _Residual(128),
-            _convolution(128, 224, stride=2),
-            nn.Flatten(),
-        )
+        self.look = nn.Sequential(*layers, nn.Flatten())
         self.measure = nn.Sequential(nn.Linear(9, 96), nn.ReLU(), nn.Linear(96, 96), nn.ReLU())
         self.combine = nn.Sequential(
-            nn.Linear(224 * 9 + 96, 320, bias=False),
-            nn.BatchNorm1d(320),
+            nn.Linear(features + 96, hidden, bias=False),
+            nn.BatchNorm1d(hidden),
             nn.ReLU(),
-            nn.Linear(320, EMBEDDING, bias=False),
+            nn.Linear(hidden, EMBEDDING, bias=False),
             nn.BatchNorm1d(EMBEDDING),
         )
 
@@ -56,10 +49,33 @@ class Encoder(nn.Module):
         size = geometry[:, 2:4] - geometry[:, 0:2]
         known = (size[:, :1] > 0).float()
         measures = torch.cat(
-            [geometry * 4, torch.log(size + 0.03) * known, known, 1 - known], dim=1
+            [geometry * 4, torch.log(size + SMALLEST_INK) * known, known, 1 - known], dim=1
         )
         features = torch.cat([self.look(pictures), self.measure(measures) * 2], dim=1)
         return functional.normalize(self.combine(features))
+
+
+def full_encoder() -> Encoder:
+    layers = [
+        _convolution(1, 24, stride=2, kernel=5),
+        _convolution(24, 64, stride=2),
+        Residual(64),
+        _convolution(64, 128, stride=2),
+        Residual(128),
+        _convolution(128, 224, stride=2),
+    ]
+    return Encoder(layers, features=224 * 9, hidden=320).to(memory_format=torch.channels_last)
+
+
+def quick_encoder() -> Encoder:
+    """It does a fifth of the work, which is enough to confirm most true claims."""
+    layers = [
+        _convolution(1, 32, stride=4, kernel=9),
+        _convolution(32, 64, stride=2),
+        Residual(64),
+        _convolution(64, 128, stride=2),
+    ]
+    return Encoder(layers, features=128 * 9, hidden=320).to(memory_format=torch.channels_last)
 
 
 class Prototypes(nn.Module):

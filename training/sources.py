@@ -29,8 +29,9 @@ def faces(work: Path) -> Iterator[Face]:
         for entry in listed[registry]:
             folder, wanted = fetch(entry.pop("package"), work), entry.pop("files", ".")
             del entry["licence"]
-            for path in sorted(folder.rglob("*.[ot]t[fc]")):
-                if re.search(wanted, path.name) and not path.is_symlink():
+            files = sorted(path for path in folder.rglob("*.[ot]t[fc]") if not path.is_symlink())
+            for path in {path.stem: path for path in files}.values():  # one format of each
+                if re.search(wanted, path.name):
                     yield Face(path, **entry)
 
 
@@ -51,7 +52,7 @@ def debian(package: str, work: Path) -> Path:
 
 
 def npm(package: str, work: Path) -> Path:
-    folder = work / "npm" / package.split("/")[1].split("@")[0]
+    folder = work / "npm" / package.rpartition("/")[2].partition("@")[0]
     if not folder.exists():
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=work) as scratch:

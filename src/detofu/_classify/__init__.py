@@ -7,6 +7,7 @@ from statistics import median
 import numpy as np
 
 from detofu._classify import bitmap_sizes, mute_fonts
+from detofu._classify.confirmation import confirmed
 from detofu._classify.lookalikes import STAND_INS, drawn_as
 from detofu._classify.recogniser import Sight, recogniser
 from detofu._classify.resizing import resized
@@ -29,7 +30,9 @@ class Recognition:
         self.geometry = drawings.geometry.copy()
         self._pictures, inked = drawings.pictures, drawings.inked
         self._sights: dict[int, Sight] = {}
+        self._glanced: set[int] = set()  # only the quick network has seen these
         self._mute: set[int] = set()
+        self._survey = survey
         if not inked.any():
             return
         self._model = recogniser()
@@ -37,7 +40,11 @@ class Recognition:
         for font in survey.fonts:
             if font.facts.type3 and not font.facts.outlined:  # its em is at best a guess
                 measures[font.glyphs] = 0
-        self._look(np.flatnonzero(inked), measures)
+        self._sights = confirmed(self._model, drawings, survey)
+        self._glanced = set(self._sights)
+        unconfirmed = inked.copy()
+        unconfirmed[list(self._glanced)] = False
+        self._look(np.flatnonzero(unconfirmed), measures)
         gathered = np.zeros(len(inked), bool)
         for font in survey.fonts:
             if font.facts.mixed_bitmaps:
@@ -58,6 +65,9 @@ class Recognition:
         return glyph in self._mute
 
     def guesses(self, glyph: int) -> list[Guess]:
+        if glyph in self._glanced:
+            font = self._survey.fonts[self._survey.glyphs[glyph].font]
+            self._look(np.intersect1d(font.glyphs, list(self._glanced)), self.geometry)
         if (sight := self._sights.get(glyph)) is None:
             return []
         least = sight.likelihoods[0] - self._model.thresholds.hopeless
@@ -80,7 +90,7 @@ class Recognition:
         if text in self._model.describe(sight.shapes[0])[1]:  # as nearly always in a sound font
             return sight.likelihoods[0]
         shapes = [shape for variant in drawn_as(text) for shape in self._model.shapes_of(variant)]
-        return float(self._model.likelihoods(sight.embedding, shapes).max()) if shapes else None
+        return self._model.likelihood(sight, shapes) if shapes else None
 
     def best(self, glyph: int) -> Guess | None:
         return self._firsts.get(glyph)
@@ -105,6 +115,7 @@ class Recognition:
     def _look(self, glyphs: Ints, geometry: Floats) -> None:
         sights = self._model.look(self._pictures[glyphs], geometry[glyphs])
         self._sights.update(zip(glyphs.tolist(), sights, strict=True))
+        self._glanced.difference_update(glyphs.tolist())
 
     def _note_if_mute(self, glyphs: list[int]) -> None:
         readings = [reading for glyph in glyphs if (reading := self.best(glyph))]

@@ -1,6 +1,8 @@
-"""The shipped network, and the shapes that it knows."""
+"""The shipped networks, and the shapes that they know."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,7 +15,9 @@ from detofu._values import Floats, Ints, Thresholds
 from detofu.errors import ModelError
 
 FOLDER = Path(__file__).with_name("model")
-_BATCH = 64
+_BATCH = 32
+# A claimed shape must be this likely, and so many nats ahead of the shapes most like it.
+_LEAST_CONFIRMED, _LEAST_LEAD = 7.0, 1.0
 _REMEMBERED = 20_000  # drawings, across the files of a run
 
 
@@ -27,8 +31,9 @@ class Sight(NamedTuple):
 
 class Recogniser:
     def __init__(self, folder: Path) -> None:
-        self._session = runtime.session((folder / "network.onnx").read_bytes())
+        self._folder = folder
         self._prototypes = np.asarray(np.load(folder / "prototypes.npy", "r"))
+        self._rivals = np.asarray(np.load(folder / "rivals.npy", "r"))
         self._scales, *heights = np.load(folder / "measures.npy")
         self.heights: Floats = np.transpose(heights)  # each shape's usual bottom and top
         # Most shapes are one character in its plain form. The others are listed by number.
@@ -57,8 +62,12 @@ class Recogniser:
                 found.setdefault(text, []).append(shape)
         return found
 
-    def likelihoods(self, embedding: Floats, shapes: Ints | list[int]) -> Floats:
-        return embedding @ self._prototypes[:, shapes] * self._scales[shapes] - self._odd_level
+    def likelihood(self, sight: Sight, shapes: list[int]) -> float:
+        """That of the likeliest of these shapes."""
+        if sight.shapes[0] in shapes:  # the search rounds, and a shape must not beat itself
+            return sight.likelihoods[0]
+        fits = sight.embedding @ self._prototypes[:, shapes] * self._scales[shapes]
+        return float(fits.max()) - self._odd_level
 
     def look(self, pictures: NDArray[np.uint8], geometry: Floats) -> list[Sight]:
         """Each distinct drawing is recognised once, and gives the same Sight wherever it comes."""
@@ -66,25 +75,72 @@ class Recogniser:
             self._remembered = {}
         known, geometry = self._remembered, geometry.round(3)
         keys = [p.tobytes() + g.tobytes() for p, g in zip(pictures, geometry, strict=True)]
-        new = list({key: row for row, key in enumerate(keys) if key not in known}.values())
-        for at in range(0, len(new), _BATCH):
-            rows = new[at : at + _BATCH]
-            inputs: dict[str, Any] = {
-                "pictures": pictures[rows, None] / np.float32(255),
-                "geometry": geometry[rows],
-                "prototypes": self._prototypes,
-            }
-            for row, embedding, shapes in zip(rows, *self._session.run(None, inputs), strict=True):
-                likelihoods = self.likelihoods(embedding, shapes).tolist()
-                known[keys[row]] = Sight(embedding, shapes.tolist(), likelihoods)
+        if new := {key: row for row, key in enumerate(keys) if key not in known}:
+            rows = list(new.values())
+            embeddings = _embed(self._full, pictures[rows], geometry[rows])
+            known.update(zip(new, self._nearest(embeddings), strict=True))
         return [known[key] for key in keys]
+
+    def confirm(
+        self, pictures: NDArray[np.uint8], geometry: Floats, claimed: Ints
+    ) -> dict[int, Sight]:
+        """The rows that plainly show their claimed shapes, at a fraction of the cost of `look`.
+
+        The quick network compares a drawing only with that shape and those most like it.
+        """
+        embeddings = _embed(self._quick, pictures, geometry)
+        shapes = np.column_stack([claimed, self._rivals[claimed]])
+        prototypes = self._prototypes.take(shapes, axis=1).astype(np.float32).transpose(1, 0, 2)
+        fits = (embeddings[:, None] @ prototypes)[:, 0] * self._scales[shapes] - self._odd_level
+        own, lead = fits[:, 0], fits[:, 0] - fits[:, 1:].max(axis=1)
+        rows = np.flatnonzero((own > _LEAST_CONFIRMED) & (lead > _LEAST_LEAD))
+        sights = map(Sight, embeddings[rows], shapes[rows, :1].tolist(), fits[rows, :1].tolist())
+        return dict(zip(rows.tolist(), sights, strict=True))
+
+    def _nearest(self, embeddings: Floats) -> Iterator[Sight]:
+        for rows in _batches(len(embeddings)):
+            shapes, fits = self._search.run(None, {"embeddings": embeddings[rows]})
+            likelihoods = fits - self._odd_level
+            yield from map(Sight, embeddings[rows], shapes.tolist(), likelihoods.tolist())
+
+    @cached_property
+    def _full(self) -> Any:
+        return self._session("network.onnx")
+
+    @cached_property
+    def _quick(self) -> Any:
+        return self._session("quick.onnx")
+
+    @cached_property
+    def _search(self) -> Any:
+        return self._session("search.onnx", prototypes=self._prototypes)
+
+    def _session(self, name: str, **constants: Any) -> Any:
+        with _loading(self._folder):
+            return runtime.session((self._folder / name).read_bytes(), **constants)
+
+
+def _embed(network: Any, pictures: NDArray[np.uint8], geometry: Floats) -> Floats:
+    batches = _batches(len(pictures))
+    inputs = ({"pictures": pictures[rows], "geometry": geometry[rows]} for rows in batches)
+    return np.concatenate([network.run(None, each)[0] for each in inputs])
+
+
+def _batches(count: int) -> Iterator[slice]:
+    return (slice(at, at + _BATCH) for at in range(0, count, _BATCH))
 
 
 @cache
 def recogniser() -> Recogniser:
-    try:
+    with _loading(FOLDER):
         return Recogniser(FOLDER)
+
+
+@contextmanager
+def _loading(folder: Path) -> Iterator[None]:
+    try:
+        yield
     except Exception as error:  # ONNX Runtime's errors have no common base
         raise ModelError(
-            f"{FOLDER}: the recogniser cannot be loaded ({error}); reinstall detofu"
+            f"{folder}: the recogniser cannot be loaded ({error}); reinstall detofu"
         ) from error

@@ -1,0 +1,67 @@
+"""The training loop. Each step is seeded by its number, so a resumed run goes on unchanged."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import mean
+
+import torch
+from torch import Tensor, nn
+
+from training.muon import FAST_BFLOAT16, Muon
+
+_WARM_UP = 30  # steps
+_STEPS_PER_CHECKPOINT = 100
+
+
+def descend(
+    modules: list[nn.Module],
+    loss: Callable[[], tuple[Tensor, float]],
+    pace: Callable[[float], float],
+    steps: int,
+    checkpoint: Path,
+) -> None:
+    """Train an encoder, and any tables that follow it in `modules`.
+
+    `loss` gives what to lessen and what to report. `pace` gives the share of the peak learning
+    rate, from the share of the steps that is left.
+    """
+    optimisers = _optimisers(*modules)
+    parts = [*modules, *optimisers]
+    done = 0
+    if checkpoint.exists():
+        done, *states = torch.load(checkpoint)
+        for part, state in zip(parts, states, strict=True):
+            part.load_state_dict(state)
+
+    started, reported = time.monotonic(), []
+    for step in range(done, steps):
+        torch.manual_seed(step)
+        with torch.autocast("cpu", enabled=FAST_BFLOAT16, cache_enabled=False):
+            to_lessen, to_report = loss()
+        to_lessen.backward()
+        reported.append(to_report)
+        rate = min((step + 1) / _WARM_UP, 1) * pace(1 - step / steps)
+        for optimiser in optimisers:
+            for group in optimiser.param_groups:
+                group["lr"] = group["peak"] * rate
+            optimiser.step()
+            optimiser.zero_grad()
+        if (step + 1) % _STEPS_PER_CHECKPOINT == 0 or step + 1 == steps:
+            unfinished = checkpoint.with_suffix(".part")
+            torch.save([step + 1, *(part.state_dict() for part in parts)], unfinished)
+            unfinished.replace(checkpoint)
+            each = (time.monotonic() - started) / len(reported)
+            progress = f"step {step + 1}/{steps}: loss {mean(reported):.3f}, {each:.2f} s a step"
+            print(f"{checkpoint.stem}, {progress}", flush=True)
+            started, reported = time.monotonic(), []
+
+
+def _optimisers(encoder: nn.Module, *tables: nn.Module) -> list[torch.optim.Optimizer]:
+    matrices = [p for p in encoder.parameters() if p.ndim > 1 and p[0].numel() > len(p)]
+    rest = [p for p in encoder.parameters() if all(p is not matrix for matrix in matrices)]
+    groups = [{"params": rest, "peak": 4e-3}]
+    groups += [{"params": list(table.parameters()), "peak": 6e-3} for table in tables]
+    muon = Muon(matrices, lr=0, weight_decay=0.05)
+    muon.param_groups[0]["peak"] = 0.025
+    return [muon, torch.optim.Adam(groups, betas=(0.9, 0.998), eps=1e-7, fused=True)]

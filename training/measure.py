@@ -1,0 +1,47 @@
+"""How well a recogniser reads the held-out families from shapes alone, with no context."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from detofu._classify.recogniser import Recogniser
+from detofu._scripts import script
+from training.characters import Shape
+from training.drawings import Drawings
+
+_SAMPLE = 40_000
+_GROUPS = {"Hani": "ideographs", "Hang": "Hangul", "Hira": "kana", "Kana": "kana", "Latn": "Latin",
+           "Cyrl": "Cyrillic, Greek", "Grek": "Cyrillic, Greek"}  # fmt: skip
+_PLAINLY_FALSE = 2.5  # nats by which the full network prefers another shape
+
+
+def report(
+    folder: Path, held_out: Drawings, shapes: list[Shape], emphasis: NDArray[np.float32]
+) -> None:
+    """Each shape counts as much as it does in training."""
+    model, labels = Recogniser(folder), held_out.labels
+    chances = np.float64(emphasis[labels]) / np.bincount(labels)[labels]
+    drawn = np.random.default_rng(0).choice(len(labels), _SAMPLE, p=chances / chances.sum())
+    pictures, geometry, labels = held_out.pictures[drawn], held_out.geometry[drawn], labels[drawn]
+    sights = model.look(pictures, geometry)
+    right = np.array([sight.shapes[0] for sight in sights]) == labels
+    confirmed = np.isin(range(_SAMPLE), list(model.confirm(pictures, geometry, labels)))
+    groups = np.array([_group(shapes[label]) for label in labels])
+    for name in [*sorted(set(groups)), "all"]:
+        of = (groups == name) | (name == "all")
+        print(f"{name}: {1 - right[of].mean():.2%} misread, {confirmed[of].mean():.0%} confirmed")
+
+    lies = np.array([_likeliest_lie(sight.shapes, sight.likelihoods) for sight in sights])
+    passed = model.confirm(pictures, geometry, lies)
+    print(f"the likeliest plainly false claim: {len(passed) / _SAMPLE:.3%} confirmed")
+
+
+def _group(shape: Shape) -> str:
+    first = shape.texts[0][0] if shape.texts else " "
+    return "digits" if first.isdecimal() else _GROUPS.get(script(first), "marks")
+
+
+def _likeliest_lie(shapes: list[int], likelihoods: list[float]) -> int:
+    behind = likelihoods[0] - np.array(likelihoods)
+    return shapes[np.where(behind > _PLAINLY_FALSE, behind, np.inf).argmin() or -1]
