@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
-from detofu._decide import absent_fonts, regional_forms, unseen
+from detofu._decide import absent_fonts, regional_forms, unseen, vni
 from detofu._decide.evidence import claims, fluency, slips
 from detofu._decide.evidence.claims import Testimony
 from detofu._decide.language.mixture import hinted
@@ -35,7 +35,10 @@ def decide(
     weights: Weights = FITTED,
 ) -> list[Decision]:
     """`sequence` gives the glyphs in reading order. A sound document never needs it."""
+    sequence = cache(sequence)
     decided = unseen.decide(fonts, glyphs, seen, settings)
+    if not settings.trust_maps:
+        decided |= vni.decide(glyphs, sequence)
     to_check = {number: glyph for number, glyph in enumerate(glyphs) if number not in decided}
     slipped = dict(slips.corrections(to_check, seen))
     to_check |= {number: _claiming(to_check[number], text) for number, text in slipped.items()}
@@ -47,7 +50,6 @@ def decide(
             )
         elif seen.best(number) is None:
             decided[number] = unseen.blank(glyphs[number], float(seen.geometry[number, 4]))
-    sequence = cache(sequence)
     decided |= absent_fonts.decide(fonts, glyphs, decided, sequence)
     doubted = [number for number in to_check if number not in decided]
     for number, text in fluency.vouched_for(glyphs, doubted, seen, sequence):
