@@ -48,7 +48,8 @@ class Sheet:
         furigana = [
             n for n in found if page.clusters.glosses[n.rows[0]] and cues.is_reading(n.text)
         ]
-        lines, scraps = [], []
+        lines: list[Line] = []
+        scraps: list[Line] = []
         for parallel in by_direction(_without(found, furigana)):
             whole = [joined(page, parts) for parts in gutters.within_columns(parallel)]
             wedged = stacks.wedged(whole)
