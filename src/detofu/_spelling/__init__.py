@@ -32,6 +32,7 @@ class Script:
     code: str
     name: str
     right_to_left: bool
+    whole_glyphs: bool
     letters: str
     digits: str
     punctuation: str
@@ -110,6 +111,7 @@ def _script(code: str, entry: dict[str, Any]) -> Script:
         code,
         entry["name"],
         entry.get("right_to_left", False),
+        entry.get("whole_glyphs", False),
         _members(entry["letters"]),
         _members(entry["digits"]),
         _members(entry["punctuation"]),

@@ -9,14 +9,15 @@ from detofu._decide.words.language import Language
 from detofu._decide.words.solver import Entry, weigh, with_part
 from detofu._decide.words.votes import Parts, Tally
 from detofu._spelling import Script
-from detofu._values import GlyphUse
+from detofu._values import NO_TEXT, GlyphUse
 
 _MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 _MOSTLY = 0.5  # of a font's glyphs
 _MAP_VOTES, _HINT_VOTES = 2.0, 1.0
+_NO_TEXT_VOTES = 20.0  # else the dots might take the text that a repair gave to their letter
 # Nats against a claim, from one word at most and from all of a glyph's words.
 _MOST_FROM_A_WORD = 12.0
-_TO_DOUBT_A_FONT, _TO_REFUTE = 20.0, 6.0
+_TO_DOUBT_A_FONT, _TO_REFUTE, _TO_ADD = 20.0, 6.0, 2.0
 _DISSENT = 0.3  # the share of a glyph's words that must speak against its claim
 _CLEAR_DISSENT = 0.75
 
@@ -44,7 +45,9 @@ def claims_of(numbers: set[int], glyphs: list[GlyphUse], script: Script) -> Clai
         glyph = glyphs[number]
         hinted = [way for hint in glyph.hints for way in ways_of(hint.text, script)]
         hints[number] = {way: _HINT_VOTES for way in hinted if not way.isascii()}
-        if glyph.given and glyph.font in fonts and (ways := ways_of(glyph.given.text, script)):
+        if glyph.given and glyph.given.text == NO_TEXT:
+            hints[number] = {"": _NO_TEXT_VOTES}
+        elif glyph.given and glyph.font in fonts and (ways := ways_of(glyph.given.text, script)):
             ways_by_glyph[number] = ways
             hints[number] |= dict.fromkeys(ways, _MAP_VOTES)
     return Claims(ways_by_glyph, hints, fonts)
@@ -62,6 +65,20 @@ def ways_of(text: str, script: Script) -> list[str]:
     return [way for way in dict.fromkeys(ways) if not set(way).difference(script.alphabet)]
 
 
+def fuller_readings(entries: list[Entry], claims: Claims, suspects: set[int]) -> dict[int, Tally]:
+    """What the reader saw in a glyph beyond its claim: Word's maps leave out a reph or a virama."""
+    fuller: dict[int, Tally] = defaultdict(dict)
+    for entry in entries:
+        for glyph, part in zip(entry.glyphs, entry.cut, strict=True):
+            if glyph in suspects and _is_fuller(part, claims.ways[glyph]):
+                fuller[glyph][part] = _MAP_VOTES
+    return fuller
+
+
+def _is_fuller(part: str, ways: list[str]) -> bool:
+    return part not in ways and any(Counter(way) < Counter(part) for way in ways)
+
+
 @dataclass
 class _Case:
     """The evidence against one claim."""
@@ -70,7 +87,13 @@ class _Case:
     dissenting: int = 0
     against: float = 0  # nats
     language_against: float = 0
+    fuller: int = 0  # words that gave the glyph its claim and more
     read: str = ""  # all that the words gave the glyph instead
+
+    @property
+    def is_proved(self) -> bool:
+        """The reader overlooks a sign far more often than it imagines one."""
+        return self.against > (_TO_ADD if 2 * self.fuller > self.words else _TO_REFUTE)
 
 
 def refuted(
@@ -100,7 +123,7 @@ def refuted(
     claimed = Counter(glyphs[glyph].font for glyph in claims.ways)
     lost = Counter(glyphs[glyph].font for glyph in disputed)
     worthless = {font for font in doubted if lost[font] > _MOSTLY * claimed[font]}
-    return {g for g in disputed if cases[g].against > _TO_REFUTE or glyphs[g].font in worthless}
+    return {g for g in disputed if cases[g].is_proved or glyphs[g].font in worthless}
 
 
 def _is_of_script(glyph: GlyphUse, script: Script) -> bool:
@@ -128,7 +151,9 @@ def _cases(entries: list[Entry], claims: Claims, language: Language) -> dict[int
     weigh(entries, language)
     for entry, glyph, rivals in trials:
         best, case = max(rivals, key=entry.evidence), cases[glyph]
-        case.read += entry.parts[entry.glyphs.index(glyph)]
+        part = entry.parts[entry.glyphs.index(glyph)]
+        case.read += part
+        case.fuller += _is_fuller(part, claims.ways[glyph])
         read, claimed_labels = entry.script.joined(entry.parts), entry.script.joined(best)
         if language.script.text(read) != language.script.text(claimed_labels):
             against = entry.evidence(entry.parts) - entry.evidence(best)

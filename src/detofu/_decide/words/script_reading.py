@@ -14,6 +14,7 @@ from detofu._decide.words.language import likeliest_language
 from detofu._decide.words.solver import Entry, Solver
 from detofu._decide.words.syllables import syllable_starts
 from detofu._decide.words.votes import Parts, Poll
+from detofu._scripts import is_combining
 from detofu._spelling import Script, substituted
 from detofu._values import NO_TEXT, Decision, GlyphUse, PageMarks, Sightings
 from detofu._word_values import Showing, Word, WordSight
@@ -26,6 +27,7 @@ _SHAPE_VOTES = 1.5
 _RUNNERS_UP = 3
 _SURE_VOTE = 0.95
 _FEW_LETTERS = 3
+_OVERLOOKED = 0.3  # of a vote: a word in which a whole glyph was given no label
 _USUAL = 0.9  # the share of a glyph's words from which its text is owed to its shape alone
 
 
@@ -97,7 +99,7 @@ class ScriptReading:
 
         heard = [entry for n, entry in self._entries.items() if n in evidence.bare_words]
         tried = [] if evidence.settings.trust_maps else heard
-        self._refuted = maps.refuted(tried, self._claims, evidence.glyphs, self.language)
+        self._refuted = self._try_claims(tried, entries)
         self._elected: dict[int, Counter[str]] = defaultdict(Counter)
         self._sureness: dict[int, list[float]] = defaultdict(list)
         self._within_letters: Counter[int] = Counter()
@@ -106,14 +108,16 @@ class ScriptReading:
                 self._elected[glyph][part] += 1
                 self._sureness[glyph].append(ballot[part])
             self._within_letters.update(entry.glyphs[at] for at in entry.within_letters())
-        self._usual = {glyph: tally.most_common(1)[0][0] for glyph, tally in self._elected.items()}
+        self._usual = {glyph: self._usual_part(tally) for glyph, tally in self._elected.items()}
         # A repair can give a glyph only its usual text, and marks the pieces that have none.
         uses = [evidence.glyphs[glyph] for glyph in numbers]
         self._repaired_fonts = {u.font for u in uses if u.given and u.given.text == NO_TEXT}
         self._varying = {
             glyph
             for glyph, ways in self._claims.ways.items()
-            if evidence.glyphs[glyph].font in self._repaired_fonts and self._usual[glyph] in ways
+            if evidence.glyphs[glyph].font in self._repaired_fonts
+            and self._usual[glyph] in ways
+            and not script.whole_glyphs
         }
         self._refuted -= self._varying
         heard_glyphs = {glyph for entry in heard for glyph in entry.glyphs}
@@ -132,8 +136,21 @@ class ScriptReading:
         self._standing = set(filter(self._claim_stands, numbers))
         self.decisions = {glyph: self._decision(glyph) for glyph in sorted(numbers)}
 
+    def _try_claims(self, tried: list[Entry], entries: list[Entry]) -> set[int]:
+        """The glyphs whose claims are false. A font that has one gets a second, closer look."""
+        glyphs, claims = self._evidence.glyphs, self._claims
+        refuted = maps.refuted(tried, claims, glyphs, self.language)
+        lying = {glyphs[glyph].font for glyph in refuted}
+        suspects = {glyph for glyph in claims.ways if glyphs[glyph].font in lying} - refuted
+        if fuller := maps.fuller_readings(tried, claims, suspects):
+            self._solver.reconsider(entries, fuller)
+            refuted |= maps.refuted(tried, claims, glyphs, self.language)
+        return refuted
+
     def unsure(self, numbers: Iterable[int]) -> Iterator[int]:
         """Those words that the vote alone cannot spell: a piece may serve several letters."""
+        if self.script.whole_glyphs:
+            return
         settled = self._left_alone | (self._standing - self._varying)
         for number in numbers:
             if number not in self._entries and not settled.issuperset(self._glyphs(number)):
@@ -162,6 +179,10 @@ class ScriptReading:
         inked = [at.real + middles[glyph] * scale.real for glyph, at, scale in placed]
         return glyph_order(word, inked, self.script.right_to_left)
 
+    def _usual_part(self, elected: Counter[str]) -> str:
+        weights = {"": _OVERLOOKED if self.script.whole_glyphs else 1}
+        return max(elected, key=lambda part: elected[part] * weights.get(part, 1))
+
     def _is_familiar(self, glyph: int) -> bool:
         """Did the glyph recogniser clearly see the text that it was given alone?"""
         seen, text = self._evidence.seen, self._evidence.decisions[glyph].text
@@ -177,11 +198,10 @@ class ScriptReading:
             return True
         if not self._is_common(part) or (given and given.text == NO_TEXT):
             return False
-        is_read = self._evidence.decisions[glyph].text != UNREAD
-        if not part and self._joins_letters(glyph):
-            return False
+        if not part:
+            return self.script.whole_glyphs or not self._joins_letters(glyph)
         is_foreign_font = self._evidence.glyphs[glyph].font not in self._lettered_fonts
-        return glyph in self._familiar or is_foreign_font or (is_read and not part)
+        return glyph in self._familiar or is_foreign_font
 
     def _joins_letters(self, glyph: int) -> bool:
         """A glyph that spells nothing may be a piece of a letter, or a kashida."""
@@ -195,14 +215,14 @@ class ScriptReading:
         if use.given is None or not is_meaningful(use.given.text) or glyph in self._refuted:
             return False
         if use.given.text == NO_TEXT:
-            return False
+            return False  # it only says that the glyph has no text of its own
         if use.font not in self._claims.fonts:
             return self._usual[glyph] in maps.ways_of(use.given.text, self.script)
         return not use.given.text.isspace()
 
     def _decision(self, glyph: int) -> Decision:
         use, alone = self._evidence.glyphs[glyph], self._evidence.decisions[glyph]
-        if use.given and use.given.text == NO_TEXT and not self._usual[glyph]:
+        if use.given and use.given.text == NO_TEXT:
             return Decision(NO_TEXT, 1, Reason.KEPT)
         if glyph in self._left_alone:
             return alone
@@ -211,6 +231,8 @@ class ScriptReading:
         part, sureness = self._usual[glyph], self._sureness[glyph]
         text, confidence = self._spelt(part), sum(sureness) / len(sureness)
         tally = self._solver.votes.tally(glyph)
+        if self.script.whole_glyphs and len(sureness) > 1:
+            confidence = tally[part] ** 2 / sum(votes**2 for votes in tally.values())
         others = sorted(tally.keys() - {part}, key=lambda other: (-tally[other], other))
         total = sum(tally.values())
         runners_up = tuple((self._spelt(o), tally[o] / total) for o in others[:_RUNNERS_UP])
@@ -276,7 +298,7 @@ class ScriptReading:
         elif glyph in self._left_alone:
             font = self._evidence.glyphs[glyph].font
             is_kept = font in self._claims.fonts or font in self._sound_fonts
-            if not is_kept and not self._is_common(piece.part):
+            if not is_kept and not self.script.whole_glyphs and not self._is_common(piece.part):
                 return piece  # as a colon serves for a visarga
             part = decision.text
         elif glyph in self._varying and not self._is_common(piece.part):
@@ -285,11 +307,17 @@ class ScriptReading:
             part = self._claimed_part(glyph, decision.text)
             if part and self._is_common(part):
                 part = decision.text
+        elif self.script.whole_glyphs or self._are_signs(self._usual[glyph], piece.part):
+            part = self._usual[glyph]
         elif decision.confidence == 1:
             part = piece.part
         else:
             return piece
         return replace(piece, part=part, confidence=decision.confidence)
+
+    def _are_signs(self, usual: str, read: str) -> bool:
+        """A digit or a stop is the same in every word, and the reader often overlooks one."""
+        return bool(usual) and set(usual + read).isdisjoint(self.script.letters)
 
     def _corrected_part(self, read: str, text: str) -> str:
         """The labels of a correction: a reph if the glyph was read as a sign, else a half form."""
@@ -297,18 +325,21 @@ class ScriptReading:
         return ways[0] if read[:1].isalpha() else ways[-1]
 
     def _syllable(self, pieces: list[_Piece], decisions: list[Decision]) -> Syllable | None:
-        labels, drawn = (
-            "".join(piece.part for piece in pieces),
-            sorted(pieces, key=lambda p: p.place),
-        )
+        labels = "".join(piece.part for piece in pieces)
+        drawn = sorted(pieces, key=lambda piece: piece.place)
+        places = tuple(piece.place for piece in drawn)
         alone = [decisions[piece.glyph] for piece in drawn]
         one_by_one = "".join(decision.text for decision in alone).replace(NO_TEXT, "")
         confidence = min(piece.confidence for piece in pieces)
         fonts = {self._evidence.glyphs[piece.glyph].font for piece in pieces}
         recovered = self.false_fonts | self._repaired_fonts
         if all(d.reason is Reason.KEPT for d in alone) and fonts.isdisjoint(recovered):
+            if not self.script.to_text:  # then only a vowel point can be out of its place
+                texts = [decisions[piece.glyph].text for piece in pieces]
+                is_pointed = len(texts) > 1 and any(map(is_combining, texts))
+                return Syllable(places, "".join(texts), confidence) if is_pointed else None
             text = self.script.text(labels)
-            if not self.script.to_text or text == unicodedata.normalize("NFC", one_by_one):
+            if text == unicodedata.normalize("NFC", one_by_one):
                 return None
         else:
             text = self._spelt(labels)
@@ -318,4 +349,4 @@ class ScriptReading:
             and confidence >= min(alone[0].confidence, _USUAL)
         ):
             return None
-        return Syllable(tuple(piece.place for piece in drawn), text, confidence)
+        return Syllable(places, text, confidence)

@@ -21,7 +21,7 @@ from detofu._spelling import Script
 from detofu._values import Floats
 from detofu._word_values import WordSight
 
-_FLOOR = 1e-5  # the reader is never surer than this against a label
+_FLOOR = 1e-4  # the reader is never surer than this against a label
 _RIVAL_LABEL, _RIVAL_PART = 0.004, 0.03  # the chances from which they are tried
 _PICTURE_WEIGHT, _LANGUAGE_WEIGHT = 0.8, 0.55
 _LABEL_BONUS = 1.0  # nats: else the language would favour leaving letters out
@@ -130,6 +130,15 @@ class Solver:
             self._count(entries)
             polls = [self.votes.polls(entry.glyphs, entry.ballots) for entry in entries]
             self._elect(entries, polls, thoughts, weight)
+        self._count(entries)
+
+    def reconsider(self, entries: list[Entry], hints: dict[int, Tally]) -> None:
+        """Spell again the words that hold the glyphs for which there are more hints."""
+        self._hints = self._hints | {g: self._hints[g] | tally for g, tally in hints.items()}
+        self._count(entries)
+        touched = [entry for entry in entries if not hints.keys().isdisjoint(entry.glyphs)]
+        polls = [self.votes.polls(entry.glyphs, entry.ballots) for entry in touched]
+        self._elect(touched, polls, [set() for _ in touched], _VOTE_WEIGHTS[0])
         self._count(entries)
 
     def spell(self, entries: list[Entry]) -> None:
