@@ -12,7 +12,7 @@ _ICONS = "Icons"
 # Without its size, a T is much like ⊤, and a 0 is just like ⁰. The usual one is the better guess.
 _UNUSUAL, _FOREIGN = 3.0, 1.0  # nats
 _USUAL = re.compile(
-    "(?![ª°º¹²³ı丨丶丿亠匸彐〡-〿])[!-ſΆ-џẠ-ỹ‐-…、-ヿ一-鿿가-힣]",
+    "(?![ª°º¹²³ı丨丶丿亠匸彐〇〡-〿])[!-ſΆ-џẠ-ỹ‐-…、-ヿ一-鿿가-힣]",
 )
 
 
@@ -27,7 +27,7 @@ def _glance(sight: Sight, model: Recogniser) -> Glance:
         form, texts = model.describe(guess[0])
         if not texts:
             return guess[1] - (_UNUSUAL if form == _ICONS else _FOREIGN)
-        return guess[1] - _UNUSUAL * bool(form or not any(map(_USUAL.match, texts)))
+        return guess[1] - _UNUSUAL * bool(_form(form, texts))
 
     shape, likelihood = max(zip(sight.shapes, sight.likelihoods, strict=True), key=merit)
     if likelihood < model.thresholds.vague:
@@ -35,4 +35,8 @@ def _glance(sight: Sight, model: Recogniser) -> Glance:
     (form, texts), (bottom, top) = model.describe(shape), model.heights[shape].tolist()
     text = next(filter(str.isascii, texts), texts[0] if texts else "")
     is_clear = likelihood > model.thresholds.clear
-    return Glance(text, form, likelihood, is_clear, form == _ICONS, bottom, top)
+    return Glance(text, _form(form, texts), likelihood, is_clear, form == _ICONS, bottom, top)
+
+
+def _form(form: str, texts: list[str]) -> str:
+    return form or ("" if any(map(_USUAL.match, texts)) else "rare")

@@ -15,7 +15,7 @@ _BESIDE_A_STOP, _OVERHANG = 0.03, 0.04
 _DIGIT_CELL, _HANGUL_CELL = 0.54, 0.96
 _SAME_PITCH, _ASTRAY = 0.04, 0.1
 _SMALLEST_IDEOGRAPH, _NOT_FULL = 0.65, 0.96
-_LESS_THAN_A_SPACE = 0.12
+_LESS_THAN_A_SPACE, _TOO_NARROW_FOR_A_SPACE = 0.12, 0.22  # between cells, and between inks
 _FULL_ENOUGH = 0.85
 
 _IN_WORDS = 0.4  # a quantile of the gaps, most of which are within words
@@ -33,7 +33,10 @@ class _Pairs:
     """Shapes that stand side by side."""
 
     def __init__(self, places: Places, found: Faces) -> None:
-        rows = np.flatnonzero(~np.isnan(places.gaps) & ~places.stacked[1:])
+        # A leader's dots would outvote all the letters.
+        repeats = np.diff(places.shapes) == 0
+        in_leader = repeats & np.append(repeats[1:], False)
+        rows = np.flatnonzero(~np.isnan(places.gaps) & ~places.stacked[1:] & ~in_leader)
         self.firsts, self.seconds = places.shapes[rows], places.shapes[rows + 1]
         self.gaps = places.gaps[rows] / np.maximum(found.ems[self.firsts], found.ems[self.seconds])
         self.widths = sides(places.shape_boxes)[:, 0] / found.ems
@@ -91,7 +94,8 @@ def bearings(places: Places, found: Faces) -> tuple[Floats, Floats]:
 
 def _pitch(pairs: _Pairs, among: Bools, usual: float) -> Floats:
     """Of shapes that have one advance, as digits do. Wider steps have a space in them."""
-    steps = np.where(pairs.pitches < 1.25 * usual, pairs.pitches, np.nan)
+    is_close = (pairs.pitches < 1.25 * usual) | (pairs.gaps < _TOO_NARROW_FOR_A_SPACE)
+    steps = np.where(is_close, pairs.pitches, np.nan)
     return np.nan_to_num(pairs.of_face(steps, among, 0.5), nan=usual)
 
 

@@ -27,13 +27,17 @@ from detofu._values import Floats, Ints
 _LONGEST_GLYPH, _LARGEST_GLYPH, _LARGEST_COLON, _JUMP = 2.5, 5.0, 9.0, 2.5
 # As multiples of a line's thickness.
 _SEVERAL, _TWO, _WIDEST_GLYPH, _WIDEST_INNER_GAP, _SLANT = 2.2, 1.6, 1.25, 0.65, 2.0
+_TALLEST_QUOTE, _WIDEST_PAIR = 0.5, 1.7
+_LEVEL = 0.03  # of a shape's height
 
 _FEWEST_CONTOURS, _MOST_PARTS = 4, 5
 _NEARBY = 6  # paths
 _MANY_WIDE = 0.1  # of a page's paths; a few are only letters such as ы
 _IN_USE = 0.08  # a script's share of the letters whose script is plain
 # In nats.
-_COST_OF_A_GLYPH, _DRAWN_ALONE, _NOT_SQUARE, _ALIEN, _AT_HOME = 8.0, 3.0, 4.0, 8.0, 2.0
+_COST_OF_A_GLYPH, _DRAWN_ALONE, _AT_HOME = 8.0, 3.0, 5.0
+_ANY_MARK = 1.0  # a hyphen or a comma is like nothing until its size is known
+_NOT_SQUARE, _UNUSUAL, _ALIEN = 4.0, 4.0, 12.0
 _SQUARE = (0.7, 1.4)  # widths, for a height of one
 _LINES_AT_ONCE = 8
 _MOST_NEW_SHAPES, _MOST_IN_VAIN = 8000, 600  # on one page
@@ -113,8 +117,8 @@ class _Choice:
         boxes = contours.boxes_along(line.first, line.last, line.direction)
         edges = _edges(boxes)
         self._starts = (line.first + edges).tolist()
-        parts = united(boxes, edges[:-1])
-        thickness = max(line.thickness, float(np.ptp(boxes[:, 1::2])))
+        self._boxes = parts = united(boxes, edges[:-1])
+        self._thickness = thickness = max(line.thickness, float(np.ptp(boxes[:, 1::2])))
         spans = list(_spans(parts, thickness)) if len(parts) > 1 else []
         # Glyphs stand on the line, or upright one below another, or are drawn from its end.
         rights = [line.direction, RIGHT] if line.direction in (DOWN, LEFT) else [line.direction]
@@ -137,7 +141,6 @@ class _Choice:
         """The first contour of each glyph. `scripts` are those of the page."""
         if not self.shapes:
             return self._starts[:1]
-        scripts = scripts | _in_use(self.parts)
         _, cuts = max(self._cut(way, scripts) for way in self._ways)
         return [self._starts[cut] for cut in cuts[:-1]]
 
@@ -149,13 +152,33 @@ class _Choice:
         for (start, stop), shape in way.items():
             score = scores[start] + _worth(shape) + _DRAWN_ALONE * (stop - start == end)
             if stop - start > 1:
-                score += _worth_in_parts(shape, scripts)
+                score += self._worth_in_parts(shape, self._boxes[start:stop], scripts)
             if score > scores[stop]:
                 scores[stop], sources[stop] = score, start
         cuts = [end]
         while cuts[-1]:
             cuts.append(sources[cuts[-1]])
         return scores[end], cuts[::-1]
+
+    def _worth_in_parts(self, shape: Shape, parts: Floats, scripts: set[Script]) -> float:
+        """Is it ы or bl, and “ or ll? Its picture alone does not tell."""
+        glance, joints = shape.first_glance, len(parts) - 1
+        is_level = np.ptp(parts[:, 1::2], axis=0).max() < _LEVEL * shape.height
+        if shape.height < _TALLEST_QUOTE * self._thickness and joints == 1:
+            is_high = parts[0, 1] > self._boxes[:, 1].min() + self._thickness / 2
+            is_a_pair = is_level and is_high and shape.width < _TWO * shape.height
+            if is_a_pair or glance.text in letters.QUOTES:
+                return 2 * _AT_HOME
+        if letters.is_square(glance.text):
+            may_be_digits = is_level and not glance.is_clear
+            return 0 if Script.SQUARE in scripts and not may_be_digits else -_ALIEN * joints
+        if glance.text in ("ы", "Ы"):
+            return _AT_HOME if Script.CYRILLIC_OR_GREEK in scripts else -_ALIEN * joints
+        if glance.text in letters.SIDE_BY_SIDE:
+            return -_UNUSUAL * joints * bool(glance.form)
+        across, up = overlaps(parts[:-1], parts[1:]).T
+        is_stacked = letters.may_be_stacked(glance.text) and ((across > 0) | (up < 0)).all()
+        return _AT_HOME if is_stacked else -np.inf
 
 
 def _tried(contours: Contours, lines: list[_Line], shapes: Shapes) -> list[_Choice]:
@@ -175,9 +198,11 @@ def _tried(contours: Contours, lines: list[_Line], shapes: Shapes) -> list[_Choi
 
 
 def _in_use(parts: Iterable[Shape]) -> set[Script]:
-    counts = Counter(letters.script(shape.first_glance) for shape in parts)
+    counts = Counter(letters.script(shape.first_glance) for shape in set(parts))
     del counts[Script.UNSURE]
-    return {script for script, count in counts.items() if count > _IN_USE * counts.total()}
+    # One odd t may look like 七.
+    least = max(_IN_USE * counts.total(), len(counts) > 1)
+    return {script for script, count in counts.items() if count > least}
 
 
 def _worth(shape: Shape) -> float:
@@ -185,19 +210,7 @@ def _worth(shape: Shape) -> float:
     glance, (narrowest, widest) = shape.first_glance, _SQUARE
     is_misshapen = not narrowest < shape.width / shape.height < widest
     is_misshapen &= letters.is_square(glance.text) and glance.text not in letters.FLAT
-    return glance.likelihood - _COST_OF_A_GLYPH - _NOT_SQUARE * is_misshapen
-
-
-def _worth_in_parts(shape: Shape, scripts: set[Script]) -> float:
-    """Is it ы or bl? That depends on the other letters."""
-    glance = shape.first_glance
-    if not letters.may_be_in_parts(glance):
-        return -np.inf
-    if letters.is_square(glance.text):
-        return 0 if Script.SQUARE in scripts else -_ALIEN
-    if glance.text in "ыЫ":
-        return _AT_HOME if Script.CYRILLIC_OR_GREEK in scripts else -_ALIEN
-    return 0
+    return max(glance.likelihood, _ANY_MARK) - _COST_OF_A_GLYPH - _NOT_SQUARE * is_misshapen
 
 
 def _edges(boxes: Floats) -> Ints:
@@ -214,6 +227,7 @@ def _spans(parts: Floats, thickness: float) -> Iterator[tuple[int, int]]:
         yield start, start + 1
         for last in range(start + 1, min(start + _MOST_PARTS, len(parts))):
             is_apart = lefts[last] - rights[last - 1] > _WIDEST_INNER_GAP * thickness
-            if is_apart or rights[last] - lefts[start] > _WIDEST_GLYPH * thickness:
+            widest = _WIDEST_PAIR if last == start + 1 else _WIDEST_GLYPH
+            if is_apart or rights[last] - lefts[start] > widest * thickness:
                 break
             yield start, last + 1

@@ -40,7 +40,7 @@ class Faces:
 class _Face:
     def __init__(self, number: int, shape: Shape) -> None:
         self.members, glance = [number], shape.glance
-        self.letters = {glance.text: shape} if letters.tells_size(glance) else {}
+        self.letters = {glance.text: shape} if _is_witness(shape) else {}
         # The ems that its shapes suggest: the best witnesses first.
         self.witnesses: list[list[float]] = [[] for _ in _LEEWAYS]
         usual = glance.top - glance.bottom
@@ -71,6 +71,15 @@ class _Face:
         for own, theirs in zip(self.witnesses, other.witnesses, strict=True):
             own += theirs
         self._measure()
+
+
+def _is_witness(shape: Shape) -> bool:
+    """Only a clear reading may contradict its run."""
+    glance = shape.glance
+    if not letters.tells_size(glance) or glance.is_clear or not shape.run_em:
+        return letters.tells_size(glance)
+    ratio = shape.height / (glance.top - glance.bottom) / shape.run_em
+    return 1 / _LEEWAYS[2] < ratio < _LEEWAYS[2]
 
 
 def _is_same(one: Shape, other: Shape) -> bool:
@@ -121,7 +130,7 @@ def rises(places: Places, found: Faces) -> Floats:
     in_face = places.runs * len(places.distinct) + found.numbers[places.shapes]
     _, groups = np.unique(in_face, return_inverse=True)
     baselines = np.full(len(places), np.nan)
-    for witnesses in (rulers, rulers & places.each(letters.tells_size)):
+    for witnesses in (rulers, rulers & places.each(letters.tells_baseline)):
         levels = quantiles(np.where(witnesses, own, np.nan), groups, groups.max() + 1)[groups]
         baselines = np.where(np.isnan(levels), baselines, levels)
     baselines = np.where(places.stacked, np.where(rulers, own, np.nan), baselines)

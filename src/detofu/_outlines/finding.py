@@ -115,7 +115,8 @@ def _affordable(
     found: list[Run], blots: Blots, uprighter: Uprighter, shapes: Shapes, must_read: bool
 ) -> list[tuple[Run, complex]]:
     """The runs that are worth reading, in drawing order, each with its baseline's direction."""
-    worth = np.add.reduceat(~blots.plain, [run.rows.start for run in found], dtype=int)
+    # A row of dots or markers is long, but its blots are all alike.
+    worth = np.array([uprighter.variety(run.rows) for run in found])
     ranked = [found[row] for row in np.argsort(-worth, kind="stable")]
     if must_read or len(blots) > _SAMPLE:
         sample = _first(ranked[: np.count_nonzero(worth > 1)], _SAMPLE)

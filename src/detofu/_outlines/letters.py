@@ -16,9 +16,12 @@ _OF_ANY_SIZE = frozenset(
     "口十士土二三工丁卜人入八丿"  # these may be signs or kana
     "BHKMTYΠΓΛΦ3"  # these may be small Cyrillic letters
 )
+_OF_ANY_DEPTH = frozenset("34579gjJpPyYзЗрРуУΡΥγρχΧ")
 DIGITS = frozenset("0123456789OОoIlЗзб")  # with what a glance takes them for
 FLAT = frozenset("一二ーニハ八いへヘ心")
-_IN_PARTS = frozenset('"“”„«»‹›《》%‰…‥ыЫЮюij!?:;=≒≠≦≧÷±※℃№々〃')
+QUOTES = frozenset('"“”„«»〃')
+SIDE_BY_SIDE = frozenset("《》%‰…‥Юю※℃№々")
+_STACKED = frozenset("ij!?:;=≒≠≦≧÷±")
 
 
 class Script(IntEnum):
@@ -61,6 +64,11 @@ def tells_size(glance: Glance) -> bool:
     return hints_at_size(glance) and is_plain and not is_kana
 
 
+def tells_baseline(glance: Glance) -> bool:
+    """A p may be a P, and some digits descend in old-style figures."""
+    return hints_at_size(glance) and not glance.form and glance.text not in _OF_ANY_DEPTH
+
+
 @cache
 def is_square(text: str) -> bool:
     """An ideograph, a kana or a Hangul syllable."""
@@ -75,10 +83,9 @@ def is_ideographic(text: str) -> bool:
     return is_square(text) and not is_hangul(text)
 
 
-def may_be_in_parts(glance: Glance) -> bool:
-    """May its contours lie side by side? Two l's that look like Ⅱ are two l's."""
-    has_accent = glance.text.isalpha() and not unicodedata.is_normalized("NFD", glance.text)
-    return is_square(glance.text) or has_accent or glance.text in _IN_PARTS
+def may_be_stacked(text: str) -> bool:
+    """Has it parts one above another, which a slant may set side by side?"""
+    return text in _STACKED or (text.isalpha() and not unicodedata.is_normalized("NFD", text))
 
 
 def is_foreign(glance: Glance) -> bool:

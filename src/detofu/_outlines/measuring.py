@@ -3,11 +3,13 @@
 A picture alone says little of a simple letter, and nothing of whether an o is an O.
 """
 
+from collections.abc import Callable
+from itertools import islice
 from statistics import median
 
 from detofu._outlines import letters
 from detofu._outlines.shapes import Shape, Shapes
-from detofu._values import Points
+from detofu._values import Glance, Points
 
 _TALLEST_LETTER, _TALLEST_LINE, _MIDDLE = 0.75, 1.5, 0.38  # ems
 _ENOUGH_WITNESSES, _LONG_RUN = 24, 4
@@ -54,16 +56,15 @@ def _usual_place(shape: Shape) -> tuple[float, float]:
 
 def _line(members: list[Shape], bottoms: list[float]) -> tuple[float, float] | None:
     """A run's em and baseline. A few shapes that may be of any size say nothing."""
-    is_long = len(members) >= _LONG_RUN
-    for is_witness in (letters.tells_size, letters.hints_at_size)[: 1 + is_long]:
-        rows = [row for row, shape in enumerate(members) if is_witness(shape.glance)]
-        if rows := rows[:_ENOUGH_WITNESSES]:
-            glances = [members[row].glance for row in rows]
-            ems = [
-                members[r].height / (g.top - g.bottom) for r, g in zip(rows, glances, strict=True)
-            ]
-            em = median(ems)
-            return em, median(
-                bottoms[r] - g.bottom * em for r, g in zip(rows, glances, strict=True)
-            )
-    return (max(s.height for s in members) / _TALLEST_LETTER, median(bottoms)) if is_long else None
+
+    def witnesses(tells: Callable[[Glance], bool]) -> list[tuple[Shape, float]]:
+        placed = zip(members, bottoms, strict=True)
+        return list(islice((each for each in placed if tells(each[0].glance)), _ENOUGH_WITNESSES))
+
+    if not (sized := witnesses(letters.tells_size)) and len(members) < _LONG_RUN:
+        return None
+    if not (sized := sized or witnesses(letters.hints_at_size)):
+        return max(shape.height for shape in members) / _TALLEST_LETTER, median(bottoms)
+    em = median(s.height / (s.glance.top - s.glance.bottom) for s, _ in sized)
+    seated = witnesses(letters.tells_baseline) or sized
+    return em, median(bottom - shape.glance.bottom * em for shape, bottom in seated)

@@ -95,6 +95,10 @@ class Uprighter:
         self._firsts, self._lasts = blots.firsts.tolist(), blots.lasts.tolist()
         self._intricacy = (contours.ends[blots.lasts - 1] - contours.starts[blots.firsts]).tolist()
 
+    def variety(self, rows: range) -> int:
+        """At least so many of some blots are different."""
+        return len(set(self._intricacy[rows.start : rows.stop]))
+
     def shapes(self, rows: range | list[int], right: complex) -> list[Shape]:
         find = self._shapes.find
         return [find(self._contours, self._firsts[row], self._lasts[row], right) for row in rows]
