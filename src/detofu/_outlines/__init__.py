@@ -39,7 +39,7 @@ def with_outlines(
     notices = [
         Notice(kind, pages=_numbers(survey, places.pages[rows]), count=int(rows.sum()))
         for kind, rows in [
-            (FindingKind.UNREAD_OUTLINES, foreign),
+            (FindingKind.UNREAD_OUTLINES, foreign | choosing.lost(places, is_text, found)),
             (FindingKind.OUTLINES, is_text),
         ]
         if rows.any()

@@ -13,6 +13,7 @@ from detofu._values import Bools, Floats, Ints
 
 _FEWEST_BESIDE_TEXT = 4  # glyphs that read, on a page that has live text
 _SAME_COLOUR = 0.02
+_SPREADINGS, _OFTEN_FOREIGN = 3, 0.2
 _FEWEST_IN_A_ROW = 5  # of a mark that is typed over and over
 _LONGEST_LOGO = 80  # glyphs
 
@@ -28,6 +29,9 @@ def verdicts(places: Places) -> tuple[Bools, Bools]:
     shapes = [places.distinct[number] for number in places.shapes.tolist()]
     runs = [shapes[start:end] for start, end in pairwise(edges.tolist())]
     foreign = np.repeat(list(map(looks_foreign, runs)), np.diff(edges))
+    for _ in range(_SPREADINGS):  # some words of any script look like ours, but not their shapes
+        usually = means(foreign, places.shapes)[places.shapes]
+        foreign |= (means(usually, places.runs) > _OFTEN_FOREIGN)[places.runs]
     return np.repeat(list(map(reads_as_text, runs)), np.diff(edges)) & ~foreign, foreign
 
 
@@ -57,6 +61,20 @@ def text(places: Places, reads: Bools, found: Faces, rises: Floats, live: Ints) 
     return is_text & ~_in_logos(places, ems, is_text, live)
 
 
+def lost(places: Places, is_text: Bools, found: Faces) -> Bools:
+    """Blots that stand amid text and in its ink, but are like nothing: glyphs that overlap, say."""
+    ems, amid = found.ems[places.shapes], np.zeros(len(places), bool)
+    close = _same_ink(places) & (np.abs(places.gaps) < _CLOSE * np.minimum(ems[:-1], ems[1:]))
+    amid[1:-1] = is_text[:-2] & is_text[2:] & close[:-1] & close[1:]
+    is_unknown = places.each(lambda glance: not glance.text and not glance.is_icon)
+    return amid & ~is_text & ~places.plain & is_unknown
+
+
+def _same_ink(places: Places) -> Bools:
+    """From each to the next."""
+    return np.abs(np.diff(places.colours, axis=0)).max(axis=1) < _SAME_COLOUR
+
+
 def _any_in(groups: Ints, flags: Bools) -> Bools:
     return (np.bincount(groups, flags) > 0)[groups]
 
@@ -67,8 +85,7 @@ def _is_mark(places: Places, ems: Floats, rises: Floats, is_character: Bools) ->
     on_line = (widths < _WIDEST) & (rises > _LOWEST) & (rises + heights < _HIGHEST)
     is_shapely = is_character & ~places.plain
 
-    same_ink = np.abs(np.diff(places.colours, axis=0)).max(axis=1) < _SAME_COLOUR
-    joined = (same_ink | (is_shapely[:-1] & is_shapely[1:])) & ~np.isnan(places.gaps)
+    joined = (_same_ink(places) | (is_shapely[:-1] & is_shapely[1:])) & ~np.isnan(places.gaps)
     close = joined & (places.gaps < _CLOSE * ems[1:])
     has_neighbour = np.r_[False, joined] | np.r_[joined, False]
     has_close_neighbour = np.r_[False, close] | np.r_[close, False]

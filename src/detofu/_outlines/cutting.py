@@ -21,13 +21,13 @@ from detofu._outlines.geometry import (
 )
 from detofu._outlines.letters import Script
 from detofu._outlines.shapes import Shape, Shapes
-from detofu._values import Floats, Ints
+from detofu._values import Bools, Floats, Ints
 
 # As multiples of a path's largest contour. The dots of a colon lie far apart for their size.
-_LONGEST_GLYPH, _LARGEST_GLYPH, _LARGEST_COLON, _JUMP = 2.5, 5.0, 9.0, 2.5
+_LONGEST_GLYPH, _LARGEST_GLYPH, _LARGEST_COLON, _JUMP, _NEXT_LINE = 2.5, 4.0, 9.0, 2.5, 1.1
 # As multiples of a line's thickness.
 _SEVERAL, _TWO, _WIDEST_GLYPH, _WIDEST_INNER_GAP, _SLANT = 2.2, 1.6, 1.25, 0.65, 2.0
-_TALLEST_QUOTE, _WIDEST_PAIR = 0.5, 1.7
+_TALLEST_MARK, _TALLEST_QUOTE, _WIDEST_PAIR = 0.35, 0.5, 1.7
 _LEVEL = 0.03  # of a shape's height
 
 _FEWEST_CONTOURS, _MOST_PARTS = 4, 5
@@ -36,7 +36,7 @@ _MANY_WIDE = 0.1  # of a page's paths; a few are only letters such as ы
 _IN_USE = 0.08  # a script's share of the letters whose script is plain
 # In nats.
 _COST_OF_A_GLYPH, _DRAWN_ALONE, _AT_HOME = 8.0, 3.0, 5.0
-_ANY_MARK = 1.0  # a hyphen or a comma is like nothing until its size is known
+_ANY_MARK = 4.0  # a hyphen or a comma is like nothing until its size is known
 _NOT_SQUARE, _UNUSUAL, _ALIEN = 4.0, 4.0, 12.0
 _SQUARE = (0.7, 1.4)  # widths, for a height of one
 _LINES_AT_ONCE = 8
@@ -71,8 +71,7 @@ class _Fills:
         largest = np.maximum.reduceat(sides(boxes).max(axis=1), firsts)
         most = np.where(np.bincount(paths) < _FEWEST_CONTOURS, _LARGEST_COLON, _LARGEST_GLYPH)
         is_large = sides(united(boxes, firsts)).max(axis=1) > most * largest
-        gaps = -overlaps(boxes[:-1], boxes[1:]).min(axis=1)
-        is_first[1:] |= is_large[paths[1:]] & (gaps > _JUMP * largest[paths[1:]])
+        is_first[1:] |= is_large[paths[1:]] & _jumps(boxes, paths, largest[paths[1:]])
         self.firsts = firsts = np.flatnonzero(is_first)
         self._counts, self._largest = np.diff(firsts, append=len(boxes)), largest[paths[firsts]]
 
@@ -108,6 +107,14 @@ class _Fills:
         is_near |= 2 * self._counts[of_text].sum() > self._counts[self._counts > 1].sum()
         for row in rows[is_near & ~self.is_line & (self._counts > 1)].tolist():
             yield self.line(row, models[row])
+
+
+def _jumps(boxes: Floats, paths: Ints, largest: Floats) -> Bools:
+    """From each contour to the next: is it far, or back to the start of the line below?"""
+    gaps = -overlaps(boxes[:-1], boxes[1:]).min(axis=1) / largest
+    moves = np.diff(middles(boxes)) / largest
+    is_level = np.bincount(paths[1:], np.sign(moves.real) + np.sign(moves.imag)) > 0
+    return (gaps > _JUMP) | (is_level[paths[1:]] & (moves.real < 0) & (moves.imag < -_NEXT_LINE))
 
 
 class _Choice:
@@ -150,7 +157,11 @@ class _Choice:
         end = len(self._starts) - 1
         scores, sources = [0.0] + [-np.inf] * end, [0] * (end + 1)
         for (start, stop), shape in way.items():
-            score = scores[start] + _worth(shape) + _DRAWN_ALONE * (stop - start == end)
+            score = (
+                scores[start]
+                + _worth(shape, self._thickness)
+                + _DRAWN_ALONE * (stop - start == end)
+            )
             if stop - start > 1:
                 score += self._worth_in_parts(shape, self._boxes[start:stop], scripts)
             if score > scores[stop]:
@@ -205,12 +216,13 @@ def _in_use(parts: Iterable[Shape]) -> set[Script]:
     return {script for script, count in counts.items() if count > least}
 
 
-def _worth(shape: Shape) -> float:
+def _worth(shape: Shape, thickness: float) -> float:
     """Half an ideograph is often an ideograph too, and two letters may be like one."""
     glance, (narrowest, widest) = shape.first_glance, _SQUARE
     is_misshapen = not narrowest < shape.width / shape.height < widest
     is_misshapen &= letters.is_square(glance.text) and glance.text not in letters.FLAT
-    return max(glance.likelihood, _ANY_MARK) - _COST_OF_A_GLYPH - _NOT_SQUARE * is_misshapen
+    least = _ANY_MARK if shape.height < _TALLEST_MARK * thickness else 0
+    return max(glance.likelihood, least) - _COST_OF_A_GLYPH - _NOT_SQUARE * is_misshapen
 
 
 def _edges(boxes: Floats) -> Ints:

@@ -1,7 +1,10 @@
 """Find the blots of a page that may be glyphs, and recognise them."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
@@ -13,11 +16,11 @@ from detofu._outlines.shapes import Shape, Shapes
 from detofu._values import Bools, Floats, Ints, PageMarks, Paths, Points
 
 _LONGEST_DASH = 40  # times its thickness; a rule is longer
-_MOSTLY, _MUCH = 0.6, 0.4  # of a run's blots
+_REPEATING, _MOSTLY, _MUCH = 0.8, 0.6, 0.4  # of a run's blots
 _MARGINS = (0.16, 0.84)  # of the page's height
-_FEWEST_LETTERS, _FEWEST_FOREIGN = 3, 4  # different ones, in a run
+_FEWEST_LETTERS, _FEWEST_FOREIGN, _FEWEST_REPEATING = 3, 4, 8  # different ones, in a run
 # A map or a plan has blots without end, so a sample must read as text before the rest are read.
-_SAMPLE, _MOST_BLOTS = 400, 60_000
+_SAMPLE, _MOST_IN_VAIN = 400, 600  # blots, and shapes
 
 
 @dataclass(frozen=True)
@@ -95,11 +98,13 @@ def reads_as_text(shapes: list[Shape]) -> bool:
 
 
 def looks_foreign(shapes: list[Shape]) -> bool:
+    """Most Hebrew letters are like nothing at a glance, but unlike islands they repeat."""
     foreign = [shape for shape in shapes if letters.is_foreign(shape.glance)]
-    scripts = Counter(shape.glance.form for shape in set(foreign))
-    return max(scripts.values(), default=0) >= _FEWEST_FOREIGN and len(foreign) > _MUCH * len(
-        shapes
-    )
+    of_one_script = max(Counter(shape.glance.form for shape in set(foreign)).values(), default=0)
+    if _FEWEST_REPEATING <= len(set(shapes)) < _REPEATING * len(shapes):
+        unread = sum(not shape.glance.text for shape in shapes)
+        return 2 * of_one_script >= _FEWEST_FOREIGN and unread > _MUCH * len(shapes)
+    return of_one_script >= _FEWEST_FOREIGN and len(foreign) > _MUCH * len(shapes)
 
 
 def _covered(blots: Blots, marks: PageMarks, inked: Bools) -> Bools:
@@ -116,21 +121,35 @@ def _affordable(
 ) -> list[tuple[Run, complex]]:
     """The runs that are worth reading, in drawing order, each with its baseline's direction."""
     # A row of dots or markers is long, but its blots are all alike.
-    worth = np.array([uprighter.variety(run.rows) for run in found])
-    ranked = [found[row] for row in np.argsort(-worth, kind="stable")]
+    ranked = sorted(found, key=lambda run: -uprighter.variety(run.rows))
     if must_read or len(blots) > _SAMPLE:
-        sample = _first(ranked[: np.count_nonzero(worth > 1)], _SAMPLE)
-        rights = uprighter.rights(sample)
+        sample = [run for run in next(_batches(ranked)) if uprighter.variety(run.rows) > 1]
         upright = [
             uprighter.upright(run.rows[:_SAMPLE], right or RIGHT)
-            for run, right in zip(sample, rights, strict=True)
+            for run, right in zip(sample, uprighter.rights(sample), strict=True)
         ]
         measuring.recognise(upright, shapes)
         if not any(reads_as_text(run) or looks_foreign(run) for run, _ in upright):
             return []
-    chosen = sorted(_first(ranked, _MOST_BLOTS), key=lambda run: run.rows.start)
-    return list(zip(chosen, uprighter.rights(chosen), strict=True))
+
+    chosen: list[tuple[Run, complex]] = []
+    met: set[Shape] = set()
+    in_vain = 0  # the shapes that are no letters, less those that are
+    for batch in _batches(ranked):
+        turned = list(zip(batch, uprighter.rights(batch), strict=True))
+        own = (s for run, right in turned for s in uprighter.shapes(run.rows, right or RIGHT))
+        new = [shape for shape in dict.fromkeys(own) if shape not in met]
+        shapes.glance_at(new)
+        chosen += turned
+        met.update(new)
+        in_vain += sum(-1 if letters.is_usual_letter(s.first_glance) else 1 for s in new)
+        if in_vain > _MOST_IN_VAIN:
+            break
+    return sorted(chosen, key=lambda each: each[0].rows.start)
 
 
-def _first(ranked: list[Run], blots: int) -> list[Run]:
-    return ranked[: np.searchsorted(np.cumsum([len(run.rows) for run in ranked]), blots) + 1]
+def _batches(ranked: list[Run]) -> Iterator[list[Run]]:
+    lengths = np.array([len(run.rows) for run in ranked])
+    numbers = ((np.cumsum(lengths) - lengths) // _SAMPLE).tolist()
+    for _, batch in groupby(zip(numbers, ranked, strict=True), itemgetter(0)):
+        yield [run for _, run in batch]

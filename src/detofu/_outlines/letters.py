@@ -48,6 +48,10 @@ def is_letter(glance: Glance) -> bool:
     return glance.text.isalnum()
 
 
+def is_usual_letter(glance: Glance) -> bool:
+    return is_letter(glance) and not glance.form
+
+
 def is_telling(glance: Glance) -> bool:
     """Would nothing but text be drawn so?"""
     return is_letter(glance) and glance.text not in _GEOMETRIC

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -91,8 +92,9 @@ class Uprighter:
     """Turns a page's blots into shapes, the right way up."""
 
     def __init__(self, contours: Contours, blots: Blots, shapes: Shapes) -> None:
-        self._contours, self._blots, self._shapes = contours, blots, shapes
-        self._firsts, self._lasts = blots.firsts.tolist(), blots.lasts.tolist()
+        self._anchors, self._shapes = blots.anchors, shapes
+        firsts, lasts = blots.firsts.tolist(), blots.lasts.tolist()
+        self._find = cache(lambda row, right: shapes.find(contours, firsts[row], lasts[row], right))
         self._intricacy = (contours.ends[blots.lasts - 1] - contours.starts[blots.firsts]).tolist()
 
     def variety(self, rows: range) -> int:
@@ -100,11 +102,10 @@ class Uprighter:
         return len(set(self._intricacy[rows.start : rows.stop]))
 
     def shapes(self, rows: range | list[int], right: complex) -> list[Shape]:
-        find = self._shapes.find
-        return [find(self._contours, self._firsts[row], self._lasts[row], right) for row in rows]
+        return [self._find(row, right) for row in rows]
 
     def upright(self, rows: range, right: complex) -> UprightRun:
-        return self.shapes(rows, right), self._blots.anchors[rows] / right
+        return self.shapes(rows, right), self._anchors[rows] / right
 
     def rights(self, found: list[Run]) -> list[complex]:
         """The direction of the baseline of each run's glyphs, or zero where they do not tell."""
