@@ -49,6 +49,20 @@ def test_letters_of_another_script_may_look_like_ours(drawn, meant):
     assert read(healthy("serif", drawn, but=dict(zip(drawn, meant, strict=True)))) == (meant, [])
 
 
+@pytest.mark.parametrize(
+    ("drawn", "meant"),
+    [
+        ("Akan kasa yε kasa pa", "Akan kasa yɛ kasa pa"),
+        ("Đevi si le suku", "Ɖevi si le suku"),
+        ("ирон æвзаг у мад", "ирон ӕвзаг у мад"),
+        ("чăваш çыруллă кун", "чӑваш ҫыруллӑ кун"),
+    ],
+    ids=["Akan", "Ewe", "Ossetian", "Chuvash"],
+)
+def test_an_alphabet_may_borrow_the_shape_of_a_letter(drawn, meant):
+    assert read(healthy("serif", drawn, but=dict(zip(drawn, meant, strict=True)))) == (meant, [])
+
+
 @pytest.mark.parametrize("first", "ሀა𐐀😀⠁♔𝔞", ids=lambda char: f"{ord(char):X}")
 def test_unfamiliar_drawings_keep_characters_that_we_lack(first):
     meant = "".join(chr(ord(first) + n) for n in range(7))

@@ -14,6 +14,18 @@ _ALIKE = (
 ).split(" ")
 _EVERY_ALIKE = frozenset("".join(_ALIKE))
 
+# Many languages add a letter that looks like a commoner one, often of another alphabet. Each is
+# the first of its group, and may be drawn as the others, but not they as it.
+_BORROWED = {
+    group[0]: group[1:]
+    for group in (
+        "ɛεє ƐЄ ɩι ɪıiI ʋυ ɣγ ɸφф ɷω ƞη ƩΣ ƂБ ƉĐÐ ƟӨΘ ɵөθ ɜз ʙв ʜн ᴋк ᴍм ᴛт ᴄс ᴏо ᴘр "
+        "ӀIl ӏIl әə ӘƏ ӕæ ӔÆ ҫç ҪÇ ԑεє ԚQ ԛq ԜW ԝw ԁd ѡω ѰΨ ѱψ ѳөɵθ ѲӨΘ ѵv ѴV ӡʒ ҮY "
+        "ϲcс ϹCС ϳjј ͿJ ϜF ϷÞ ϸþ ӳý ƁB ƊD ƘK ƳY"
+    ).split()
+}
+_AS_LATIN = str.maketrans("АЕОУІаеоуі", "AEOYIaeoyi")  # which then takes Latin's accents
+
 
 # Characters that some typefaces draw as the first of their group, and the nats that this costs.
 _STAND_INS = {
@@ -45,9 +57,18 @@ def drawn_as(text: str) -> frozenset[str]:
     variants = {text, plain, plain.upper(), plain.lower()}
     if not variants.isdisjoint(_EVERY_ALIKE):
         variants |= {char for group in _ALIKE if not variants.isdisjoint(group) for char in group}
+    if not text.isascii():
+        variants.update(_in_other_alphabets(text))
     # A foreign script's shape is labelled with the first word of its characters' names.
     label = unicodedata.name(plain[0], "").partition(" ")[0].title()
     return frozenset({*variants, label})
+
+
+def _in_other_alphabets(letter: str) -> list[str]:
+    twins = list(_BORROWED.get(letter, ""))
+    if (parts := unicodedata.normalize("NFD", letter)) != letter:
+        twins.append(unicodedata.normalize("NFC", parts.translate(_AS_LATIN)))
+    return twins
 
 
 def may_share_an_outline(text: str, other: str) -> bool:
