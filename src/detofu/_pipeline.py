@@ -14,7 +14,7 @@ from detofu._content import appearances, place, record_pages
 from detofu._decide import decide, garbage_layers, taken_on_trust
 from detofu._decide.word_fonts import telling_glyphs
 from detofu._fonts import FontTable, describe_fonts
-from detofu._layout import PageText, Spellings, arrange, reading_sequence
+from detofu._layout import PageText, Spellings, arrange, overlaid, reading_sequence
 from detofu._pdf.handles import Survey
 from detofu._pdf.streams import bounded_streams
 from detofu._read_fonts import ReadFont
@@ -88,6 +88,7 @@ def read(
         seen,
         lambda: reading_sequence(found.pages + found.hidden, flows + arrange(found.hidden)),
         settings,
+        overlaid=lambda: overlaid(found.pages, flows),
     )
     words = None
     if telling := telling_glyphs(facts, found.glyphs, seen):

@@ -38,6 +38,17 @@ def test_an_oval_as_wide_as_the_digits_is_a_sure_zero():
     assert (text, decisions["0"].confidence > 0.99) == ("7305", True)
 
 
+def test_a_round_oval_among_digits_of_no_known_width_is_doubtful():
+    _, decisions = spelt(
+        "7O1O1 1O7", {"O": Drawing({"O": 7, "0": 6}), "1": Drawing({"1": 9, "l": 7})}
+    )
+    assert decisions["O"].confidence < DOUBTFUL
+
+
+def test_a_plain_oval_of_a_monospaced_font_with_no_other_is_doubtful():
+    assert spelt("Serial 83O4", {"O": Drawing({"0": 8, "O": 4.8})})[1]["O"].confidence < DOUBTFUL
+
+
 def test_two_glyphs_that_want_one_character_alike_are_both_doubtful():
     tie = {"3": 10, "8": 9}
     assert max(each.confidence for each in decided(tie, tie, apart=True)) < DOUBTFUL
@@ -73,6 +84,10 @@ def test_a_bar_as_long_as_that_of_the_plus_is_a_minus():
 def test_a_bar_that_takes_an_operators_room_is_a_minus():
     bar = Drawing({"–": 8, "−": 7.5}, advance=0.78, left=0.08)
     assert spelt("5−3", {"−": bar})[0] == "5−3"
+
+
+def test_a_short_bar_of_a_monospaced_font_is_a_hyphen():
+    assert spelt("Part 37-52", {"-": Drawing({"–": 9, "-": 6.5}, right=0.45)})[0] == "Part 37-52"
 
 
 def test_a_raised_dot_is_no_stop():

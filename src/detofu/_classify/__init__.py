@@ -12,6 +12,7 @@ from detofu._classify.lookalikes import STAND_INS, drawn_as
 from detofu._classify.recogniser import Sight, recogniser
 from detofu._classify.resizing import resized
 from detofu._pdf.handles import FontUse, Survey
+from detofu._scripts import is_full_width
 from detofu._values import Drawings, Floats, Guess, Ints, PageMarks, Thresholds
 
 __all__ = ["Recognition", "resized"]
@@ -20,7 +21,7 @@ _TALL = 0.35  # ems: smaller marks sit wherever their typeface likes
 _FEWEST_RULERS = 3
 _SIZINGS = 3
 _ALIKE_IN_BOTH_CASES = frozenset("copsuvwxz0°ºвгджзиклмнопстхцчшщъыьэюяικοτχ")
-_USUAL_SCALES, _USUAL_SHIFT = (0.82, 1.2), 0.12
+_USUAL_SCALES, _TYPE3_SCALES, _USUAL_SHIFT = (0.82, 1.2), (0.88, 1.12), 0.12
 
 
 class Recognition:
@@ -153,7 +154,8 @@ class Recognition:
             return
         scale = median(((usual_top - usual_bottom) / (top - bottom)).tolist())
         shift = median((usual_bottom - bottom * scale).tolist())
-        low, high = _USUAL_SCALES
+        is_square = is_full_width(self.geometry[glyphs, 4]).any()  # that shows its em to be true
+        low, high = _TYPE3_SCALES if font.facts.type3 and not is_square else _USUAL_SCALES
         if not (font.facts.em_known and low < scale < high):
             self.geometry[font.glyphs] *= scale
         if abs(shift) > _USUAL_SHIFT:

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import replace
 from functools import cache
 
@@ -33,8 +33,12 @@ def decide(
     sequence: Callable[[], Ints],
     settings: Settings,
     weights: Weights = FITTED,
+    overlaid: Callable[[], Set[int]] = frozenset,
 ) -> list[Decision]:
-    """`sequence` gives the glyphs in reading order. A sound document never needs it."""
+    """`sequence` gives the glyphs in reading order, and `overlaid` those that are set over others.
+
+    A sound document needs neither.
+    """
     sequence = cache(sequence)
     decided = unseen.decide(fonts, glyphs, seen, settings)
     if not settings.trust_maps:
@@ -56,7 +60,7 @@ def decide(
         decided[number] = unseen.kept(text, _TRUSTED)
     if len(decided) < len(glyphs):
         solver = Solver(fonts, glyphs, seen, decided, weights)
-        decided |= solver.decide(testimonies, sequence(), settings.languages)
+        decided |= solver.decide(testimonies, sequence(), overlaid(), settings.languages)
     decisions = _at_their_widths([decided[n] for n in range(len(glyphs))], glyphs, seen)
     decisions = regional_forms.localised(decisions, glyphs, settings)
     return [_final(d, glyph, settings) for d, glyph in zip(decisions, glyphs, strict=True)]

@@ -14,7 +14,8 @@ from detofu._values import Decision
 RIVALS = {"0": "O", "O": "0", "l": "1", "I": "1"}
 
 _UNSETTLED = 0.8  # the highest confidence
-_CLEAR_ZERO = 3.0  # the lead in log likelihood that the O of a monospaced font seldom reaches
+# Leads of 0 over O, in log likelihood, that a narrow O and a monospaced one seldom reach.
+_CLEAR_ZERO, _MARKED_ZERO = 3.0, 3.5
 _FEW_PLACES = 3
 _BY_A_DIGIT = re.compile(f"[0-9]{SLOT}|{SLOT}[0-9]")
 _WITHIN_DIGITS = re.compile(f"[0-9]{SLOT}")
@@ -24,7 +25,7 @@ _WITHIN_DIGITS = re.compile(f"[0-9]{SLOT}")
 class Circumstances:
     places: list[str]  # the text around each, with SLOT for the glyph
     has_rival: bool  # another glyph of the font has the other reading
-    off_digit_width: bool
+    by_digit_width: float  # nats for its being a digit
     monospaced: bool
 
 
@@ -43,6 +44,9 @@ def _is_unsettled(text: str, candidates: list[Candidate], around: Circumstances)
     if text.isalpha():
         only_by_digits = all(map(_BY_A_DIGIT.search, around.places))
         return only_by_digits and any(map(_WITHIN_DIGITS.search, around.places))
-    unmarked = likelihoods["0"] - likelihoods["O"] < _CLEAR_ZERO
-    rare = len(around.places) <= _FEW_PLACES
-    return unmarked and (around.off_digit_width or (around.monospaced and rare))
+    lead = likelihoods["0"] - likelihoods["O"]
+    if around.monospaced:
+        return lead < _MARKED_ZERO and len(around.places) <= _FEW_PLACES
+    if around.by_digit_width < 0:
+        return lead < _CLEAR_ZERO
+    return lead < 0 and not around.by_digit_width

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from functools import cache
 from itertools import repeat
 from operator import add
@@ -56,7 +56,11 @@ class Solver:
         self._texts = [settled[n].text if n in settled else UNREAD for n in range(len(glyphs))]
 
     def decide(
-        self, testimonies: dict[int, list[Testimony]], sequence: Ints, hints: tuple[str, ...]
+        self,
+        testimonies: dict[int, list[Testimony]],
+        sequence: Ints,
+        overlaid: Set[int],
+        hints: tuple[str, ...],
     ) -> dict[int, Decision]:
         text = Context(sequence, [self._readings[n][0].text for n in range(len(self._glyphs))])
         mixture = Mixture.fit(self._plain_letters(), hints)
@@ -68,7 +72,7 @@ class Solver:
             for glyph, supports in outlines.supports(self._seen.twins(), self._settled, self._open):
                 self._support(glyph, self._weights.outline, supports)
         self._set_aside_the_obvious()
-        self._add_font_evidence(text)
+        self._add_font_evidence(text, overlaid)
         for glyph, candidates in self._open.items():
             self._texts[glyph] = leader(candidates).text
         mixture = Mixture.fit(text.samples(self._texts), hints)
@@ -98,7 +102,7 @@ class Solver:
         around = doubts.Circumstances(
             places=text.places(glyph, self._texts),
             has_rival=any(self._texts[other] == rival for other in self._members[font]),
-            off_digit_width=self._metrics(font).by_digit_width(glyph) < 0,
+            by_digit_width=self._metrics(font).by_digit_width(glyph),
             monospaced=self._metrics(font).is_monospaced,
         )
         return doubts.tempered(decision, self._readings[glyph], around)
@@ -113,18 +117,19 @@ class Solver:
         ]
         return [text for text in texts if text.isalpha()][:_MOST_PLAIN_LETTERS]
 
-    def _add_font_evidence(self, text: Context) -> None:
+    def _add_font_evidence(self, text: Context, overlaid: Set[int]) -> None:
         geometry, weights = self._seen.geometry, self._weights
         fonts = {font: self._of_font(font) for font in self._members}
         repertoires = {font: Repertoire(glyphs) for font, glyphs in fonts.items()}
         strays = stray_scripts(list(repertoires.values()))
-        marks = Marks(self._readings, geometry, text)
+        marks = Marks(self._readings, geometry, text, overlaid)
         for font, glyphs in fonts.items():
             if not (undecided := [glyph for glyph in glyphs if glyph in self._open]):
                 continue
             repertoire, metrics = repertoires[font], self._metrics(font)
             if metrics.lacks_heights and len(around := text.beside(list(glyphs))):
-                metrics.borrow_heights(self._metrics(mode(self._glyphs[n].font for n in around)))
+                host = mode(self._glyphs[n].font for n in around)
+                metrics.borrow_heights(self._metrics(host), self._scale(font) / self._scale(host))
             for glyph in undecided:
                 own = self._open[glyph]
                 self._support(glyph, weights.font_metrics, metrics.supports(glyph, own))
@@ -170,6 +175,13 @@ class Solver:
                     assumed[glyph] = self._texts[glyph]
                     moved.add(glyph)
             stale = {g: texts for g, texts in contested.items() if moved & neighbours[g]}
+
+    def _scale(self, font: int) -> float:
+        """By which the recogniser has enlarged a font that draws small for its em."""
+        members = self._members[font]
+        drawn = sum(self._glyphs[glyph].advance for glyph in members)
+        enlarged = float(self._seen.geometry[members, 4].sum())
+        return enlarged / drawn if drawn and enlarged and not self._fonts[font].type3 else 1
 
     def _of_font(self, font: int) -> dict[int, list[Candidate]]:
         return {glyph: self._readings[glyph] for glyph in self._members[font]}

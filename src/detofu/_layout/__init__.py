@@ -3,13 +3,14 @@
 import numpy as np
 
 from detofu._layout import spacing
+from detofu._layout.accents import overlaid
 from detofu._layout.order import arrange
 from detofu._layout.page import PageText
 from detofu._layout.spellings import Spellings
 from detofu._scripts import is_full_width
 from detofu._values import SPACE, Bools, Flow, Ints, PageMarks
 
-__all__ = ["PageText", "Spellings", "arrange", "reading_sequence", "word_starts"]
+__all__ = ["PageText", "Spellings", "arrange", "overlaid", "reading_sequence", "word_starts"]
 
 
 def word_starts(marks: PageMarks, flow: Flow) -> Bools:

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from detofu._scripts import script
-from detofu._values import Floats, Flow, Ints, Texts
+from detofu._values import Floats, Flow, Ints, PageMarks, Texts
 
 _COMBINING_FORMS = dict(
     zip(
@@ -21,6 +21,7 @@ _DOTTED = {"ı": "i", "ȷ": "j"}  # an accent takes the dot's place
 _SCRIPTS = ("Zinh", "Arab", "Hebr")  # in the others, a sign's place in the text is not its ink's
 _NEIGHBOURS = (-1, 1, -2, 2, -3, 3)
 _MARGIN = 0.05  # ems at each end of a letter; an accent there stands beside it
+_LEAST_OVERLAP = 0.22  # ems; kerning is less
 _OVERHANG = 0.25  # ems by which a combining mark may miss its letter
 
 
@@ -29,6 +30,22 @@ def is_accent(text: str) -> bool:
         return True
     marks = bool(text) and all(unicodedata.category(char) in ("Mn", "Me") for char in text)
     return marks and script(text[0]) in _SCRIPTS
+
+
+def overlaid(pages: list[PageMarks], flows: list[Flow]) -> set[int]:
+    """The glyphs that mostly share their place with another, as an accent that TeX sets does."""
+    shown, sharing = [np.zeros(0, int)], [np.zeros(0, bool)]
+    for marks, flow in zip(pages, flows, strict=True):
+        glyphs = marks.glyphs[flow.order]
+        steps = ((flow.heads[1:] - flow.tails[:-1]) / flow.directions[1:]).real
+        back = (steps < -_LEAST_OVERLAP * flow.sizes[1:]) & (np.diff(flow.lines) == 0)
+        back &= np.diff(glyphs) != 0
+        if len(glyphs):
+            shown.append(glyphs)
+            sharing.append(np.append(back, False) | np.append(False, back))
+    every = np.concatenate(shown)
+    mostly = np.bincount(every, np.concatenate(sharing)) > np.bincount(every) / 2
+    return set(np.flatnonzero(mostly).tolist())
 
 
 def letters(

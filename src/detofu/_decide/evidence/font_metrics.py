@@ -20,6 +20,7 @@ _NOT_A_BAR = 3.0  # nats against a | that stands on the baseline
 _DIGIT_WIDTH, _WIDTH_TOLERANCE = 2.5, 0.004  # nats, and ems
 _TABULAR_WIDTH, _FEWEST_TABULAR = 6.0, 3  # nats, where so many digits are all as wide
 _NARROW_O = 2.2  # nats: the recogniser takes the O of a monospaced font for a zero
+_TYPED_HYPHEN, _FULL_DASH = 5.0, 0.85  # nats against a dash that fills less of a fixed advance
 # For proportional digits: a ratio to the widest of the others, and nats for each unit beyond it.
 _WIDEST_DIGIT, _TOO_WIDE = 1.05, 25.0
 _SURE_DIGIT = 4.5  # the lead in log likelihood with which one may be of a second set of digits
@@ -59,8 +60,10 @@ class FontMetrics:
         self._tallest = next(filter(None, tall), math.inf)
         letters = [glyph for glyph, (first, *_) in glyphs.items() if first.text.isalpha()]
         self._highest_letter = float(geometry[letters, 3].max(initial=0))
-        advances = [w for w in geometry[letters, 4].round(2).tolist() if not is_full_width(w)]
-        self.is_monospaced = len(advances) >= _FEWEST_MONOSPACED and len(set(advances)) == 1
+        # A subset of a letter or two has only its other glyphs to show its pitch.
+        spaced = list(glyphs) if 0 < len(letters) < _FEWEST_MONOSPACED else letters
+        advances = [w for w in geometry[spaced, 4].round(2).tolist() if not is_full_width(w)]
+        self.is_monospaced = len(advances) >= _FEWEST and len(set(advances)) == 1
         bottoms = geometry[list(plain_traits(glyphs, _sitting)), 1].tolist()
         self._baseline = median(bottoms) if len(bottoms) >= _FEWEST else None
         self._digit_widths = {n: round(float(geometry[n, 4]), 3) for n in by_height[_DIGIT, False]}
@@ -69,14 +72,14 @@ class FontMetrics:
     def lacks_heights(self) -> bool:
         return not self._tops
 
-    def borrow_heights(self, host: "FontMetrics") -> None:
+    def borrow_heights(self, host: "FontMetrics", scale: float) -> None:
         """A subset of a few letters takes its case from the text that it stands in."""
         tops = {key[0]: median(found) for key, found in host._own_tops.items() if not key[1]}
         if _X in tops and (tall := tops.get(_CAPITAL) or tops.get(_ASCENDER)):
-            self._borrowed = {_X: tops[_X], _CAPITAL: tall}
+            self._borrowed = {_X: tops[_X] * scale, _CAPITAL: tall * scale}
 
     def supports(self, glyph: int, candidates: list[Candidate]) -> list[float]:
-        _, bottom, _, top, advance = self._geometry[glyph].tolist()
+        left, bottom, right, top, advance = self._geometry[glyph].tolist()
         supports = [self._by_height(each, bottom, top, advance) for each in candidates]
         for index, candidate in enumerate(candidates):
             if _height(candidate) == _DIGIT:
@@ -84,6 +87,8 @@ class FontMetrics:
                 supports[index] += max(by_width, 0) if _leads(candidate, candidates) else by_width
             elif self.is_monospaced and candidate.text in _LETTERS_O:
                 supports[index] += _NARROW_O
+            elif self.is_monospaced and candidate.text == "–":
+                supports[index] -= _TYPED_HYPHEN if right - left < _FULL_DASH * advance else 0
             if candidate.form == "small" and self._is_full_height(top):
                 supports[index] -= _NOT_SMALL
                 _give_shape(candidate, candidate.text.upper(), candidates, supports)

@@ -2,6 +2,7 @@
 
 import math
 import unicodedata
+from collections.abc import Set
 
 from detofu._decide.candidates import Candidate
 from detofu._decide.evidence.context import Context
@@ -32,14 +33,23 @@ _HIGHEST_STOP = 0.15  # ems, of its bottom; a dot above that is a middle dot
 _THICKEST_BAR = 0.28  # ems
 # Half-width katakana have their voicing marks apart, which look like quotes and stops.
 _VOICING, _VOICED = {"゛": "\u3099", "゜": "\u309a"}, 14.0  # nats
-_MARKS = frozenset({*_WIDTHS, *_DASHES, *_VOICING, "1", ".", "一"})
+# To the language model an accent is far rarer than the quote or the degree that it looks like.
+_ACCENTS, _OVER_A_LETTER = frozenset("`´ˆ˜¯˘˙¨˚˝ˇ¸˛"), 14.0  # nats
+_MARKS = frozenset({*_WIDTHS, *_DASHES, *_VOICING, *_ACCENTS, "1", ".", "一"})
 
 
 class Marks:
     """Of one document."""
 
-    def __init__(self, glyphs: dict[int, list[Candidate]], geometry: Floats, text: Context) -> None:
+    def __init__(
+        self,
+        glyphs: dict[int, list[Candidate]],
+        geometry: Floats,
+        text: Context,
+        overlaid: Set[int],
+    ) -> None:
         self._glyphs, self._geometry, self._text = glyphs, geometry, text
+        self._overlaid = overlaid
         # TeX takes its plus and its minus from different fonts.
         self._operators = [n for n, (first, *_) in glyphs.items() if first.text in _OPERATORS]
 
@@ -51,6 +61,8 @@ class Marks:
 
     def _support(self, glyph: int, candidate: Candidate, has_ideographs: bool) -> float:
         text = candidate.text
+        if text in _ACCENTS:
+            return _OVER_A_LETTER if glyph in self._overlaid else 0
         if text in _VOICING:
             return _VOICED if self._voices(glyph, _VOICING[text]) else 0
         left, bottom, right, top, advance = self._geometry[glyph].tolist()

@@ -56,7 +56,7 @@ def identify(
         return sum(shares) / len(word.glyphs) - _LATIN_HANDICAP * (style == LATIN)
 
     return [
-        max([*allowed[font_of[word.glyphs[0]]], LATIN], key=partial(say, word=word))
+        max([*allowed.get(font_of[word.glyphs[0]], ()), LATIN], key=partial(say, word=word))
         for word in words
     ]
 

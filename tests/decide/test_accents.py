@@ -1,0 +1,24 @@
+"""Accents that TeX sets apart, in a font that does not say what they are."""
+
+import detofu
+from tests.builders import Builder, face
+from tests.texts import as_read
+
+
+def set_as_tex_does(text):
+    """Each accent is centred over the letter after it."""
+    builder, steps = Builder(), []
+    font = builder.font("serif", text, "cff")
+    for char, following in zip(text, f"{text[1:]} ", strict=True):
+        if char in "`´ˆ˝":
+            own, letter = (face("serif")[each].advance for each in (char, following))
+            steps += [str((own - letter) / 2), font.string(char), str((own + letter) / 2)]
+        else:
+            steps.append(font.string(char))
+    builder.page(f"BT {font.resource} 10 Tf 40 700 Td [{' '.join(steps)}] TJ ET")
+    return builder.bytes()
+
+
+def test_a_mark_over_a_letter_is_an_accent_and_one_beside_it_a_quote():
+    data = set_as_tex_does("L’´et´e, d´ej`a en aoˆut, Erd˝os ´etait l`a")
+    assert detofu.extract_text(data) == as_read("L’été, déjà en août, Erdős était là")
