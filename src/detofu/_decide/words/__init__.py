@@ -5,9 +5,12 @@ from collections.abc import Callable
 from functools import cache
 
 from detofu._decide.words.actual_text import reconciled
+from detofu._decide.words.evidence import Evidence
 from detofu._decide.words.identify import NASTALIQ, identify
+from detofu._decide.words.lexicon import Lexicon
 from detofu._decide.words.sample import sample
-from detofu._decide.words.script_reading import Evidence, ScriptReading, Syllable
+from detofu._decide.words.syllables import Syllable, syllables
+from detofu._decide.words.verdicts import Verdicts
 from detofu._spelling import LATIN, scripts
 from detofu._values import Decision, PageMarks, Span
 from detofu._word_values import WordSight
@@ -26,22 +29,21 @@ class WordReading:
     ) -> None:
         self._evidence = evidence
         words, font_of = evidence.words, [glyph.font for glyph in evidence.glyphs]
-        chosen = sample(words, _WORDS_PER_GLYPH, every_pair=True)
+        chosen = sample(words, _WORDS_PER_GLYPH)
         sights = dict(zip(chosen, look(chosen), strict=True))
         self._styles = identify(words, sights, font_of, telling)
         by_style: dict[str, dict[int, WordSight]] = defaultdict(dict)
         for number, sight in sights.items():
             by_style[self._styles[number]][number] = sight
-        self._readings = {
-            code: ScriptReading(scripts()[code], own, evidence)
+        self._verdicts = {
+            code: Verdicts(Lexicon(scripts()[code], own, evidence), evidence)
             for code, own in by_style.items()
             if code in scripts() and code != LATIN
         }
-        for code, reading in self._readings.items():
-            unsure = list(
-                reading.unsure(n for n, style in enumerate(self._styles) if style == code)
-            )
-            reading.add(dict(zip(unsure, look(unsure), strict=True)))
+        for code, verdicts in self._verdicts.items():
+            numbers = (number for number, style in enumerate(self._styles) if style == code)
+            unsure = list(verdicts.lexicon.unsure(numbers, verdicts.constant_glyphs))
+            verdicts.lexicon.add(dict(zip(unsure, look(unsure), strict=True)))
         self.decisions = list(evidence.decisions)
         votes: dict[int, Counter[str]] = defaultdict(Counter)
         for word, style in zip(words, self._styles, strict=True):
@@ -51,8 +53,8 @@ class WordReading:
             style, alone = styles.most_common(1)[0][0], self.decisions[glyph]
             if style == NASTALIQ and glyph in telling and alone.reason is not Reason.KEPT:
                 self.decisions[glyph] = Decision(UNREAD, 0, Reason.UNKNOWN_SHAPE)
-            elif style in self._readings:
-                self.decisions[glyph] = self._readings[style].decisions.get(glyph, alone)
+            elif style in self._verdicts:
+                self.decisions[glyph] = self._verdicts[style].decisions.get(glyph, alone)
 
     def spans(self, decisions: list[Decision]) -> tuple[list[PageMarks], list[list[Span]]]:
         """The pages, with their /ActualText judged, and the spans of each.
@@ -61,17 +63,19 @@ class WordReading:
         """
 
         @cache
-        def syllables(words: tuple[int, ...]) -> list[Syllable]:
+        def spelt(words: tuple[int, ...]) -> list[Syllable]:
             styles = Counter(self._styles[word] for word in words if self._styles[word] != LATIN)
-            reading = self._readings.get(max(styles, key=styles.__getitem__, default=LATIN))
-            return list(reading.syllables(words, decisions)) if reading else []
+            verdicts = self._verdicts.get(max(styles, key=styles.__getitem__, default=LATIN))
+            return list(syllables(words, verdicts, decisions)) if verdicts else []
 
         evidence = self._evidence
         spans: list[list[Span]] = [[] for _ in evidence.pages]
         for showing in evidence.showings:
             spans[showing.page] += [
                 Span(tuple(showing.marks[at] for at in s.places), s.text, s.confidence)
-                for s in syllables(showing.words)
+                for s in spelt(showing.words)
             ]
-        false_fonts = {font for reading in self._readings.values() for font in reading.false_fonts}
+        false_fonts = {
+            font for verdicts in self._verdicts.values() for font in verdicts.false_fonts
+        }
         return reconciled(evidence.pages, spans, evidence.glyphs, decisions, false_fonts)

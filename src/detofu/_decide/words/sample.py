@@ -8,8 +8,8 @@ from detofu._word_values import Word
 _TYPICAL_LENGTH = 6  # glyphs
 
 
-def sample(words: list[Word], per_glyph: int, every_pair: bool) -> list[int]:
-    """Enough words to show each glyph so often and, if asked, beside each of its neighbours.
+def sample(words: list[Word], per_glyph: int) -> list[int]:
+    """Enough words to show each glyph so often and beside each of its neighbours.
 
     Words with rare glyphs come first, since the common glyphs come with them.
     """
@@ -24,7 +24,7 @@ def sample(words: list[Word], per_glyph: int, every_pair: bool) -> list[int]:
 
     for number in sorted(range(len(words)), key=rarity):
         glyphs = words[number].glyphs
-        has_new_pair = every_pair and not pairs.issuperset(pairwise(glyphs))
+        has_new_pair = not pairs.issuperset(pairwise(glyphs))
         if has_new_pair or any(shown[glyph] < per_glyph for glyph in glyphs):
             chosen.append(number)
             shown.update(set(glyphs))

@@ -1,0 +1,56 @@
+"""What is known of a document before its words are spelt."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from detofu._values import Decision, GlyphUse, PageMarks, Sightings
+from detofu._word_values import Showing, Word
+from detofu.settings import Settings
+from detofu.values import Reason
+
+_CLEAR_SHAPE = 4.5  # the glyph recogniser's log likelihood, from which it knows a sign or a digit
+_NEAR_BEST = 1.5
+
+
+@dataclass(frozen=True)
+class Evidence:
+    glyphs: list[GlyphUse]
+    pages: list[PageMarks]
+    seen: Sightings
+    decisions: list[Decision]  # as each glyph was decided alone
+    words: list[Word]
+    showings: list[Showing]
+    ink_middles: dict[int, float]
+    settings: Settings
+
+    @cached_property
+    def kept_fonts(self) -> set[int]:
+        """Those whose every glyph kept its given text, when it was decided alone."""
+        pairs = zip(self.glyphs, self.decisions, strict=True)
+        changed = {glyph.font for glyph, decision in pairs if decision.reason is not Reason.KEPT}
+        return {glyph.font for glyph in self.glyphs} - changed
+
+    @cached_property
+    def bare_words(self) -> set[int]:
+        """Those that are shown somewhere with no /ActualText over any of their marks."""
+        covered = [
+            {row for span in page.replacements for row in range(span.start, span.end)}
+            for page in self.pages
+        ]
+        bare = (shown for shown in self.showings if covered[shown.page].isdisjoint(shown.marks))
+        return {word for shown in bare for word in shown.words}
+
+    def font(self, glyph: int) -> int:
+        return self.glyphs[glyph].font
+
+    def given(self, glyph: int) -> str | None:
+        claim = self.glyphs[glyph].given
+        return claim.text if claim else None
+
+    def is_familiar(self, glyph: int) -> bool:
+        """Did the glyph recogniser clearly see the text that it was given alone?"""
+        best = self.seen.best(glyph)
+        likelihood = self.seen.likelihood(glyph, self.decisions[glyph].text)
+        if best is None or not best.text or likelihood is None:
+            return False
+        return likelihood > max(_CLEAR_SHAPE, best.likelihood - _NEAR_BEST)
