@@ -46,6 +46,7 @@ class FindingKind(StrEnum):
     UNREAD_OUTLINES = "unread outlines"
     UNREAD = "unread"
     DOUBTFUL = "doubtful"
+    DOUBTFUL_WORD = "doubtful word"
     MISCOPIED = "miscopied"
     AMBIGUOUS_CORRECTION = "ambiguous correction"
     UNMATCHED_CORRECTION = "unmatched correction"

@@ -1,16 +1,19 @@
 """Notice what the pages and the decisions themselves give away."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
+
+import numpy as np
 
 from detofu._findings.kinds import CAUSES, CAUSES_BY_STATUS
 from detofu._findings.scans import is_bare_scan, is_stamped_scan
 from detofu._io.messages import some
+from detofu._layout import PageText
 from detofu._layout.copying import beyond_help
 from detofu._pipeline import Reading
 from detofu._read_fonts import ReadFont, ReadGlyph
 from detofu._values import Notice
-from detofu.values import UNREAD, FindingKind, Reason
+from detofu.values import DOUBTFUL, UNREAD, FindingKind, Reason
 
 _FEWEST_LETTERS, _LEAST_SHARE_OF_A_SCRIPT = 8, 0.3
 
@@ -22,18 +25,37 @@ def notices(reading: Reading) -> Iterator[Notice]:
             yield Notice(FindingKind.DAMAGED_PAGE, pages=(page.number,))
     yield from reading.notices
     yield from _of_scans(reading)
+    yield from _of_words(FindingKind.DOUBTFUL_WORD, reading, _doubtful_words)
     for font in reading.fonts:
         if not font.is_sound:
             yield from _of_font(font)
 
 
 def of_repair(reading: Reading) -> Iterator[Notice]:
-    words = {page.marks.number: found for page in reading.pages if (found := beyond_help(page))}
-    if words:
+    return _of_words(FindingKind.MISCOPIED, reading, beyond_help)
+
+
+def _of_words(
+    kind: FindingKind, reading: Reading, find: Callable[[PageText], list[str]]
+) -> Iterator[Notice]:
+    if words := {page.marks.number: found for page in reading.pages if (found := find(page))}:
         examples = tuple(chain.from_iterable(words.values()))
-        yield Notice(
-            FindingKind.MISCOPIED, pages=tuple(words), count=len(examples), examples=examples
-        )
+        yield Notice(kind, pages=tuple(words), count=len(examples), examples=examples)
+
+
+def _doubtful_words(page: PageText) -> list[str]:
+    """A glyph that is a piece of several letters can be sure in general, and not in one word."""
+    confidences, glyphs = page.spellings.confidences, page.marks.glyphs
+    doubted = [
+        span.marks[0]
+        for span in page.spans
+        if span.confidence < DOUBTFUL <= confidences[glyphs[list(span.marks)]].min()
+    ]
+    if not doubted:
+        return []
+    clusters = page.owners()[doubted]
+    words = np.unique(np.searchsorted(page.words.starts, clusters[clusters >= 0], "right") - 1)
+    return [page.words.texts[word] for word in words.tolist() if word >= 0]
 
 
 def _of_scans(reading: Reading) -> Iterator[Notice]:

@@ -114,6 +114,14 @@ RULES = {
         sentence="{tally} doubtful: {readings}",
         remedy=Remedy.REVIEW,
     ),
+    FindingKind.DOUBTFUL_WORD: Rule(
+        "warning",
+        Gate.STRICT,
+        unit="word",
+        headline="{count} doubtful on {pages}",
+        sentence="{count} on {pages} may be misspelt, though no one glyph is in doubt: {examples}",
+        remedy=Remedy.INSPECT,
+    ),
     FindingKind.MISCOPIED: Rule(
         "warning",
         Gate.STRICT,

@@ -16,7 +16,12 @@ if TYPE_CHECKING:
     from detofu.api import Document
 
 _MOST_NAMED = 6  # cells, unless --verbose; other findings need some of a file's twelve lines
-_OF_SINGLE_GLYPHS = {FindingKind.UNREAD, FindingKind.DOUBTFUL, FindingKind.ICON}
+_OF_SINGLE_GLYPHS = {
+    FindingKind.UNREAD,
+    FindingKind.DOUBTFUL,
+    FindingKind.DOUBTFUL_WORD,
+    FindingKind.ICON,
+}
 _LONGEST_QUOTE = 40
 
 
