@@ -42,10 +42,11 @@ def identify(
 
     # A font of a few words follows the rest of the document, unless it clearly differs.
     established = {style for counts in by_font.values() for style in _styles_of(counts, overall)}
-    for font in {font_of[word.glyphs[0]] for word in words}:
+    fonts = {font_of[word.glyphs[0]] for word in words}
+    for font in fonts:
         for style in sorted(established):
             by_font[font][style] += _DOCUMENT_SAY * overall[style] / sum(overall.values())
-    allowed = {font: _styles_of(counts, overall) for font, counts in by_font.items()}
+    allowed = {font: _styles_of(by_font[font], overall) for font in fonts}
     totals = {glyph: sum(counts.values()) + 1 for glyph, counts in by_glyph.items()}
 
     def say(style: str, word: Word) -> float:
