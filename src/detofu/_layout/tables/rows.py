@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -61,7 +61,8 @@ def rows_of(lines: list[Line], rules: Rules, columns: Columns) -> list[Row]:
         headings = [row for band in _bands(headings) for row in _gathered(band, columns, alike)]
     for row in headings:
         row.is_heading = True
-    tiers = [_gathered(band, columns, _is_interleaved) for band in _bands(singles[heading:])]
+    drawn = (_as_drawn(band, columns) for band in _bands(singles[heading:]))
+    tiers = [_gathered(band, columns, _is_interleaved) for band in drawn]
     pitch = _record_pitch([row for band in tiers for row in band])
     goes_on = partial(_goes_on, columns=columns, pitch=pitch)
     bands = [_gathered(band, columns, goes_on) for band in tiers]
@@ -74,6 +75,26 @@ def _bands(rows: list[Row]) -> list[list[Row]]:
     """The rows from each rule to the next."""
     firsts = [number for number, row in enumerate(rows) if row.rules or not number]
     return [rows[first:end] for first, end in pairwise([*firsts, len(rows)])]
+
+
+def _as_drawn(band: list[Row], columns: Columns) -> list[Row]:
+    """Most producers draw one cell after another, so the lines of a row are drawn in among each other."""
+    times = [[word.drawn for word in row.lines[0].words] for row in band]
+    ended = np.maximum.accumulate(list(map(max, times)))
+    resumed = np.minimum.accumulate(list(map(min, times))[::-1])[::-1]
+    firsts = (np.flatnonzero(ended[:-1] < resumed[1:]) + 1).tolist()
+    groups = [band[first:end] for first, end in pairwise([0, *firsts, len(band)])]
+    if sum(any(len(row.cells) > 1 for row in group) or len(group) > 1 for group in groups) < 2:
+        return band  # it may be drawn one column after another
+    return [row for group in groups for row in ([_united(group, columns)] if _is_one_row(group) else group)]
+
+
+def _is_one_row(lines: list[Row]) -> bool:
+    """No column is come back to, and none has two numbers."""
+    drawn = sorted((p.words[0].drawn, n) for row in lines for n, cell in row.cells.items() for p in cell)
+    visits = [column for column, _ in groupby(column for _, column in drawn)]
+    values = [column for row in lines for column in row.values]
+    return len(visits) == len(set(visits)) and len(values) == len(set(values))
 
 
 def _place_rules(lines: list[Row], rules: Rules, columns: Columns) -> None:
@@ -121,7 +142,7 @@ def _records(band: list[Row]) -> int:
 def _record_pitch(rows: list[Row]) -> float:
     """The lower quartile of the distances from one record to the next."""
     steps = [
-        below.lines[0].middle - above.lines[0].middle
+        below.lines[0].middle - above.lines[-1].middle
         for above, below in pairwise(rows)
         if below.is_labelled and len(above.cells) > 1
     ]

@@ -8,7 +8,7 @@ import numpy as np
 from detofu._layout.page import PageText
 from detofu._layout.tables.geometry import TOUCHING, Box, Region, Rules, around, turned
 from detofu._layout.tables.words import Word, words_of
-from detofu._values import Bools, Floats, Points, Ruling
+from detofu._values import Bools, Floats, Ints, Points, Ruling
 
 # In ems.
 _UNDERLINE = 0.3  # from the foot of a word's box
@@ -31,11 +31,14 @@ class Type:
     sizes: Floats
     baselines: Points  # the direction of each glyph's own
     directions: Points  # of its line, which may be a column of upright glyphs
+    drawn: Ints  # rises in the order of the page's content
 
     @classmethod
     def of(cls, page: PageText) -> "Type":
-        texts, segments = page.clusters.texts.tolist(), page.clusters.segments
-        return cls(texts, page.boxes, segments.sizes, page.ups * -1j, segments.directions)
+        clusters = page.clusters
+        texts, segments = clusters.texts.tolist(), clusters.segments
+        drawn = clusters.marks[clusters.starts]
+        return cls(texts, page.boxes, segments.sizes, page.ups * -1j, segments.directions, drawn)
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ def upright(type_: Type, wanted: Bools, ruling: Ruling, turn: complex) -> Sheet 
     horizontal = _rules(np.vstack([edges[is_level], boxes[dashes]]))
     vertical = _rules(np.vstack([edges[~is_level], boxes[bars]])[:, [1, 0, 3, 2]])
     runs_across = np.abs((type_.directions / turn).real) > np.abs((type_.directions / turn).imag)
-    words = words_of(rows, boxes, type_.sizes, type_.texts, runs_across, vertical, horizontal)
+    words = words_of(rows, boxes, type_.sizes, type_.texts, type_.drawn, runs_across, vertical, horizontal)
     horizontal = horizontal[~_underlines(horizontal, vertical, words)]
     vertical = vertical[~_strays(vertical, words)]
     region = Region(Box(*around(words)), horizontal, vertical)

@@ -29,6 +29,7 @@ class Word(Box):
     size: float
     text: str
     clusters: Ints
+    drawn: int  # rises in the order of the page's content
 
 
 @dataclass(slots=True, eq=False)
@@ -64,6 +65,7 @@ def words_of(
     boxes: Floats,
     sizes: Floats,
     texts: list[str],
+    drawn: Ints,
     runs_across: Bools,
     walls: Rules,
     floors: Rules,
@@ -86,7 +88,7 @@ def words_of(
     largest, numbers = np.maximum.reduceat(sizes, firsts).tolist(), clusters.tolist()
     spans = pairwise([*firsts.tolist(), len(clusters)])
     return [
-        Word(x0, y0, x1, y1, size, "".join(texts[numbers[a] : numbers[b - 1] + 1]), clusters[a:b])
+        Word(x0, y0, x1, y1, size, "".join(texts[numbers[a] : numbers[b - 1] + 1]), clusters[a:b], int(drawn[numbers[a]]))
         for (x0, y0, x1, y1), size, (a, b) in zip(extents, largest, spans, strict=True)
     ]
 
