@@ -1,7 +1,7 @@
 """Join the places of a grid into cells, where nothing parts them."""
 
 from dataclasses import dataclass
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from detofu._values import Bools, Floats
 
 _LEVEL = 0.25  # ems between the middles of two texts in one row
 _CENTRED = 1.0  # ems
+
+Span = tuple[int, int]  # a first column and a last
 
 
 @dataclass(frozen=True)
@@ -92,11 +94,13 @@ def _joined_across(rows: list[Row], columns: Columns) -> Bools:
     middles = np.array([(row.lines[0].middle + row.lines[-1].middle) / 2 for row in rows])
     walled = columns.walls(middles)
     crossed, parted = np.zeros((2, *walled.shape), bool)
-    for number, (row, below) in enumerate(zip_longest(rows, rows[1:])):
+    headings = [row for row in rows if row.is_heading]
+    for number, row in enumerate(rows):
         for line in row.lines:
             spans = list(map(columns.span, line.phrases))
             if row.is_heading and not walled[number].any():
-                spans = _widened(line.phrases, spans, below.rules if below else None, columns)
+                rules = next((below.rules for below in rows[number + 1 :] if below.rules), None)
+                spans = _over_repeats(spans, headings[number + 1 :], len(columns)) or _widened(line.phrases, spans, rules, columns)
             for phrase, (first, last) in zip(line.phrases, spans, strict=True):
                 if first < last and (row.is_heading or not kinds.is_number(phrase.text)):
                     crossed[number, first:last] = True
@@ -111,11 +115,27 @@ def _joined_across(rows: list[Row], columns: Columns) -> Bools:
     return ~walled & (crossed | ~(open_gutters | open_rows[:, None]))
 
 
+def _over_repeats(spans: list[Span], below: list[Row], width: int) -> list[Span]:
+    """Where the same few headings come again and again, each set has one heading over it."""
+    stub = spans[:1] if spans[0][0] == 0 else []
+    spans = spans[len(stub) :]
+    if len(spans) < 2 or not below:
+        return []
+    texts = [below[-1].cells[n][0].text if n in below[-1].cells else "" for n in range(width)]
+    for step in range(width // len(spans), 1, -1):
+        start = width - step * len(spans)
+        sets = [(first, first + step - 1) for first in range(start, width, step)]
+        are_over = all(a <= c and d <= b for (a, b), (c, d) in zip(sets, spans, strict=True))
+        if are_over and all(texts[start:]) and texts[start:-step] == texts[start + step :]:
+            return stub + sets
+    return []
+
+
 def _widened(
-    headings: list[Phrase], spans: list[tuple[int, int]], rules: Rules | None, columns: Columns
-) -> list[tuple[int, int]]:
+    headings: list[Phrase], spans: list[Span], rules: Rules | None, columns: Columns
+) -> list[Span]:
     """A heading takes the columns that the rule under it runs over, or that it is centred on."""
-    widened: list[tuple[int, int]] = []
+    widened: list[Span] = []
     ends = [first for first, _ in spans[1:]] + [len(columns)]
     for phrase, (first, last), end in zip(headings, spans, ends, strict=True):
         start = widened[-1][1] + 1 if widened else min(first, 1)
@@ -130,7 +150,7 @@ def _widened(
     return widened
 
 
-def _amid(phrase: Phrase, columns: Columns, firsts: range, lasts: range) -> tuple[int, int]:
+def _amid(phrase: Phrase, columns: Columns, firsts: range, lasts: range) -> Span:
     """The most columns that it is centred over."""
     halves = np.array(columns.widths) / 2
     lefts, rights = columns.centres - halves, columns.centres + halves

@@ -14,6 +14,7 @@ from detofu._layout.tables.words import Line, Word, lines_of
 # In ems.
 _NEXT_ROW = 1.3  # from the table, or from the row before
 _BETWEEN_TABLES = 0.6
+_CAPTION = 3.0  # above its table
 _TITLE = 1.4  # the size of its type
 
 _ROOMY = 1.2  # of the usual gap between the table's lines
@@ -61,6 +62,16 @@ def _is_caption_or_note(line: Line, box: Box, em: float) -> bool:
     first = line.phrases[0]
     is_title = len(line.phrases) == 1 and line.size > _TITLE * em
     return is_title or kinds.is_caption_or_note(first.text) or first.width > _SENTENCE * box.width
+
+
+def has_caption(box: Box, lines: list[Line]) -> bool:
+    return any(
+        0 < box.top - phrase.middle < _CAPTION * phrase.size
+        and max(phrase.left, box.left) < min(phrase.right, box.right)
+        and kinds.is_table_caption(phrase.text)
+        for line in lines
+        for phrase in line.phrases
+    )
 
 
 def with_outer_rows(

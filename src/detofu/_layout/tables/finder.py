@@ -18,6 +18,7 @@ from detofu._values import Ints, Ruling
 
 _TURNS = (1, 1j, -1, -1j)
 _LEAST_CLUSTERS = 4
+_LEAST_RULES = 3  # above a table, below it and under its headings
 
 
 def turned_grids(type_: Type, ruling: Ruling) -> Iterator[tuple[Grid, complex, Ints]]:
@@ -66,13 +67,15 @@ class _Search:
     def _in_lanes(self) -> Iterator[Grid]:
         page = self._sheet.region
         lines = lines_of(self._sheet.words, page.vertical)
-        paragraphs = prose.paragraphs(lines)
+        paragraphs = prose.free_paragraphs(lines)
         in_prose = {phrase for paragraph in paragraphs for phrase in paragraph}
         lanes = runs.ruled_lanes(page.horizontal, self._em)
         for lane in lanes + runs.open_lanes(paragraphs, page.box, self._em):
             for region, run, levels in list(runs.runs(lane, lines, in_prose, page)):
                 if set(self._sheet.words).issuperset(w for line in run for w in line.words):
-                    for grid in self._tried(region, run, Marking.of(levels)):
+                    is_marked = levels >= _LEAST_RULES or ends.has_caption(region.box, lines)
+                    marking = Marking.SOME if is_marked else Marking.NONE
+                    for grid in self._tried(region, run, marking):
                         yield grid
                         lines = _without_taken(lines, self._sheet)
 

@@ -20,22 +20,19 @@ from detofu._values import Floats
 
 class Marking(Enum):
     NONE = auto()
-    RULES = auto()  # right across it: above it, below it and within it
+    SOME = auto()  # rules right across it, or a caption
     GRID = auto()
 
-    @classmethod
-    def of(cls, rules_across: int) -> "Marking":
-        return cls.RULES if rules_across > 2 else cls.NONE
 
-
-_LEAST_ROWS = {Marking.NONE: 3, Marking.RULES: 2, Marking.GRID: 2}  # that have several cells
-_LEAST_ALIGNED = {Marking.NONE: 0.8, Marking.RULES: 0.65}
+_LEAST_ROWS = {Marking.NONE: 3, Marking.SOME: 2, Marking.GRID: 2}  # that have several cells
+_LEAST_ALIGNED = {Marking.NONE: 0.8, Marking.SOME: 0.65}
 _MOST, _NEARLY_ALL = 0.6, 0.85
 _LEAST_INK, _SPARSE_INK, _MOST_INK = 0.025, 0.15, 0.72  # the share of the area that text covers
 _CURVES_OF_A_CHART = 0.5  # their length, against that of the text
 _LEAST_TICKS = 4  # on an axis
 _LEAST_ROWS_OF_WORDS = 4
 _MANY_COLUMNS = 5
+_PAGE_OF_TEXT = 600  # characters
 
 # In ems.
 _ALIGNED = 0.4
@@ -54,7 +51,7 @@ def is_table(
     if _is_vertical_text(grid) or _is_list(grid) or _is_contents(grid):
         return False
     is_aligned = _aligned_share(grid) >= _LEAST_ALIGNED[marking]
-    return is_aligned and (marking is Marking.RULES or _has_records(grid))
+    return is_aligned and (marking is Marking.SOME or _has_records(grid))
 
 
 def _full_rows(grid: Grid) -> int:
@@ -106,7 +103,10 @@ def _is_squared_paper(grid: Grid) -> bool:
 
 
 def _is_page_layout(grid: Grid, region: Region, lines: list[Line]) -> bool:
-    """Rules also part a page's columns of prose, but then few run right across it."""
+    """Rules also frame a page's text, or part its columns. Few then run right across it."""
+    lengths = [len(cell.text) for cell in grid.cells]
+    if max(lengths) > max(_PAGE_OF_TEXT, _MOST * sum(lengths)):
+        return True
     box = region.box
     rules = region.horizontal.between(lines[0].middle, lines[-1].middle)
     across = rules[rules.ends - rules.starts > _MOST * box.width]

@@ -13,9 +13,12 @@ _COUNT = r"(?:\d{1,2}|[^\W\d_]|[ivx]{2,4})"
 _MARKER = re.compile(rf"{_BULLET}|[(（\[]?{_COUNT}[)）\]]|{_COUNT}[.．、]|[①-⒛㉠-㉻]|※\d+")
 _ITEM = re.compile(rf"(?:{_MARKER.pattern})(?: +[^\d\s]|(?<![.．\-–—*\ufffd])[^\W\d])")
 _CURRENCY = re.compile(r"[$€£¥￥₩△▲]")
-_CAPTION = re.compile(
-    r"(?i:tab(?:le|elle|leau|la|ella|ela|\.)|exhibit|fig(?:ure|\.)|chart|cuadro|таблица)"
-    r" ?[A-Z]{0,3}[-–. ]?\d|[【<〈\[]?(?:[図图圖]?表|[図图圖표]) ?[\dⅠ-Ⅻ]|第.{1,3}[表図]"
+_NUMBERED = r" ?[A-Z]{0,3}[-–. ]?[\dⅠ-Ⅻ]"
+_TABLE = re.compile(
+    rf"(?:(?i:tab(?:le|elle|leau|la|ella|ela|\.)|cuadro|таблица)|[【<〈\[]?[表표]){_NUMBERED}|第.{{1,3}}表"
+)
+_FIGURE = re.compile(
+    rf"(?:(?i:exhibit|fig(?:ure|\.)|chart)|[【<〈\[]?[図图圖]表?){_NUMBERED}|第.{{1,3}}図"
 )
 _NOTE = re.compile(
     r"(?i:sources?|notes?|quelle|fuente) ?[:：]|[(（]?(?:注|出典|出所|資料|资料来源|자료)"
@@ -59,7 +62,11 @@ def is_currency(text: str) -> bool:
 
 
 def is_caption_or_note(text: str) -> bool:
-    return bool(_CAPTION.match(text) or _NOTE.match(text))
+    return bool(_TABLE.match(text) or _FIGURE.match(text) or _NOTE.match(text))
+
+
+def is_table_caption(text: str) -> bool:
+    return bool(_TABLE.match(text))
 
 
 def is_page_number(text: str) -> bool:

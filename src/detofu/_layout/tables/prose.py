@@ -1,8 +1,11 @@
 """Find a page's paragraphs, which end a table and are no part of one that has no rules."""
 
+from collections import defaultdict
 from itertools import pairwise, starmap
+from operator import attrgetter
 
 from detofu._layout.tables import kinds
+from detofu._layout.tables.geometry import Box, around
 from detofu._layout.tables.words import Line, Phrase
 
 # In ems.
@@ -12,6 +15,7 @@ _INDENT = 3.0
 _FLUSH = 0.6
 
 _LEAST_LINES = 3
+_LINES_PER_CELL = 5
 _LABELS = 0.75  # a stack with a number beside so many of its lines is of labels
 _RAGGED = 0.7  # of the wider of two lines
 
@@ -47,6 +51,30 @@ def paragraphs(lines: list[Line]) -> list[list[Phrase]]:
         and len(labels.intersection(stack)) < _LABELS * len(stack)
         and _runs_on(stack)
     ]
+
+
+def free_paragraphs(lines: list[Line]) -> list[list[Phrase]]:
+    """Without those that seem to be cells."""
+    drawn = sorted((phrase for line in lines for phrase in line.phrases), key=attrgetter("drawn"))
+    neighbours = defaultdict(list)
+    for one, other in pairwise(drawn):
+        neighbours[one].append(other)
+        neighbours[other].append(one)
+    return [stack for stack in paragraphs(lines) if not _is_among_cells(stack, neighbours)]
+
+
+def _is_among_cells(stack: list[Phrase], neighbours: dict[Phrase, list[Phrase]]) -> bool:
+    """Short texts that stand beside it are drawn just before or after its lines."""
+    box = Box(*around(stack))
+    cells = sum(
+        box.top < other.middle < box.bottom
+        and (other.right < box.left or other.left > box.right)
+        and other.width < _NARROWEST * other.size
+        and not kinds.is_marker(other.text)
+        for phrase in stack
+        for other in neighbours[phrase]
+    )
+    return cells * _LINES_PER_CELL >= len(stack)
 
 
 def _runs_on(stack: list[Phrase]) -> bool:

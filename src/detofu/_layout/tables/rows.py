@@ -91,7 +91,7 @@ def _as_drawn(band: list[Row], columns: Columns) -> list[Row]:
 
 def _is_one_row(lines: list[Row]) -> bool:
     """No column is come back to, and none has two numbers."""
-    drawn = sorted((p.words[0].drawn, n) for row in lines for n, cell in row.cells.items() for p in cell)
+    drawn = sorted((p.drawn, n) for row in lines for n, cell in row.cells.items() for p in cell)
     visits = [column for column, _ in groupby(column for _, column in drawn)]
     values = [column for row in lines for column in row.values]
     return len(visits) == len(set(visits)) and len(values) == len(set(values))
@@ -116,7 +116,8 @@ def _heading_lines(rows: list[Row], columns: Columns) -> int:
             break
         if row.rules is not None and row.rules.cover(columns.centres).all():
             return count
-    count = next((n for n, row in enumerate(rows) if row.is_record and 0 in row.cells), 0)
+    labelled = (0 in row.cells or 1 in row.cells.keys() - row.values for row in rows)
+    count = next((n for n, has_label in enumerate(labelled) if has_label and rows[n].is_record), 0)
     while count and set(rows[count - 1].cells) == {0}:
         count -= 1
     is_plain = not any(row.rules for row in rows[:count]) or not columns.are_ruled

@@ -6,7 +6,7 @@ and so do the whole page and the room beside each paragraph.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 import numpy as np
 
@@ -124,6 +124,9 @@ def _gapped(lane: Lane, lines: list[Line]) -> set[Line]:
                 found.add(line)
         elif gaps:
             found.add(line)
+    for number, line in [each for each in enumerate(lines) if each[1] in found]:
+        for outwards in (lines[number + 1 :], lines[:number][::-1]):
+            found.update(takewhile(line.is_drawn_around, outwards))
     return found
 
 
@@ -145,7 +148,7 @@ def _parted_at_sentences(lane: Lane, lines: list[Line], gapped: set[Line]) -> It
         wide = [
             n
             for n, line in enumerate(plain)
-            if line.width > _WIDE * (right - left) and line.left < left + _SAME_END * line.size
+            if line.width > max(_WIDE * (right - left), _SENTENCE * line.size) and line.left < left + _SAME_END * line.size
         ]
         if wide:
             yield run + plain[: wide[0]]

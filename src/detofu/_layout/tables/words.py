@@ -45,6 +45,10 @@ class Phrase(Box):
         size, text = max(word.size for word in words), " ".join(word.text for word in words)
         return cls(*around(words), size, text, words)
 
+    @property
+    def drawn(self) -> int:
+        return self.words[0].drawn
+
 
 @dataclass(slots=True, eq=False)
 class Line(Box):
@@ -58,6 +62,11 @@ class Line(Box):
     @property
     def words(self) -> list[Word]:
         return [word for phrase in self.phrases for word in phrase.words]
+
+    def is_drawn_around(self, other: "Line") -> bool:
+        """As it is around its cells' other lines, if one cell is drawn after another."""
+        times = [phrase.drawn for phrase in self.phrases]
+        return min(times) < other.phrases[0].drawn < max(times)
 
 
 def words_of(
