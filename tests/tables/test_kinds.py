@@ -114,6 +114,50 @@ def test_cells_of_several_lines(mark):
     assert mark(Sheet().table(rows)).rows() == [rows]
 
 
+def test_the_order_of_drawing_tells_the_lines_of_a_row():
+    rows = [
+        ["Name", "Role", "Town"],
+        ["Ada\nKing", "Chair\nFounder", "Leeds"],
+        ["Bo", "Clerk", "York"],
+        ["Cy\nLane", "Guard", "New\nYork"],
+    ]
+    assert Sheet().table(rows, pitch=12, align=0).across(0, 1, -1).rows() == [rows]
+
+
+def test_a_table_drawn_one_column_after_another():
+    rows = [["Name", "Role", "Town"], *[["Ada", "Chair", "Leeds"], ["Bo", "Clerk", "York"]] * 2]
+    sheet = Sheet()
+    for number, column in enumerate(zip(*rows, strict=True)):
+        sheet.put("\n".join(column), 50 + 90 * number, 700)
+    assert sheet.rows() == [rows]
+
+
+def test_numbers_centred_beside_labels_of_two_lines():
+    rows = [["Cable for\nships", "140"], ["Nickel and\ntin", "9"], ["Tyres for\ncarts", "53"]]
+    sheet = Sheet()
+    for number, (label, count) in enumerate(rows):
+        sheet.put(label, 50, 700 - 30 * number).put(count, 200, 694 - 30 * number, 1)
+    assert sheet.rows() == [rows]
+
+
+def test_a_caption_marks_a_table_of_words():
+    rows = [["Term", "Meaning"], ["Summer", PROSE], ["Cart", "A wagon."]]
+    sheet = Sheet().table(rows, widths=(70, 290), align=0)
+    assert sheet.put("Table 1. Terms", 54, 705).rows() == [rows]
+
+
+def test_each_set_of_repeated_headings_has_one_over_it():
+    rows = [
+        ["", "", "Oil", "", "Gas"],
+        ["Port", "Tons", "Share", "Tons", "Share"],
+        ["Hull", "86", "6.2", "35", "2.1"],
+        ["Leith", "14", "7.1", "98", "4.7"],
+    ]
+    [table] = Sheet().table(rows).across(0, 2, -1).tables()
+    assert table.rows[0] == ["Port", "Oil", "", "Gas", ""]
+    assert spans(table) == {"Port": (2, 1), "Oil": (1, 2), "Gas": (1, 2)}
+
+
 def test_paragraphs_in_cells_between_rules():
     rows = [["Term", "Meaning"], ["Summer", PROSE], ["Cart", "A wagon."], ["Harbour", PROSE]]
     assert Sheet().table(rows, widths=(70, 290), align=0).across(*range(5)).rows() == [rows]
@@ -185,6 +229,11 @@ def bar_chart(sheet):
     return sheet.draw("80 500 320 160 re S")
 
 
+def framed_page(sheet):
+    rows = [["Issue 4", "The valley"], ["By Ada", "\n".join([PROSE] * 3)], ["Price", "Free"]]
+    return sheet.table(rows, widths=(70, 290), align=0).grid()
+
+
 def blank_form(sheet):
     rows = [["Name", "", "", ""], ["Town", "", "Code", ""], ["Phone", "", "Fax", ""]]
     return sheet.table([*rows, ["Signed", "", "", ""]], align=0).grid()
@@ -214,6 +263,7 @@ def choices(sheet):
             id="a list",
         ),
         bar_chart,
+        framed_page,
         blank_form,
         contents,
         choices,

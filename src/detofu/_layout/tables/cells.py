@@ -100,7 +100,9 @@ def _joined_across(rows: list[Row], columns: Columns) -> Bools:
             spans = list(map(columns.span, line.phrases))
             if row.is_heading and not walled[number].any():
                 rules = next((below.rules for below in rows[number + 1 :] if below.rules), None)
-                spans = _over_repeats(spans, headings[number + 1 :], len(columns)) or _widened(line.phrases, spans, rules, columns)
+                spans = _over_repeats(spans, headings[number + 1 :], len(columns)) or _widened(
+                    line.phrases, spans, rules, columns
+                )
             for phrase, (first, last) in zip(line.phrases, spans, strict=True):
                 if first < last and (row.is_heading or not kinds.is_number(phrase.text)):
                     crossed[number, first:last] = True

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from detofu._layout.tables.words import Line, Phrase
 from detofu._layout.tables.wrapping import may_wrap, wraps
 
 # In ems.
-_INTERLEAVED = 0.2  # lines that overlap so much are those of cells centred beside each other
 _WIDEST_LEADING = 0.8  # between the lines of one cell
 _BLANK_LINE = 1.0
 
@@ -78,20 +77,21 @@ def _bands(rows: list[Row]) -> list[list[Row]]:
 
 
 def _as_drawn(band: list[Row], columns: Columns) -> list[Row]:
-    """Most producers draw one cell after another, so the lines of a row are drawn in among each other."""
-    times = [[word.drawn for word in row.lines[0].words] for row in band]
+    """Most producers draw one cell after another, so a row's lines are drawn among each other."""
+    times = [[phrase.drawn for phrase in row.lines[0].phrases] for row in band]
     ended = np.maximum.accumulate(list(map(max, times)))
     resumed = np.minimum.accumulate(list(map(min, times))[::-1])[::-1]
     firsts = (np.flatnonzero(ended[:-1] < resumed[1:]) + 1).tolist()
     groups = [band[first:end] for first, end in pairwise([0, *firsts, len(band)])]
-    if sum(any(len(row.cells) > 1 for row in group) or len(group) > 1 for group in groups) < 2:
+    if sum(len(group) > 1 or len(group[0].cells) > 1 for group in groups) < 2:
         return band  # it may be drawn one column after another
-    return [row for group in groups for row in ([_united(group, columns)] if _is_one_row(group) else group)]
+    rows = ([_united(group, columns)] if _is_one_row(group) else group for group in groups)
+    return list(chain.from_iterable(rows))
 
 
 def _is_one_row(lines: list[Row]) -> bool:
     """No column is come back to, and none has two numbers."""
-    drawn = sorted((p.drawn, n) for row in lines for n, cell in row.cells.items() for p in cell)
+    drawn = sorted((cell[0].drawn, column) for row in lines for column, cell in row.cells.items())
     visits = [column for column, _ in groupby(column for _, column in drawn)]
     values = [column for row in lines for column in row.values]
     return len(visits) == len(set(visits)) and len(values) == len(set(values))
@@ -188,8 +188,7 @@ def _are_walled_alike(row: Row, below: Row, columns: Columns) -> bool:
 
 
 def _is_interleaved(row: Row, below: Row) -> bool:
-    line = below.lines[0]
-    overlaps = row.lines[-1].bottom - line.top > _INTERLEAVED * line.size
+    overlaps = row.lines[-1].interleaves(below.lines[0])
     return overlaps and not (row.values & below.values or (row.is_labelled and below.is_labelled))
 
 

@@ -25,6 +25,7 @@ _LEADING = 0.6
 _NARROWEST_LANE = 8.0
 _WIDEST_GAP = 2.6  # between two lines of a table
 _WIDEST_RULED_GAP = 5.0
+_LONGEST_LABEL = 16.0
 _SENTENCE, _GAP_IN_SENTENCE = 12.0, 2.5
 
 _IN_COLUMNS = 0.8  # of a lane's width, in a line of prose in columns
@@ -124,9 +125,20 @@ def _gapped(lane: Lane, lines: list[Line]) -> set[Line]:
                 found.add(line)
         elif gaps:
             found.add(line)
-    for number, line in [each for each in enumerate(lines) if each[1] in found]:
-        for outwards in (lines[number + 1 :], lines[:number][::-1]):
-            found.update(takewhile(line.is_drawn_around, outwards))
+    return found | _beside(lines, found)
+
+
+def _beside(lines: list[Line], gapped: set[Line]) -> set[Line]:
+    """The lines that have no gap, but are of cells that stand beside others."""
+    found = set()
+    for above, below in pairwise(lines):
+        is_apart = max(below.left - above.right, above.left - below.right) > above.size
+        if is_apart and above.interleaves(below):
+            found |= {above, below}
+    for number, line in enumerate(lines):
+        if line in gapped:
+            found.update(takewhile(line.is_drawn_around, lines[number + 1 :]))
+            found.update(takewhile(line.is_drawn_around, reversed(lines[:number])))
     return found
 
 
@@ -148,7 +160,8 @@ def _parted_at_sentences(lane: Lane, lines: list[Line], gapped: set[Line]) -> It
         wide = [
             n
             for n, line in enumerate(plain)
-            if line.width > max(_WIDE * (right - left), _SENTENCE * line.size) and line.left < left + _SAME_END * line.size
+            if line.width > max(_WIDE * (right - left), _LONGEST_LABEL * line.size)
+            and line.left < left + _SAME_END * line.size
         ]
         if wide:
             yield run + plain[: wide[0]]

@@ -60,7 +60,9 @@ def upright(type_: Type, wanted: Bools, ruling: Ruling, turn: complex) -> Sheet 
     horizontal = _rules(np.vstack([edges[is_level], boxes[dashes]]))
     vertical = _rules(np.vstack([edges[~is_level], boxes[bars]])[:, [1, 0, 3, 2]])
     runs_across = np.abs((type_.directions / turn).real) > np.abs((type_.directions / turn).imag)
-    words = words_of(rows, boxes, type_.sizes, type_.texts, type_.drawn, runs_across, vertical, horizontal)
+    words = words_of(
+        rows, boxes, type_.sizes, type_.texts, type_.drawn, runs_across, vertical, horizontal
+    )
     horizontal = horizontal[~_underlines(horizontal, vertical, words)]
     vertical = vertical[~_strays(vertical, words)]
     region = Region(Box(*around(words)), horizontal, vertical)

@@ -19,6 +19,7 @@ _WITHIN_WORD = 0.15
 _WITHIN_NUMBER = 0.42  # as in 1 250 000
 _WITHIN_PHRASE = 0.75
 _AFTER_MARKER = 3.0
+_INTERLEAVED = 0.2
 _ON_LINE = 0.45  # off its middle, which takes in superscripts
 
 _OPENING, _CLOSING = set("(（[〔"), set(")）]〕")
@@ -63,6 +64,10 @@ class Line(Box):
     def words(self) -> list[Word]:
         return [word for phrase in self.phrases for word in phrase.words]
 
+    def interleaves(self, below: "Line") -> bool:
+        """As do the lines of cells that are centred beside each other."""
+        return self.bottom - below.top > _INTERLEAVED * below.size
+
     def is_drawn_around(self, other: "Line") -> bool:
         """As it is around its cells' other lines, if one cell is drawn after another."""
         times = [phrase.drawn for phrase in self.phrases]
@@ -95,10 +100,14 @@ def words_of(
     firsts = np.flatnonzero(np.r_[True, ~joined])
     extents = np.c_[np.minimum.reduceat(lows, firsts), np.maximum.reduceat(highs, firsts)].tolist()
     largest, numbers = np.maximum.reduceat(sizes, firsts).tolist(), clusters.tolist()
-    spans = pairwise([*firsts.tolist(), len(clusters)])
+    spans = list(pairwise([*firsts.tolist(), len(clusters)]))
+    spelt = ["".join(texts[numbers[a] : numbers[b - 1] + 1]) for a, b in spans]
+    times = drawn[clusters[firsts]].tolist()
     return [
-        Word(x0, y0, x1, y1, size, "".join(texts[numbers[a] : numbers[b - 1] + 1]), clusters[a:b], int(drawn[numbers[a]]))
-        for (x0, y0, x1, y1), size, (a, b) in zip(extents, largest, spans, strict=True)
+        Word(x0, y0, x1, y1, size, text, clusters[a:b], time)
+        for (x0, y0, x1, y1), size, text, (a, b), time in zip(
+            extents, largest, spelt, spans, times, strict=True
+        )
     ]
 
 

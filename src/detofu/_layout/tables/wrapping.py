@@ -8,22 +8,7 @@ _NARROWEST_WRAPPED = 5.0  # the labels in a narrower column fill it by chance
 _SLACK = 1.0
 
 _NEARLY_FULL = 0.75
-_UNFINISHED = (
-    "-",
-    "‐",
-    "–",
-    "/",
-    ",",
-    "&",
-    "、",
-    "・",
-    " and",
-    " or",
-    " of",
-    " for",
-    " the",
-    " in",
-)
+_UNFINISHED = (*"-‐–/,&、・", " and", " or", " of", " for", " the", " in")
 
 
 def may_wrap(above: Phrase, below: Phrase, column_width: float) -> bool:
