@@ -106,12 +106,26 @@ class Columns:
 def _gutters(region: Region, lines: list[Line]) -> list[Gutter]:
     """From the left."""
     ruled = _ruled(region.vertical, [word for line in lines for word in line.words])
-    found = list(ruled)
+    found, tiers = list(ruled), _side_by_side(lines)
     for left, right in pairwise([-np.inf, *(gutter.place for gutter in ruled), np.inf]):
-        within = [[p for p in line.phrases if left < p.centre < right] for line in lines]
+        within = [[p for p in tier if left < p.centre < right] for tier in tiers]
         gaps = _gaps([phrases for phrases in within if phrases], between_rules=bool(ruled))
         found += (Gutter(*gap, region.vertical.between(0, -1)) for gap in gaps)
     return sorted(found, key=lambda gutter: gutter.place)
+
+
+def _side_by_side(lines: list[Line]) -> list[list[Phrase]]:
+    """Each line's phrases, with those of the next if they are centred beside them."""
+    tiers = [lines[0].phrases]
+    for above, below in pairwise(lines):
+        both = sorted(tiers[-1] + below.phrases, key=lambda phrase: phrase.left)
+        are_apart = all(one.right < other.left for one, other in pairwise(both))
+        is_level = all(phrase.height < 2 * phrase.size for phrase in both)  # not set vertically
+        if above.interleaves(below) and are_apart and is_level:
+            tiers[-1] = both
+        else:
+            tiers.append(below.phrases)
+    return tiers
 
 
 def _ruled(rules: Rules, words: list[Word]) -> list[Gutter]:

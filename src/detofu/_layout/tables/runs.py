@@ -166,12 +166,18 @@ def _parted_at_sentences(lane: Lane, lines: list[Line], gapped: set[Line]) -> It
         if wide:
             yield run + plain[: wide[0]]
             run = plain[wide[-1] + 1 :]
-        elif len(plain) > _MOST_LABEL_LINES and not lane.levels:
+        elif len(plain) > _MOST_LABEL_LINES and not (lane.levels or _is_cell(plain, run)):
             yield run
             run = []
         else:
             run += plain
     yield run
+
+
+def _is_cell(lines: list[Line], run: list[Line]) -> bool:
+    """They go on under the last cell of the line above."""
+    cells = [line.phrases[-1] for line in run[-1:]]
+    return any(all(abs(ln.left - c.left) < _IN_LINE * c.size for ln in lines) for c in cells)
 
 
 def _bounded(lane: Lane, lines: list[Line], with_gaps: set[Line]) -> tuple[Box, list[Line]] | None:
