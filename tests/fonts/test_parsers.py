@@ -101,3 +101,10 @@ def test_any_cmap_gives_text_and_a_repair(cmap, key):
     document = detofu.open(builder.bytes())
     assert document.pages[0].text.encode().decode() == document.pages[0].text
     assert document.to_bytes().startswith(b"%PDF")
+
+
+def test_long_runs_are_written_as_ranges():
+    texts = {code.to_bytes(2): chr(code) for code in range(0x20, 0xD000)} | {b"\x01\x80": "fi"}
+    written = to_unicode.cmap(texts)
+    assert len(written) < 10_000
+    assert cmaps.to_unicode(written).texts == texts

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 _BLOCK = 100  # the most entries that one block may hold
+_SHORTEST_RANGE = 100  # pypdf refuses a map that spells out all 65,536 codes
 
 _HEAD = """/CIDInit /ProcSet findresource begin
 12 dict begin
@@ -18,17 +19,40 @@ end
 
 
 def cmap(texts: dict[bytes, str]) -> bytes:
-    entries = [
-        f"<{code.hex()}> <{text.encode('utf-16-be', 'replace').hex()}>".upper()
-        for code, text in sorted(texts.items())
-    ]
+    entries, ranges = [], []
+    for run in _runs(texts):
+        if len(run) < _SHORTEST_RANGE:
+            entries += (_entry(code, text) for code, text in run)
+        else:
+            ranges.append(_entry(run[0][0], run[-1][0], run[0][1]))
     lines = [
         _HEAD,
         *_blocks("codespacerange", _codespace(texts)),
         *_blocks("bfchar", entries),
+        *_blocks("bfrange", ranges),
         _TAIL,
     ]
     return "\n".join(lines).encode()
+
+
+def _runs(texts: dict[bytes, str]) -> Iterator[list[tuple[bytes, bytes]]]:
+    """Codes and their texts in UTF-16. Along a run, only their last bytes change, by one each."""
+    run: list[tuple[bytes, bytes]] = []
+    for code, text in sorted(texts.items()):
+        pair = code, text.encode("utf-16-be", "replace")
+        if run and not all(map(_follows, run[-1], pair)):
+            yield run
+            run = []
+        run.append(pair)
+    yield run
+
+
+def _follows(one: bytes, other: bytes) -> bool:
+    return bool(one and other) and one[:-1] == other[:-1] and one[-1] + 1 == other[-1]
+
+
+def _entry(*strings: bytes) -> str:
+    return " ".join(f"<{string.hex().upper()}>" for string in strings)
 
 
 def _codespace(texts: dict[bytes, str]) -> list[str]:
