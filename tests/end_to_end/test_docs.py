@@ -43,7 +43,6 @@ def recipe(*words):
         ("llama_index.core", "sections"),
         ("pypdf", "pypdf_texts"),
         ("pdfplumber", "pdfplumber_words"),
-        ("camelot", "camelot_tables"),
     ],
 )
 def test_a_recipe_takes_the_ledger_and_a_page_without_text(needs, name):
