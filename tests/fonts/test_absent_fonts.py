@@ -49,6 +49,7 @@ def is_reported_unread(document):
     ("name", "codec", "text"),
     [
         ("宋体", "gbk", "图书 2010"),
+        ("小标宋", "gbk", "图书 2010"),
         ("SimHei", "gbk", CHINESE),
         ("Unnamed", "gbk", CHINESE),
         ("ＭＳ明朝", "cp932", JAPANESE),

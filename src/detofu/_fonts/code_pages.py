@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 # Shares of the distinct characters that must be in everyday use.
 _COMMON_IF_NAMED, _COMMON_OTHERWISE = 0.7, 0.95
-_FEWEST_WITHOUT_A_NAME = 16
+_FEWEST_WITHOUT_A_NAME, _FEWEST_IF_SPELT = 16, 2  # the latter if its name is in the code page
 _TWO_IN_A_ROW = 0.8  # a share of the wide characters; Latin letters with accents mostly stand alone
 
 
@@ -26,20 +26,24 @@ class CodePage:
         bare = font_name.translate(None, b" -")
         return any(spelling in bare for spelling in spellings)
 
-    def spells(self, strings: list[bytes], is_named: bool) -> bool:
+    def spells_name(self, font_name: bytes) -> bool:
+        wide = [code for code in self.splitter.findall(font_name) if not code.isascii()]
+        return len(wide) > 1 and all(len(code) > 1 and self._is_common(code) for code in wide)
+
+    def spells(self, strings: list[bytes], is_named: bool, fewest: int) -> bool:
         codes = [code for string in strings for code in self.splitter.findall(string)]
         wide = {code for code in codes if not code.isascii()}
-        common = {
-            code for code in wide if re.fullmatch(self.common, code, re.S) and self.text(code)
-        }
+        common = set(filter(self._is_common, wide))
         if is_named:
             return bool(wide) and len(common) >= _COMMON_IF_NAMED * len(wide)
         is_wide = [False, *(code in wide for code in codes), False]
         triples = zip(is_wide, is_wide[1:], is_wide[2:], strict=False)
         in_rows = sum(own and (before or after) for before, own, after in triples)
-        return len(common) >= max(
-            _FEWEST_WITHOUT_A_NAME, _COMMON_OTHERWISE * len(wide)
-        ) and in_rows >= _TWO_IN_A_ROW * sum(is_wide)
+        enough = len(common) >= max(fewest, _COMMON_OTHERWISE * len(wide))
+        return enough and in_rows >= _TWO_IN_A_ROW * sum(is_wide)
+
+    def _is_common(self, code: bytes) -> bool:
+        return bool(re.fullmatch(self.common, code, re.S) and self.text(code))
 
     def text(self, code: bytes) -> str:
         try:
@@ -89,4 +93,8 @@ def find(font_name: bytes, strings: Iterable[bytes]) -> CodePage | None:
         return None
     named = [page for page in _CODE_PAGES if page.is_named_in(font_name)]
     tried = [*((page, True) for page in named), *((page, False) for page in _CODE_PAGES)]
-    return next((page for page, is_named in tried if page.spells(shown, is_named)), None)
+    for page, is_named in tried:
+        fewest = _FEWEST_IF_SPELT if page.spells_name(font_name) else _FEWEST_WITHOUT_A_NAME
+        if page.spells(shown, is_named, fewest):
+            return page
+    return None
