@@ -56,3 +56,18 @@ def test_a_page_with_few_curves_loads_nothing_for_outlines(write):
     code = "import sys, detofu; detofu.open(sys.argv[1]); print('detofu._outlines' in sys.modules)"
     path = write("dots.pdf", builder.bytes())
     assert subprocess.check_output([sys.executable, "-c", code, path], text=True) == "False\n"
+
+
+def test_a_name_is_a_logo_beside_an_emblem_in_the_margin_and_text_without_one():
+    name, emblem = filled("serif", "Harbour Bank", x=420, y=760), f"{star(405 + 765j, 10, 7)} f"
+    assert detofu.extract_text(beside_live_text(emblem, name)) == as_read("Before\nAfter")
+    assert "Harbour Bank" in detofu.extract_text(beside_live_text(name))
+
+
+def test_a_label_on_a_map_is_read_and_the_map_is_not():
+    chance = random.Random(0)
+    spots = (complex(20 + 11 * (n % 50), 150 + 11 * (n // 50)) for n in range(2000))
+    islands = (f"{island(spot, 5, chance)} f" for spot in spots)
+    drawn = beside_live_text(filled("serif", FIGURES, y=650), *islands)
+    text = detofu.extract_text(drawn, limits=detofu.Limits(glyphs=1500))
+    assert text == as_read(f"Before\n{FIGURES}\nAfter")

@@ -107,3 +107,33 @@ def test_outlines_under_text_are_not_doubled(mode):
     builder.page(filled("serif", FIGURES), f"{mode} Tr", builder.show(font, FIGURES, size=12))
     document = detofu.open(builder.bytes())
     assert (document.extract_text(), document.findings) == (as_read(FIGURES), [])
+
+
+def test_nor_are_they_doubled_where_their_highlight_is_drawn_just_before():
+    builder = Builder()
+    font = builder.font("serif", FIGURES).map(builder.pdf)
+    builder.page("0 748 38 10 re f", filled("serif", FIGURES), builder.show(font, FIGURES, size=12))
+    assert detofu.extract_text(builder.bytes()) == as_read(FIGURES)
+
+
+def moved(content, up):
+    return f"q 1 0 0 1 0 {up} cm {content} Q"
+
+
+def test_an_apostrophe_with_the_outline_of_the_comma():
+    glyphs = [filled("serif", "Oslo"), moved(filled("serif", ",", x=65.5), 7.5)]
+    line = filled("serif", "s mills, ships, and shops", x=68.5)
+    assert text_of(*glyphs, line).replace("’", "'") == as_read("Oslo's mills, ships, and shops")
+
+
+def test_latin_and_cyrillic_letters_with_one_outline_go_by_their_words():
+    text = "В сентябре завод выпустил software\nfor good shops, чем в прошлом году."
+    assert text_of(filled("hei", text)) == as_read(text)
+
+
+def test_leaders_are_kept_and_do_not_hide_the_text():
+    lines = [
+        f"{word} {'.' * 110} {page}"
+        for page, word in enumerate(["Sales", "Costs", "Oil", "Tin"], 5)
+    ]
+    assert text_of(filled("serif", "\n".join(lines))).split() == " ".join(lines).split()

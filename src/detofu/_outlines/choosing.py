@@ -15,7 +15,7 @@ _FEWEST_BESIDE_TEXT = 4  # glyphs that read, on a page that has live text
 _SAME_COLOUR = 0.02
 _SPREADINGS, _OFTEN_FOREIGN = 3, 0.2
 _FEWEST_IN_A_ROW = 5  # of a mark that is typed over and over
-_LONGEST_LOGO = 80  # glyphs
+_LONGEST_LOGO, _SMALLEST_PRINT = 80, 5.5  # glyphs, and points
 
 # In ems.
 _WIDEST, _LOWEST, _HIGHEST = 1.6, -0.45, 1.15
@@ -110,7 +110,7 @@ def _in_typed_rows(places: Places, ems: Floats, is_text: Bools) -> Bools:
 
 
 def _in_logos(places: Places, ems: Floats, is_text: Bools, live: Ints) -> Bools:
-    """A few words beside an emblem, at the head or foot of a page that has live text."""
+    """A few words at the head or foot of a page of live text, by an emblem or in tiny type."""
     found, sizes = np.zeros(len(places), bool), sides(places.boxes).max(axis=1)
     bands = np.where(live[places.pages] > 0, (places.pages + 1) * places.margins, 0)
     for band in np.unique(bands[is_text & (bands != 0)]).tolist():
@@ -120,5 +120,6 @@ def _in_logos(places: Places, ems: Floats, is_text: Bools, live: Ints) -> Bools:
             ratios = sizes[art, None] / ems[words]
             distances = np.abs(places.anchors[art, None] - places.anchors[words]) / ems[words]
             is_emblem = (ratios > _EMBLEMS[0]) & (ratios < _EMBLEMS[1])
-            found[words] = (is_emblem & (distances < _BESIDE_EMBLEM)).any()
+            is_tiny = ems[words].max() < _SMALLEST_PRINT
+            found[words] = is_tiny or (is_emblem & (distances < _BESIDE_EMBLEM)).any()
     return found

@@ -22,7 +22,7 @@ def covered(boxes: Floats, line_sizes: Floats, marks: PageMarks, inked: Bools) -
     lows = np.where(marks.vertical[rows], -_HALF_COLUMN, -_BELOW) * ems
     highs = np.where(marks.vertical[rows], _HALF_COLUMN, _ABOVE) * ems
     lengths, reaches = advances * np.abs(forward), ems + advances * np.abs(forward.imag)
-    places = middles(boxes)
+    places, sizes = middles(boxes), sides(boxes).max(axis=1)
     by_level = np.argsort(places.imag)
     for these in np.array_split(by_level, len(boxes) // _AT_ONCE + 1) if len(rows) else []:
         lowest, highest = places.imag[these[[0, -1]]]
@@ -31,10 +31,10 @@ def covered(boxes: Floats, line_sizes: Floats, marks: PageMarks, inked: Bools) -
         )
         for those in np.array_split(near, len(near) * len(these) // _PAIRS_AT_ONCE + 1):
             offsets = (places[these, None] - origins[those]) / np.sign(forward[those])
-            ratios = line_sizes[these, None] / ems[those]
             inside = (offsets.real > 0) & (offsets.real < lengths[those])
             inside &= (offsets.imag > lows[those]) & (offsets.imag < highs[those])
-            inside &= (ratios > _LIKE_SIZES[0]) & (ratios < _LIKE_SIZES[1])
+            inside &= line_sizes[these, None] > _LIKE_SIZES[0] * ems[those]
+            inside &= sizes[these, None] < _LIKE_SIZES[1] * ems[those]
             found[these] |= inside.any(axis=1)
     return found
 

@@ -19,6 +19,7 @@ _LONGEST_DASH = 40  # times its thickness; a rule is longer
 _REPEATING, _MOSTLY, _MUCH = 0.8, 0.6, 0.4  # of a run's blots
 _MARGINS = (0.16, 0.84)  # of the page's height
 _FEWEST_LETTERS, _FEWEST_FOREIGN, _FEWEST_REPEATING = 3, 4, 8  # different ones, in a run
+_ALIKE, _VARIED = 0.1, 10  # points, and different blots in a run
 # A map or a plan has blots without end, so a sample must read as text before the rest are read.
 _SAMPLE, _MOST_IN_VAIN = 400, 600  # blots, and shapes
 
@@ -120,10 +121,11 @@ def _affordable(
     found: list[Run], blots: Blots, uprighter: Uprighter, shapes: Shapes, must_read: bool
 ) -> list[tuple[Run, complex]]:
     """The runs that are worth reading, in drawing order, each with its baseline's direction."""
-    # A row of dots or markers is long, but its blots are all alike.
-    ranked = sorted(found, key=lambda run: -uprighter.variety(run.rows))
+    ranked = _likeliest_first(found, blots)
     if must_read or len(blots) > _SAMPLE:
-        sample = [run for run in next(_batches(ranked)) if uprighter.variety(run.rows) > 1]
+        sample = [
+            run for run in next(_batches(ranked)) if np.count_nonzero(~blots.plain[run.rows]) > 1
+        ]
         upright = [
             uprighter.upright(run.rows[:_SAMPLE], right or RIGHT)
             for run, right in zip(sample, uprighter.rights(sample), strict=True)
@@ -146,6 +148,19 @@ def _affordable(
         if in_vain > _MOST_IN_VAIN:
             break
     return sorted(chosen, key=lambda each: each[0].rows.start)
+
+
+def _likeliest_first(found: list[Run], blots: Blots) -> list[Run]:
+    """Markers are all alike, and islands all differ. Letters differ, and come again."""
+    spans = np.c_[blots.anchors.real, blots.anchors.imag][:, [0, 1, 0, 1]] - blots.boxes
+    measures = np.round(spans / _ALIKE)
+    _, kinds, counts = np.unique(measures, axis=0, return_inverse=True, return_counts=True)
+    numbers = np.repeat(np.arange(len(found)), [len(run.rows) for run in found])
+    pairs = np.unique((numbers * len(counts) + kinds.ravel())[~blots.plain])
+    owners, kinds = np.divmod(pairs, len(counts))
+    worth = np.bincount(owners, minlength=len(found)).clip(max=_VARIED)
+    worth += np.bincount(owners[counts[kinds] > 1], minlength=len(found))
+    return [found[row] for row in np.argsort(-worth, kind="stable")]
 
 
 def _batches(ranked: list[Run]) -> Iterator[list[Run]]:

@@ -97,10 +97,6 @@ class Uprighter:
         self._find = cache(lambda row, right: shapes.find(contours, firsts[row], lasts[row], right))
         self._intricacy = (contours.ends[blots.lasts - 1] - contours.starts[blots.firsts]).tolist()
 
-    def variety(self, rows: range) -> int:
-        """At least so many of some blots are different."""
-        return len(set(self._intricacy[rows.start : rows.stop]))
-
     def shapes(self, rows: range | list[int], right: complex) -> list[Shape]:
         return [self._find(row, right) for row in rows]
 
