@@ -19,7 +19,8 @@ end
 
 
 def cmap(texts: dict[bytes, str]) -> bytes:
-    entries, ranges = [], []
+    entries: list[str] = []
+    ranges = []
     for run in _runs(texts):
         if len(run) < _SHORTEST_RANGE:
             entries += (_entry(code, text) for code, text in run)

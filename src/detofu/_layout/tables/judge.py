@@ -184,7 +184,7 @@ def _has_records(grid: Grid) -> bool:
     height, width = grid.shape
     if _full_rows(grid) < _MOST * height:
         return False
-    if sum(map(len, filter(_is_numeric, _columns(grid)[1:]))) >= height / 2:
+    if sum(map(len, filter(_is_numeric, _columns(grid)[1:]))) > height / 2:
         return True
     return (
         width > 2
