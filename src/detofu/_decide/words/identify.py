@@ -91,7 +91,7 @@ def _own_columns(labels: str) -> dict[str, Ints]:
     return {
         code: np.array(
             [
-                labels.find(c)
+                labels.index(c)
                 for c in script.letters + script.digits
                 if not c.isascii() or c.isalpha()
             ]

@@ -105,7 +105,7 @@ def with_part(parts: Parts, at: int, part: str) -> Parts:
 
 @cache
 def _columns(labels: str, script: Script) -> list[int]:
-    return [0, *map(labels.find, script.alphabet)]
+    return [0, *map(labels.index, script.alphabet)]
 
 
 class Solver:
