@@ -137,3 +137,13 @@ def test_leaders_are_kept_and_do_not_hide_the_text():
         for page, word in enumerate(["Sales", "Costs", "Oil", "Tin"], 5)
     ]
     assert text_of(filled("serif", "\n".join(lines))).split() == " ".join(lines).split()
+
+
+def test_a_typed_row_of_hyphens_between_two_lines():
+    text = FIGURES.replace("\n", f"\n{'-' * 30}\n")
+    assert text_of(filled("serif", text)).replace(" ", "") == as_read(text).replace(" ", "")
+
+
+def test_a_leader_of_ellipses():
+    text = f"電力ケーブルの出荷{'…' * 24}3\n工場へは船で運ぶ{'…' * 25}7"
+    assert text_of(filled("mincho", text)).replace(" ", "") == as_read(text)

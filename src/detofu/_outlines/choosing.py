@@ -9,12 +9,12 @@ from detofu._outlines.faces import Faces
 from detofu._outlines.finding import looks_foreign, reads_as_text
 from detofu._outlines.geometry import means, sides
 from detofu._outlines.places import Places
+from detofu._outlines.typed_rows import typed_rows
 from detofu._values import Bools, Floats, Ints
 
 _FEWEST_BESIDE_TEXT = 4  # glyphs that read, on a page that has live text
 _SAME_COLOUR = 0.02
 _SPREADINGS, _OFTEN_FOREIGN = 3, 0.2
-_FEWEST_IN_A_ROW = 5  # of a mark that is typed over and over
 _LONGEST_LOGO, _SMALLEST_PRINT = 80, 5.5  # glyphs, and points
 
 # In ems.
@@ -57,7 +57,7 @@ def text(places: Places, reads: Bools, found: Faces, rises: Floats, live: Ints) 
     in_text |= of_known_face & _any_in(np.cumsum(np.r_[False, ~in_reach]), in_text & is_letter)
 
     is_text = in_text & (is_letter | _is_mark(places, ems, rises, is_character))
-    is_text |= is_outlined & _in_typed_rows(places, ems, is_text)
+    is_text |= is_outlined & typed_rows(places, ems, is_text)
     return is_text & ~_in_logos(places, ems, is_text, live)
 
 
@@ -99,14 +99,6 @@ def _is_mark(places: Places, ems: Floats, rises: Floats, is_character: Bools) ->
     is_icon = places.each(lambda glance: glance.is_icon)
     is_tall = is_shapely & has_close_neighbour & (widths < _WIDEST)
     return is_tall | (on_line & is_mark & ~is_icon)
-
-
-def _in_typed_rows(places: Places, ems: Floats, is_text: Bools) -> Bools:
-    """A row of dots or dashes is a rule, unless the text has that very dot or dash."""
-    is_flat = sides(places.boxes)[:, 1] < _THICKEST_STROKE * ems
-    rows = np.cumsum(np.r_[False, (np.diff(places.shapes) != 0) | (np.diff(places.runs) != 0)])
-    is_long = np.bincount(rows)[rows] >= _FEWEST_IN_A_ROW
-    return is_long & np.isin(places.shapes, places.shapes[is_text & is_flat & ~is_long])
 
 
 def _in_logos(places: Places, ems: Floats, is_text: Bools, live: Ints) -> Bools:

@@ -27,10 +27,11 @@ from detofu._values import Bools, Floats, Ints
 _LONGEST_GLYPH, _LARGEST_GLYPH, _LARGEST_COLON, _JUMP, _NEXT_LINE = 2.5, 4.0, 9.0, 2.5, 1.1
 # As multiples of a line's thickness.
 _SEVERAL, _TWO, _WIDEST_GLYPH, _WIDEST_INNER_GAP, _SLANT = 2.2, 1.6, 1.25, 0.65, 2.0
-_TALLEST_MARK, _TALLEST_QUOTE, _WIDEST_PAIR = 0.35, 0.5, 1.7
+_TALLEST_MARK, _TALLEST_QUOTE, _TALLEST_DIGIT, _WIDEST_PAIR = 0.35, 0.5, 0.9, 1.7
 _LEVEL = 0.03  # of a shape's height
 
 _FEWEST_CONTOURS, _MOST_PARTS = 4, 5
+_ROUND = 0.85  # a dot's shorter side, for a longer one of one
 _NEARBY = 6  # paths
 _MANY_WIDE = 0.1  # of a page's paths; a few are only letters such as ы
 _IN_USE = 0.08  # a script's share of the letters whose script is plain
@@ -55,7 +56,7 @@ def glyph_starts(contours: Contours, shapes: Shapes) -> Ints:
     """The first contour of each glyph. A short fill is cut only if long ones prove to be text."""
     fills = _Fills(contours)
     leaders = np.flatnonzero(fills.is_line)
-    choices = _tried(contours, [fills.line(row, row) for row in leaders], shapes)
+    choices = _tried(contours, [fills.line(row, row) for row in leaders.tolist()], shapes)
     of_text = leaders[np.flatnonzero([choice.is_text for choice in choices])]
     choices += _tried(contours, list(fills.followers(of_text)), shapes)
     scripts = _in_use(shape for choice in choices for shape in choice.parts)
@@ -81,6 +82,9 @@ class _Fills:
         is_wide = (widths > _TWO * heights) & (self._counts >= _FEWEST_CONTOURS - 1)
         self.is_line = (is_long & (self._counts >= _FEWEST_CONTOURS)) | is_large[paths[firsts]]
         self.is_line |= is_wide & (is_wide.mean() > _MANY_WIDE)
+        are_dots = np.minimum.reduceat(sides(boxes).min(axis=1), firsts) > _ROUND * self._largest
+        self._is_one = (self._counts == 1) | (are_dots & (self._counts == 3))  # an ellipsis
+        self.is_line &= ~self._is_one
 
         places = middles(boxes)
         chords = places[firsts + self._counts - 1] - places[firsts]
@@ -105,7 +109,7 @@ class _Fills:
         models = np.where(rows - before <= after - rows, before, after)
         is_near = np.abs(models - rows) <= _NEARBY
         is_near |= 2 * self._counts[of_text].sum() > self._counts[self._counts > 1].sum()
-        for row in rows[is_near & ~self.is_line & (self._counts > 1)].tolist():
+        for row in rows[is_near & ~self.is_line & ~self._is_one].tolist():
             yield self.line(row, models[row])
 
 
@@ -181,7 +185,8 @@ class _Choice:
             if is_a_pair or glance.text in letters.QUOTES:
                 return 2 * _AT_HOME
         if letters.is_square(glance.text):
-            may_be_digits = is_level and not glance.is_clear
+            may_be_digits = is_level and shape.height < _TALLEST_DIGIT * self._thickness
+            may_be_digits &= not glance.is_clear
             return 0 if Script.SQUARE in scripts and not may_be_digits else -_ALIEN * joints
         if glance.text in ("ы", "Ы"):
             return _AT_HOME if Script.CYRILLIC_OR_GREEK in scripts else -_ALIEN * joints

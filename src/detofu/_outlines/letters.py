@@ -20,7 +20,7 @@ _OF_ANY_DEPTH = frozenset("34579gjJpPyYзЗрРуУΡΥγρχΧ")
 DIGITS = frozenset("0123456789OОoIlЗзб")  # with what a glance takes them for
 FLAT = frozenset("一二ーニハ八いへヘ心")
 QUOTES = frozenset('"“”„«»〃')
-SIDE_BY_SIDE = frozenset("《》%‰…‥Юю※℃№々")
+SIDE_BY_SIDE = frozenset("《》%‰…Юю※℃№々")
 _STACKED = frozenset("ij!?:;=≒≠≦≧÷±")
 
 
