@@ -108,13 +108,16 @@ def test_a_typeface_that_we_cannot_read_keeps_a_text_that_makes_sense():
     assert warnings
 
 
-def test_a_blank_glyph_is_not_spelt_from_its_code():
+@pytest.mark.parametrize("mode", [0, 3], ids=["filled", "invisible"])
+def test_a_blank_glyph_is_not_spelt_from_its_code(mode):
     builder = Builder()
     words = builder.font("serif", "upto")
     blank = builder.font("serif", " ", "cff", codes={" ": ord("!")})
     blank.dictionary.Encoding = Name.MacRomanEncoding
-    shown = [(words, "up"), (blank, " "), (words, "to")]
-    line = " ".join(f"{font.resource} 10 Tf {font.string(text)} Tj" for font, text in shown)
+    shown = [(words, 0, "up"), (blank, mode, " "), (words, 0, "to")]
+    line = " ".join(
+        f"{font.resource} 10 Tf {n} Tr {font.string(text)} Tj" for font, n, text in shown
+    )
     builder.page(f"BT 40 700 Td {line} ET")
     assert "".join(read(builder.bytes())[0].split()) == "upto"
 

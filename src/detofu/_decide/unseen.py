@@ -19,8 +19,11 @@ def taken_on_trust(glyphs: list[GlyphUse], settings: Settings) -> Bools:
 
     A font that is also shown with ink is no such layer's, and a bare code is nobody's word.
     """
-    shown = set() if settings.trust_maps else {glyph.font for glyph in glyphs if glyph.visible}
-    trusted = [each.font not in shown and _given(each, codes_are_text=False) for each in glyphs]
+    seen = set[int]()
+    if not settings.trust_maps:
+        seen = {glyph.font for glyph in glyphs if glyph.visible}
+        seen |= _with_idle_codes([glyph for glyph in glyphs if glyph.font not in seen])
+    trusted = [each.font not in seen and _given(each, codes_are_text=False) for each in glyphs]
     return np.array(list(map(bool, trusted)), bool)
 
 
@@ -39,7 +42,9 @@ def decide(
         elif mute := {n: glyph for n, glyph in members.items() if seen.is_mute(n)}:
             decided |= _as_given(mute, Reason.UNKNOWN_SHAPE, settings)
     trusted = np.flatnonzero(taken_on_trust(glyphs, settings)).tolist()
-    of_ocr_layers = [number for number in decided if not glyphs[number].visible]
+    invisible = [number for number in decided if not glyphs[number].visible]
+    idle = _with_idle_codes([glyphs[number] for number in invisible])
+    of_ocr_layers = [number for number in invisible if glyphs[number].font not in idle]
     for number in {*trusted, *of_ocr_layers}:
         glyph = glyphs[number]
         if fonts[glyph.font].drawable and (text := _given(glyph, codes_are_text=True)):
@@ -81,12 +86,23 @@ def _of_inkless_font(
     """It may stand for words that are drawn as paths, or for colour emoji, or only for spaces."""
     texts = {number: _given(glyph, codes_are_text=False) for number, glyph in members.items()}
     spells_words = sum(map(str.isalnum, texts.values())) >= _FEWEST_LETTERS
+    spells_words &= not _with_idle_codes(list(members.values()))
     return {
         number: kept(text, 1, settings.trust_maps)
         if (text := texts[number]) and (spells_words or not _is_idle_code(glyph))
         else blank(glyph, float(seen.geometry[number, 4]))
         for number, glyph in members.items()
     }
+
+
+def _with_idle_codes(glyphs: list[GlyphUse]) -> set[int]:
+    """The fonts that only count from ! onwards, as the one that macOS hides under emoji does."""
+    told = {glyph.font for glyph in glyphs if not _is_idle_code(glyph)}
+    codes: dict[int, list[int]] = defaultdict(list)
+    for glyph in glyphs:
+        if glyph.font not in told:
+            codes[glyph.font].append(int.from_bytes(glyph.code))
+    return {font for font, own in codes.items() if max(own) < ord("!") + len(own)}
 
 
 def _is_idle_code(glyph: GlyphUse) -> bool:
