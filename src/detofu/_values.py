@@ -2,6 +2,8 @@
 
 A glyph is one code of one font. Glyphs are numbered through the document, and every array or
 list with a row "for each glyph" is in that order.
+
+Plain values are named tuples, here and elsewhere, since each dataclass slows every start.
 """
 
 from collections.abc import Mapping
@@ -38,8 +40,7 @@ class Witness(Enum):
     USUAL = auto()  # the glyph order that fonts of its name have
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(NamedTuple):
     text: str
     witness: Witness
 
@@ -55,8 +56,7 @@ class GlyphUse:
     hints: tuple[Claim, ...] = ()  # what the embedded font says, which other tools do not read
 
 
-@dataclass(frozen=True)
-class FontFacts:
+class FontFacts(NamedTuple):
     name: str
     embedded: bool
     drawable: bool
@@ -71,8 +71,7 @@ class FontFacts:
         return self.kind == "Type 3"
 
 
-@dataclass(frozen=True)
-class GlyphMetrics:
+class GlyphMetrics(NamedTuple):
     """A row for each glyph. Lengths are in text space units."""
 
     displacements: Floats
@@ -99,8 +98,7 @@ class Replacement:
 _COLUMNS = ("glyphs", "origins", "forward", "across", "advances", "vertical", "moves", "strings")
 
 
-@dataclass(frozen=True)
-class ContentSource:
+class ContentSource(NamedTuple):
     """A page's own content or a form's. Its strings are numbered on from `first_string`."""
 
     first_string: int
@@ -181,8 +179,7 @@ class Paths:
     images: Points  # the four corners of each; some producers draw their rules as images
 
 
-@dataclass(frozen=True)
-class Ruling:
+class Ruling(NamedTuple):
     """What a page draws around its text, as boxes: left, bottom, right and top."""
 
     edges: Floats  # of its rules and its shading; each is level or plumb, and has no thickness
@@ -217,8 +214,7 @@ class Guess(NamedTuple):
     form: str = ""
 
 
-@dataclass(frozen=True)
-class Glance:
+class Glance(NamedTuple):
     """The first guess at a drawing whose size and baseline are not known."""
 
     text: str = ""
@@ -230,8 +226,7 @@ class Glance:
     top: float = 0
 
 
-@dataclass(frozen=True)
-class Thresholds:
+class Thresholds(NamedTuple):
     """What the recogniser's log likelihoods mean. They are stored beside its weights."""
 
     vague: float  # a first guess below it is hardly a reading
@@ -314,8 +309,7 @@ class Flow:
     sizes: Floats
 
 
-@dataclass(frozen=True)
-class Overlay:
+class Overlay(NamedTuple):
     """A cluster or a space that a repair lays, invisibly, over outlines."""
 
     text: str
@@ -326,8 +320,7 @@ class Overlay:
     stretch: int  # no live text is drawn between those that have the same number
 
 
-@dataclass(frozen=True)
-class Transcript:
+class Transcript(NamedTuple):
     """A page's text as a repair needs it."""
 
     marks: PageMarks

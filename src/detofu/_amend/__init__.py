@@ -1,6 +1,6 @@
 """Amend the decisions with what the user knows: the original typeface, and corrections."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from detofu._amend.corrections import CorrectionsFile, corrected
 from detofu._amend.references import ReferenceFace, matched
@@ -8,8 +8,7 @@ from detofu._pdf.handles import Survey
 from detofu._values import Decision, Drawings, Notice
 
 
-@dataclass(frozen=True)
-class Amendments:
+class Amendments(NamedTuple):
     corrections: tuple[CorrectionsFile, ...] = ()
     references: tuple[ReferenceFace, ...] = ()
 

@@ -3,9 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from detofu._amend.shapes import shape_keys
 from detofu._classify.lookalikes import may_share_an_outline
@@ -19,8 +18,7 @@ Only = Literal["was", "code"]
 _SUBSET_TAG = re.compile(r"[A-Z]{6}\+")  # ISO 32000-1, 9.6.4
 
 
-@dataclass(frozen=True)
-class Correction:
+class Correction(NamedTuple):
     """All but `shape` and `text` only tell apart glyphs that share a shape, as l and I may."""
 
     shape: str
@@ -31,16 +29,14 @@ class Correction:
     only: Only | None = None
 
 
-@dataclass(frozen=True)
-class CorrectionsFile:
+class CorrectionsFile(NamedTuple):
     path: str
     version: int
     entries: tuple[Correction, ...]
     body: str  # its TOML without the version, after which more entries can stand
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(NamedTuple):
     """A glyph, as a correction sees it."""
 
     number: int

@@ -135,7 +135,7 @@ batch = _together(
 
 
 def take_supervision(given: dict[str, Any]) -> Supervision:
-    return Supervision(**_take(given, [field.name for field in dataclasses.fields(Supervision)]))
+    return Supervision(**_take(given, list(Supervision._fields)))
 
 
 def take_reading(given: dict[str, Any]) -> dict[str, Any]:

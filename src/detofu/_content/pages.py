@@ -1,7 +1,6 @@
 """Record a document's pages, section by section, on as many cores as are allowed."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import chain
 
 import pikepdf
@@ -67,7 +66,7 @@ def _shared_out(document: Document, sections: list[_Section]) -> Iterator[Record
     with shared_out(elsewhere, sections, least=2) as shares:
         for share, answer in shares:
             if answer and (numbers := document.fonts.adopt(answer[1])) is not None:
-                yield from (replace(each, glyphs=numbers[each.glyphs]) for each in answer[0])
+                yield from (each._replace(glyphs=numbers[each.glyphs]) for each in answer[0])
             else:
                 yield from _recorded(document, share)
 

@@ -1,7 +1,7 @@
 """From the streams of pages and forms to operations, whose names are not yet looked up."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pikepdf
@@ -16,15 +16,13 @@ from detofu._values import Ints
 _BYTES_AT_ONCE = 300_000
 
 
-@dataclass(frozen=True)
-class Decoded:
+class Decoded(NamedTuple):
     streams: tuple[pikepdf.Object, ...]
     content: bytes
     damaged: bool
 
 
-@dataclass(frozen=True)
-class Parsed:
+class Parsed(NamedTuple):
     decoded: Decoded
     tokens: Tokens
     operations: Operations

@@ -1,7 +1,7 @@
 """Record all that each page shows, before anything is known of its fonts' glyphs."""
 
-from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pikepdf
@@ -19,8 +19,7 @@ from detofu._pdf.handles import ObjectNumber
 from detofu._values import Bools, ContentSource, Floats, Ints, Points, Replacement
 
 
-@dataclass(frozen=True)
-class Record:
+class Record(NamedTuple):
     """Positions follow once the glyphs' advances are known."""
 
     glyphs: Ints

@@ -1,6 +1,7 @@
 """What marked content does to the text in it: it replaces it, or hides it (ISO 32000-1, 14.6)."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pikepdf
@@ -14,8 +15,7 @@ from detofu._pdf import objects, syntax
 from detofu._values import Bools, Ints, Replacement
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     replacement: Replacement | None = None
     is_part: bool = False  # of a structure element, whose text stands for all its parts together
     hidden: bool = False

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +17,7 @@ from detofu._values import Floats, Ints, PageMarks
 _INK_HEIGHT, _INK_DEPTH, _LETTER_WIDTH = 0.8, 0.1, 0.5
 
 
-@dataclass(frozen=True)
-class StandIn:
+class StandIn(NamedTuple):
     row: int  # of the operations
     marks_before: int  # but for other stand-ins
     glyph: int

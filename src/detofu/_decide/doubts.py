@@ -5,7 +5,8 @@ letter. A part number can prove either wrong, and there a silent error costs mos
 """
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from detofu._decide.candidates import Candidate
 from detofu._decide.evidence.context import SLOT
@@ -21,8 +22,7 @@ _BY_A_DIGIT = re.compile(f"[0-9]{SLOT}|{SLOT}[0-9]")
 _WITHIN_DIGITS = re.compile(f"[0-9]{SLOT}")
 
 
-@dataclass(frozen=True)
-class Circumstances:
+class Circumstances(NamedTuple):
     places: list[str]  # the text around each, with SLOT for the glyph
     has_rival: bool  # another glyph of the font has the other reading
     by_digit_width: float  # nats for its being a digit

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from detofu._scripts import is_full_width, is_half_width
 
@@ -13,8 +13,7 @@ _VOICING_MARKS, _WIDEST_HALF_MARK = {"゛": "ﾞ", "゜": "ﾟ"}, 0.4  # ems, in
 _HALF |= _VOICING_MARKS
 
 
-@dataclass(frozen=True)
-class Pitch:
+class Pitch(NamedTuple):
     """How a font's glyphs are spaced."""
 
     square: bool  # an advance of one em means full width, and is not just a wide W

@@ -4,8 +4,8 @@ To add a kind: name it in `FindingKind`, give it a rule here and a row in docs/a
 stage or `detection` hand over a `Notice`.
 """
 
-from dataclasses import dataclass
 from enum import Enum, Flag, auto
+from typing import NamedTuple
 
 from detofu.values import FindingKind, FontStatus, Reason, Severity
 
@@ -28,8 +28,7 @@ class Remedy(Enum):
     CHECK = "see each font's verdict"
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     """Both wordings are templates. They may name:
 
     {pages}     "page 3" or "pages 1-3,7"

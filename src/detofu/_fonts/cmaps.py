@@ -3,8 +3,8 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import islice, pairwise
+from typing import NamedTuple
 
 from detofu._pdf.syntax import from_hex
 
@@ -39,8 +39,7 @@ _MOST_ENTRIES = 1 << 18
 _Block = tuple[int | None, list[bytes]]  # how many entries it says that it has, and its tokens
 
 
-@dataclass(frozen=True)
-class UnicodeMap:
+class UnicodeMap(NamedTuple):
     texts: dict[bytes, str]
     is_malformed: bool  # so that PDFium may not read it, or not all of it
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 # Shares of the distinct characters that must be in everyday use.
 _COMMON_IF_NAMED, _COMMON_OTHERWISE = 0.7, 0.95
@@ -10,8 +10,7 @@ _FEWEST_WITHOUT_A_NAME, _FEWEST_IF_SPELT = 16, 2  # the latter if its name is in
 _TWO_IN_A_ROW = 0.8  # a share of the wide characters; Latin letters with accents mostly stand alone
 
 
-@dataclass(frozen=True)
-class CodePage:
+class CodePage(NamedTuple):
     codec: str
     leads: bytes  # a class of the bytes that begin a code of two
     common: bytes  # a pattern for the codes of punctuation and of the first level of characters

@@ -1,6 +1,6 @@
 """Find out all that the later stages need to know of one font and its shown codes."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pikepdf
@@ -14,8 +14,7 @@ from detofu._pdf.handles import FontUse
 from detofu._values import Bools, Claim, Floats, FontFacts, GlyphUse, Witness
 
 
-@dataclass(frozen=True)
-class Description:
+class Description(NamedTuple):
     use: FontUse
     displacements: Floats  # in text space units
     advances: Floats  # in ems

@@ -1,7 +1,7 @@
 """Read the glyph ids of a font that is not embedded, where its widths bear a known order out."""
 
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import pikepdf
@@ -20,8 +20,7 @@ _LEAST_CORRELATION = 0.9
 _NEAR, _FAR, _DECISIVE = 0.13, 0.3, 0.15
 
 
-@dataclass(frozen=True)
-class _Reading:
+class _Reading(NamedTuple):
     texts: dict[bytes, str]
     misfits: dict[bytes, float]  # of those that a standard font has
     witness: Witness

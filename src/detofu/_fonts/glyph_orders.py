@@ -4,8 +4,8 @@ The standard Macintosh order comes from fontTools. What lies outside it is as pd
 """
 
 import re
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 _CORE_FAMILIES = "arial|timesnewroman|couriernew"
 _MACINTOSH_FAMILIES = (
@@ -33,8 +33,7 @@ _CALIBRI_RUNS = {
 }  # fmt: skip
 
 
-@dataclass(frozen=True)
-class Order:
+class Order(NamedTuple):
     texts: dict[int, str]
     is_usual: bool  # for a font of this name
 

@@ -3,8 +3,8 @@
 import ctypes
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pikepdf
@@ -25,8 +25,7 @@ _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufeff]")
 _PITCH = 10_000  # between lines: even a Type 3 glyph of hundreds of units stays on its own
 
 
-@dataclass(frozen=True)
-class Metrics:
+class Metrics(NamedTuple):
     advances: Floats  # in text space units, signed: negative down a vertical line
     boxes: Floats  # left, bottom, right and top; none unless they were asked for
     embedded: bool  # false if PDFium would draw with a substitute

@@ -1,6 +1,6 @@
 """Find the em of a Type 3 font from its ink. It has none of its own, and its boxes may be loose."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pikepdf
@@ -24,8 +24,7 @@ _PLAUSIBLE_EMS, _PLAUSIBLE_EXTENTS = (0.7, 1.4), (0.05, 2.0)  # in text space un
 _WITHOUT_ADVANCE = 0.3  # a share of the glyphs
 
 
-@dataclass(frozen=True)
-class Size:
+class Size(NamedTuple):
     displacements: Floats  # in text space units
     advances: Floats  # in ems
     em: float = 1

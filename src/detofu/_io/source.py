@@ -4,9 +4,8 @@ import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from detofu._io.files import read_within
 from detofu._io.limits import PastLimitError, check_file_size
@@ -17,8 +16,7 @@ from detofu.settings import Limits
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
 
 
-@dataclass(frozen=True)
-class Original:
+class Original(NamedTuple):
     """A source, read whole: the file is not held open, and cannot be harmed."""
 
     name: str

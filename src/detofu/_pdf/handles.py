@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import pikepdf
 
@@ -13,8 +13,7 @@ Resources = tuple[pikepdf.Object, ...]  # a stream's own, and then its callers'
 ObjectNumber = tuple[int, int]  # with its generation
 
 
-@dataclass(frozen=True)
-class ShownCodes:
+class ShownCodes(NamedTuple):
     """What a `FontFinder` has met, in a form that can pass between processes."""
 
     numbers: dict[ObjectNumber, dict[bytes, int]]  # of each font's codes

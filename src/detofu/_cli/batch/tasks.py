@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from detofu.errors import DetofuError, ExitCode
 from detofu.values import Finding
 
 
-@dataclass(frozen=True)
-class Task:
+class Task(NamedTuple):
     name: str  # for messages
     source: Path | bytes
     target: Path | None = None  # standard output if None
@@ -43,8 +42,7 @@ Planned = tuple[Task, Outcome | None]  # with its outcome, if that is known with
 Work = Callable[..., Outcome]  # of a file's name, its `Document`, and a command's own options
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(NamedTuple):
     work: Work
     arguments: dict[str, Any]  # of `work`
     options: dict[str, Any]  # of `detofu.open`

@@ -6,9 +6,8 @@ import signal
 import threading
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from multiprocessing.connection import Connection
-from typing import Any
+from typing import Any, NamedTuple
 
 from detofu._cli.batch.perform import perform
 from detofu._cli.batch.tasks import Job, Outcome, Task
@@ -22,8 +21,7 @@ _LARGEST_KEPT_BLOCK = 30 * MEGABYTE
 _PROCESSES: Any = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
 
 
-@dataclass(frozen=True)
-class Supervision:
+class Supervision(NamedTuple):
     workers: int = 1
     seconds: float = 600
     memory_mb: int = 4096
