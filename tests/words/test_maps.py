@@ -32,6 +32,11 @@ def test_a_map_that_gives_moved_glyphs_their_neighbours_letters_is_overruled(lan
     assert likeness(detofu.extract_text(pdf), text_of(language)) > 0.97
 
 
+def test_a_gap_in_a_map_is_not_filled_with_the_glyphs_code():
+    text = "จำนวนมาก การ"  # the glyph of า first comes as a piece of ำ, and gets no entry
+    assert detofu.extract_text(passage("th", text, kind="type3", mapped=True)).strip() == text
+
+
 def test_check_fails_a_map_whose_text_is_plausible(command, write):
     assert command("check", write("hindi.pdf", passage("hi", mapped=True))).returncode == 6
 

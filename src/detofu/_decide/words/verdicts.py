@@ -8,7 +8,7 @@ from detofu._decide.texts import is_meaningful
 from detofu._decide.words import maps
 from detofu._decide.words.evidence import Evidence
 from detofu._decide.words.lexicon import Lexicon, Piece
-from detofu._values import NO_TEXT, Decision
+from detofu._values import NO_TEXT, Decision, Witness
 from detofu.values import UNREAD, Reason
 
 _RUNNERS_UP = 3
@@ -135,9 +135,15 @@ class Verdicts:
         given = self._evidence.given(glyph)
         if not given or given == NO_TEXT or not is_meaningful(given) or glyph in self._refuted:
             return False
-        if self._evidence.font(glyph) not in self.lexicon.claims.fonts:
+        is_vouched_for = self._evidence.font(glyph) in self.lexicon.claims.fonts
+        if not is_vouched_for or self._is_stray_code(glyph):
             return self.lexicon.usual[glyph] in maps.ways_of(given, self._script)
         return not given.isspace()
+
+    def _is_stray_code(self, glyph: int) -> bool:
+        """Where a map has a gap, extractors give the bare code, which is no word of that map."""
+        given = self._evidence.glyphs[glyph].given
+        return given is not None and given.witness is Witness.CODE and self._is_common(given.text)
 
     def _claimed_part(self, glyph: int, text: str) -> str:
         ways = self.lexicon.claims.ways.get(glyph) or maps.ways_of(text, self._script)
