@@ -71,3 +71,11 @@ def test_a_label_on_a_map_is_read_and_the_map_is_not():
     drawn = beside_live_text(filled("serif", FIGURES, y=650), *islands)
     text = detofu.extract_text(drawn, limits=detofu.Limits(glyphs=1500))
     assert text == as_read(f"Before\n{FIGURES}\nAfter")
+
+
+def test_a_name_in_the_margin_of_every_page_is_a_logo():
+    builder = Builder()
+    font = builder.font("serif", FIGURES).map(builder.pdf)
+    for _ in range(2):
+        builder.page(filled("serif", "Harbour Bank", y=760), builder.show(font, FIGURES, y=600))
+    assert detofu.extract_text(builder.bytes()) == 2 * as_read(FIGURES)

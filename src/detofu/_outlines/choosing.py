@@ -1,5 +1,6 @@
 """Tell text from charts, rules, logos and icons. Shapes are text only if a run of them reads."""
 
+from collections import Counter
 from itertools import pairwise
 
 import numpy as np
@@ -102,16 +103,24 @@ def _is_mark(places: Places, ems: Floats, rises: Floats, is_character: Bools) ->
 
 
 def _in_logos(places: Places, ems: Floats, is_text: Bools, live: Ints) -> Bools:
-    """A few words at the head or foot of a page of live text, by an emblem or in tiny type."""
+    """A few words at the head or foot of a page of live text.
+
+    They stand by an emblem, or are tiny, or come again on another page.
+    """
     found, sizes = np.zeros(len(places), bool), sides(places.boxes).max(axis=1)
     bands = np.where(live[places.pages] > 0, (places.pages + 1) * places.margins, 0)
-    for band in np.unique(bands[is_text & (bands != 0)]).tolist():
-        words = np.flatnonzero(is_text & (bands == band))
+    in_bands = {
+        band: np.flatnonzero(is_text & (bands == band))
+        for band in np.unique(bands[is_text & (bands != 0)]).tolist()
+    }
+    spellings = Counter(places.shapes[words].tobytes() for words in in_bands.values())
+    for band, words in in_bands.items():
         art = np.flatnonzero(~is_text & ~places.plain & (bands == band))
         if len(words) <= _LONGEST_LOGO:
             ratios = sizes[art, None] / ems[words]
             distances = np.abs(places.anchors[art, None] - places.anchors[words]) / ems[words]
             is_emblem = (ratios > _EMBLEMS[0]) & (ratios < _EMBLEMS[1])
             is_tiny = ems[words].max() < _SMALLEST_PRINT
-            found[words] = is_tiny or (is_emblem & (distances < _BESIDE_EMBLEM)).any()
+            has_emblem = (is_emblem & (distances < _BESIDE_EMBLEM)).any()
+            found[words] = has_emblem or is_tiny or spellings[places.shapes[words].tobytes()] > 1
     return found
