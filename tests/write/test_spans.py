@@ -10,6 +10,7 @@ from pikepdf import Array, Dictionary, Name
 
 import detofu
 from tests.builders import Builder
+from tests.texts import GEORGIAN
 from tests.write.readers import flat, pdfium_text, pixels, repaired
 
 COLUMNS = ["電力の出荷は一月から", "二月にかけて増えた"]
@@ -78,6 +79,18 @@ def test_spans_go_into_forms_and_split_contents_past_inline_images():
     builder.page().Contents = Array(streams)
     after = repaired(before := builder.bytes())
     assert all(column in pdfium_text(after) for column in COLUMNS)
+    assert_sound(before, after)
+
+
+def test_a_span_around_an_unread_glyph_is_written_once_and_hides_no_warning():
+    builder, content = columns()
+    strange = builder.font("georgian", GEORGIAN)
+    content[3] = f"{strange.resource} 10 Tf 1 0 0 1 502 680 Tm {strange.string(GEORGIAN[0])} Tj"
+    builder.page(*content)
+    builder.page(builder.show(strange, GEORGIAN))
+    after = repaired(before := builder.bytes())
+    assert "出荷は一月から" in pdfium_text(after)
+    assert detofu.open(after).warnings
     assert_sound(before, after)
 
 

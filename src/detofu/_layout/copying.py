@@ -30,7 +30,9 @@ def transcript(page: PageText, pen_moving: Bools) -> Transcript:
 
     # Readers reverse a right-to-left /ActualText, and one that is there already must stay in force.
     barred = _in_right_to_left_lines(page)
-    spoken_for = owners[[row for span in page.actual_texts for row in span.marks]]
+    garbled = set(page.garbled_spans)
+    staying = (span for span in marks.replacements if span not in garbled)
+    spoken_for = owners[[row for span in staying for row in range(span.start, span.end)]]
     barred[spoken_for[spoken_for >= 0]] = True
     return Transcript(marks, owners, units, clusters.texts, clusters.spaced, clusters.lines, barred)
 

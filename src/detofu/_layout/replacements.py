@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from detofu._layout.spellings import Spellings
 from detofu._values import NO_TEXT, PageMarks, Replacement, Span
+from detofu.values import UNREAD
 
 CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
 _MEANINGLESS = re.compile(r"[\ufffd\ue000-\uf8ff]")
@@ -26,9 +27,13 @@ def credible(marks: PageMarks, spellings: Spellings) -> list[Span]:
 
 def repeats_garbage(replacement: Replacement, marks: PageMarks, spellings: Spellings) -> bool:
     """Does it only say again what a false map says?"""
+    glyphs = marks.glyphs[replacement.start : replacement.end]
+    if UNREAD in replacement.text:
+        unread = spellings.texts[glyphs] == UNREAD
+        if unread.any() and (unread | spellings.kept[glyphs]).all():  # as a repair leaves it
+            return False
     if replacement.refuted:
         return True
-    glyphs = marks.glyphs[replacement.start : replacement.end]
     if spellings.kept[glyphs].all() or not replacement.text:
         return False
     given, said = (
