@@ -9,6 +9,7 @@ from detofu._layout.page import PageText
 from detofu._layout.segments import parallel
 from detofu._layout.spellings import RIGHT_TO_LEFT
 from detofu._values import NO_TEXT, Bools, Ints, Texts, Transcript
+from detofu.values import UNREAD
 
 _KASHIDA = "\u0640"
 
@@ -24,7 +25,10 @@ def transcript(page: PageText, pen_moving: Bools) -> Transcript:
     units = np.full(len(owners), -1)
     copied, ours = _copied(page, owners)
     wrong = ours & (copied != clusters.texts) | pen_moving[page.spellings.fonts[page.glyphs]]
-    misspelt = np.isin(words, words[wrong]) & ~clusters.blank
+    # A span with U+FFFD would pass for garbage, and the next repair would write it again.
+    unread = np.array([UNREAD in text for text in clusters.texts], bool)
+    words += np.cumsum(unread)
+    misspelt = np.isin(words, words[wrong]) & ~clusters.blank & ~unread
     units[shown] = np.where(misspelt, words, -1)[owners[shown]]
     units = _with_columns(units, page, owners[shown], shown)
 
