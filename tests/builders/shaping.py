@@ -64,13 +64,14 @@ def _dealt(text, clusters):
         left[cluster] = left[cluster][count:]
 
 
-def typeset(face, text, kind="cid-cff", mapped=False, copies=((0, 0),), size=12, **options):
+def typeset(face, text, kind="cid-cff", mapped=False, lies=None, copies=((0, 0),), size=12):
     """One page. Each line is drawn once for each of the offsets in `copies`."""
     builder, lines = Builder(), [face.line(line) for line in text.split("\n")]
     marks = [mark for line in lines for mark in line]
-    font = builder.font(face, "".join(mark.key for mark in marks), kind, **options)
+    font = builder.font(face, "".join(mark.key for mark in marks), kind)
     if mapped:
-        font.map(builder.pdf, {mark.key: mark.said or None for mark in reversed(marks)})
+        said = {mark.key: (lies or {}).get(mark.said, mark.said) for mark in reversed(marks)}
+        font.map(builder.pdf, {key: text or None for key, text in said.items()})
     content = []
     for number, line in enumerate(lines):
         for right, up in copies:

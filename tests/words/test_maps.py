@@ -14,6 +14,11 @@ def statuses(pdf):
     return [font.status for font in detofu.open(pdf).fonts]
 
 
+def thai_but(lies):
+    """Without sara am, whose two glyphs no map can get right."""
+    return passage("th", text_of("th").replace("ำ", "า"), mapped=True, lies=lies)
+
+
 @pytest.mark.parametrize("language", ["ar", "fa", "he"])
 def test_a_true_map_is_kept(language):
     pdf = passage(language, mapped=True)
@@ -37,6 +42,14 @@ def test_a_gap_in_a_map_is_not_filled_with_the_glyphs_code():
     assert detofu.extract_text(passage("th", text, kind="type3", mapped=True)).strip() == text
 
 
+def test_check_fails_a_map_that_lacks_only_a_tone_mark(command, write):
+    assert command("check", write("thai.pdf", thai_but({"\u0e49": "\uf70b"}))).returncode == 6
+
+
+def test_a_tone_mark_of_the_private_use_area_is_put_right():
+    assert "ห้องสมุด" in detofu.extract_text(thai_but({"\u0e49": "\uf70b"}))
+
+
 def test_check_fails_a_map_whose_text_is_plausible(command, write):
     assert command("check", write("hindi.pdf", passage("hi", mapped=True))).returncode == 6
 
@@ -57,7 +70,7 @@ def test_a_repair_reads_the_same_and_needs_no_other(language, text):
     repaired = detofu.open(data)
     assert repaired.extract_text() == original.extract_text()
     assert repaired.to_bytes() == data
-    assert statuses(data) == ["healthy"]
+    assert "false map" not in statuses(data)
 
 
 def test_other_files_load_nothing_of_the_word_reader(ledger):

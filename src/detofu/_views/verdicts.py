@@ -54,14 +54,16 @@ def _of_font(font: ReadFont, trusted: bool, places: Places) -> dict[str, Any]:
 
 
 def _matters(glyph: ReadGlyph) -> bool:
-    """Is a letter, a digit or an operator wrong or unread?"""
+    """Is a letter, a vowel sign, a digit or an operator wrong or unread?"""
     given = glyph.given or ""
     if glyph.text == UNREAD:
         low, high = _SYMBOL_AREA
         return glyph.reason is not Reason.ICON and not low <= given <= high
     if is_radical_for(given, glyph.text) or glyph.text in _BULLETS:
         return False
-    return any(char.isalnum() or unicodedata.category(char) == "Sm" for char in glyph.text)
+    return any(
+        char.isalnum() or unicodedata.category(char) in ("Sm", "Mn", "Mc") for char in glyph.text
+    )
 
 
 def _cause(font: ReadFont, changed: list[ReadGlyph], trusted: bool) -> str:
