@@ -9,7 +9,7 @@ from detofu._decide.words import maps
 from detofu._decide.words.evidence import Evidence
 from detofu._decide.words.lexicon import Lexicon, Piece
 from detofu._values import NO_TEXT, Decision, Witness
-from detofu.values import UNREAD, Reason
+from detofu.values import DOUBTFUL, UNREAD, Reason
 
 _RUNNERS_UP = 3
 _FEW_LETTERS = 3
@@ -125,7 +125,9 @@ class Verdicts:
             return False
         if not part:
             return self._script.whole_glyphs or not self._joins_letters(glyph)
-        return font not in self._lettered_fonts or self._evidence.is_familiar(glyph)
+        alone = self._evidence.decisions[glyph]
+        has_no_label = alone.confidence >= DOUBTFUL and not maps.ways_of(alone.text, self._script)
+        return has_no_label or font not in self._lettered_fonts or self._evidence.is_familiar(glyph)
 
     def _joins_letters(self, glyph: int) -> bool:
         """A glyph that spells nothing may be a piece of a letter, or a kashida."""
