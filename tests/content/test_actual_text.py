@@ -103,3 +103,10 @@ def test_a_repair_takes_false_text_out_of_a_direct_property_list():
     builder.page("/Span /P BDC", builder.show(font, text), "EMC")
     with pikepdf.open(io.BytesIO(detofu.open(builder.bytes()).to_bytes())) as repaired:
         assert Name.ActualText not in repaired.pages[0].Resources.Properties.P
+
+
+def test_a_span_that_is_never_closed_swallows_nothing():
+    builder, _ = line(
+        "/Span<</ActualText(x)>>BDC (a)Tj", "/Span<</ActualText(y)>>BDC (b)Tj EMC", "(c)Tj"
+    )
+    assert detofu.extract_text(builder.bytes()) == "ayc\n\f"

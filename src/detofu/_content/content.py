@@ -134,8 +134,13 @@ class Content:
 
     def _find_spans(self, parsed: Operations, places: Ints, source: Source) -> None:
         pdf, layers = self.document.pdf, self.document.layers
-        for row in np.flatnonzero(parsed.steps == step.BEGIN_SPAN):
-            if span := spans.read(pdf, layers, source, places[row - 1] if row else 0, places[row]):
+        opens = parsed.steps == step.BEGIN_SPAN
+        depths = np.cumsum(opens * 1 - (parsed.steps == step.END_SPAN))
+        is_closed = np.minimum.accumulate(depths[::-1])[::-1] < depths
+        for row in np.flatnonzero(opens):
+            span = spans.read(pdf, layers, source, places[row - 1] if row else 0, places[row])
+            # A text whose span is never closed would stand for all the rest of the page.
+            if span and (is_closed[row] or span.hidden):
                 parsed.subjects[row] = len(self.spans)
                 self.spans.append(span)
 
