@@ -39,6 +39,11 @@ def test_the_kind_of_font_does_not_matter(kind):
     assert likeness(detofu.extract_text(passage("he", kind=kind)), text_of("he")) > 0.98
 
 
+def test_a_lam_alef_of_two_crossing_glyphs_keeps_its_order():
+    line = "لا شيء هنا ولا هناك"
+    assert line in detofu.extract_text(passage("ar", f"{text_of('ar')}\n{line}"))
+
+
 def test_kashida_is_left_out():
     stretched = text_of("ar").replace("الجديدة", "الجــديـدة").replace("الشهر", "الشــهر")
     text = detofu.extract_text(passage("ar", stretched))

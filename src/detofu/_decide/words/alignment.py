@@ -12,15 +12,18 @@ _LONGEST_PART = 8
 _SLACK = 1.3  # slots: how far off its glyph's ink a label often is
 _FARTHEST = 7
 _NO_ADVANCE = 0.02  # ems
+_TALLEST_SIGN = 0.5  # ems
 _COVERED = 0.6  # of a glyph's advance, within a wider neighbour's
 
 _Step = tuple[int, int, str, float]  # its first label, the one after its last, its part and its fit
 
 
-def glyph_order(word: Word, middles: Sequence[float], right_to_left: bool) -> list[int]:
+def glyph_order(
+    word: Word, middles: Sequence[float], heights: Sequence[float], right_to_left: bool
+) -> list[int]:
     """The word's glyphs in the order of their labels: as the script runs, a sign after its letter.
 
-    `middles` are where the glyphs' ink lies, in the word's ems.
+    `middles` are where the glyphs' ink lies, in the word's ems, and `heights` how tall it is.
     """
     spans = [
         (at.real, at.real + step) for at, step in zip(word.origins, word.advances, strict=True)
@@ -30,7 +33,9 @@ def glyph_order(word: Word, middles: Sequence[float], right_to_left: bool) -> li
     pens = [spans[at][0] for at in letters]
     if not letters or (not right_to_left and pens == sorted(pens)):
         return list(places)
-    letters = [at for at in letters if not _is_covered(at, letters, spans)]
+    # Some fonts draw lam-alef as two tall strokes, one across the other.
+    crossing = {at for at in letters if right_to_left and heights[at] > _TALLEST_SIGN}
+    letters = [at for at in letters if at in crossing or not _is_covered(at, letters, spans)]
     sign = -1 if right_to_left else 1
 
     def key(at: int) -> tuple[float, bool, int]:

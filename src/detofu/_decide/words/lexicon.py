@@ -123,4 +123,6 @@ class Lexicon:
         word, middles = self._evidence.words[number], self._evidence.ink_middles
         placed = zip(word.glyphs, word.origins, word.scales, strict=True)
         inked = [at.real + middles[glyph] * scale.real for glyph, at, scale in placed]
-        return glyph_order(word, inked, self.script.right_to_left)
+        boxes = self._evidence.seen.geometry[list(word.glyphs)]
+        heights = (boxes[:, 3] - boxes[:, 1]).tolist()
+        return glyph_order(word, inked, heights, self.script.right_to_left)
