@@ -20,7 +20,9 @@ from detofu._render import draw_glyphs
 from detofu.settings import Limits, Settings
 
 _OFF = {
-    "the font's heights, scripts and digit width": {"font_metrics": 0},
+    "the font's heights and digit width": {"font_metrics": 0},
+    "what else the font holds": {"repertoire": 0},
+    "the size and place of marks": {"marks": 0},
     "glyph order": {"glyph_order": 0},
     "the same outline in another font": {"outline": 0},
     "one glyph for each character": {"duplicate": 0},

@@ -59,16 +59,19 @@ def decided(*glyphs, apart=False, weights=FITTED, **settings):
     return _decide(drawings, sequence, Settings(**settings), weights)
 
 
-def spelt(text, drawings):
+def spelt(text, drawings, overlaid=""):
     """The text as read, and each character's decision. One without a drawing is sure."""
     chars = sorted(set(text) - {" "})
     sequence = np.array([chars.index(char) if char in chars else SPACE for char in text])
-    found = _decide([drawings.get(char) or Drawing(char) for char in chars], sequence, Settings())
+    drawn = [drawings.get(char) or Drawing(char) for char in chars]
+    found = _decide(drawn, sequence, Settings(), overlaid=set(map(chars.index, overlaid)))
     decisions = dict(zip(chars, found, strict=True))
     return "".join(decisions[char].text if char in chars else " " for char in text), decisions
 
 
-def _decide(drawings, sequence, settings, weights=FITTED):
+def _decide(drawings, sequence, settings, weights=FITTED, overlaid=()):
     uses = [drawing.use for drawing in drawings]
     facts = [FontFacts("F", embedded=True, drawable=True)] * (1 + max(use.font for use in uses))
-    return decide(facts, uses, Seen(drawings), lambda: sequence, settings, weights)
+    return decide(
+        facts, uses, Seen(drawings), lambda: sequence, settings, weights, lambda: overlaid
+    )

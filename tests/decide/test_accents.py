@@ -2,6 +2,7 @@
 
 import detofu
 from tests.builders import Builder, face
+from tests.decide.seen import Drawing, spelt
 from tests.texts import as_read
 
 
@@ -22,3 +23,8 @@ def set_as_tex_does(text):
 def test_a_mark_over_a_letter_is_an_accent_and_one_beside_it_a_quote():
     data = set_as_tex_does("L’´et´e, d´ej`a en aoˆut, Erd˝os ´etait l`a")
     assert detofu.extract_text(data) == as_read("L’été, déjà en août, Erdős était là")
+
+
+def test_a_wide_comma_that_is_set_tight_is_no_accent():
+    comma = Drawing({"、": 8, "¸": 7}, bottom=-0.1, top=0.15, advance=1)
+    assert spelt("本、日", {"、": comma}, overlaid="、")[0] == "本、日"

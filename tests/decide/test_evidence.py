@@ -1,12 +1,15 @@
 """For each kind of evidence, a glyph that only it puts right."""
 
+import math
 from dataclasses import fields, replace
 
 import pytest
 
+from detofu._decide.evidence import font_metrics, marks, repertoire, shapes
 from detofu._decide.tuning import FITTED, Weights
 from detofu._values import Claim, Witness
-from tests.decide.seen import Drawing, decided
+from tests.decide.seen import Drawing, decided, spelt
+from tests.texts import JAPANESE
 
 # By weight: the true text of the first glyph, the glyphs, and whether they stand apart.
 CASES = {
@@ -48,6 +51,39 @@ def test_a_glyph_is_right_with_the_evidence_and_wrong_without(weight):
     truth, glyphs, apart = CASES[weight]
     assert decided(*glyphs, apart=apart)[0].text == truth
     assert decided(*glyphs, apart=apart, weights=replace(FITTED, **{weight: 0}))[0].text != truth
+
+
+# By the constant that sets its strength: its module, a text, and the drawing and truth of its _.
+DETAILS = {
+    "_BARE_ONE": (marks, "_ cat", Drawing({"l": 8.5, "1": 8}, right=0.1, advance=0.55), "1"),
+    "_AMONG_DIGITS": (repertoire, "2 7 3 _", Drawing({"〇": 16, "0": 8}), "0"),
+    "_AMONG_CAPITALS": (repertoire, "B D G R _", Drawing({"l": 9.5, "I": 8}), "I"),
+    "_PER_LETTER": (repertoire, "жёлтый дождь _", Drawing({"n": 9.5, "п": 8}), "п"),
+    "_STRAY_ALPHABET": (
+        repertoire,
+        "a quick brown fox jumped over LZY BIG DUCK Δ_Σ",
+        Drawing({"A": 8, "Α": 8}),
+        "A",
+    ),
+    "_NARROW_O": (font_metrics, "bad _", Drawing({"0": 9, "O": 8}), "O"),
+    "_IN_LINE": (font_metrics, "B D _", Drawing({"!": 11, "I": 8}), "I"),
+    "_NOT_A_BAR": (font_metrics, "bad _", Drawing({"|": 11.5, "l": 8}), "l"),
+}
+
+
+@pytest.mark.parametrize("constant", DETAILS)
+def test_each_detail_puts_a_glyph_right(constant, monkeypatch):
+    module, text, drawing, truth = DETAILS[constant]
+    assert spelt(text, {"_": drawing})[1]["_"].text == truth
+    monkeypatch.setattr(module, constant, 0)
+    assert spelt(text, {"_": drawing})[1]["_"].text != truth
+
+
+def test_a_large_font_with_no_other_vertical_form_is_taken_to_have_none(monkeypatch):
+    text, numeral = f"{JAPANESE} _".replace("\n", " "), Drawing({("=", "turned"): 9.2, "Ⅱ": 8})
+    assert spelt(text, {"_": numeral})[1]["_"].text == "Ⅱ"
+    monkeypatch.setattr(shapes, "_LARGE_FONT", math.inf)
+    assert spelt(text, {"_": numeral})[1]["_"].text != "Ⅱ"
 
 
 def test_a_claim_settles_a_close_call():

@@ -1,5 +1,7 @@
 """Glyphs that their shapes alone do not settle."""
 
+from dataclasses import replace
+
 import pytest
 
 from detofu.values import DOUBTFUL
@@ -68,6 +70,14 @@ def test_a_tiny_subset_takes_its_case_from_the_text_around(top, meant):
         "2": Drawing({"o": 6, "O": 5.5}, font=1, top=top),
     }
     assert spelt("Barn 122 Hem", around | subset)[0] == f"Barn {meant} Hem"
+
+
+def test_the_text_around_lends_its_heights_as_they_were_drawn():
+    around = digits("aemnr", top=0.55, advance=0.75) | digits("BH", top=0.72, advance=0.75)
+    for enlarged in around.values():
+        enlarged.use = replace(enlarged.use, advance=0.6)
+    subset = {"1": Drawing({"s": 6, "S": 6}, font=1, top=0.58)}
+    assert spelt("Barn 1 Hem", around | subset)[0] == "Barn S Hem"
 
 
 def test_low_capitals_with_nothing_taller_are_not_small_ones():

@@ -35,6 +35,7 @@ _THICKEST_BAR = 0.28  # ems
 _VOICING, _VOICED = {"゛": "\u3099", "゜": "\u309a"}, 14.0  # nats
 # To the language model an accent is far rarer than the quote or the degree that it looks like.
 _ACCENTS, _OVER_A_LETTER = frozenset("`´ˆ˜¯˘˙¨˚˝ˇ¸˛"), 14.0  # nats
+_WIDEST_ACCENT = 0.75  # ems of advance
 _MARKS = frozenset({*_WIDTHS, *_DASHES, *_VOICING, *_ACCENTS, "1", ".", "一"})
 
 
@@ -61,8 +62,9 @@ class Marks:
 
     def _support(self, glyph: int, candidate: Candidate, has_ideographs: bool) -> float:
         text = candidate.text
-        if text in _ACCENTS:
-            return _OVER_A_LETTER if glyph in self._overlaid else 0
+        if text in _ACCENTS:  # the wide stops of East Asia overlap too, where they are set tight
+            is_narrow = self._geometry[glyph, 4] < _WIDEST_ACCENT
+            return _OVER_A_LETTER if is_narrow and glyph in self._overlaid else 0
         if text in _VOICING:
             return _VOICED if self._voices(glyph, _VOICING[text]) else 0
         left, bottom, right, top, advance = self._geometry[glyph].tolist()
