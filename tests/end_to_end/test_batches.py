@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import psutil
 import pytest
@@ -109,7 +110,10 @@ def busy(write, tmp_path):
         write(f"in/{name}.pdf", broken("serif", FIGURES))
     endless(tmp_path / "in/b.pdf")
     arguments = [sys.executable, "-m", "detofu", "text", "in", "--output-dir", "out"]
-    with subprocess.Popen(arguments, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as run:
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # even in a background job
+    with subprocess.Popen(
+        arguments, cwd=tmp_path, stderr=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c
+    ) as run:
         while not (tmp_path / "out/a.txt").exists():
             assert run.poll() is None
             time.sleep(0.05)

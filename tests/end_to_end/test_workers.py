@@ -3,7 +3,7 @@
 import os
 import signal
 import sys
-import threading
+import time
 from multiprocessing import active_children
 from multiprocessing.connection import Connection
 
@@ -33,8 +33,9 @@ def perform(_, task):
             os.write(pipe.fileno(), b"\x00\x10\x00\x00half")
         )
     if task.name == "grows":
-        KEPT.append(b"x" * (300 << 20))
-        threading.Event().wait()
+        while True:
+            KEPT.append(b"x" * (20 << 20))
+            time.sleep(0.02)
     return Outcome(task.name.encode())
 
 
