@@ -55,6 +55,9 @@ class WordReading:
                 self.decisions[glyph] = Decision(UNREAD, 0, Reason.UNKNOWN_SHAPE)
             elif style in self._verdicts:
                 self.decisions[glyph] = self._verdicts[style].decisions.get(glyph, alone)
+        for verdicts in self._verdicts.values():
+            for glyph in verdicts.spacers():
+                self.decisions[glyph] = Decision("", 1, Reason.CONTEXT)
 
     def spans(self, decisions: list[Decision]) -> tuple[list[PageMarks], list[list[Span]]]:
         """The pages, with their /ActualText judged, and the spans of each.

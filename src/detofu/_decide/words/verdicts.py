@@ -13,6 +13,7 @@ from detofu.values import DOUBTFUL, UNREAD, Reason
 
 _RUNNERS_UP = 3
 _FEW_LETTERS = 3
+_NARROWEST_SPACE = 0.12  # ems
 _USUAL = 0.9  # the share of a glyph's words from which its text is owed to its shape alone
 
 
@@ -48,6 +49,19 @@ class Verdicts:
             return self.lexicon.glyphs
         return self._left_alone | (self._standing - self._varying)
 
+    def spacers(self) -> list[int]:
+        """Legacy fonts put narrow blanks between the pieces of a word, which are no spaces."""
+        if self._script.right_to_left:  # where a true space may be as narrow
+            return []
+        return [
+            glyph
+            for glyph, use in enumerate(self._evidence.glyphs)
+            if use.font in self.false_fonts
+            and 0 < use.advance < _NARROWEST_SPACE
+            and glyph not in self._evidence.ink_middles
+            and self._evidence.decisions[glyph].text.isspace()
+        ]
+
     def is_recovered(self, glyph: int) -> bool:
         """Is its font's text ours, and not the producer's?"""
         font = self._evidence.font(glyph)
@@ -66,7 +80,7 @@ class Verdicts:
             if may_vary and font not in self.lexicon.claims.fonts | self._sound_fonts:
                 return piece  # as a colon serves for a visarga
             part = decision.text
-        elif glyph in self._varying and may_vary:
+        elif glyph in self._varying and (may_vary or not (is_whole or piece.part)):
             return piece
         elif glyph in self._standing:
             part = self._claimed_part(glyph, decision.text)
