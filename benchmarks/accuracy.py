@@ -35,6 +35,7 @@ def _report_characters(suite: str, corpus: Path, work: Path) -> None:
     rows = (_character_row(*pair) for pair in sums.items())
     print_table(suite, [*head, "`check` exits 6"], rows)
     t = sums["all"]
+    print(f"\nNot counted as missed, since no viewer shows them: {t['unseen'] / t['chars']:.3%}.")
     if suite == "shuffled":
         sure, wrong = t["sure"] / t["aligned"], t["sure_wrong"] / t["sure"]
         print(f"\nAt 0.99 or more: {sure:.1%} of characters, {wrong:.3%} of them wrong.")
@@ -79,8 +80,8 @@ def _text(document: detofu.Document) -> str:
 
 def _characters(suite: str, work: Path, entry: Entry) -> Counter:
     given, truth = prepared(entry.path, suite, work), scoring.pdfium_text(entry.path)
-    document = detofu.open(given)
-    row = Counter(scoring.compare(truth, _text(document)))
+    document, unseen = detofu.open(given), scoring.unseen_text(entry.path)
+    row = Counter(scoring.compare(truth, _text(document), unseen))
     row["flagged"] = int(verdict("", document)["broken"])
     row["garbled"] = (
         scoring.compare(truth, scoring.pdfium_text(given))["missed"] > row["chars"] / 100
@@ -88,7 +89,7 @@ def _characters(suite: str, work: Path, entry: Entry) -> Counter:
     row["caught"] = row["flagged"] and row["garbled"]
     if suite == "shuffled":
         row.update(_confidence(document, detofu.open(entry.path, trust_maps=True)))
-    elif suite == "healthy":
+    elif suite == "healthy" and not row["unseen"]:
         row.update(scoring.compare_flow(entry.path, _text(document)))
     return row
 

@@ -66,10 +66,11 @@ def report(corpus: Path, work: Path) -> None:
 
 
 def _missed(suite: str, work: Path, entry: Entry) -> dict[str, int]:
-    truth, row = scoring.pdfium_text(entry.path), {}
+    truth, unseen, row = scoring.pdfium_text(entry.path), scoring.unseen_text(entry.path), {}
     weights = [replace(FITTED, **off) for off in _ABLATIONS.values()]
     with pikepdf.open(prepared(entry.path, suite, work)) as pdf:
         for name, reading in zip(_ABLATIONS, readings(pdf, weights), strict=True):
-            score = scoring.compare(truth, "\f".join(page.plain() for page in reading.pages))
+            text = "\f".join(page.plain() for page in reading.pages)
+            score = scoring.compare(truth, text, unseen)
             row |= {name: score["missed"], "chars": score["chars"]}
     return row

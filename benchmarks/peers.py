@@ -16,7 +16,8 @@ _FEWEST_CHARACTERS = 100
 def report(corpus: Path, work: Path, figures: Path) -> None:
     missed, seconds = defaultdict(list), defaultdict(list)
     for entry in entries(corpus, "healthy")[::_EVERY]:
-        truth = scoring.pdfium_text(_first_page(entry.path, work / "original.pdf"))
+        original = _first_page(entry.path, work / "original.pdf")
+        truth, unseen = scoring.pdfium_text(original), scoring.unseen_text(original)
         if len(truth) < _FEWEST_CHARACTERS:
             continue
         page = _first_page(prepared(entry.path, "shuffled", work), work / "page.pdf")
@@ -29,7 +30,7 @@ def report(corpus: Path, work: Path, figures: Path) -> None:
         }
         for name, command in commands.items():
             done = tools.run(command)
-            score = scoring.compare(truth, done.output)
+            score = scoring.compare(truth, done.output, unseen)
             missed[name].append((score["missed"], score["chars"]))
             seconds[name].append(done.seconds)
     points = {

@@ -5,8 +5,12 @@ import unicodedata
 from collections import Counter
 from pathlib import Path
 
+import pikepdf
 import pypdfium2 as pdfium
 from pdfminer.high_level import extract_text
+
+from detofu._pipeline import survey
+from detofu.settings import Limits
 
 # Characters that fonts draw alike and that producers map at will. Applied after NFKC.
 ALIKE = str.maketrans(
@@ -30,15 +34,24 @@ def pdfium_text(path: Path, password: str | None = None) -> str:
         return "\n".join(page.get_textpage().get_text_range() for page in pdf)
 
 
-def compare(truth: str, output: str) -> dict[str, int]:
+def unseen_text(path: Path) -> str:
+    """What PDFium gives although no viewer shows it, since it is clipped away or switched off."""
+    with pikepdf.open(path) as pdf:
+        found = survey(pdf, range(1, len(pdf.pages) + 1), Limits())
+    claims = (found.glyphs[glyph].given for marks in found.hidden for glyph in marks.glyphs)
+    return "".join(claim.text for claim in claims if claim)
+
+
+def compare(truth: str, output: str, unseen: str = "") -> dict[str, int]:
     """Compare as bags, so that reading order and layout do not count for or against a tool."""
     want, got = (Counter(filter(known, fold(text))) for text in (truth, output))
     unknown_in_truth = sum(not known(c) and not c.isspace() for c in truth)
-    missed, extra = want - got, got - want
+    missed, extra = want - got - Counter(fold(unseen)), got - want
     words, got_words = (Counter(re.findall(r"[^\W\d_]{2,}", fold(t))) for t in (truth, output))
     return {
         "chars": want.total(),
         "missed": missed.total(),
+        "unseen": (want - got).total() - missed.total(),
         "wrong": max(0, extra.total() - unknown_in_truth),
         "digits": sum(want[d] for d in "0123456789"),
         "digits_missed": sum(missed[d] for d in "0123456789"),
