@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 import torch
 
-from detofu._classify import recogniser
+from detofu._classify.recogniser import FOLDER
 from detofu._decide.language import ngrams
 from training import characters, drawings, languages, measure, sources
 from training.batches import Batches
@@ -30,12 +30,11 @@ def main(work: Path, steps: int, head_start: Path | None) -> None:
     examples = drawings.load(work, shapes)
     batches = Batches(examples, shapes, weights)
     encoder, prototypes = fit(batches, shapes, weights, steps, work / "checkpoint.pt", head_start)
-    folder = recogniser.FOLDER
-    export_shapes(prototypes, shapes, examples, weights, folder)
-    export_encoder(encoder, batches, folder / "network.onnx")
-    quick = distil((folder / "network.onnx").read_bytes(), batches, work / "quick.pt")
-    export_encoder(quick, batches, folder / "quick.onnx")
-    measure.report(folder, drawings.load(work, shapes, held_out=True), shapes, weights)
+    export_shapes(prototypes, shapes, examples, weights, FOLDER)
+    export_encoder(encoder, batches, FOLDER / "network.onnx")
+    quick = distil((FOLDER / "network.onnx").read_bytes(), batches, work / "quick.pt")
+    export_encoder(quick, batches, FOLDER / "quick.onnx")
+    measure.report(FOLDER, drawings.load(work, shapes, held_out=True), shapes, weights)
     languages.build(shapes, work, ngrams.FOLDER)
     rebuild.train(work)
 
