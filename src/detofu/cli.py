@@ -14,7 +14,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, _leave)
     if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:  # as it is in a background job
         signal.signal(signal.SIGINT, _leave)
-    gc.set_threshold(100_000)  # imports and long files make many objects, and few cycles
+    gc.set_threshold(500_000)  # imports and long files make many objects, and few cycles
     from detofu._cli import program  # only now, since Ctrl-C may come during the imports
 
     program.run()

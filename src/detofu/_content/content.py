@@ -93,7 +93,7 @@ class Content:
     ) -> Operations:
         streams, content, tokens = own.decoded.streams, own.decoded.content, own.tokens
         self.damaged |= own.decoded.damaged
-        has_spans = b"BDC" in content
+        has_spans = tokens.count(b"BDC") > 0
         speakers = self.document.structure.speakers(owner) if has_spans else {}
         replaces = has_spans and bool(
             speakers or b"/ActualText" in content or _has_named_text(resources)

@@ -1,5 +1,6 @@
 """One worker process, whose time and memory are watched from outside."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -115,5 +116,8 @@ def _serve(job: Job, pipe: Connection, cores: int) -> None:
     # Having freed such a block, glibc keeps smaller ones, and does not map each array anew.
     bytes(_LARGEST_KEPT_BLOCK)
     with suppress(EOFError, OSError):
+        task = pipe.recv()
         while True:
-            pipe.send(perform(job, pipe.recv()))
+            pipe.send(perform(job, task))
+            task = pipe.recv()
+            gc.collect(0)  # the last document, whose parts refer to each other
