@@ -6,6 +6,10 @@ from difflib import SequenceMatcher
 import pytest
 
 import detofu
+from detofu._decide import decide
+from detofu._decide.words.verdicts import Verdicts
+from detofu._values import Decision
+from detofu.values import UNREAD
 from tests.words.passages import passage, text_of
 
 # Words that each show a rule of their script.
@@ -91,3 +95,14 @@ def test_every_word_of_low_confidence_is_warned_of(language):
     warned = [each for each in document.findings if each.kind.startswith(("doubtful", "unread"))]
     assert sum(finding.count for finding in warned) >= len(doubtful)
     assert bool(warned) == bool(doubtful)
+
+
+def test_a_sign_that_was_taken_for_a_foreign_letter_is_given_as_doubtful(monkeypatch):
+    def suspicious(*arguments):
+        unknown = Decision(UNREAD, 0, detofu.Reason.UNKNOWN_SHAPE)
+        return [unknown if each.text == "…" else each for each in decide(*arguments)]
+
+    monkeypatch.setattr("detofu._pipeline.decide", suspicious)
+    monkeypatch.setattr(Verdicts, "_is_left_alone", lambda *_: True)
+    document = detofu.open(passage("he", f"{text_of('he')} …"))
+    assert "…" in [glyph.text for glyph in document.fonts[0].uncertain]

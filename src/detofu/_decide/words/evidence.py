@@ -8,7 +8,7 @@ from detofu._word_values import Showing, Word
 from detofu.settings import Settings
 from detofu.values import Reason
 
-_CLEAR_SHAPE = 4.5  # the glyph recogniser's log likelihood, from which it knows a sign or a digit
+CLEAR_SHAPE = 4.5  # the glyph recogniser's log likelihood, from which it knows a sign or a digit
 _NEAR_BEST = 1.5
 
 
@@ -53,4 +53,4 @@ class Evidence:
         likelihood = self.seen.likelihood(glyph, self.decisions[glyph].text)
         if best is None or not best.text or likelihood is None:
             return False
-        return likelihood > max(_CLEAR_SHAPE, best.likelihood - _NEAR_BEST)
+        return likelihood > max(CLEAR_SHAPE, best.likelihood - _NEAR_BEST)

@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from detofu._decide.texts import is_meaningful
 from detofu._decide.words import maps
-from detofu._decide.words.evidence import Evidence
+from detofu._decide.words.evidence import CLEAR_SHAPE, Evidence
 from detofu._decide.words.lexicon import Lexicon, Piece
 from detofu._values import NO_TEXT, Decision, Witness
 from detofu.values import DOUBTFUL, UNREAD, Reason
 
 _RUNNERS_UP = 3
 _FEW_LETTERS = 3
+_OVERLOOKED_SIGN = 0.6  # the confidence in one that the word reader did not see
 _NARROWEST_SPACE = 0.12  # ems
 _USUAL = 0.9  # the share of a glyph's words from which its text is owed to its shape alone
 
@@ -99,10 +100,20 @@ class Verdicts:
         if given == NO_TEXT:
             return Decision(NO_TEXT, 1, Reason.KEPT)
         if glyph in self._left_alone:
-            return self._evidence.decisions[glyph]
+            return self._as_alone(glyph)
         if given and glyph in self._standing:
             return self._as_claimed(glyph, given)
         return self._as_read(glyph)
+
+    def _as_alone(self, glyph: int) -> Decision:
+        """Among foreign letters, a stop or a quotation mark was suspected of being one of them."""
+        alone, best = self._evidence.decisions[glyph], self._evidence.seen.best(glyph)
+        if alone.reason is Reason.UNKNOWN_SHAPE and self._script.whole_glyphs and best:
+            is_clear = best.likelihood > CLEAR_SHAPE
+            is_sign = len(best.text) == 1 and unicodedata.category(best.text).startswith("P")
+            if is_clear and is_sign and self._evidence.settings.min_confidence <= _OVERLOOKED_SIGN:
+                return Decision(best.text, _OVERLOOKED_SIGN, Reason.SHAPE)
+        return alone
 
     def _as_claimed(self, glyph: int, text: str) -> Decision:
         """Recovered text is spelt one way throughout, with the true entries of its false map."""
