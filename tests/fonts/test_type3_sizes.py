@@ -1,9 +1,12 @@
 """Type 3 fonts have no em, and nothing that they say of their size need be true."""
 
+import pikepdf
 import pytest
+from fontTools.agl import UV2AGL
 from pikepdf import Name
 
 import detofu
+from detofu._pdf.objects import differences
 from tests.builders import Builder, face
 from tests.texts import ENGLISH, as_read
 
@@ -70,3 +73,14 @@ def test_glyphs_of_many_sizes_gathered_into_two_fonts():
             x += face("serif")[char].advance * size / 1000
     builder.page("BT", *shown, "ET")
     assert detofu.extract_text(builder.bytes()) == as_read("\n".join(line for line, _ in lines))
+
+
+def test_glyphs_that_only_a_base_encoding_names_are_drawn():
+    text = "Amount in EUR"
+    builder, font = Builder.of("serif", text, "type3", codes={char: ord(char) for char in text})
+    names, procedures = differences(font.dictionary), font.dictionary.CharProcs
+    font.dictionary.CharProcs = pikepdf.Dictionary(
+        {f"/{UV2AGL[code[0]]}": procedures[name] for code, name in names.items()}
+    )
+    font.dictionary.Encoding = pikepdf.Name.WinAnsiEncoding
+    assert detofu.extract_text(builder.bytes()) == f"{text}\n\f"

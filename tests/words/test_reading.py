@@ -6,9 +6,10 @@ from difflib import SequenceMatcher
 import pytest
 
 import detofu
+from detofu._classify import Recognition
 from detofu._decide import decide
 from detofu._decide.words.verdicts import Verdicts
-from detofu._values import Decision
+from detofu._values import Decision, Guess
 from detofu.values import UNREAD
 from tests.words.passages import passage, text_of
 
@@ -98,11 +99,19 @@ def test_every_word_of_low_confidence_is_warned_of(language):
 
 
 def test_a_sign_that_was_taken_for_a_foreign_letter_is_given_as_doubtful(monkeypatch):
-    def suspicious(*arguments):
+    """The face has no signs, so its 5 stands in for one."""
+    best = Recognition.best
+
+    def sign(seen, glyph):
+        guess = best(seen, glyph)
+        return Guess("„", guess.likelihood) if guess and guess.text == "5" else guess
+
+    def suspicious(*arguments, **options):
         unknown = Decision(UNREAD, 0, detofu.Reason.UNKNOWN_SHAPE)
-        return [unknown if each.text == "…" else each for each in decide(*arguments)]
+        found = decide(*arguments, **options)
+        monkeypatch.setattr(Recognition, "best", sign)
+        return [unknown if each.text == "5" else each for each in found]
 
     monkeypatch.setattr("detofu._pipeline.decide", suspicious)
-    monkeypatch.setattr(Verdicts, "_is_left_alone", lambda *_: True)
-    document = detofu.open(passage("he", f"{text_of('he')} …"))
-    assert "…" in [glyph.text for glyph in document.fonts[0].uncertain]
+    monkeypatch.setattr(Verdicts, "_is_left_alone", lambda self, g: self.lexicon.usual[g] == "5")
+    assert "„" in [glyph.text for glyph in detofu.open(passage("he")).fonts[0].uncertain]

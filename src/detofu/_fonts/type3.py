@@ -33,6 +33,8 @@ def drawable_copy(pdf: pikepdf.Pdf, font: Font) -> pikepdf.Object:
         objects.child(font.dictionary, Name.CharProcs),
     )
     streams = {names[code]: procedures.get(names[code]) for code in font.numbers if code in names}
+    if len(names.keys() & font.numbers) < len(font.numbers):  # a base encoding names the others
+        streams |= {Name(key): stream for key, stream in procedures.items() if key.isascii()}
     contents = {name: objects.data(stream) for name, stream in streams.items()}
     copy = font.dictionary.copy()
     copy.Resources = _resources(font, list(contents.values()))

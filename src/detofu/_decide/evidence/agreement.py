@@ -110,7 +110,8 @@ class Agreement:
         if _is_foreign(text):
             another_script = not best.text and best.likelihood > self._seen.thresholds.clear
             return self._shows_foreign_script and not another_script
-        if text.isascii() and text.isdecimal():  # Persian fonts draw their own digits for ours
+        if text.isdecimal() and (text.isascii() or is_ideographic(text[0])):
+            # Persian fonts draw their own digits for ours.
             return self._right_to_left and not (clear and best.text.isalnum())
         if self._witness is not Witness.MAP and text <= "\xff":  # a legacy font's posing
             return False
