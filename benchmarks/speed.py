@@ -1,6 +1,7 @@
 """Speed and memory, as ratios to a peer in the same run."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pikepdf
@@ -38,7 +39,7 @@ def _long_file(long: Path, stripped: Path) -> list[_Row]:
     pages = broken.output.count("\f")
     sample = [1 + pages * (2 * n + 1) // (2 * _OCR_PAGES) for n in range(_OCR_PAGES)]
     ocr = tools.run(tools.tesseract(stripped, "ja", sample))
-    ocr = Run("", ocr.seconds / _OCR_PAGES * pages, ocr.peak_mb)
+    ocr = replace(ocr, seconds=ocr.seconds / _OCR_PAGES * pages)
     return [
         ("Tesseract at 300 dpi on the long file, stripped", "detofu", ocr, broken),
         ("detofu on the long file, stripped", "pypdfium2 on the original", broken, plain),
