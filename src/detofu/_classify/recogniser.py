@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from detofu._classify import runtime
+from detofu._io.cores import in_threads
 from detofu._values import Floats, Ints, Thresholds
 from detofu.errors import ModelError
 
@@ -77,7 +78,7 @@ class Recogniser:
         keys = [p.tobytes() + g.tobytes() for p, g in zip(pictures, geometry, strict=True)]
         if new := {key: row for row, key in enumerate(keys) if key not in known}:
             rows = list(new.values())
-            embeddings = _embed(self._full, pictures[rows], geometry[rows])
+            [embeddings] = _run(self._full, pictures=pictures[rows], geometry=geometry[rows])
             known.update(zip(new, self._nearest(embeddings), strict=True))
         return [known[key] for key in keys]
 
@@ -88,7 +89,7 @@ class Recogniser:
 
         The quick network compares a drawing only with that shape and those most like it.
         """
-        embeddings = _embed(self._quick, pictures, geometry)
+        [embeddings] = _run(self._quick, pictures=pictures, geometry=geometry)
         shapes = np.column_stack([claimed, self._rivals[claimed]])
         prototypes = self._prototypes.take(shapes, axis=1).astype(np.float32).transpose(1, 0, 2)
         fits = (embeddings[:, None] @ prototypes)[:, 0] * self._scales[shapes] - self._odd_level
@@ -98,10 +99,8 @@ class Recogniser:
         return dict(zip(rows.tolist(), sights, strict=True))
 
     def _nearest(self, embeddings: Floats) -> Iterator[Sight]:
-        for rows in _batches(len(embeddings)):
-            shapes, fits = self._search.run(None, {"embeddings": embeddings[rows]})
-            likelihoods = fits - self._odd_level
-            yield from map(Sight, embeddings[rows], shapes.tolist(), likelihoods.tolist())
+        shapes, fits = _run(self._search, embeddings=embeddings)
+        return map(Sight, embeddings, shapes.tolist(), (fits - self._odd_level).tolist())
 
     @cached_property
     def _full(self) -> Any:
@@ -120,14 +119,16 @@ class Recogniser:
             return runtime.session((self._folder / name).read_bytes(), **constants)
 
 
-def _embed(network: Any, pictures: NDArray[np.uint8], geometry: Floats) -> Floats:
-    batches = _batches(len(pictures))
-    inputs = ({"pictures": pictures[rows], "geometry": geometry[rows]} for rows in batches)
-    return np.concatenate([network.run(None, each)[0] for each in inputs])
+def _run(network: Any, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
+    """Every input and output has a row for each drawing."""
 
+    def batch(start: int) -> Any:
+        rows = slice(start, start + _BATCH)
+        return network.run(None, {name: column[rows] for name, column in inputs.items()})
 
-def _batches(count: int) -> Iterator[slice]:
-    return (slice(at, at + _BATCH) for at in range(0, count, _BATCH))
+    count = min(map(len, inputs.values()))
+    outputs = in_threads(batch, range(0, count, _BATCH))
+    return list(map(np.concatenate, zip(*outputs, strict=True)))
 
 
 @cache

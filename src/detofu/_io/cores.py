@@ -9,7 +9,7 @@ import signal
 import sys
 import threading
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from itertools import pairwise
@@ -26,14 +26,22 @@ CAN_FORK = sys.platform == "linux"  # elsewhere the system's libraries do not su
 _PR_SET_PDEATHSIG = 1  # see prctl(2)
 
 
-def spread(work: Callable[[_Item], _Answer], items: Sequence[_Item], least: int) -> list[_Answer]:
-    """As `map`, for work without side effects. Each core gets at least `least` items."""
+def spread(
+    work: Callable[[Sequence[_Item]], Iterable[_Answer]], items: Sequence[_Item], least: int
+) -> list[_Answer]:
+    """As `work(items)`, for work without side effects. Each core gets at least `least` items."""
+    with shared_out(lambda share: list(work(share)), items, least) as shares:
+        return [answer for share, answers in shares for answer in answers or work(share)]
 
-    def whole(share: Sequence[_Item]) -> list[_Answer]:
-        return list(map(work, share))
 
-    with shared_out(whole, items, least) as shares:
-        return [answer for share, answers in shares for answer in answers or whole(share)]
+def in_threads(work: Callable[[_Item], _Answer], items: Sequence[_Item]) -> list[_Answer]:
+    """As `map`, for work in a library that lets other threads run. They end before any fork."""
+    if (count := min(CORES.get(), len(items))) < 2:
+        return list(map(work, items))
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(count) as threads:
+        return list(threads.map(work, items))
 
 
 @contextmanager

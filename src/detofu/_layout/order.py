@@ -34,7 +34,7 @@ _RUNS_AT_ONCE = 128  # compared with all the others
 
 def arrange(pages: list[PageMarks]) -> list[Flow]:
     groups = list(batches(pages, lambda page: len(page.glyphs), _MARKS_AT_ONCE))
-    return list(chain(*spread(lambda group: list(_flows(group)), groups, _BATCHES_FOR_A_CORE)))
+    return spread(lambda share: chain(*map(_flows, share)), groups, _BATCHES_FOR_A_CORE)
 
 
 def arrange_in_groups(page: PageMarks, groups: Ints) -> Flow:

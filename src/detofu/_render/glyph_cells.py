@@ -1,11 +1,13 @@
 """Draw a font's glyphs on specimen pages, so that codes become shapes just as in a viewer."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 import pikepdf
 from numpy.typing import NDArray
 
+from detofu._io.cores import spread
 from detofu._pdf import pdfium
 from detofu._render.framing import SIDE, frame
 from detofu._values import Bools, Ints
@@ -14,27 +16,38 @@ from detofu._values import Bools, Ints
 EM = 72
 ORIGIN_X, BASELINE = 48, 96  # from a cell's left and top
 _CELL_WIDTH, _CELL_HEIGHT = 200, 176  # multiples of 8
-_CELLS_PER_PAGE = 64
+_CELLS_PER_PAGE, _PAGES_FOR_A_CORE = 64, 3
 _FAINTEST_INK = 40
+
+_Framed = tuple[NDArray[np.uint8], NDArray[np.float32]]
 
 
 def draw(
     font: pikepdf.Object, codes: Sequence[bytes], *, scale: float = 1, mirrored: bool = False
-) -> tuple[NDArray[np.uint8], NDArray[np.float32]]:
+) -> _Framed:
     """Return each code's framed picture, and its ink box in ems (all zero if it has no ink).
 
     `scale` is the font size at which one em is one unit; only Type 3 fonts need it.
     """
-    pictures = np.zeros((len(codes), SIDE, SIDE), np.uint8)
-    boxes = np.zeros((len(codes), 4), np.float32)
-    for number, page in enumerate(cells(font, codes, scale=scale, mirrored=mirrored)):
-        inked, extents = _extents(page)
-        crops = np.column_stack([inked, extents]).tolist()
-        inks = [page[cell, top:bottom, left:right] for cell, left, bottom, right, top in crops]
-        rows = number * _CELLS_PER_PAGE + inked
-        pictures[rows] = frame(inks)
-        boxes[rows, 0::2] = extents[:, 0::2] - ORIGIN_X
-        boxes[rows, 1::2] = BASELINE - extents[:, 1::2]
+
+    def drawn(columns: Sequence[Sequence[bytes]]) -> Iterator[_Framed]:
+        return map(_framed, cells(font, list(chain(*columns)), scale=scale, mirrored=mirrored))
+
+    if not codes:
+        return np.zeros((0, SIDE, SIDE), np.uint8), np.zeros((0, 4), np.float32)
+    pictures, boxes = zip(*spread(drawn, _columns(codes), _PAGES_FOR_A_CORE), strict=True)
+    return np.concatenate(pictures), np.concatenate(boxes)
+
+
+def _framed(page: NDArray[np.uint8]) -> _Framed:
+    pictures = np.zeros((len(page), SIDE, SIDE), np.uint8)
+    boxes = np.zeros((len(page), 4), np.float32)
+    inked, extents = _extents(page)
+    crops = np.column_stack([inked, extents]).tolist()
+    inks = [page[cell, top:bottom, left:right] for cell, left, bottom, right, top in crops]
+    pictures[inked] = frame(inks)
+    boxes[inked, 0::2] = extents[:, 0::2] - ORIGIN_X
+    boxes[inked, 1::2] = BASELINE - extents[:, 1::2]
     return pictures, boxes / np.float32(EM)
 
 
@@ -72,14 +85,17 @@ def _ends(rows: Bools) -> tuple[Ints, Ints]:
     return rows.argmax(axis=1), rows.shape[1] - 1 - rows[:, ::-1].argmax(axis=1)
 
 
+def _columns(codes: Sequence[bytes]) -> list[Sequence[bytes]]:
+    return [codes[at : at + _CELLS_PER_PAGE] for at in range(0, len(codes), _CELLS_PER_PAGE)]
+
+
 def _pages(
     codes: Sequence[bytes], scale: float, mirrored: bool
 ) -> Iterator[tuple[tuple[int, int], str]]:
     """Each page is one column of cells, with a glyph clipped to each cell."""
     size = EM * scale
     matrix = f"{size:f} 0 0 {-size if mirrored else size:f} {ORIGIN_X}"
-    for start in range(0, len(codes), _CELLS_PER_PAGE):
-        column = codes[start : start + _CELLS_PER_PAGE]
+    for column in _columns(codes):
         shown = (
             f"q 0 {row * _CELL_HEIGHT} {_CELL_WIDTH} {_CELL_HEIGHT} re W n BT /F 1 Tf "
             f"{matrix} {(row + 1) * _CELL_HEIGHT - BASELINE} Tm <{code.hex()}> Tj ET Q"
