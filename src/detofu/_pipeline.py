@@ -88,7 +88,7 @@ def read(
         seen,
         lambda: reading_sequence(found.pages + found.hidden, flows + arrange(found.hidden)),
         settings,
-        overlaid=lambda: overlaid(found.pages, flows),
+        overlaid=lambda: overlaid(found.pages, flows, seen.geometry[:, 3]),
     )
     words = None
     if telling := telling_glyphs(facts, found.glyphs, seen):

@@ -1,6 +1,11 @@
 """Accents that TeX sets apart, in a font that does not say what they are."""
 
+from unittest import mock
+
+import pytest
+
 import detofu
+from detofu._decide import decide
 from tests.builders import Builder, face
 from tests.decide.seen import Drawing, spelt
 from tests.texts import as_read
@@ -28,3 +33,15 @@ def test_a_mark_over_a_letter_is_an_accent_and_one_beside_it_a_quote():
 def test_a_wide_comma_that_is_set_tight_is_no_accent():
     comma = Drawing({"、": 8, "¸": 7}, bottom=-0.1, top=0.15, advance=1)
     assert spelt("本、日", {"、": comma}, overlaid="、")[0] == "本、日"
+
+
+@pytest.mark.parametrize(("under", "is_accent"), [("o", True), (",", False), (".", False)])
+def test_a_stop_that_is_tucked_under_a_quote_does_not_make_that_an_accent(under, is_accent):
+    builder = Builder()
+    font = builder.font("serif", f"May”{under}", "cff")
+    shown = f"{font.string('May”')} 350 {font.string(under)}"
+    builder.page(f"BT {font.resource} 10 Tf 40 700 Td [{shown}] TJ ET")
+    with mock.patch("detofu._pipeline.decide", wraps=decide) as deciding:
+        detofu.open(builder.bytes())
+    quote = len("May")
+    assert (quote in deciding.call_args.kwargs["overlaid"]()) == is_accent

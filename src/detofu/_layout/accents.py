@@ -22,6 +22,7 @@ _SCRIPTS = ("Zinh", "Arab", "Hebr")  # in the others, a sign's place in the text
 _NEIGHBOURS = (-1, 1, -2, 2, -3, 3)
 _MARGIN = 0.05  # ems at each end of a letter; an accent there stands beside it
 _LEAST_OVERLAP = 0.22  # ems; kerning is less
+_HIGHEST_STOP = 0.25  # ems, of its top
 _OVERHANG = 0.25  # ems by which a combining mark may miss its letter
 
 
@@ -32,8 +33,11 @@ def is_accent(text: str) -> bool:
     return marks and script(text[0]) in _SCRIPTS
 
 
-def overlaid(pages: list[PageMarks], flows: list[Flow]) -> set[int]:
-    """The glyphs that mostly share their place with another, as an accent that TeX sets does."""
+def overlaid(pages: list[PageMarks], flows: list[Flow], tops: Floats) -> set[int]:
+    """The glyphs that mostly share their place with a letter, as an accent that TeX sets does.
+
+    `tops` are those of each glyph's ink. They tell a stop that is tucked under a closing quote.
+    """
     shown, sharing = [np.zeros(0, int)], [np.zeros(0, bool)]
     for marks, flow in zip(pages, flows, strict=True):
         glyphs = marks.glyphs[flow.order]
@@ -42,7 +46,8 @@ def overlaid(pages: list[PageMarks], flows: list[Flow]) -> set[int]:
         back &= np.diff(glyphs) != 0
         if len(glyphs):
             shown.append(glyphs)
-            sharing.append(np.append(back, False) | np.append(False, back))
+            tall = tops[glyphs] > _HIGHEST_STOP
+            sharing.append(np.append(back & tall[1:], False) | np.append(False, back & tall[:-1]))
     every = np.concatenate(shown)
     mostly = np.bincount(every, np.concatenate(sharing)) > np.bincount(every) / 2
     return set(np.flatnonzero(mostly).tolist())
