@@ -13,10 +13,10 @@ from tests.texts import ENGLISH, as_read
 TEXT = f"{ENGLISH}\nCows cross six sunny meadows."
 
 
-def spaced_by_gaps(font, size):
+def spaced_by_gaps(font, size, text):
     """With no space glyphs, the words can be told apart only if the em is about right."""
     lines = []
-    for row, line in enumerate(TEXT.split("\n")):
+    for row, line in enumerate(text.split("\n")):
         x = 40
         for word in line.split():
             lines.append(f"1 0 0 1 {x} {700 - 16 * row} Tm {font.string(word)} Tj")
@@ -27,11 +27,21 @@ def spaced_by_gaps(font, size):
 @pytest.mark.parametrize("kind", ["type3", "type3-bitmap"])
 @pytest.mark.parametrize("em", [0.002, 0.25, 0.75, 1.35, 1.9, 300])
 def test_any_em(kind, em):
+    assert read_at(em, TEXT, kind) == as_read(TEXT)
+
+
+@pytest.mark.parametrize("em", [0.1, 1, 1.5])
+@pytest.mark.parametrize("text", ["some ounces or more", "В новом составе есть много пилотов"])
+def test_letters_that_have_the_shapes_of_capitals(text, em):
+    assert read_at(em, text, "type3") == as_read(text)
+
+
+def read_at(em, text, kind):
     builder = Builder()
-    font = builder.font("serif", TEXT, kind)
+    font = builder.font("serif", text, kind)
     font.dictionary.FontMatrix = [float(number) * em for number in font.dictionary.FontMatrix]
-    builder.page(spaced_by_gaps(font, 10 / em))
-    assert detofu.extract_text(builder.bytes()) == as_read(TEXT)
+    builder.page(spaced_by_gaps(font, 10 / em, text))
+    return detofu.extract_text(builder.bytes())
 
 
 @pytest.mark.parametrize("box", [b"-9000 -9000 9000 9000 d1", b"0 0 1 1 d1"])

@@ -19,6 +19,7 @@ __all__ = ["Recognition", "resized"]
 
 _TALL = 0.35  # ems: smaller marks sit wherever their typeface likes
 _FEWEST_RULERS = 3
+_ALPHABET = 10  # so many letters are text, of which few may tell their case
 _SIZINGS = 3
 _ALIKE_IN_BOTH_CASES = frozenset("copsuvwxz0°ºвгджзиклмнопстхцчшщъыьэюяικοτχ")
 _USUAL_SCALES, _TYPE3_SCALES, _USUAL_SHIFT = (0.82, 1.2), (0.88, 1.12), 0.12
@@ -139,18 +140,33 @@ class Recognition:
         _, texts = self._model.describe(self._sights[glyph].shapes[0])
         return texts[0] if texts else ""
 
+    def _rulers(self, glyphs: list[int], unmeasured: bool) -> tuple[list[int], int]:
+        """The glyphs that show a font's size, and how many it takes to overrule its em.
+
+        Where they were seen without measures, o could not be told from O, nor Cyrillic н from H.
+        """
+        likelihoods = {glyph: self._sights[glyph].likelihoods[0] for glyph in glyphs}
+        clear = [glyph for glyph in glyphs if likelihoods[glyph] > self.thresholds.clear]
+        if not unmeasured:
+            return clear, _FEWEST_RULERS
+        texts = {g: self._model.describe(self._sights[g].shapes[0])[1] for g in glyphs}
+        telling = [g for g in glyphs if _ALIKE_IN_BOTH_CASES.isdisjoint(map(str.lower, texts[g]))]
+        rulers = [glyph for glyph in telling if glyph in clear]
+        letters = {glyph for glyph in glyphs if any(map(str.isalpha, texts[glyph]))}
+        if len(rulers) < _FEWEST_RULERS and 2 * len(letters) > len(glyphs):
+            fair = (glyph for glyph in telling if likelihoods[glyph] > self.thresholds.vague)
+            rulers = [glyph for glyph in fair if glyph in letters or glyph in clear]
+            if rulers and len(letters) >= _ALPHABET:
+                return rulers, 1
+        return rulers or clear, _FEWEST_RULERS
+
     def _refit(self, font: FontUse, glyphs: Ints) -> None:
         """Measure a font by its own letters, if they are far from their usual size or baseline."""
-        least = self.thresholds.clear
-        clear = [glyph for glyph in glyphs.tolist() if self._sights[glyph].likelihoods[0] > least]
-        if font.facts.type3:  # it was seen without measures, and so o could not be told from O
-            clear = [
-                g for g in clear if self._first_text(g).lower() not in _ALIKE_IN_BOTH_CASES
-            ] or clear
-        usual = self._model.heights[[self._sights[glyph].shapes[0] for glyph in clear]]
-        table = np.column_stack([self.geometry[clear, 1:4:2], usual])
+        rulers, fewest = self._rulers(glyphs.tolist(), font.facts.type3)
+        usual = self._model.heights[[self._sights[glyph].shapes[0] for glyph in rulers]]
+        table = np.column_stack([self.geometry[rulers, 1:4:2], usual])
         bottom, top, usual_bottom, usual_top = table[table[:, 3] - table[:, 2] > _TALL].T
-        if len(top) < (_FEWEST_RULERS if font.facts.em_known else 1):
+        if len(top) < (fewest if font.facts.em_known else 1):
             return
         scale = median(((usual_top - usual_bottom) / (top - bottom)).tolist())
         shift = median((usual_bottom - bottom * scale).tolist())

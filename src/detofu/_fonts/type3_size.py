@@ -20,7 +20,7 @@ _BITMAP_BEARINGS = 0.09  # the room that gathered bitmaps leave out
 
 _TALL_QUANTILE = 0.8
 _ALPHABET = 10  # so many glyphs are likely to include tall letters
-_PLAUSIBLE_EMS, _PLAUSIBLE_EXTENTS = (0.7, 1.4), (0.05, 2.0)  # in text space units
+_PLAUSIBLE_EMS, _PLAUSIBLE_EXTENTS = (0.7, 1.4), (0.16, 2.0)  # in text space units
 _WITHOUT_ADVANCE = 0.3  # a share of the glyphs
 
 
@@ -42,7 +42,7 @@ def fit(pdf: pikepdf.Pdf, copy: pikepdf.Object, codes: list[bytes], mirrored: bo
         return Size(displacements, np.abs(displacements))
     # Ghostscript gathers bitmaps into fonts where a blank glyph after each carries its advance.
     is_mixed = bool(np.mean(inked & (displacements == 0)) > _WITHOUT_ADVANCE)
-    em = _em(boxes[inked], is_mixed)
+    em = _em(boxes[inked], displacements[inked], is_mixed)
     levels = boxes[inked, 1::2] * (-1 if mirrored else 1)
     if is_mixed:
         em = max(em, float(np.ptp(levels)) / (_HIGHEST - _LOWEST))
@@ -68,12 +68,14 @@ def _measured(
     return metrics.advances * unit, probe.ink(scaled, codes, metrics.boxes) * unit
 
 
-def _em(boxes: Floats, is_mixed: bool) -> float:
+def _em(boxes: Floats, displacements: Floats, is_mixed: bool) -> float:
     """A text space unit, unless that is far from what the glyphs suggest."""
     sides = boxes[:, 2:] - boxes[:, :2]
     if len(boxes) < _ALPHABET:
         low, high = _PLAUSIBLE_EXTENTS
-        return 1 if low < sides.max() < high else float(sides.max()) / _USUAL_EXTENT
+        # A lone stop is as small as the letters of a tiny em, but takes more room.
+        is_plausible = low < max(sides.max(), np.abs(displacements).max()) and sides.max() < high
+        return 1 if is_plausible else float(sides.max()) / _USUAL_EXTENT
     em = float(np.quantile(sides[:, 1], _TALL_QUANTILE)) / _TALL_LETTER
     low, high = _PLAUSIBLE_EMS
     return 1 if low < em < high and not is_mixed else em
