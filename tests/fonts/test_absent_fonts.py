@@ -7,25 +7,28 @@ from fontTools.ttLib.standardGlyphOrder import standardGlyphOrder
 from pikepdf import Dictionary, Name
 
 import detofu
+from detofu._pdf.to_unicode import cmap
 from tests.builders import Builder, face
 from tests.texts import CHINESE, ENGLISH, JAPANESE, KOREAN, TRADITIONAL
 
 SENTENCE = ENGLISH.replace("\n", " ")
 
 
-def opened(font, strings):
+def opened(font, strings, mapped=None):
     builder = Builder()
+    if mapped:
+        font.ToUnicode = builder.pdf.make_stream(cmap(mapped))
     builder.resources.Font.F = font
     shown = " ".join(f"<{string.hex()}> Tj" for string in strings)
     builder.page(f"BT /F 6 Tf 9 99 Td {shown} ET")
     return detofu.open(builder.bytes())
 
 
-def simple(name, *strings):
+def simple(name, *strings, mapped=None):
     font = Dictionary(Type=Name.Font, Subtype=Name.TrueType, Encoding=Name.WinAnsiEncoding)
     font.BaseFont = pikepdf.Object.parse(b"/" + b"".join(b"#%02x" % byte for byte in name))
     font.FirstChar, font.LastChar, font.Widths = 0, 255, [500] * 256
-    return opened(font, strings)
+    return opened(font, strings, mapped)
 
 
 def by_ids(name, text, id_of, width_of=lambda char: face("serif")[char].advance, **entries):
@@ -51,6 +54,9 @@ def is_reported_unread(document):
         ("宋体", "gbk", "图书 2010"),
         ("小标宋", "gbk", "图书 2010"),
         ("SimHei", "gbk", CHINESE),
+        ("STKaiti", "gbk", "会议通知"),
+        ("Unnamed", "gbk", "关于召开会议的通知"),
+        ("YuGothic", "cp932", "お知らせ"),
         ("Unnamed", "gbk", CHINESE),
         ("ＭＳ明朝", "cp932", JAPANESE),
         ("Unnamed", "cp932", JAPANESE),
@@ -67,6 +73,23 @@ def test_a_legacy_code_page_may_pose_as_winansi(name, codec, text):
 def test_latin_letters_with_accents_stay(name):
     text = "L’été dernier, “Hélène” a préféré ça à l’hôtel – voilà où Müller’s größte Tür ist"
     assert simple(name, text.encode("cp1252")).pages[0].text.strip() == text
+
+
+@pytest.mark.parametrize("name", [b"MS-Gothic", b"MingLiU", b"Batang"])
+@pytest.mark.parametrize("text", ["don’t", "•Item", "© 2004 Acme®", "25°C ±½", "École"])
+def test_a_few_latin_signs_in_an_east_asian_font_stay(name, text):
+    assert simple(name, text.encode("cp1252")).pages[0].text.strip() == text
+
+
+def test_another_alphabet_is_not_taken_for_half_width_katakana():
+    string = "договор поставки товара номер пять подписан вчера вечером в москве".encode("koi8_r")
+    assert simple(b"Arial", string).pages[0].text.strip() == string.decode("cp1252")
+
+
+def test_a_map_that_only_repeats_winansi_hides_no_code_page():
+    string = "会议通知".encode("gbk")
+    mapped = {bytes([byte]): chr(byte) for byte in string}
+    assert simple(b"SimSun", string, mapped=mapped).pages[0].text.strip() == "会议通知"
 
 
 def test_characters_that_the_strings_cut_in_two_are_reported():
@@ -99,3 +122,7 @@ def test_a_subsets_own_numbering_is_reported(pitch):
 
 def test_a_few_glyphs_of_an_unknown_font_are_not_guessed():
     assert is_reported_unread(by_ids("Unheard", "1096", macintosh))
+
+
+def test_a_few_digits_are_not_taken_for_accented_letters_of_their_width():
+    assert is_reported_unread(by_ids("Courier", "2019", lambda c: 105 + int(c), lambda _: 525))

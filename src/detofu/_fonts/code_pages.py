@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 # Shares of the distinct characters that must be in everyday use.
 _COMMON_IF_NAMED, _COMMON_OTHERWISE = 0.7, 0.95
-_FEWEST_WITHOUT_A_NAME, _FEWEST_IF_SPELT = 16, 2  # the latter if its name is in the code page
+_FEWEST_WITHOUT_A_NAME, _FEWEST_IF_SPELT = 8, 2  # the latter if its name is in the code page
 _TWO_IN_A_ROW = 0.8  # a share of the wide characters; Latin letters with accents mostly stand alone
+# Word sets Latin text in East Asian fonts too: a sign or two, or an accented letter in a word.
+_LATIN = re.compile("[‘’“”•–—…™€£¥§©®°±²³µ·¼½¾×]{1,2}|(?<=[A-Za-z])[À-ÿ]|[À-ÿ](?=[A-Za-z])")
+_BEYOND_ASCII = re.compile("[^\0-\x7f]+")
 
 
 class CodePage(NamedTuple):
@@ -22,8 +25,8 @@ class CodePage(NamedTuple):
 
     def is_named_in(self, font_name: bytes) -> bool:
         spellings = (part.encode(c) for part in self.names.split() for c in (self.codec, "utf-8"))
-        bare = font_name.translate(None, b" -")
-        return any(spelling in bare for spelling in spellings)
+        bare = font_name.translate(None, b" -").lower()
+        return any(spelling.lower() in bare for spelling in spellings)
 
     def spells_name(self, font_name: bytes) -> bool:
         wide = [code for code in self.splitter.findall(font_name) if not code.isascii()]
@@ -38,7 +41,9 @@ class CodePage(NamedTuple):
         is_wide = [False, *(code in wide for code in codes), False]
         triples = zip(is_wide, is_wide[1:], is_wide[2:], strict=False)
         in_rows = sum(own and (before or after) for before, own, after in triples)
-        enough = len(common) >= max(fewest, _COMMON_OTHERWISE * len(wide))
+        # Any capitals of Cyrillic or Greek pass for half-width katakana.
+        pairs = sum(len(code) > 1 for code in common)
+        enough = pairs >= fewest and len(common) >= _COMMON_OTHERWISE * len(wide)
         return enough and in_rows >= _TWO_IN_A_ROW * sum(is_wide)
 
     def _is_common(self, code: bytes) -> bool:
@@ -64,7 +69,8 @@ _CODE_PAGES = (
         rb"[\x81-\xfe]",
         rb"[\xa1-\xa3\xb0-\xd7][\xa1-\xfe]",
         "宋体 黑体 楷体 仿宋 新宋 隶书 幼圆 雅黑 等线 华文 方正 "
-        "SimSun SimHei KaiTi FangSong YaHei STSong GB2312 GBK",
+        "SimSun SimHei KaiTi FangSong YaHei LiSu YouYuan DengXian GB2312 GBK "
+        "STSong STZhongsong STHeiti STXihei",
     ),
     CodePage(
         "cp950",
@@ -76,7 +82,8 @@ _CODE_PAGES = (
         "cp932",
         rb"[\x81-\x9f\xe0-\xfc]",
         rb"[\x81-\x83\x87-\x98].|[\xa1-\xdf]",
-        "明朝 ゴシック メイリオ Mincho MSGothic MSPGothic MSUIGothic Meiryo",
+        "明朝 ゴシック ｺﾞｼｯｸ メイリオ Mincho MSGothic MSPGothic MSUIGothic Meiryo "
+        "YuGothic KakuGo MaruGothic Ryumin GothicBBB HeiseiMin",
     ),
 )
 
@@ -85,10 +92,16 @@ def is_named(font_name: bytes) -> bool:
     return any(page.is_named_in(font_name) for page in _CODE_PAGES)
 
 
+def _is_latin(string: bytes) -> bool:
+    text = string.decode("cp1252", "replace")
+    runs = _BEYOND_ASCII.finditer(text)
+    return all((m := _LATIN.match(text, run.start())) and m.end() == run.end() for run in runs)
+
+
 def find(font_name: bytes, strings: Iterable[bytes]) -> CodePage | None:
     """The code page that a font's strings are in, if any."""
     shown = list(strings)
-    if all(map(bytes.isascii, shown)):
+    if all(map(_is_latin, shown)):
         return None
     named = [page for page in _CODE_PAGES if page.is_named_in(font_name)]
     tried = [*((page, True) for page in named), *((page, False) for page in _CODE_PAGES)]

@@ -7,7 +7,7 @@ from functools import cached_property
 import pikepdf
 from pikepdf import Array, Dictionary, Name, Stream
 
-from detofu._fonts import cmaps, probe
+from detofu._fonts import cmaps, code_pages, probe
 from detofu._fonts.cmaps import UnicodeMap
 from detofu._fonts.code_pages import CodePage
 from detofu._pdf import syntax
@@ -70,7 +70,20 @@ class Font:
         """Only a simple font can, and only if it has no glyphs, names or map to go by."""
         if self.composite or self.type3 or not self.glyphs_of.samples or self.program is not None:
             return False
-        return not differences(self.dictionary) and Name.ToUnicode not in self.dictionary
+        return not differences(self.dictionary) and not self._has_telling_map
+
+    @property
+    def _has_telling_map(self) -> bool:
+        """One that only repeats WinAnsi tells nothing of a font with an East Asian name."""
+        if Name.ToUnicode not in self.dictionary:
+            return False
+        if not code_pages.is_named(self.spelt_name):
+            return True
+        return any(
+            text not in (code.decode("cp1252", "replace"), code.decode("latin-1"))
+            for code, text in self.existing_map().texts.items()
+            if code in self.numbers
+        )
 
     @property
     def spelt_name(self) -> bytes:

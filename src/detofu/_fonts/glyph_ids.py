@@ -68,7 +68,9 @@ def _read(order: Order, ids: dict[bytes, int], widths: dict[bytes, float]) -> _R
         fits = correlations.max() > _LEAST_CORRELATION
     else:
         misfits = min(np.abs(own - usual), key=np.max)
-        fits = order.is_usual and misfits.max() < _NEAR
+        # The digits of any order are as wide as some run of accented letters.
+        is_plain = 2 * sum(texts[code].isascii() for code in measured) > len(measured)
+        fits = order.is_usual and is_plain and misfits.max() < _NEAR
     if fits:
         is_telling = 2 * len(measured) >= len(texts)
         witness = Witness.FITTING if is_telling else Witness.USUAL
