@@ -53,6 +53,17 @@ def test_an_accent_joins_the_letter_that_it_lies_over(accent, letter, joined, ac
     assert [char.text for char in page.chars] == ["a", "t", joined, "t", "e"]
 
 
+@pytest.mark.parametrize(("drop", "text"), [(2, "Kṛta."), (0, "Kr.ta.")])
+def test_a_stop_that_is_lowered_under_a_letter_is_its_dot(drop, text):
+    typewriter = Typewriter().type("Kr").type(".", x=46, y=700 - drop).type("ta.", x=52)
+    assert typewriter.lines() == [text]
+
+
+def test_a_dotted_line_gives_no_dots_to_what_is_written_on_it():
+    text = Typewriter().type("Name ..........").type("Susan", x=76, y=702).page().text
+    assert text.count(".") == 10
+
+
 def test_an_accent_beside_a_letter_stays():
     assert Typewriter().type("`ls` x^2 ~me").lines() == ["`ls` x^2 ~me"]
 

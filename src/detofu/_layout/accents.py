@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from detofu._scripts import script
-from detofu._values import Floats, Flow, Ints, PageMarks, Texts
+from detofu._values import Bools, Floats, Flow, Ints, PageMarks, Texts
 
 _COMBINING_FORMS = dict(
     zip(
@@ -17,6 +17,7 @@ _COMBINING_FORMS = dict(
         strict=True,
     )
 )
+DOT_BELOW = "\u0323"
 _DOTTED = {"ı": "i", "ȷ": "j"}  # an accent takes the dot's place
 _SCRIPTS = ("Zinh", "Arab", "Hebr")  # in the others, a sign's place in the text is not its ink's
 _NEIGHBOURS = (-1, 1, -2, 2, -3, 3)
@@ -24,6 +25,8 @@ _MARGIN = 0.05  # ems at each end of a letter; an accent there stands beside it
 _LEAST_OVERLAP = 0.22  # ems; kerning is less
 _HIGHEST_STOP = 0.25  # ems, of its top
 _OVERHANG = 0.25  # ems by which a combining mark may miss its letter
+_NARROWEST_SPACING = 0.15  # ems of an accent's advance
+_LEAST_DROP, _OFF_CENTRE = 0.1, 0.1  # ems, of a stop that is set under a letter
 
 
 def is_accent(text: str) -> bool:
@@ -53,12 +56,30 @@ def overlaid(pages: list[PageMarks], flows: list[Flow], tops: Floats) -> set[int
     return set(np.flatnonzero(mostly).tolist())
 
 
+def dots_below(are_stops: Bools, texts: Texts, flow: Flow) -> Ints:
+    """The places of the stops that are lowered and centred under a letter, as TeX makes ṣ and ệ."""
+    stops = np.flatnonzero(are_stops)
+    near = (stops[:, None] + (-1, 1)).clip(0, len(texts) - 1)
+    steps = (flow.heads[stops] + flow.tails[stops])[:, None] - flow.heads[near] - flow.tails[near]
+    steps, sizes = steps / 2 / flow.directions[near], flow.sizes[near]
+    under = (np.abs(steps.real) < _OFF_CENTRE * sizes) & (steps.imag < -_LEAST_DROP * sizes)
+    under &= flow.lines[near] == flow.lines[stops, None]
+    # The dotted line of a form is drawn apart from what is written on it.
+    under &= np.abs(flow.order[near] - flow.order[stops, None]) == 1
+    under[under] = [bool(text) and _is_alphabetic(text) for text in texts[near[under]]]
+    return stops[under.any(axis=1)]
+
+
 def letters(
     accents: Ints, ink_middles: Floats, texts: Texts, flow: Flow
 ) -> Iterator[tuple[int, int]]:
     """Pairs of a letter's place in the flow and its accent's. An accent on its own has none."""
-    spots = flow.heads[accents] + flow.directions[accents] * flow.sizes[accents] * ink_middles
-    spots = np.where(np.isnan(spots), (flow.heads[accents] + flow.tails[accents]) / 2, spots)
+    heads, tails, sizes = flow.heads[accents], flow.tails[accents], flow.sizes[accents]
+    # A spacing accent is centred by its advance. In italics its ink leans over the next letter.
+    by_advance = np.array([text in _COMBINING_FORMS for text in texts[accents]])
+    by_advance &= np.abs(tails - heads) > _NARROWEST_SPACING * sizes
+    by_ink = heads + flow.directions[accents] * sizes * ink_middles
+    spots = np.where(by_advance | np.isnan(by_ink), (heads + tails) / 2, by_ink)
     near = (accents[:, None] + _NEIGHBOURS).clip(0, len(texts) - 1)
     before, after = (
         ((spots[:, None] - ends[near]) / flow.directions[near]).real / flow.sizes[near]

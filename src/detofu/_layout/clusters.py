@@ -44,9 +44,10 @@ def clusters(marks: PageMarks, flow: Flow, spellings: Spellings, spans: Sequence
     """In the order of the page. Where spans overlap, the later holds."""
     glyphs = marks.glyphs[flow.order]
     grouping = _Grouping(flow, spellings, glyphs)
-    if spans or not spellings.alone[glyphs].all():
+    dots = accents.dots_below(spellings.stops[glyphs], grouping.texts, flow)
+    if spans or len(dots) or not spellings.alone[glyphs].all():
         grouping.add_spans(spans, len(marks.glyphs))
-        grouping.add_accents(spellings.accents[glyphs], spellings.ink_middles[glyphs])
+        grouping.add_accents(spellings.accents[glyphs], dots, spellings.ink_middles[glyphs])
         members, starts = grouping.members()
         firsts = grouping.leaders[members[starts]]
         shapes = _outlines(segments.of_flow(flow), members, starts, grouping.is_accent)
@@ -101,8 +102,10 @@ class _Grouping:
                 self.texts[first], self.confidences[first] = span.text, span.confidence
         self.traits[firsts] = traits(self.texts[firsts])
 
-    def add_accents(self, are_accents: Bools, ink_middles: Floats) -> None:
-        loose = np.flatnonzero(are_accents & ~self._in_span)
+    def add_accents(self, are_accents: Bools, dots_below: Ints, ink_middles: Floats) -> None:
+        dots_below = dots_below[~self._in_span[dots_below]]
+        self.texts[dots_below] = accents.DOT_BELOW
+        loose = np.union1d(np.flatnonzero(are_accents & ~self._in_span), dots_below)
         if not len(loose):
             return
         pairs = accents.letters(loose, ink_middles[loose], self.texts[self.leaders], self._flow)

@@ -24,6 +24,7 @@ class Spellings:
         self.fonts = np.array([glyph.font for glyph in glyphs], int)
         self.traits = traits(self.texts)
         self.accents = _where(is_accent, self.texts)
+        self.stops = self.texts == "."
         self.alone = ~self.accents & (self.texts != "")  # a cluster wherever it stands
 
 
