@@ -42,6 +42,8 @@ def garbage_pages(data):
         ENGLISH,
         ENGLISH.upper(),
         ENGLISH.replace("ll", "Il").replace("ou", "0u"),
+        " ".join(ENGLISH),
+        "Why? Who knows! Is it so? Yes! Call #4 & ask ~ twice; it's Tom's <tom@mail>. " * 3,
         RUSSIAN,
         GREEK,
         VIETNAMESE,
@@ -61,6 +63,9 @@ def test_a_sound_layer_stays_trusted(text):
     "text",
     [
         LOOK_ALIKES,
+        "Те сот ее те! оп Тиез4ау о 415си$5$ фе Базе. Тре усе аз ри оЁ ип фе пех тееНпя ш Магсв.",
+        "".join("?" if char.isalpha() else char for char in RUSSIAN),
+        "~;' .:;! ^~. l!;' ;;i ~-~ '\\. !i!; ,^' ;~1 <;. .'' i;~ !! ~~",
         RUSSIAN.encode("cp1251").decode("cp1252"),
         "".join(chr(ord(char) + 3) if char.isalpha() else char for char in ENGLISH),
     ],

@@ -17,8 +17,17 @@ _LEAST_IN_WORDS = 0.3  # of its characters; the rest may be figures, or of a scr
 _ODD, _ABSURD = 3.3, 4.8
 # Shares of the words. Read in the wrong script, they come out ragged or in crumbs.
 _MOST_RAGGED, _MOST_CRUMBS, _MOST_RARE = 0.15, 0.6, 0.25
-_RAGGED = re.compile(r"[a-z][A-Z](?![a-z]{2})|[A-Z]{2}[a-z]{2}|[A-Za-z][\d|$€£«»)\]]+[A-Za-z]")
-_CRUMB = re.compile(r"\W*[A-Za-z]{1,3}\W*")
+_SMALL, _CAPITAL = "a-zа-яα-ω", "A-ZА-ЯΑ-Ω"
+_LETTER = f"[{_SMALL}{_CAPITAL}]"
+_RAGGED = re.compile(
+    rf"[{_SMALL}][{_CAPITAL}](?![{_SMALL}]{{2}})|[{_CAPITAL}]{{2}}[{_SMALL}]{{2}}"
+    rf"|{_LETTER}[\d|$€£«»)\]]+{_LETTER}"
+)
+_CRUMB = re.compile(rf"\W*{_LETTER}{{1,3}}\W*")
+# Signs that figures, rules and leaders do without. A letter that was lost is often a question mark.
+_ODD_SIGN = re.compile(r"[?!~^;\\#&@<>{}`']")
+_MOST_JUNK, _FEWEST_JUNK = 0.45, 12  # of the words of two or more characters
+_SPELT_OUT = re.compile(rf"(?<!\S)(?:{_LETTER} +){{3,}}{_LETTER}(?!\S)")
 # Latin and Cyrillic letters that languages without a model use, and that mojibake has none of.
 _RARE_LETTER = re.compile("[\u0180-\u0191\u0193-\u02af\u0300-\u036f\u0460-\u052f\u1e00-\u1eff]")
 _SPACE_AMONG_IDEOGRAPHS = re.compile("(?<=[\u3000-\u9fff]) +(?=[\u3000-\u9fff])")
@@ -52,19 +61,31 @@ def garbage(
 
 def nonsense(texts: dict[int, str]) -> list[int]:
     """The keys of those texts that can be judged, and are in no language."""
+    junk = [key for key, text in texts.items() if _is_junk(text)]
     samples = {key: words for key, text in texts.items() if (words := _sample(text))}
     if not samples:
-        return []
+        return junk
     found = costs.per_letter(list(samples.values()), good_enough=_ODD)
-    return [
+    absurd = (
         key
         for (key, words), cost in zip(samples.items(), found, strict=True)
         if cost > _ABSURD or (cost > _ODD and _is_misshapen(words))
-    ]
+    )
+    return sorted({*junk, *absurd})
+
+
+def _is_junk(text: str) -> bool:
+    """Signs in place of words leave the language models nothing to judge."""
+    words = [word for word in text.split() if len(word) > 1]
+    odd = filter(_ODD_SIGN.search, words)
+    junk = sum(2 * sum(map(str.isalnum, word)) <= len(word) for word in odd)
+    return junk >= max(_FEWEST_JUNK, _MOST_JUNK * len(words))
 
 
 def _sample(text: str) -> list[str]:
     """Words from all over the page, or none if it cannot be judged by them."""
+    # A layer whose letters are narrower than the scan's has a gap after each.
+    text = _SPELT_OUT.sub(lambda run: run[0].replace(" ", ""), text)
     words = costs.words(_SPACE_AMONG_IDEOGRAPHS.sub("", text))
     size = sum(map(len, words))
     words = words[:: max(size // _SAMPLE, 1)]
