@@ -47,6 +47,12 @@ def test_a_round_oval_among_digits_of_no_known_width_is_doubtful():
     assert decisions["O"].confidence < DOUBTFUL
 
 
+def test_a_stem_among_digits_that_is_drawn_more_like_a_capital_is_doubtful():
+    stem = Drawing({"I": 8, "1": 7}, advance=0.5)
+    _, decisions = spelt("7I7 7I", {"I": stem})
+    assert decisions["I"].confidence < DOUBTFUL
+
+
 def test_a_plain_oval_of_a_monospaced_font_with_no_other_is_doubtful():
     assert spelt("Serial 83O4", {"O": Drawing({"0": 8, "O": 4.8})})[1]["O"].confidence < DOUBTFUL
 

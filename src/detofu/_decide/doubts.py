@@ -12,7 +12,7 @@ from detofu._decide.candidates import Candidate
 from detofu._decide.evidence.context import SLOT
 from detofu._values import Decision
 
-RIVALS = {"0": "O", "O": "0", "l": "1", "I": "1"}
+RIVALS = {"0": "O", "O": "0", "l": "1", "I": "1", "1": "I"}
 
 _UNSETTLED = 0.8  # the highest confidence
 # Leads of 0 over O, in log likelihood, that a narrow O and a monospaced one seldom reach.
@@ -44,7 +44,9 @@ def _is_unsettled(text: str, candidates: list[Candidate], around: Circumstances)
     if text.isalpha():
         only_by_digits = all(map(_BY_A_DIGIT.search, around.places))
         return only_by_digits and any(map(_WITHIN_DIGITS.search, around.places))
-    lead = likelihoods["0"] - likelihoods["O"]
+    lead = likelihoods[text] - likelihoods[RIVALS[text]]
+    if text == "1":
+        return lead < 0 and around.by_digit_width <= 0
     if around.monospaced:
         return lead < _MARKED_ZERO and len(around.places) <= _FEW_PLACES
     if around.by_digit_width < 0:
