@@ -26,7 +26,7 @@ class Typewriter:
         self._content += shows
         return self
 
-    def page(self):
+    def page(self, trust_maps=True):
         builder = Builder()
         texts = {code: text for text, code in self._codes.items()}
         builder.resources.Font.F = Dictionary(
@@ -36,7 +36,7 @@ class Typewriter:
             ToUnicode=builder.pdf.make_stream(cmap(texts)),
         )
         builder.page(*self._content)
-        return detofu.open(builder.bytes(), trust_maps=True).pages[0]
+        return detofu.open(builder.bytes(), trust_maps=trust_maps).pages[0]
 
     def lines(self):
         return self.page().text.splitlines()

@@ -62,12 +62,13 @@ def decide(
         solver = Solver(fonts, glyphs, seen, decided, weights)
         decided |= solver.decide(testimonies, sequence(), overlaid(), settings.languages)
     decisions = _at_their_widths([decided[n] for n in range(len(glyphs))], glyphs, seen)
-    decisions = regional_forms.localised(decisions, glyphs, settings)
+    decisions = regional_forms.localised(decisions, glyphs, sequence, settings)
     return [_final(d, glyph, settings) for d, glyph in zip(decisions, glyphs, strict=True)]
 
 
 def _claiming(glyph: GlyphUse, text: str) -> GlyphUse:
-    return replace(glyph, given=glyph.given and Claim(text, glyph.given.witness))
+    witness = glyph.given.witness if glyph.given else Witness.CODE
+    return replace(glyph, given=Claim(text, Witness.MAP if witness is Witness.CODE else witness))
 
 
 def _vouched_for(glyph: GlyphUse, testimonies: list[Testimony]) -> Decision | None:

@@ -4,7 +4,9 @@ Each leaves a plausible text, near enough to the drawing that the map's credit w
 they are looked for by name, and need less evidence than other lies.
 """
 
+import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator
 
 from detofu._values import GlyphUse, Sightings, Witness
@@ -13,9 +15,10 @@ from detofu._values import GlyphUse, Sightings, Witness
 _SAID_FOR = {"+": "±∓÷", "x": "×", "X": "×", "*": "×", "-": "±÷", ":": "÷", "/": "÷",
              "<": "≤≦≪", ">": "≥≧≫", "=": "≠≈≡≒≅≤≥", "~": "≈≃≅", "8": "∞", "v": "√",
              "ƣ": "ư", "Ƣ": "Ư"}  # fmt: skip
+_SAID_FOR |= dict(zip("m£³´¸¹º»®¥", "μ≤≥×÷≠≡≈→∞", strict=True))  # Symbol's codes, read as Latin-1
 _LEAD = 2.5  # of the truth's log likelihood over the claim's
 _NEARLY_BEST = 1.5  # behind the first guess
-_FIRST_ACCENT, _LAST_ACCENT = "\u0300", "\u036f"
+_ACCENTS = re.compile("[\u0300-\u036f\u20d0-\u20ef]+")  # the latter are those of mathematics
 _TALLEST_ACCENT = 0.35  # ems
 _WIDEST_BARE_ACCENT = 0.05  # ems of advance
 
@@ -28,22 +31,35 @@ def corrections(glyphs: dict[int, GlyphUse], seen: Sightings) -> Iterator[tuple[
         if glyph.given and glyph.given.witness is not Witness.CODE
         if (best := seen.best(number)) and best.text != glyph.given.text
     }
-    accents = {
-        number: parts[1]
-        for number, text in given.items()
-        if not text.isascii() and (parts := _letter_and_accents(text)) and _is_accent(number, seen)
-    }
-    drawn_apart = {(glyphs[number].font, given[number]) for number in accents}
-    yield from accents.items()
+    pairs: dict[int, dict[int, str]] = defaultdict(dict)
     for number, text in given.items():
-        if number in accents:
-            continue
-        if (glyphs[number].font, text) in drawn_apart or len(text) > 1:
-            meant = _undoubled(number, text, seen) or _bare_letter(number, text, seen)
-        else:
-            meant = _sign(number, text, seen) if text in _SAID_FOR else ""
-        if meant:
+        if not text.isascii() and _partings(text):
+            pairs[glyphs[number].font][number] = text
+        elif meant := (_sign if text in _SAID_FOR else _undoubled)(number, text, seen):
             yield number, meant
+    for font, texts in pairs.items():
+        mute = (n for n, glyph in glyphs.items() if glyph.font == font and _is_mute(glyph))
+        yield from _parted(texts, [n for n in mute if _is_accent(n, seen)], seen)
+
+
+def _parted(texts: dict[int, str], mute: list[int], seen: Sightings) -> Iterator[tuple[int, str]]:
+    """A letter that once bore an accent was mapped with it for all its places.
+
+    The accent's own glyph got the pair too, or nothing, as have the `mute` ones.
+    """
+    accents = {number: text for number, text in texts.items() if _is_accent(number, seen)}
+    shed: dict[str, str] = {}
+    for number, text in texts.items():
+        if number in accents or (len(text) == 1 and text not in accents.values()):
+            continue
+        if shown := _shown_letter(number, text, seen):
+            letter, shed[text] = shown
+            yield number, letter
+    for number, text in accents.items():
+        yield number, shed.get(text, _partings(text)[0][1])
+    unclaimed = {accent for text, accent in shed.items() if text not in accents.values()}
+    if len(mute) == len(unclaimed) == 1:
+        yield mute[0], unclaimed.pop()
 
 
 def _sign(glyph: int, text: str, seen: Sightings) -> str:
@@ -57,17 +73,17 @@ def _sign(glyph: int, text: str, seen: Sightings) -> str:
 
 def _undoubled(glyph: int, text: str, seen: Sightings) -> str:
     """Word maps each letter of Cambria Math to itself twice. Such letters have no ligatures."""
-    letter = text[0]
-    if text != 2 * letter or not letter.isalnum():
+    letter = text[:1]
+    if not letter or text != 2 * letter:
         return ""
     mathematical = unicodedata.decomposition(letter).startswith("<font>")
-    return letter if mathematical or _shows(glyph, letter, seen) else ""
+    return letter if mathematical or (letter.isalnum() and _shows(glyph, letter, seen)) else ""
 
 
-def _bare_letter(glyph: int, text: str, seen: Sightings) -> str:
-    """A letter that once bore an accent, and so was mapped with it for all its places."""
-    parts = _letter_and_accents(text)
-    return parts[0] if parts and _shows(glyph, parts[0], seen) else ""
+def _shown_letter(glyph: int, text: str, seen: Sightings) -> tuple[str, str] | None:
+    """The parting whose letter the glyph draws. That may have an accent of its own, as ê in ế."""
+    shown = (parts for parts in _partings(text) if _shows(glyph, parts[0], seen))
+    return next(shown, None)
 
 
 def _shows(glyph: int, letter: str, seen: Sightings) -> bool:
@@ -77,13 +93,26 @@ def _shows(glyph: int, letter: str, seen: Sightings) -> bool:
     return any(guess.text == plain and guess.likelihood > least for guess in guesses)
 
 
-def _letter_and_accents(text: str) -> tuple[str, str] | None:
+def _partings(text: str) -> list[tuple[str, str]]:
+    """The ways to cut it into a letter and accents, the barest letter first."""
     decomposed = unicodedata.normalize("NFD", text)
     letter, accents = decomposed[:1], decomposed[1:]
-    combining = accents and all(_FIRST_ACCENT <= char <= _LAST_ACCENT for char in accents)
-    return (letter, accents) if combining and letter.isalpha() else None
+    if not letter.isalpha() or not _ACCENTS.fullmatch(accents):
+        return []
+    partly = (
+        (unicodedata.normalize("NFC", letter + accents.replace(accent, "")), accent)
+        for accent in accents
+        if accent != accents
+    )
+    return [(letter, accents), *partly]
+
+
+def _is_mute(glyph: GlyphUse) -> bool:
+    return (
+        glyph.given is None or glyph.given.witness is Witness.CODE or not glyph.given.text.strip()
+    )
 
 
 def _is_accent(glyph: int, seen: Sightings) -> bool:
     _, bottom, _, top, advance = seen.geometry[glyph].tolist()
-    return bool(advance < _WIDEST_BARE_ACCENT and top - bottom < _TALLEST_ACCENT)
+    return bool(advance < _WIDEST_BARE_ACCENT and 0 < top - bottom < _TALLEST_ACCENT)
