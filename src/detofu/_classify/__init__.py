@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from functools import cached_property
+from itertools import compress
 from statistics import median
 
 import numpy as np
 
-from detofu._classify import bitmap_sizes, mute_fonts
+from detofu._classify import bitmap_sizes, mute_fonts, rulers
 from detofu._classify.confirmation import confirmed
 from detofu._classify.lookalikes import STAND_INS, drawn_as
 from detofu._classify.recogniser import Sight, recogniser
@@ -18,10 +19,7 @@ from detofu._values import Drawings, Floats, Guess, Ints, PageMarks, Thresholds
 __all__ = ["Recognition", "resized"]
 
 _TALL = 0.35  # ems: smaller marks sit wherever their typeface likes
-_FEWEST_RULERS = 3
-_ALPHABET = 10  # so many letters are text, of which few may tell their case
 _SIZINGS = 3
-_ALIKE_IN_BOTH_CASES = frozenset("copsuvwxz0°ºвгджзиклмнопстхцчшщъыьэюяικοτχ")
 _USUAL_SCALES, _TYPE3_SCALES, _USUAL_SHIFT = (0.82, 1.2), (0.88, 1.12), 0.12
 
 
@@ -39,20 +37,21 @@ class Recognition:
             return
         self._model = recogniser()
         measures = self.geometry.copy()
-        for font in survey.fonts:
-            if font.facts.type3 and not font.facts.outlined:  # its em is at best a guess
-                measures[font.glyphs] = 0
+        tops = (measures[font.glyphs[inked[font.glyphs]], 3] for font in survey.fonts)
+        unmeasured = list(map(rulers.has_doubtful_em, (font.facts for font in survey.fonts), tops))
+        for font in compress(survey.fonts, unmeasured):
+            measures[font.glyphs] = 0
         self._sights = confirmed(self._model, drawings, survey)
         self._glanced = set(self._sights)
         unconfirmed = inked.copy()
         unconfirmed[list(self._glanced)] = False
         self._look(np.flatnonzero(unconfirmed), measures)
         gathered = np.zeros(len(inked), bool)
-        for font in survey.fonts:
+        for font, is_unmeasured in zip(survey.fonts, unmeasured, strict=True):
             if font.facts.mixed_bitmaps:
                 gathered[font.glyphs] = True
             elif not font.facts.outlined:
-                self._refit(font, font.glyphs[inked[font.glyphs]])
+                self._refit(font, font.glyphs[inked[font.glyphs]], is_unmeasured)
         if (gathered & inked).any():
             self._size_up(np.flatnonzero(gathered & inked), survey.pages)
         self._look(np.flatnonzero(inked & (self.geometry != measures).any(axis=1)), self.geometry)
@@ -140,31 +139,16 @@ class Recognition:
         _, texts = self._model.describe(self._sights[glyph].shapes[0])
         return texts[0] if texts else ""
 
-    def _rulers(self, glyphs: list[int], unmeasured: bool) -> tuple[list[int], int]:
-        """The glyphs that show a font's size, and how many it takes to overrule its em.
-
-        Where they were seen without measures, o could not be told from O, nor Cyrillic н from H.
-        """
-        likelihoods = {glyph: self._sights[glyph].likelihoods[0] for glyph in glyphs}
-        clear = [glyph for glyph in glyphs if likelihoods[glyph] > self.thresholds.clear]
-        if not unmeasured:
-            return clear, _FEWEST_RULERS
-        texts = {g: self._model.describe(self._sights[g].shapes[0])[1] for g in glyphs}
-        telling = [g for g in glyphs if _ALIKE_IN_BOTH_CASES.isdisjoint(map(str.lower, texts[g]))]
-        rulers = [glyph for glyph in telling if glyph in clear]
-        letters = {glyph for glyph in glyphs if any(map(str.isalpha, texts[glyph]))}
-        if len(rulers) < _FEWEST_RULERS and 2 * len(letters) > len(glyphs):
-            fair = (glyph for glyph in telling if likelihoods[glyph] > self.thresholds.vague)
-            rulers = [glyph for glyph in fair if glyph in letters or glyph in clear]
-            if rulers and len(letters) >= _ALPHABET:
-                return rulers, 1
-        return rulers or clear, _FEWEST_RULERS
-
-    def _refit(self, font: FontUse, glyphs: Ints) -> None:
+    def _refit(self, font: FontUse, glyphs: Ints, unmeasured: bool) -> None:
         """Measure a font by its own letters, if they are far from their usual size or baseline."""
-        rulers, fewest = self._rulers(glyphs.tolist(), font.facts.type3)
-        usual = self._model.heights[[self._sights[glyph].shapes[0] for glyph in rulers]]
-        table = np.column_stack([self.geometry[rulers, 1:4:2], usual])
+        sights = {glyph: self._sights[glyph] for glyph in glyphs.tolist()}
+        readings = {
+            glyph: rulers.Reading(self._model.describe(sight.shapes[0])[1], sight.likelihoods[0])
+            for glyph, sight in sights.items()
+        }
+        chosen, fewest = rulers.chosen(readings, self.thresholds, unmeasured, font.facts.type3)
+        usual = self._model.heights[[sights[glyph].shapes[0] for glyph in chosen]]
+        table = np.column_stack([self.geometry[chosen, 1:4:2], usual])
         bottom, top, usual_bottom, usual_top = table[table[:, 3] - table[:, 2] > _TALL].T
         if len(top) < (fewest if font.facts.em_known else 1):
             return
