@@ -47,3 +47,8 @@ def is_meaningful(text: str) -> bool:
 
 def is_inkless(text: str) -> bool:
     return all(char.isspace() or unicodedata.category(char) == "Cf" for char in text)
+
+
+def is_shapely(text: str) -> bool:
+    """Is it a character with a shape of its own? Any speckled drawing passes for a shade."""
+    return bool(text) and text not in "░▒▓"

@@ -48,7 +48,7 @@ def text(places: Places, reads: Bools, found: Faces, rises: Floats, live: Ints) 
     # A number in a cell is too short to read as text, but its face is known from elsewhere.
     of_known_face = np.isin(faces, faces[reads]) & (is_outlined | (counts > 0)[places.pages])
     vouches = of_known_face & is_letter & np.isin(places.shapes, places.shapes[reads])
-    is_telling = places.each(lambda glance: glance.is_clear and letters.is_telling(glance))
+    is_telling = places.each(letters.is_telling_alone)
     vouches |= is_outlined & (is_telling | (of_known_face & is_character))
     in_text = reads | _any_in(places.runs, vouches)
     in_text &= (means(is_character, places.runs) >= 0.5)[places.runs] | vouches

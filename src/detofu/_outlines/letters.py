@@ -9,7 +9,8 @@ from detofu._values import Glance
 _TALL = 0.35  # ems: smaller marks sit wherever their typeface likes
 # Charts and diagrams are full of these.
 _GEOMETRIC = frozenset(
-    "IlіІӀΙιOoОоΟο0〇Dxх×XХΧvVΛΔΠПпLΓГгTТΤ一二三十丨丶口囗回田日目ロコニエノヽーㅁㅇㅡㅣ"
+    "IlіІӀΙιOoОоΟο0〇Dxх×XХΧvVΛΔΠПпLΓГгTТΤ一二三十丨丶口囗回田日目ロコニエノヽー"
+    "ıİⅠⅡⅢⅰㅁㅇㅡㅣㄱㄴㄷㅏㅓㅗㅜㅐㅔㅢㅚㅟㅘㅝ"
 )
 _OF_ANY_SIZE = frozenset(
     "cijlopsuvwxz01°ºªⁿ¹²³вгджзиклмнопрстухцчшщъыьэюяіικορτχ"
@@ -55,6 +56,11 @@ def is_usual_letter(glance: Glance) -> bool:
 def is_telling(glance: Glance) -> bool:
     """Would nothing but text be drawn so?"""
     return is_letter(glance) and glance.text not in _GEOMETRIC
+
+
+def is_telling_alone(glance: Glance) -> bool:
+    """An i is not, since a chart's bar may have a marker over it."""
+    return glance.is_clear and is_telling(glance) and glance.text != "i"
 
 
 def hints_at_size(glance: Glance) -> bool:

@@ -9,7 +9,13 @@ import unicodedata
 from functools import cache, cached_property
 from statistics import median
 
-from detofu._decide.texts import REGIONAL_FORMS, WHITE_CONTROLS, is_inkless, without_radicals
+from detofu._decide.texts import (
+    REGIONAL_FORMS,
+    WHITE_CONTROLS,
+    is_inkless,
+    is_shapely,
+    without_radicals,
+)
 from detofu._scripts import is_ideographic, script
 from detofu._values import Guess, Sightings, Witness
 
@@ -139,7 +145,7 @@ class Agreement:
 
 def is_clear(reading: Guess, seen: Sightings) -> bool:
     """Is it a clear reading of a character that the recogniser knows?"""
-    return bool(reading.text) and reading.likelihood > seen.thresholds.clear
+    return is_shapely(reading.text) and reading.likelihood > seen.thresholds.clear
 
 
 @cache

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 
 from detofu._decide.candidates import Candidate
+from detofu._decide.texts import is_shapely
 from detofu._values import Guess, Sightings
 from detofu.values import UNREAD
 
@@ -29,7 +30,8 @@ def candidates(
     firsts = [ranked[0] for ranked in guesses.values()]
     forms = Counter(map(_form, firsts))
     size = len(glyphs) + _SMALL_FONT_ALLOWANCE
-    strange = sum(not first.text or first.likelihood < seen.thresholds.vague for first in firsts)
+    vague = seen.thresholds.vague
+    strange = sum(not is_shapely(first.text) or first.likelihood < vague for first in firsts)
     # In a font of another script, even a drawing that is just like our l or o is more likely not.
     strangeness = _STRANGE_FONT * max(strange / size - _SOME_STRANGE, 0)
 
