@@ -55,7 +55,8 @@ def test_a_glyph_is_right_with_the_evidence_and_wrong_without(weight):
 
 # By the constant that sets its strength: its module, a text, and the drawing and truth of its _.
 DETAILS = {
-    "_BARE_ONE": (marks, "_ cat", Drawing({"l": 8.5, "1": 8}, right=0.1, advance=0.55), "1"),
+    "_BARE_ONE": (marks, "_ cat", Drawing({"l": 8.5, "1": 8}, right=0.1, advance=0.6), "1"),
+    "_WIDE_L": (font_metrics, "_ cat", Drawing({"l": 9, "1": 8}, advance=0.5), "1"),
     "_AMONG_DIGITS": (repertoire, "2 7 3 _", Drawing({"〇": 16, "0": 8}), "0"),
     "_AMONG_CAPITALS": (repertoire, "B D G R _", Drawing({"l": 9.5, "I": 8}), "I"),
     "_PER_LETTER": (repertoire, "жёлтый дождь _", Drawing({"n": 9.5, "п": 8}), "п"),
@@ -90,3 +91,10 @@ def test_a_claim_settles_a_close_call():
     close = {"3": 10, "8": 9.5}
     assert decided(close)[0].text == "3"
     assert decided(Drawing(close, given=Claim("8", Witness.MAP)))[0].text == "8"
+
+
+def test_both_digits_of_a_swap_are_put_right_though_one_is_less_clear():
+    sound = [Drawing(char, given=Claim(char, Witness.MAP)) for char in "124578abcdefghijk"]
+    three = Drawing({"3": 6, "0": 2.8}, given=Claim("0", Witness.MAP))
+    zero = Drawing({"0": 10, "3": 0}, given=Claim("3", Witness.MAP))
+    assert [each.text for each in decided(three, zero, *sound, apart=True)[:2]] == ["3", "0"]

@@ -24,6 +24,7 @@ from detofu.values import UNREAD, Reason
 __all__ = ["decide", "font_status", "garbage_layers", "hinted", "taken_on_trust"]
 
 _TRUSTED, _BELIEVED = 0.9, 0.1  # a trusted witness is overruled only on strong evidence
+_DIGIT_BELIEVED = 0.3  # below this, the font's other digits have their say too
 
 
 def decide(
@@ -74,7 +75,8 @@ def _claiming(glyph: GlyphUse, text: str) -> GlyphUse:
 def _vouched_for(glyph: GlyphUse, testimonies: list[Testimony]) -> Decision | None:
     for said in testimonies:
         if said.claim is glyph.given:
-            if said.trust > _TRUSTED and said.belief > _BELIEVED:
+            least = _DIGIT_BELIEVED if said.claim.text.isdecimal() else _BELIEVED
+            if said.trust > _TRUSTED and said.belief > least:
                 return unseen.kept(said.claim.text, said.belief)
         elif said.trust > _TRUSTED and said.belief > _TRUSTED:
             return Decision(spelt_out(said.claim.text), said.belief, Reason.FONT)

@@ -15,7 +15,7 @@ class Weights:
     marks: float = 1.0
     glyph_order: float = 1.0
     outline: float = 7.0  # nats for the text that the same drawing has in a sound font
-    duplicate: float = 5.0  # nats against a second glyph for a character
+    duplicate: float = 6.5  # nats against a second glyph for a character
 
 
 FITTED = Weights()

@@ -20,6 +20,7 @@ _NOT_A_BAR = 3.0  # nats against a | that stands on the baseline
 _DIGIT_WIDTH, _WIDTH_TOLERANCE = 2.5, 0.004  # nats, and ems
 _TABULAR_WIDTH, _FEWEST_TABULAR = 6.0, 3  # nats, where so many digits are all as wide
 _NARROW_O = 2.2  # nats: the recogniser takes the O of a monospaced font for a zero
+_WIDE_L, _WIDEST_L, _AT_ONE_PITCH = 5.0, 0.45, 0.4  # nats, ems, and a share of the letters
 _TYPED_HYPHEN, _FULL_DASH = 5.0, 0.85  # nats against a dash that fills less of a fixed advance
 # For proportional digits: a ratio to the widest of the others, and nats for each unit beyond it.
 _WIDEST_DIGIT, _TOO_WIDE = 1.05, 25.0
@@ -59,6 +60,7 @@ class FontMetrics:
         tall = (self._tops.get((height, False)) for height in (_CAPITAL, _ASCENDER))
         self._tallest = next(filter(None, tall), math.inf)
         letters = [glyph for glyph, (first, *_) in glyphs.items() if first.text.isalpha()]
+        self._letters = letters
         self._highest_letter = float(geometry[letters, 3].max(initial=0))
         # A subset of a letter or two has only its other glyphs to show its pitch.
         spaced = list(glyphs) if 0 < len(letters) < _FEWEST_MONOSPACED else letters
@@ -85,6 +87,8 @@ class FontMetrics:
             if _height(candidate) == _DIGIT:
                 by_width = self.by_digit_width(glyph)
                 supports[index] += max(by_width, 0) if _leads(candidate, candidates) else by_width
+            elif candidate.text == "l" and self._is_too_wide_for_an_l(glyph):
+                supports[index] -= _WIDE_L
             elif self.is_monospaced and candidate.text in _LETTERS_O:
                 supports[index] += _NARROW_O
             elif self.is_monospaced and candidate.text == "–":
@@ -133,6 +137,15 @@ class FontMetrics:
             _TOO_WIDE * max(advance / (max(widths) or 1) - _WIDEST_DIGIT, 0), _TABULAR_WIDTH
         )
         return -max(_DIGIT_WIDTH if mostly_tabular else 0, too_wide)
+
+    def _is_too_wide_for_an_l(self, glyph: int) -> bool:
+        """A serif 1 is drawn like it. Only a fixed pitch gives l so much room."""
+        advance = float(self._geometry[glyph, 4])
+        others = self._geometry[[each for each in self._letters if each != glyph], 4]
+        others = others[~is_full_width(others)]
+        if advance < _WIDEST_L or is_full_width(advance) or len(others) < _FEWEST:
+            return False
+        return bool((abs(others - advance) < _WIDTH_TOLERANCE).mean() < _AT_ONE_PITCH)
 
     def _is_full_height(self, top: float) -> bool:
         """Small capitals are lower than the font's tall letters, or else low in themselves."""

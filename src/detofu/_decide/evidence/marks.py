@@ -24,7 +24,7 @@ _OPERATORS = ("+", "=", "±")
 _LIKE_AN_OPERATOR, _PIXEL = 6.0, 0.021  # nats, and ems: a little over what we can measure
 _DASHES = ("–", "—")
 # A 1 that is a bare stem takes a digit's room, which l and I do not.
-_BARE_ONE, _STEM, _ROOMY, _ROOMIEST = 4.0, 0.13, 0.44, 0.7  # nats, and ems
+_BARE_ONE, _STEM, _ROOMY, _ROOMIEST = 5.5, 0.13, 0.44, 0.7  # nats, and ems
 _BELOW_THE_LINE = -0.05
 _SAME_ADVANCE = 0.004
 # In ems. A dash fills its advance, and the minus of a font of mathematics does not.
