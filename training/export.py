@@ -15,8 +15,9 @@ from training.characters import Shape
 from training.drawings import Drawings
 from training.network import SHARPNESS, Encoder, Prototypes
 
-# A drawing whose best cosine is this low is as likely to be none of our shapes.
-_ODD_COSINE = 0.42
+# A drawing whose best cosine is this low is as likely to be none of our shapes. All the
+# thresholds count from here, so set it for each network: the median held-out glyph leads by 10.
+_ODD_COSINE = 0.46
 _RIVALS = 8  # of each shape: a claim must beat them to be confirmed
 _SAMPLE = 2048  # drawings, on which a network is rounded to 8 bits
 
