@@ -20,16 +20,15 @@ from training.words import rebuild
 @click.option(
     "--work", default="build", type=Path, help="The folder for downloads and checkpoints."
 )
-@click.option("--steps", default=14_000, show_default=True, help="The recogniser's training steps.")
-@click.option("--head-start", type=Path, help="The model folder of release 0.1, to learn on from.")
-def main(work: Path, steps: int, head_start: Path | None) -> None:
+@click.option("--steps", default=6000, show_default=True, help="The recogniser's training steps.")
+def main(work: Path, steps: int) -> None:
     work = work.resolve()
     shapes = characters.shapes(sources.unihan(work))
     weights = emphasis(shapes)
     drawings.draw_all(work, shapes, weights, workers=torch.get_num_threads())
     examples = drawings.load(work, shapes)
     batches = Batches(examples, shapes, weights)
-    encoder, prototypes = fit(batches, shapes, weights, steps, work / "checkpoint.pt", head_start)
+    encoder, prototypes = fit(batches, shapes, weights, steps, work / "checkpoint.pt")
     export_shapes(prototypes, shapes, examples, weights, FOLDER)
     export_encoder(encoder, batches, FOLDER / "network.onnx")
     quick = distil((FOLDER / "network.onnx").read_bytes(), batches, work / "quick.pt")

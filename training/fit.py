@@ -12,12 +12,12 @@ from torch.nn import functional
 from training.batches import Batches
 from training.characters import Shape
 from training.descent import descend
-from training.head_start import start_from
 from training.muon import FAST_BFLOAT16
 from training.network import SHARPNESS, Encoder, Prototypes, full_encoder
 
 _SEEN, _LEARNT = 1536, 256  # glyphs in each step
 _LEAST_INTEREST = 0.015
+_SLOWING = 0.6  # the last part of a run, over which the pace falls to nothing
 _RIVALS = 14_000  # draws of the shapes that a batch is told apart from
 
 
@@ -27,17 +27,13 @@ def fit(
     emphasis: NDArray[np.float32],
     steps: int,
     checkpoint: Path,
-    head_start: Path | None,
 ) -> tuple[Encoder, Prototypes]:
     torch.manual_seed(0)
     encoder, prototypes = full_encoder(), Prototypes(shapes)
-    if head_start:
-        start_from(head_start, encoder, prototypes, batches.take(_SEEN)[:2])
     share = torch.tensor(emphasis / emphasis.sum())
 
     def pace(left: float) -> float:
-        """Trained weights need only the schedule's last part."""
-        return 0.5 * left if head_start else min(1, left / 0.6)
+        return min(1, left / _SLOWING)
 
     def loss() -> tuple[Tensor, float]:
         return _loss(encoder, prototypes, batches, share)
