@@ -40,6 +40,12 @@ def test_an_oval_as_wide_as_the_digits_is_a_sure_zero():
     assert (text, decisions["0"].confidence > 0.99) == ("7305", True)
 
 
+def test_a_zero_may_be_a_little_wider_than_proportional_digits():
+    others = {d: Drawing(d, advance=w) for d, w in zip("735", (0.47, 0.5, 0.52), strict=True)}
+    text, decisions = spelt("7305", others | {"0": Drawing({"0": 8, "O": 6}, advance=0.55)})
+    assert (text, decisions["0"].confidence > DOUBTFUL) == ("7305", True)
+
+
 def test_a_round_oval_among_digits_of_no_known_width_is_doubtful():
     _, decisions = spelt(
         "7O1O1 1O7", {"O": Drawing({"O": 7, "0": 6}), "1": Drawing({"1": 9, "l": 7})}

@@ -17,6 +17,7 @@ RIVALS = {"0": "O", "O": "0", "l": "1", "I": "1", "1": "I"}
 _UNSETTLED = 0.8  # the highest confidence
 # Leads of 0 over O, in log likelihood, that a narrow O and a monospaced one seldom reach.
 _CLEAR_ZERO, _MARKED_ZERO = 3.0, 3.5
+_OFF_WIDTH = 0.25  # nats against a digit: a true zero is often a little wider than the others
 _FEW_PLACES = 3
 _BY_A_DIGIT = re.compile(f"[0-9]{SLOT}|{SLOT}[0-9]")
 _WITHIN_DIGITS = re.compile(f"[0-9]{SLOT}")
@@ -49,6 +50,6 @@ def _is_unsettled(text: str, candidates: list[Candidate], around: Circumstances)
         return lead < 0 and around.by_digit_width <= 0
     if around.monospaced:
         return lead < _MARKED_ZERO and len(around.places) <= _FEW_PLACES
-    if around.by_digit_width < 0:
+    if around.by_digit_width < -_OFF_WIDTH:
         return lead < _CLEAR_ZERO
-    return lead < 0 and not around.by_digit_width
+    return lead < 0 and around.by_digit_width <= 0
