@@ -14,14 +14,16 @@ Parts = tuple[str, ...]
 Tally = dict[str, float]
 
 _LENGTH_PRIOR = (0.01, 0.7, 0.18, 0.07, 0.03, 0.01)
-_LABEL_PRIOR = 1 / 30
+# Paid once for a part. The language charges for each label, and a second charge would make a rare
+# conjunct lose a letter.
+_TEXT_PRIOR = 1 / 30
 _NOVELTY = 0.3  # votes, shared among the parts that no word gave the glyph
 _CONTEXT_DOUBT = 1.5  # votes that the glyph's tally has in the tally of one context
 
 
 @cache
 def _prior(length: int) -> float:
-    return _LENGTH_PRIOR[min(length, len(_LENGTH_PRIOR) - 1)] * _LABEL_PRIOR**length
+    return _LENGTH_PRIOR[min(length, len(_LENGTH_PRIOR) - 1)] * (_TEXT_PRIOR if length else 1)
 
 
 class Votes:
