@@ -46,10 +46,8 @@ def _is_unsettled(text: str, candidates: list[Candidate], around: Circumstances)
         only_by_digits = all(map(_BY_A_DIGIT.search, around.places))
         return only_by_digits and any(map(_WITHIN_DIGITS.search, around.places))
     lead = likelihoods[text] - likelihoods[RIVALS[text]]
-    if text == "1":
-        return lead < 0 and around.by_digit_width <= 0
-    if around.monospaced:
+    if text == "0" and around.monospaced:
         return lead < _MARKED_ZERO and len(around.places) <= _FEW_PLACES
-    if around.by_digit_width < -_OFF_WIDTH:
+    if text == "0" and around.by_digit_width < -_OFF_WIDTH:
         return lead < _CLEAR_ZERO
     return lead < 0 and around.by_digit_width <= 0
