@@ -17,14 +17,14 @@ _STEPS_PER_CHECKPOINT = 100
 def descend(
     modules: list[nn.Module],
     loss: Callable[[], tuple[Tensor, float]],
-    pace: Callable[[float], float],
+    slowing: float,
     steps: int,
     checkpoint: Path,
 ) -> None:
     """Train an encoder, and any tables that follow it in `modules`.
 
-    `loss` gives what to lessen and what to report. `pace` gives the share of the peak learning
-    rate, from the share of the steps that is left.
+    `loss` gives what to lessen and what to report. `slowing` is the last share of the steps, over
+    which the learning rate falls to nothing.
     """
     optimisers = _optimisers(*modules)
     parts = [*modules, *optimisers]
@@ -41,7 +41,7 @@ def descend(
             to_lessen, to_report = loss()
         to_lessen.backward()
         reported.append(to_report)
-        rate = min((step + 1) / _WARM_UP, 1) * pace(1 - step / steps)
+        rate = min((step + 1) / _WARM_UP, 1) * min((1 - step / steps) / slowing, 1)
         for optimiser in optimisers:
             for group in optimiser.param_groups:
                 group["lr"] = group["peak"] * rate

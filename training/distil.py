@@ -11,6 +11,7 @@ from training.descent import descend
 from training.network import Encoder, quick_encoder
 
 _STEPS, _BATCH = 4000, 256
+_SLOWING = 0.8  # of the steps
 
 
 def distil(full_network: bytes, batches: Batches, checkpoint: Path) -> Encoder:
@@ -25,5 +26,5 @@ def distil(full_network: bytes, batches: Batches, checkpoint: Path) -> Encoder:
         distance = 1 - (encoder(pictures, geometry) * torch.from_numpy(taught)).sum(dim=1).mean()
         return distance, distance.item()
 
-    descend([encoder], loss, lambda left: min(1, left / 0.8), _STEPS, checkpoint)
+    descend([encoder], loss, _SLOWING, _STEPS, checkpoint)
     return encoder.eval()

@@ -17,7 +17,7 @@ from training.network import SHARPNESS, Encoder, Prototypes, full_encoder
 
 _SEEN, _LEARNT = 1536, 256  # glyphs in each step
 _LEAST_INTEREST = 0.015
-_SLOWING = 0.6  # the last part of a run, over which the pace falls to nothing
+_SLOWING = 0.6  # of the steps
 _RIVALS = 14_000  # draws of the shapes that a batch is told apart from
 
 
@@ -32,13 +32,10 @@ def fit(
     encoder, prototypes = full_encoder(), Prototypes(shapes)
     share = torch.tensor(emphasis / emphasis.sum())
 
-    def pace(left: float) -> float:
-        return min(1, left / _SLOWING)
-
     def loss() -> tuple[Tensor, float]:
         return _loss(encoder, prototypes, batches, share)
 
-    descend([encoder, prototypes], loss, pace, steps, checkpoint)
+    descend([encoder, prototypes], loss, _SLOWING, steps, checkpoint)
     return encoder.eval(), prototypes
 
 
