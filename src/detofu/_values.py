@@ -95,7 +95,10 @@ class Replacement:
     refuted: bool = False  # by the words that its glyphs draw
 
 
-_COLUMNS = ("glyphs", "origins", "forward", "across", "advances", "vertical", "moves", "strings")
+_COLUMNS = (
+    "glyphs", "origins", "forward", "across", "advances", "vertical", "moves", "strings",
+    "struck", "watermark",
+)  # fmt: skip
 
 
 class ContentSource(NamedTuple):
@@ -121,6 +124,8 @@ class PageMarks:
     vertical: Bools
     moves: Ints  # how often the text position has been set so far
     strings: Ints  # the number of the string that shows it, or -1
+    struck: Bools  # a line is drawn through it
+    watermark: Bools  # it lies across the page, and is no part of the sentences or cells there
     sources: tuple[ContentSource, ...] = ()
     replacements: tuple[Replacement, ...] = ()
     notes: tuple[str, ...] = ()  # field values and comments that the page does not draw

@@ -43,6 +43,8 @@ def place(
         vertical=vertical,
         moves=np.repeat(moves, record.lengths),
         strings=np.repeat(record.strings, record.lengths),
+        struck=np.zeros(len(glyphs), bool),
+        watermark=np.zeros(len(glyphs), bool),
         sources=record.sources,
         replacements=record.replacements,
         notes=record.notes,

@@ -70,4 +70,6 @@ def inserted(marks: PageMarks, stand_ins: list[StandIn]) -> PageMarks:
         vertical=np.insert(marks.vertical, places, False),
         moves=np.cumsum(moved, dtype=np.int32),
         strings=np.insert(marks.strings, places, -1),
+        struck=np.insert(marks.struck, places, False),
+        watermark=np.insert(marks.watermark, places, False),
     )

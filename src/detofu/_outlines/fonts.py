@@ -108,6 +108,8 @@ def _inserted(marks: PageMarks, rows: Ints, turns: Ints, new: dict[str, np.ndarr
         marks,
         **columns,
         moves=np.cumsum(moved, dtype=np.int32),
+        struck=np.insert(marks.struck, rows, False),
+        watermark=np.insert(marks.watermark, rows, False),
         turns=tuple(turns.tolist()),
         replacements=tuple(spans),
     )
