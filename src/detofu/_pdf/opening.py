@@ -4,14 +4,19 @@ import re
 
 import pikepdf
 
+from detofu._io.messages import printable
 from detofu._io.source import Original
 from detofu._pdf import object_streams, page_tree
-from detofu._pdf.passwords import unlocked
+from detofu._pdf.passwords import other_security_handler, unlocked
 from detofu._pdf.streams import bounded_streams
 from detofu.errors import InputError, PasswordError
 from detofu.settings import Limits
 
 _OBJECT_START = re.compile(rb"\d+\s+\d+\s+obj\b")
+_SIZE = re.compile(rb"/Size\s+(\d{1,10})")
+_BYTES_PER_OBJECT = 3
+_MOST_OBJECTS = 8_388_607  # ISO 32000-1, annex C
+_PUBLIC_KEY_HANDLERS = ("Adobe.PubSec", "Adobe.PPKLite", "Entrust.PPKEF")
 
 
 def open_pdf(
@@ -28,11 +33,12 @@ def _opened(original: Original, password: str | None, as_given: bool) -> pikepdf
     name, data = original.name, original.data
     if not data:
         raise InputError(f"{name}: the file is empty")
+    padded = _padded(data)
     try:
         pdf = (
-            unlocked(data, password, inherit_page_attributes=False)
+            unlocked(padded, password, inherit_page_attributes=False)
             if as_given
-            else _with_pages(data, password)
+            else _with_pages(padded, password)
         )
     except pikepdf.PasswordError as error:
         why = "the password is wrong" if password else "it is locked; give its password"
@@ -44,6 +50,19 @@ def _opened(original: Original, password: str | None, as_given: bool) -> pikepdf
         pdf.close()
         raise InputError(f"{name}: {_fault(data)}")
     return pdf
+
+
+def _padded(data: bytes) -> bytes:
+    """qpdf silently ignores each object whose number is over a third of the file's size.
+
+    Blanks before the last `startxref` make the file large enough, and change no offset.
+    """
+    count = min(max(map(int, _SIZE.findall(data)), default=0), _MOST_OBJECTS + 1)
+    lacking = _BYTES_PER_OBJECT * count - len(data)
+    if lacking <= 0 or _cut_short(data):
+        return data
+    body, keyword, tail = data.rpartition(b"startxref")
+    return b"".join([body, b" " * lacking, b"\n", keyword, tail]) if keyword else data
 
 
 def _with_pages(data: bytes, password: str | None) -> pikepdf.Pdf:
@@ -69,4 +88,10 @@ def _fault(data: bytes, error: Exception | None = None) -> str:
         return "this is not a PDF"
     if _cut_short(data) or b"%%EOF" not in data:
         return "the PDF is truncated; copy or download it again"
+    if handler := other_security_handler(data):
+        means = "a certificate" if handler in _PUBLIC_KEY_HANDLERS else "rights management"
+        return printable(
+            f"it is protected by {means} (security handler {handler}), and not by a password; "
+            "get an unprotected copy"
+        )
     return f"the PDF is damaged ({str(error).rpartition(': ')[2]})"

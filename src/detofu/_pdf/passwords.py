@@ -2,24 +2,31 @@
 
 import io
 import re
+import stringprep
+import unicodedata
 from contextlib import suppress
 from typing import Any
 
 import pikepdf
 from pikepdf import Dictionary, Name
 
+from detofu._pdf.names import legible
+
 _ENCRYPT = re.compile(rb"/Encrypt(?=\s*(?:<<|\d+\s+\d+\s+R))")
+_ENCRYPT_ENTRY = re.compile(rb"/Encrypt\s*(?:<<|(\d+)\s+(\d+)\s+R)")
+_FILTER = re.compile(rb"/Filter\s*/([^\s/<>()\[\]%]{1,127})")
 _SET_ASIDE = Name("/Unheard")  # as long as /Encrypt, so that no offset changes
 
 
 def unlocked(data: bytes, password: str | None, **options: Any) -> pikepdf.Pdf:
     """One password serves a whole batch, so a file that needs none ignores it.
 
-    Before revision 5 a password is in PDFDocEncoding, and from then on in UTF-8.
+    Before revision 5 a password is in PDFDocEncoding, and from then on in UTF-8 after SASLprep,
+    though many producers leave that step out.
     """
     typed = password or ""
-    spellings = b"", typed.encode("pdfdoc_pikepdf", "replace"), typed.encode(errors="replace")
-    *first, last = dict.fromkeys(spellings)
+    in_utf8 = (text.encode(errors="replace") for text in (_sasl_prepared(typed), typed))
+    *first, last = dict.fromkeys((b"", typed.encode("pdfdoc_pikepdf", "replace"), *in_utf8))
     for spelling in first:
         with suppress(pikepdf.PasswordError):
             return pikepdf.open(io.BytesIO(data), password=spelling, **options)
@@ -29,6 +36,27 @@ def unlocked(data: bytes, password: str | None, **options: Any) -> pikepdf.Pdf:
         if (pdf := _without_attachments(data, options)) is None:
             raise
         return pdf
+
+
+def _sasl_prepared(password: str) -> str:
+    """RFC 4013, as ISO 32000-2, 7.6.4.3.3 asks. What it prohibits is just a wrong password."""
+    spaced = (" " if stringprep.in_table_c12(char) else char for char in password)
+    mapped = "".join(char for char in spaced if not stringprep.in_table_b1(char))
+    return unicodedata.ucd_3_2_0.normalize("NFKC", mapped)
+
+
+def other_security_handler(data: bytes) -> str | None:
+    """Its name, if it is not the standard one, which takes passwords (ISO 32000-1, 7.6.1).
+
+    qpdf does not open such a file, but an encryption dictionary is never compressed (7.5.7).
+    """
+    if not (entries := list(_ENCRYPT_ENTRY.finditer(data))):
+        return None
+    found: re.Match[bytes] | None = entries[-1]
+    if entries[-1][1]:
+        found = re.search(rb"(?<!\d)%b\s+%b\s+obj" % entries[-1].groups(), data)
+    name = found and _FILTER.search(data[found.end() :].partition(b"endobj")[0])
+    return legible(name[1]) if name and name[1] != b"Standard" else None
 
 
 def attachments_are_locked(pdf: pikepdf.Pdf) -> bool:
