@@ -39,6 +39,8 @@ class FindingKind(StrEnum):
     """Later releases may add kinds. `Finding.severity` tells how grave any of them is."""
 
     DAMAGED_PAGE = "damaged page"
+    PORTFOLIO = "portfolio"
+    DYNAMIC_XFA = "dynamic xfa"
     SCANNED_PAGE = "scanned page"
     UNKNOWN_SCRIPT = "unknown script"
     UNREADABLE_FONT = "unreadable font"

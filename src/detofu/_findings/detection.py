@@ -6,6 +6,7 @@ from itertools import chain
 import numpy as np
 
 from detofu._findings.kinds import CAUSES, CAUSES_BY_STATUS
+from detofu._findings.placeholders import placeholders
 from detofu._findings.scans import is_bare_scan, is_stamped_scan
 from detofu._io.messages import some
 from detofu._layout import PageText
@@ -23,6 +24,7 @@ def notices(reading: Reading) -> Iterator[Notice]:
     for page in reading.survey.pages:
         if page.damaged:
             yield Notice(FindingKind.DAMAGED_PAGE, pages=(page.number,))
+    yield from placeholders(reading.pdf, reading.limits)
     yield from reading.notices
     yield from _of_scans(reading)
     yield from _of_words(FindingKind.DOUBTFUL_WORD, reading, _doubtful_words)

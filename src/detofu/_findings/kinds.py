@@ -22,6 +22,7 @@ class Remedy(Enum):
     """The command to run next, by what it is for."""
 
     OCR = "run OCR"
+    UNPACK = "save the attached files"
     REVIEW = "settle the glyphs"
     INSPECT = "look at the page"
     TEXT = "get the true text"
@@ -43,7 +44,7 @@ class Rule(NamedTuple):
     unit: str  # of the count
     headline: str  # for all findings of the kind together; their examples follow it
     sentence: str  # for one finding; its font's name precedes it
-    remedy: Remedy = Remedy.CHECK
+    remedy: Remedy | None = Remedy.CHECK
 
 
 _UNREAD = "{tally} unread (U+FFFD): {cause}"
@@ -57,6 +58,24 @@ RULES = {
         headline="damage on {pages}, where text may be lost",
         sentence="{pages} is damaged: text may be lost",
         remedy=Remedy.INSPECT,
+    ),
+    FindingKind.PORTFOLIO: Rule(
+        "error",
+        Gate.STRICT | Gate.CHECK,
+        unit="attached file",
+        headline="it is a portfolio: its content is in {count}, which detofu does not read",
+        sentence="it is a portfolio, and its pages are only a cover: "
+        "its content is in {count} ({examples}), which detofu does not read",
+        remedy=Remedy.UNPACK,
+    ),
+    FindingKind.DYNAMIC_XFA: Rule(
+        "error",
+        Gate.STRICT | Gate.CHECK,
+        unit="form",
+        headline="it is a dynamic XFA form: its content is XML, which detofu does not read",
+        sentence="it is a dynamic XFA form, and its pages are only a placeholder: its content is "
+        "the XML in /AcroForm /XFA; print it to a new PDF from Adobe Reader or Firefox",
+        remedy=None,
     ),
     FindingKind.SCANNED_PAGE: Rule(
         "error",

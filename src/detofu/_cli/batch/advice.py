@@ -26,8 +26,9 @@ def advice(
     pressing = [finding for finding in findings if finding.severity != "note"] or findings
     by_remedy: dict[Remedy, list[int]] = {}
     for alike in summary.worst_first(pressing):
-        pages = by_remedy.setdefault(RULES[alike[0].kind].remedy, [])
-        pages += (page for finding in alike for page in finding.pages)
+        if remedy := RULES[alike[0].kind].remedy:
+            pages = by_remedy.setdefault(remedy, [])
+            pages += (page for finding in alike for page in finding.pages)
     commands = [
         f"next, {remedy.value}: {shlex.join(_command(remedy, sorted(set(pages)), task, options))}"
         for remedy, pages in list(by_remedy.items())[:_MOST_COMMANDS]
@@ -43,6 +44,8 @@ def _command(remedy: Remedy, pages: list[int], task: Task, options: dict[str, An
         case Remedy.OCR:
             target = f"{file.removesuffix('.pdf')}.ocr.pdf"
             return ["ocrmypdf", "--force-ocr", "--pages", ranges(pages), file, target]
+        case Remedy.UNPACK:
+            return ["pdfdetach", "-saveall", file]
         case Remedy.INSPECT:
             return ["detofu", "inspect", file, "--page", str(pages[0]), *_password(options)]
         case Remedy.REVIEW:
