@@ -10,7 +10,8 @@ import pikepdf
 
 from detofu._amend import Amendments
 from detofu._classify import Recognition, resized
-from detofu._content import appearances, place, record_pages
+from detofu._content import appearances, place, record_pages, with_widgets
+from detofu._content.record import Record
 from detofu._decide import decide, garbage_layers, taken_on_trust
 from detofu._decide.word_fonts import telling_glyphs
 from detofu._fonts import FontTable, describe_fonts
@@ -112,8 +113,11 @@ def survey(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> Sur
     """The pages say which codes the fonts must describe, and the fonts how far each advances."""
     table = FontTable(pdf, limits.glyphs)
     records = record_pages(pdf, page_numbers, table, limits)
-    shown = appearances(list(records.values()), table.glyph_count())
-    fonts, glyphs, metrics = describe_fonts(pdf, table, *shown)
+    widgets = [record.widgets for record in records.values()]
+    for_fields = [table.field_glyph()] if any(w.text for own in widgets for w in own) else []
+    visible, mirroring = appearances(list(records.values()), table.glyph_count())
+    visible[for_fields] = True
+    fonts, glyphs, metrics = describe_fonts(pdf, table, visible, mirroring)
     indices = {font.number: index for index, font in enumerate(table.shown())}
     placed = [place(number, record, metrics, indices) for number, record in records.items()]
     pages = [marks for marks, _ in placed]
@@ -122,8 +126,15 @@ def survey(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> Sur
         for index in np.flatnonzero(np.bincount(owners[page.glyphs])).tolist():
             fonts[index].pages.append(page.number)
     found = Survey(fonts, glyphs, pages, [hidden for _, hidden in placed if hidden])
-    if not any(page.may_have_outlines for page in pages):
-        return found
+    if any(page.may_have_outlines for page in pages):
+        found = _with_outlines(pdf, found, records, table, limits)
+    return with_widgets(found, widgets, *for_fields) if any(widgets) else found
+
+
+def _with_outlines(
+    pdf: pikepdf.Pdf, found: Survey, records: dict[int, Record], table: FontTable, limits: Limits
+) -> Survey:
+    """Most files have no text in outlines, and start sooner without this code."""
     from detofu._classify.glances import glances
     from detofu._content.fills import Fills
     from detofu._outlines import Eyes, with_outlines

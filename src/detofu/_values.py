@@ -149,6 +149,24 @@ class PageMarks:
         ]
         return cls(0, *(column[rows] for column in columns))
 
+    def extended(self, count: int, **given: Any) -> "PageMarks":
+        """With more rows at the end. They are zero in the columns that are not given."""
+        columns: dict[str, Any] = {}
+        for name in _COLUMNS:
+            own = getattr(self, name)
+            columns[name] = np.append(own, np.full(count, given.get(name, 0), own.dtype))
+        return replace(self, **columns)
+
+    def reordered(self, order: Ints) -> "PageMarks":
+        """The rows of each replacement must stay together."""
+        rows = np.argsort(order).tolist()
+        spans = (
+            replace(s, start=rows[s.start], end=rows[s.end - 1] + 1) for s in self.replacements
+        )
+        columns: dict[str, Any] = {name: getattr(self, name)[order] for name in _COLUMNS}
+        columns["moves"] = np.cumsum(np.diff(columns["moves"], prepend=0) != 0, dtype=np.int32)
+        return replace(self, replacements=tuple(spans), **columns)
+
     def only(self, kept: Bools) -> "PageMarks":
         before = np.append(0, np.cumsum(kept)).tolist()
         spans = (replace(s, start=before[s.start], end=before[s.end]) for s in self.replacements)

@@ -26,7 +26,7 @@ def test_appearances_values_and_comments_are_read_but_not_passwords():
     field = {"Subtype": Name.Widget, "FT": Name.Tx, "Rect": [0, 0, 600, 800]}
     builder.page().Annots = [
         Dictionary(AP=Dictionary(N=builder.resources.XObject[name]), **field),
-        Dictionary(V=String("filled in"), **field),
+        Dictionary(V=String("filled in"), **field | {"Rect": [40, 100, 200, 115]}),
         Dictionary(V=String("secret"), Ff=1 << 13, **field),
         Dictionary(Subtype=Name.Text, Contents=String("注記")),
     ]

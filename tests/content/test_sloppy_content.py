@@ -78,7 +78,7 @@ def test_content_that_is_cut_off_gives_what_there_is():
     assert lines(cut, Filter=Name.FlateDecode) == ["Rain"]
 
 
-def test_a_push_buttons_face_is_read_but_not_a_tick():
+def test_a_push_buttons_face_is_read_but_not_a_check_boxs():
     builder = Builder()
     font = builder.font("serif", "Send4").map(builder.pdf)
 
@@ -89,7 +89,7 @@ def test_a_push_buttons_face_is_read_but_not_a_tick():
         return Dictionary(Subtype=Name.Widget, FT=Name.Btn, Ff=flags, Rect=box, AP=face)
 
     builder.page().Annots = [button("Send", 1 << 16), button("4", 0)]
-    assert detofu.extract_text(builder.bytes()).split() == ["Send"]
+    assert detofu.extract_text(builder.bytes()).split() == ["Send", "☐"]
 
 
 @pytest.mark.parametrize(

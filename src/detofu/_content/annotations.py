@@ -1,71 +1,81 @@
 """The text of a page's form fields and comments (ISO 32000-1, 12.5 and 12.7)."""
 
+import re
+
 import pikepdf
 from pikepdf import Dictionary, Name, Stream
 
 from detofu._content.content import Content
+from detofu._content.fields import Field
 from detofu._content.operations import IDENTITY
-from detofu._content.spans import HIDDEN, UNCLIPPED
+from detofu._content.record import page_box
+from detofu._content.spans import HIDDEN, UNCLIPPED, Span
+from detofu._io.limits import PastLimitError
 from detofu._pdf import objects
 
-_HIDDEN = 1 << 1 | 1 << 5
-_PASSWORD, _PUSH_BUTTON = 1 << 13, 1 << 16
-_DEEPEST_FIELD = 32
+_HIDDEN_OR_NO_VIEW = 1 << 1 | 1 << 5  # table 165
+# Layout does not believe a `Replacement` that has one of these, so such a value becomes a note.
+_NO_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 
 
 def add_annotations(content: Content) -> None:
     """Add what each annotation draws. If that has no text, take its value or its comment."""
     form = objects.child(content.document.pdf.Root, Name.AcroForm)
     for annotation in objects.items(content.page.get(Name.Annots)):
-        if not isinstance(annotation, Dictionary) or _flag(annotation.get(Name.F), _HIDDEN):
+        if not isinstance(annotation, Dictionary) or _is_hidden(annotation):
             continue
         kind = annotation.get(Name.Subtype)
         if kind == Name.Popup or (kind == Name.Link and Name.AP not in annotation):
             continue
-        is_field = kind == Name.Widget
-        if is_field and _is_tick(annotation):
-            continue
-        is_off = content.document.layers.hide(annotation.get(Name.OC))
-        unseen = "" if is_off or kind == Name.Link else _text(annotation, is_field)
-        stale = is_field and unseen and form.get(Name.NeedAppearances, False) is True
-        appearance = None if stale else _appearance(annotation)
-        # A viewer scrolls to what does not fit into a field.
-        span = HIDDEN if is_off else UNCLIPPED if is_field else None
-        drawn = appearance is not None and content.add_form(
-            appearance, (objects.child(form, Name.DR),), _placement(appearance, annotation), span
-        )
-        if unseen.strip() and not drawn:
-            content.notes.append(unseen.strip())
+        if content.document.layers.hide(annotation.get(Name.OC)):
+            _draw(content, annotation, form, HIDDEN)
+        elif kind == Name.Widget:
+            _add_field(content, annotation, form)
+        elif not _draw(content, annotation, form, None) and kind != Name.Link:
+            _add_note(content, objects.string_text(annotation.get(Name.Contents)))
 
 
-def _flag(flags: object, mask: int) -> bool:
-    return isinstance(flags, int) and bool(flags & mask)
+def _is_hidden(annotation: pikepdf.Object) -> bool:
+    flags = annotation.get(Name.F)
+    return isinstance(flags, int) and bool(flags & _HIDDEN_OR_NO_VIEW)
 
 
-def _inherited(field: object, key: Name) -> object:
-    for _ in range(_DEEPEST_FIELD):
-        if not isinstance(field, Dictionary):
-            break
-        if key in field:
-            return field[key]
-        field = field.get(Name.Parent)
-    return None
+def _add_field(content: Content, annotation: pikepdf.Object, form: pikepdf.Object) -> None:
+    field, box = Field(annotation, form), objects.rectangle(annotation.get(Name.Rect))
+    # Forms keep data from the reader in fields that have no area, or lie beside the page.
+    if field.is_password or box is None or not _is_on_page(box, content.page):
+        return
+    widget, first = field.widget(box, content.page), len(content.strings)
+    has_own_text = not field.is_button and not field.is_redrawn
+    # A viewer scrolls to what does not fit into a field, so its box clips nothing.
+    if has_own_text and _draw(content, annotation, form, UNCLIPPED):
+        content.widgets.append(widget._replace(strings=range(first, len(content.strings))))
+    elif _NO_CHARACTER.search(text := field.text()):
+        _add_note(content, text)
+    elif text.strip():
+        content.widgets.append(widget._replace(text=text))
+    if sum(len(widget.text) for widget in content.widgets) > content.document.limits.characters:
+        raise PastLimitError("its form fields hold too much text", "characters")
 
 
-def _is_tick(field: pikepdf.Object) -> bool:
-    is_button = _inherited(field, Name.FT) == Name.Btn
-    return is_button and not _flag(_inherited(field, Name.Ff), _PUSH_BUTTON)
+def _is_on_page(box: pikepdf.Rectangle, page: pikepdf.Object) -> bool:
+    left, bottom, right, top = page_box(page)
+    return box.llx < right and box.urx > left and box.lly < top and box.ury > bottom
 
 
-def _text(annotation: pikepdf.Object, is_field: bool) -> str:
-    return _value(annotation) if is_field else objects.string_text(annotation.get(Name.Contents))
+def _add_note(content: Content, text: str) -> None:
+    if text.strip():
+        content.notes.append(text.strip())
 
 
-def _value(field: pikepdf.Object) -> str:
-    if _flag(_inherited(field, Name.Ff), _PASSWORD):
-        return ""
-    value = _inherited(field, Name.V)
-    return "\n".join(map(objects.string_text, objects.items(value))) or objects.string_text(value)
+def _draw(
+    content: Content, annotation: pikepdf.Object, form: pikepdf.Object, span: Span | None
+) -> bool:
+    """Add its appearance stream, and tell whether that shows any text."""
+    appearance, resources = _appearance(annotation), (objects.child(form, Name.DR),)
+    return appearance is not None and content.add_form(
+        appearance, resources, _placement(appearance, annotation), span
+    )
 
 
 def _appearance(annotation: pikepdf.Object) -> Stream | None:

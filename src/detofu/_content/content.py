@@ -6,6 +6,7 @@ from pikepdf import Dictionary, Name, Stream
 
 from detofu._content import operations as step
 from detofu._content import parsing, path_boxes, spans
+from detofu._content.fields import Widget
 from detofu._content.layers import Layers
 from detofu._content.operations import Operations
 from detofu._content.parsing import Parsed
@@ -43,6 +44,7 @@ class Content:
         self.spans: list[Span] = []
         self.font_names: dict[str, ShownFont] = {}
         self.notes: list[str] = []  # field values and comments that are not drawn
+        self.widgets: list[Widget] = []
         self.has_images = self.damaged = False
         self.contours: list[int] = []  # see `intricate_contours`
         self._forms: dict[_Callers, Operations] = {}

@@ -10,6 +10,7 @@ from pikepdf import Name
 from detofu._content import operations as step
 from detofu._content import stand_ins
 from detofu._content.content import Content
+from detofu._content.fields import Widget
 from detofu._content.path_boxes import EVERYWHERE
 from detofu._content.shown_strings import ShownStrings
 from detofu._content.spans import HIDDEN, UNCLIPPED, PlacedSpans
@@ -40,6 +41,7 @@ class Record(NamedTuple):
     replacements: tuple[Replacement, ...]  # their places count the stand-ins among the marks
     stand_ins: list[StandIn]
     notes: tuple[str, ...]
+    widgets: tuple[Widget, ...]
     fonts: dict[str, ObjectNumber]  # by resource name
     pictures: Floats
     contours: tuple[int, ...]
@@ -88,6 +90,7 @@ def _of_page(page: Content, rows: slice, shown: ShownStrings) -> Record:
         replacements=tuple(s for s, _, _ in spans.replacements(counts) if s.start < s.end),
         stand_ins=drawn,
         notes=tuple(page.notes),
+        widgets=tuple(page.widgets),
         fonts={name: font.number for name, font in page.font_names.items()},
         pictures=boxes(np.flatnonzero(operations.steps == step.IMAGE)),
         contours=tuple(page.contours),

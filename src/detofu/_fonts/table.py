@@ -51,6 +51,10 @@ class FontTable:
     def stand_in(self) -> int:
         return self.find(self._for_drawings).numbers[b" "]
 
+    def field_glyph(self) -> int:
+        """The glyph number of the marks that hold the places of form fields' words."""
+        return self.find(self._helvetica("(form fields)")).numbers[b" "]
+
     def shown_codes(self) -> ShownCodes:
         numbers = {number: dict(font.numbers) for number, font in self._fonts.items()}
         return ShownCodes(numbers, any(font.may_pose for font in self._fonts.values()))

@@ -1,0 +1,226 @@
+"""Put a page's form fields among its marks, each on the line of its label.
+
+Where no appearance stream draws a field's text, each word gets a mark in the field's box, and a
+`Replacement` that spells it. Nothing is added to the PDF.
+"""
+
+import re
+import textwrap
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from detofu._content.fields import Widget
+from detofu._pdf.handles import Survey
+from detofu._scripts import is_right_to_left, width
+from detofu._values import Bools, PageMarks, Points, Replacement
+
+# In points.
+_PADDING, _LARGEST_AUTOMATIC_SIZE, _SMALLEST_SIZE = 2.0, 12.0, 0.1
+# In ems.
+_LETTER_WIDTH, _SPACE_WIDTH, _LEADING = 0.5, 0.28, 1.15
+_MIDDLE = 0.35  # of a line, above its baseline
+_OFF_LINE = 0.5  # from the middle of a line to that of a label beside it
+
+_SAME_DIRECTION = 0.1  # radians
+_BOX = re.compile(
+    "[\u25a0-\u25ff\u274d-\u2752\ue000-\uf8ff☐☑☒⬜⚪〇]"
+)  # or a circle, or a private sign
+
+
+class _Token(NamedTuple):
+    """A word or a space."""
+
+    text: str
+    origin: complex
+    forward: complex
+    advance: float
+
+
+class _Frame(NamedTuple):
+    """A widget's box, on a page that is turned so that its text runs rightwards."""
+
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    @classmethod
+    def of(cls, widget: Widget) -> "_Frame":
+        corners = np.array([complex(*widget.box[:2]), complex(*widget.box[2:])]) / widget.direction
+        return cls(corners.real.min(), corners.imag.min(), corners.real.max(), corners.imag.max())
+
+    def holds(self, points: Points) -> Bools:
+        across = (self.left <= points.real) & (points.real <= self.right)
+        inside: Bools = across & (self.bottom <= points.imag) & (points.imag <= self.top)
+        return inside
+
+
+class _Label(NamedTuple):
+    """The mark that a field is read next to."""
+
+    place: float  # of the field: a little before or after that mark's row
+    baseline: float
+    size: float
+
+
+def with_widgets(survey: Survey, widgets: Sequence[Sequence[Widget]], glyph: int = -1) -> Survey:
+    """`widgets` has a row for each page. `glyph` is a space, for those that bring their text."""
+    texts = [use.given.text if use.given else "" for use in survey.glyphs]
+    in_dingbats = ["ding" in survey.fonts[use.font].facts.name.lower() for use in survey.glyphs]
+    blank = np.array([text.isspace() for text in texts], bool)
+    symbols = np.array([bool(_BOX.fullmatch(text)) for text in texts], bool)
+    symbols |= np.array(in_dingbats, bool) & ~blank
+    pages = []
+    for marks, own in zip(survey.pages, widgets, strict=True):
+        pages.append(_placed(marks, own, glyph, blank, symbols) if own else marks)
+        if any(widget.text for widget in own):
+            survey.fonts[survey.glyphs[glyph].font].pages.append(marks.number)
+    return replace(survey, pages=pages)
+
+
+def _placed(
+    marks: PageMarks, widgets: Sequence[Widget], glyph: int, blank: Bools, symbols: Bools
+) -> PageMarks:
+    """The two arrays have a row for each glyph."""
+    is_drawn_value = np.isin(marks.strings, [n for widget in widgets for n in widget.strings])
+    marks, is_drawn_value = _without_printed_boxes(marks, widgets, symbols, is_drawn_value)
+    may_label = ~is_drawn_value & ~marks.watermark & ~blank[marks.glyphs]
+
+    # A place is a row, and the distance along the line for fields that share a label.
+    places = np.c_[np.arange(len(marks.glyphs)), np.zeros(len(marks.glyphs))]
+    tokens: list[_Token] = []
+    token_places: list[tuple[float, float]] = []
+    for widget in widgets:
+        frame = _Frame.of(widget)
+        label = _label(marks, may_label, widget, frame)
+        place = (label.place, frame.left) if label else (len(places), 0)
+        if widget.text:
+            own = _typeset(widget, frame, label)
+            tokens += own
+            token_places += [place] * len(own)
+        elif label:
+            places[np.isin(marks.strings, widget.strings)] = place
+    every_place = np.vstack([places, np.reshape(token_places, (-1, 2))])
+    return _extended(marks, tokens, glyph).reordered(np.lexsort(every_place.T[::-1]))
+
+
+def _middles(marks: PageMarks) -> Points:
+    middles: Points = marks.origins + marks.forward * marks.advances / 2
+    return middles + marks.across * _MIDDLE
+
+
+def _without_printed_boxes(
+    marks: PageMarks, widgets: Sequence[Widget], symbols: Bools, is_drawn_value: Bools
+) -> tuple[PageMarks, Bools]:
+    """A button often lies over a ☐ that the page prints, which would contradict its ☑."""
+    kept, middles = np.ones(len(marks.glyphs), bool), _middles(marks)
+    is_symbol = symbols[marks.glyphs] & (marks.strings >= 0)
+    for button in (widget for widget in widgets if widget.is_button):
+        under = is_symbol & _Frame.of(button).holds(middles / button.direction)
+        if np.count_nonzero(under) == 1:
+            kept &= ~under
+    return marks.only(kept), is_drawn_value[kept]
+
+
+def _label(marks: PageMarks, among: Bools, widget: Widget, frame: _Frame) -> _Label | None:
+    """A value follows the text before it on its line. A button goes with the nearer side."""
+    middles, sizes = _middles(marks) / widget.direction, np.abs(marks.across)
+    on_line = among & (np.abs(np.sign(marks.forward) - widget.direction) < _SAME_DIRECTION)
+    if widget.is_multiline:  # its text begins at the top
+        on_line &= (middles.imag < frame.top) & (middles.imag > frame.top - 2 * sizes)
+        on_line &= middles.imag > frame.bottom
+    else:
+        off_line = np.abs(middles.imag - (frame.bottom + frame.top) / 2)
+        on_line &= off_line < np.maximum(_OFF_LINE * sizes, (frame.top - frame.bottom) / 2)
+    rows = np.flatnonzero(on_line)
+    if not len(rows):
+        return None
+
+    offsets = middles[rows] - complex(frame.left, (frame.bottom + frame.top) / 2)
+    is_before = offsets.real < 0
+    if is_before.any() and not widget.is_button:
+        rows, offsets, is_before = rows[is_before], offsets[is_before], is_before[is_before]
+    offsets -= np.where(is_before, 0, frame.right - frame.left)
+    nearest = np.argmin(np.abs(offsets))
+    row = int(rows[nearest])
+    baseline = (marks.origins[row] / widget.direction).imag
+    return _Label(_beside(marks, row, bool(is_before[nearest])), baseline, sizes[row])
+
+
+def _beside(marks: PageMarks, row: int, after: bool) -> float:
+    """A place next to a mark, which splits no /ActualText span."""
+    first = last = row
+    for span in marks.replacements:
+        if span.start <= row < span.end:
+            first, last = min(first, span.start), max(last, span.end - 1)
+    return last + 1 / 3 if after else first - 1 / 3
+
+
+def _typeset(widget: Widget, frame: _Frame, label: _Label | None) -> list[_Token]:
+    """As a viewer sets the text (12.7.3.3), but shrunk where a viewer would scroll to it."""
+    breadth, height = frame.right - frame.left, frame.top - frame.bottom
+    room = breadth - 2 * min(_PADDING, breadth / 4)
+    size = label.size if label else _LARGEST_AUTOMATIC_SIZE
+    if not widget.is_button:
+        size = min(widget.size or size, height)
+    lines = widget.text.splitlines()
+    if widget.is_multiline:
+        columns = max(int(room / max(size, _SMALLEST_SIZE) / _LETTER_WIDTH), 1)
+        wrapper = textwrap.TextWrapper(columns, break_long_words=False, break_on_hyphens=False)
+        lines = [part for line in lines for part in wrapper.wrap(line)]
+    rows = [_words(line) for line in lines]
+    longest = max(sum(map(_advance, words)) for words in rows)
+    if not widget.is_button:
+        size = min(size, room / longest, height / (1 + _LEADING * (len(rows) - 1)))
+    size = max(size, _SMALLEST_SIZE)
+    squeeze = min(1, room / (size * longest))
+
+    if widget.is_multiline or len(rows) > 1:
+        baseline = frame.top - size * (0.5 + _MIDDLE)
+    else:
+        baseline = label.baseline if label else frame.bottom + height / 2 - size * _MIDDLE
+    tokens = []
+    for number, words in enumerate(rows):
+        advances = [squeeze * _advance(word) for word in words]
+        spare = room - size * sum(advances)
+        start = (breadth - room) / 2 + spare * (0.5 if widget.is_button else widget.alignment)
+        pen = complex(frame.left + start, baseline - number * _LEADING * size)
+        for word, advance in zip(words, advances, strict=True):
+            tokens.append(_Token(word, pen * widget.direction, size * widget.direction, advance))
+            pen += size * advance
+    return tokens
+
+
+def _words(line: str) -> list[str]:
+    """With the spaces between them. Right-to-left text stays whole, and so keeps its order."""
+    line = " ".join(line.split())
+    return [line] if any(map(is_right_to_left, line)) else re.findall(r"[^ ]+| ", line)
+
+
+def _advance(word: str) -> float:
+    return _SPACE_WIDTH if word == " " else _LETTER_WIDTH * max(width(word), 1)
+
+
+def _extended(marks: PageMarks, tokens: list[_Token], glyph: int) -> PageMarks:
+    count, first = len(tokens), len(marks.glyphs)
+    forward = np.array([token.forward for token in tokens], complex)
+    advances = np.array([token.advance for token in tokens], np.float32)
+    spelt = (
+        Replacement(row, row + 1, token.text)
+        for row, token in enumerate(tokens, first)
+        if token.text != " "
+    )
+    extended = marks.extended(
+        count,
+        glyphs=glyph,
+        origins=[token.origin for token in tokens],
+        forward=forward,
+        across=1j * forward,
+        advances=advances,
+        moves=-1 - np.arange(count),
+        strings=-1,
+    )
+    return replace(extended, replacements=(*marks.replacements, *spelt))
