@@ -19,6 +19,7 @@ class BlockKind(StrEnum):
     RUNNING_HEAD = "running head"
     PAGE_NUMBER = "page number"
     FURIGANA = "furigana"
+    WATERMARK = "watermark"
 
 
 @dataclass(frozen=True, slots=True)

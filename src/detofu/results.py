@@ -141,6 +141,8 @@ class Char:
     code: int
     confidence: float
     glyph: Glyph = field(repr=False, compare=False)
+    struck: bool = False
+    """It is struck out, and so is left out of the text, the words and the cells."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -191,7 +193,7 @@ class Page:
 
     @cached_property
     def blocks(self) -> list[Block]:
-        """Its body in reading order, and then its furigana, running heads and page number."""
+        """Its body in reading order, and then its furigana, running heads and watermarks."""
         return self._prose().blocks(self.number)
 
     @cached_property
@@ -201,10 +203,11 @@ class Page:
         shown = (uses[number] for number in page.glyphs.tolist())
         glyphs = (self._fonts[use.font].glyphs[int.from_bytes(use.code)] for use in shown)
         clusters, boxes = page.clusters, map(tuple, page.boxes.tolist())
-        rows = zip(clusters.texts, boxes, clusters.confidences.tolist(), glyphs, strict=True)
+        confidences, struck = clusters.confidences.tolist(), page.struck.tolist()
+        rows = zip(page.plain_texts, boxes, confidences, glyphs, struck, strict=True)
         return [
-            Char(text, box, glyph.font.name, glyph.code, round(confidence, 4), glyph)
-            for text, box, confidence, glyph in rows
+            Char(text, box, glyph.font.name, glyph.code, round(confidence, 4), glyph, is_struck)
+            for text, box, confidence, glyph, is_struck in rows
         ]
 
     @cached_property
@@ -218,7 +221,7 @@ class Page:
     @cached_property
     def words(self) -> list[Word]:
         """In reading order."""
-        words = self._page.words
+        words = self._page.plain_words
         boxes = map(tuple, words.boxes.tolist())
         rows = zip(words.texts, boxes, words.confidences.tolist(), strict=True)
         return [Word(text, box, round(confidence, 4)) for text, box, confidence in rows]

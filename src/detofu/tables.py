@@ -10,7 +10,7 @@ class Cell:
     """Rows and columns are numbered from 0, as in `Table.rows`."""
 
     text: str
-    """With a newline between its lines."""
+    """With a newline between its lines. It is empty if all of it is struck out."""
     row: int
     column: int
     row_span: int

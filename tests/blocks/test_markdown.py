@@ -1,14 +1,14 @@
 import string
 
 import pytest
-from hypothesis import example, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 import detofu
-from detofu._layout.blocks.markdown import markdown
+from detofu._layout.blocks.markdown import StyledBlock, markdown
+from detofu._layout.styles import Style, StyledText
 from detofu.blocks import Block, BlockKind
-from detofu.tables import Cell, Table
 from tests.blocks.compositor import CHARTS, SURVEY, Compositor, one_line
 from tests.builders.tables import STOCK, Sheet
 
@@ -78,8 +78,38 @@ TEXTS = st.lists(st.sampled_from([*string.punctuation, *MARKUP]), min_size=1, ma
 @example(text="<script>alert(1)</script>")
 @example(text="a \\| b")
 def test_text_never_becomes_markup(kind, text):
-    table = Table(BOX, (Cell(text, 0, 0, 1, 1, BOX, 1),)) if kind == "table" else None
-    shown = f"• {text}" if kind == "list item" else text
-    [written] = markdown([Block(BlockKind(kind), shown, BOX, 1, level=1, table=table)])
+    tokens = parsed(kind, StyledText.of(text))
+    assert [(token.type, token.content) for token in tokens] == [("text", text)]
+
+
+def parsed(kind, text):
+    """The inline tokens of a block with that text."""
+    cells = [[text]] if kind == "table" else ()
+    text = StyledText.of("• ") + text if kind == "list item" else text
+    block = Block(BlockKind(kind), text.plain(), BOX, 1, level=1)
+    [written] = markdown([StyledBlock(block, text, cells)])
     [inline] = [token for token in PARSER.parse(written) if token.type == "inline"]
-    assert [(child.type, child.content) for child in inline.children] == [("text", text)]
+    return inline.children
+
+
+TAGS = {"s": Style.STRUCK, "del": Style.STRUCK, "sup": Style.SUPERSCRIPT, "sub": Style.SUBSCRIPT}
+STYLES = [Style.NONE, *TAGS.values(), Style.STRUCK | Style.SUPERSCRIPT]
+RUNS = st.builds(
+    StyledText.of,
+    st.sampled_from([*string.punctuation, *MARKUP, "9", "。", "「", "税", "€", "\u3000"]),
+    st.sampled_from(STYLES),
+)
+
+
+@pytest.mark.parametrize("kind", ["paragraph", "heading", "list item", "table"])
+@given(text=st.lists(RUNS, min_size=1, max_size=6).map(StyledText.join).map(StyledText.strip))
+def test_a_parser_finds_each_character_in_its_style(kind, text):
+    assume(text)
+    found, style = [], Style.NONE
+    for token in parsed(kind, text):
+        if token.type == "text":
+            found += [(char, style) for char in token.content if not char.isspace()]
+        else:
+            style ^= TAGS[token.tag or token.content.strip("</>")]
+    written = zip(text.text, text.styles, strict=True)
+    assert found == [(char, style) for char, style in written if not char.isspace()]

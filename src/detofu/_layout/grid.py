@@ -11,7 +11,7 @@ import numpy as np
 
 from detofu import _scripts
 from detofu._layout.clusters import Clusters
-from detofu._layout.text import spell
+from detofu._layout.text import styled
 from detofu._values import Ints
 
 _BETWEEN_CELLS = 0.56  # ems
@@ -44,26 +44,27 @@ class _Span(NamedTuple):
 
 
 def lay_out(clusters: Clusters) -> list[str]:
-    """Lines that run another way than most of the page follow it, in reading order."""
+    """Lines that run another way than most of the page follow it, and so does a watermark."""
     shown = np.argsort(clusters.places)
     inked = np.flatnonzero(~clusters.blank[shown])
     if not len(inked):
         return []
     marks = clusters.segments[shown[inked]]
     quarters = np.round(np.angle(marks.directions) / np.pi * 2).astype(int) % 4
-    main = np.bincount(quarters).argmax()
+    in_body = ~clusters.watermark[shown[inked]]
+    main = np.bincount(quarters, in_body).argmax()
     heads, tails = marks.heads / 1j**main, marks.tails / 1j**main
 
     cells, others = [], []
     for start, end in pairwise(_cell_bounds(clusters, shown[inked])):
-        text = " ".join(spell(clusters, np.sort(shown[inked[start] : inked[end - 1] + 1])))
-        if (quarters[start:end] == main).any():
+        text = styled(clusters, np.sort(shown[inked[start] : inked[end - 1] + 1])).plain()
+        if text and in_body[start] and (quarters[start:end] == main).any():
             largest = start + marks.sizes[start:end].argmax()
             edges = heads[start].real, tails[end - 1].real
             cells.append(_Cell(text, *edges, heads[largest].imag, marks.sizes[largest]))
         else:
             others.append(text)
-    return _render(_rows(cells)) + others
+    return _render(_rows(cells)) + others if cells else others
 
 
 def _cell_bounds(clusters: Clusters, inked: Ints) -> list[int]:

@@ -2,7 +2,7 @@
 
 Producers mostly draw text in the order in which it is read, columns and tiers included, so lines
 keep that order. Geometry mends the rest: pieces of a line drawn apart, furigana, and the parts of
-a single column that were drawn out of turn.
+a single column that were drawn out of turn. A watermark follows all the rest of its page.
 """
 
 from collections.abc import Iterator
@@ -30,6 +30,7 @@ _RUBY_WIDENESS, _GLOSSED_WIDENESS = 0.7, 0.4  # shares of a run's marks that are
 _INVISIBLY_SMALL = 0.002  # points; some tools hide their own notes at this size
 _MARKS_AT_ONCE, _BATCHES_FOR_A_CORE = 20_000, 3
 _RUNS_AT_ONCE = 128  # compared with all the others
+_PARTS = _BODY, _FURIGANA, _WATERMARK = range(3)  # of a page's text, in order
 
 
 def arrange(pages: list[PageMarks]) -> list[Flow]:
@@ -58,7 +59,8 @@ def _flows(pages: list[PageMarks]) -> Iterator[Flow]:
 def _flow(shown: PageMarks, pages: Ints) -> Flow:
     rows, lines, glosses, marks = _ordered(shown, pages)
     gaps = spacing.gaps(marks, lines)
-    word_gaps = spacing.word_gaps(lines, gaps, np.abs(shown.forward[rows]) / marks.sizes)
+    leaders = spacing.leaders(shown.glyphs[rows], shown.advances[rows])
+    word_gaps = spacing.word_gaps(lines, gaps, np.abs(shown.forward[rows]) / marks.sizes, leaders)
     shapes = marks.heads, marks.tails, marks.directions, marks.sizes
     return Flow(rows, lines, glosses, gaps, word_gaps, *shapes)
 
@@ -72,13 +74,15 @@ def _ordered(shown: PageMarks, pages: Ints) -> tuple[Ints, Ints, Bools, Segments
         return rows, rows, dropped[rows], marks[rows]
     wide = is_full_width(shown.advances[rows])
     marks = vertical.with_columns(marks[rows], shown.vertical[rows], wide)
-    starts = segments.run_starts(marks)
+    watermark_edges = np.flatnonzero(np.diff(shown.watermark[rows])) + 1
+    starts = np.union1d(segments.run_starts(marks), watermark_edges)
     runs, lengths = segments.of_runs(marks, starts), np.diff(starts, append=len(rows))
 
     abutting, glosses = _neighbours(runs, np.add.reduceat(wide, starts, dtype=int) / lengths)
-    lines = _lines(runs, abutting, layers=glosses + 2 * redrawn[rows[starts]])
-    lines += (2 * runs.pages + glosses) * len(starts)  # furigana follow the rest of their page
-    lines = bands.from_the_top(runs, _columns_from_the_right(runs, lines), glosses)
+    parts = np.where(shown.watermark[rows[starts]], _WATERMARK, np.where(glosses, _FURIGANA, _BODY))
+    lines = _lines(runs, abutting, layers=parts + len(_PARTS) * redrawn[rows[starts]])
+    lines += (len(_PARTS) * runs.pages + parts) * len(starts)
+    lines = bands.from_the_top(runs, _columns_from_the_right(runs, lines), parts != _BODY)
     along = (runs.heads / runs.directions[_first_of(lines)]).real
     ranked = np.lexsort((along, lines))
     order, lengths = segments.ranges(starts[ranked], lengths[ranked]), lengths[ranked]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -10,8 +11,9 @@ from detofu._layout import clusters, grid, replacements, spacing, text, words
 from detofu._layout.clusters import Clusters
 from detofu._layout.order import arrange_in_groups
 from detofu._layout.spellings import RIGHT_TO_LEFT, Spellings
+from detofu._layout.styles import Style, StyledText, plain_texts
 from detofu._layout.words import Boxes, Lines, Words
-from detofu._values import Bools, Flow, Ints, PageMarks, Points, Replacement, Span
+from detofu._values import Bools, Flow, Ints, PageMarks, Points, Replacement, Span, Texts
 
 _DESCENT = 0.15  # ems
 
@@ -38,6 +40,30 @@ class PageText:
     @cached_property
     def words(self) -> Words:
         return words.words(self.clusters, self.boxes)
+
+    @property
+    def struck(self) -> Bools:
+        """For each cluster, whether it is struck out."""
+        return self.clusters.styles & Style.STRUCK.value > 0
+
+    @cached_property
+    def plain_texts(self) -> Texts:
+        """Each cluster's text, in superscript or subscript characters if it is set so."""
+        texts, styles = self.clusters.texts, self.clusters.styles
+        if not styles.any():
+            return texts
+        starts = np.flatnonzero(spacing.line_starts(self.clusters.lines))[1:]
+        lines = zip(np.split(texts, starts), np.split(styles, starts), strict=True)
+        spelt = (plain_texts(own.tolist(), their.tolist()) for own, their in lines)
+        return np.array(list(chain.from_iterable(spelt)), object)
+
+    @cached_property
+    def plain_words(self) -> Words:
+        """As plain text has them. Their starts and ends count only the clusters that it keeps."""
+        clusters, kept = self.clusters, np.flatnonzero(~self.struck)
+        spaced = np.diff(np.cumsum(clusters.spaced)[kept], prepend=0) > 0
+        shown = replace(clusters[kept], texts=self.plain_texts[kept], spaced=spaced)
+        return words.words(shown, self.boxes[kept])
 
     @cached_property
     def lines(self) -> Lines:
@@ -77,21 +103,29 @@ class PageText:
         return owners
 
     def spell(self, rows: Ints) -> list[str]:
-        """The lines that some of the clusters make, such as a paragraph's. `rows` are in order."""
+        """The lines that some of the clusters make, whatever their styles. `rows` are in order."""
         return text.spell(self.clusters, rows)
 
-    def spell_groups(self, groups: Ints, count: int) -> list[list[str]]:
+    def styled(self, rows: Ints) -> StyledText:
+        """The same clusters on one line, with their styles."""
+        return text.styled(self.clusters, rows)
+
+    def spell_groups(self, groups: Ints, count: int) -> list[list[StyledText]]:
         """The lines of each group of clusters, such as a table's cells, laid out afresh.
 
         `groups` has a number below `count` for each cluster, or -1 to leave it out.
         """
-        of_marks = np.append(groups, -1)[self.owners()]
+        owners = self.owners()
+        of_marks = np.append(groups, -1)[owners]
         grouped = replace(self, flow=arrange_in_groups(self.marks, of_marks)).clusters
-        firsts = grouped.starts[spacing.line_starts(grouped.lines)]
-        spelt: list[list[str]] = [[] for _ in range(count)]
-        for group, line in zip(of_marks[grouped.marks[firsts]], text.lines(grouped), strict=True):
-            if line.strip():
-                spelt[group].append(line.strip())
+        firsts = grouped.marks[grouped.starts]
+        # A note mark that stands alone in its group is still raised against the page's line.
+        grouped = replace(grouped, styles=self.clusters.styles[owners[firsts]])
+        of_lines = of_marks[firsts[spacing.line_starts(grouped.lines)]]
+        spelt: list[list[StyledText]] = [[] for _ in range(count)]
+        for group, line in zip(of_lines, text.styled_lines(grouped), strict=True):
+            if line:
+                spelt[group].append(line)
         return spelt
 
     def plain(self, dehyphenate: bool = False) -> str:

@@ -11,7 +11,7 @@ FAR = 1e6  # between pages, in ems or in points
 DOWN = -1j
 
 # In ems.
-_MIDDLE = 0.35  # above the baseline
+MIDDLE = 0.35  # above the baseline
 _ON_LINE = 0.55  # off the middle, which takes in superscripts but not furigana
 RUN_STEP = (-1.1, 0.7)  # from one mark of a run to the next; an accent steps back over its letter
 _HAIR = 0.03  # a mark that advances less is an accent or a joiner
@@ -80,7 +80,7 @@ class Segments:
 
 
 def of_marks(marks: PageMarks, pages: Ints) -> Segments:
-    heads = marks.origins + np.where(marks.vertical, 0, marks.across * _MIDDLE)
+    heads = marks.origins + np.where(marks.vertical, 0, marks.across * MIDDLE)
     directions = np.where(marks.forward, np.sign(marks.forward), 1)
     sizes = np.abs(marks.across).clip(min=1e-3)
     return Segments(heads, heads + marks.forward * marks.advances, directions, sizes, pages)

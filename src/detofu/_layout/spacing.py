@@ -18,6 +18,8 @@ _WIDEST_LETTER_SPACING = 0.7
 _MOST_CONDENSED = 0.5  # of an em's height, for its width
 _MOST_ACCENTS = 2  # on one letter
 _FEWEST_GAPS = 3  # to tell a line's tracking
+_WIDEST_DOT = 0.4  # ems
+_FEWEST_DOTS = 4  # in a leader
 
 
 def line_starts(lines: Ints) -> Bools:
@@ -39,18 +41,24 @@ def gaps(marks: Segments, lines: Ints) -> Floats:
     return np.where(starts, 0, room).astype(np.float32)
 
 
-def word_gaps(lines: Ints, gaps: Floats, widths: Floats) -> Floats:
+def leaders(glyphs: Ints, advances: Floats) -> Bools:
+    """For each mark: is it one of a row of dots? No text is needed."""
+    repeats = np.cumsum(glyphs != _before(glyphs, -1))
+    return (np.bincount(repeats)[repeats] >= _FEWEST_DOTS) & (advances < _WIDEST_DOT)
+
+
+def word_gaps(lines: Ints, gaps: Floats, widths: Floats, in_leader: Bools) -> Floats:
     """The least gap that would part each mark from a letter. `widths` are those of their ems."""
-    return _BETWEEN_LETTERS * widths.clip(_MOST_CONDENSED, 1) + _tracking(lines, gaps)
+    return _BETWEEN_LETTERS * widths.clip(_MOST_CONDENSED, 1) + _tracking(lines, gaps, in_leader)
 
 
-def _tracking(lines: Ints, gaps: Floats) -> Floats:
-    """The lower quartile of the gaps of each mark's line."""
+def _tracking(lines: Ints, gaps: Floats, in_leader: Bools) -> Floats:
+    """The lower quartile of the gaps of each mark's line, less those of its dot leaders."""
     starts = line_starts(lines)
-    firsts = np.flatnonzero(starts)
-    counts = np.diff(firsts, append=len(starts)) - 1
+    firsts, ignored = np.flatnonzero(starts), starts | in_leader
+    counts = np.add.reduceat(~ignored, firsts, dtype=int)
     # Each line's gaps lie within one of its number, so a single sort serves all the lines.
-    ranked = np.sort(lines + np.where(starts, _TRACKING[1], gaps.clip(*_TRACKING)))
+    ranked = np.sort(lines + np.where(ignored, _TRACKING[1], gaps.clip(*_TRACKING)))
     quartiles = (ranked - lines)[firsts + counts // 4].astype(gaps.dtype)
     return np.where(counts >= _FEWEST_GAPS, quartiles, 0)[lines]
 

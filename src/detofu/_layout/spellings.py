@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from detofu._layout.accents import is_accent
+from detofu._layout.checkboxes import SQUARES
 from detofu._scripts import ARABIC_LIGATURES, is_combining, is_ideographic, is_right_to_left
 from detofu._values import NO_TEXT, Bools, Decision, Floats, GlyphUse, Texts
 from detofu.values import Reason
@@ -25,7 +26,9 @@ class Spellings:
         self.traits = traits(self.texts)
         self.accents = _where(is_accent, self.texts)
         self.stops = self.texts == "."
-        self.alone = ~self.accents & (self.texts != "")  # a cluster wherever it stands
+        self.squares = _where(SQUARES.__contains__, self.texts)
+        # These are a cluster wherever they stand.
+        self.alone = ~self.accents & ~self.squares & (self.texts != "")
 
 
 BLANK, IDEOGRAPHIC, COMBINING, RIGHT_TO_LEFT = range(4)

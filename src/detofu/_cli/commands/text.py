@@ -12,7 +12,7 @@ from detofu._cli.launch import launch, several
 if TYPE_CHECKING:
     from detofu.api import Document
 
-_CHAR_FIELDS = ("text", "box", "font", "code", "confidence")
+_CHAR_FIELDS = ("text", "box", "font", "code", "confidence", "struck")
 _BLOCK_FIELDS = ("kind", "text", "box", "confidence", "level", "continues")
 _WORD_FIELDS = ("text", "box", "confidence")
 

@@ -1,6 +1,5 @@
 """Blocks: a document's paragraphs, headings, list items and tables, in reading order."""
 
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -10,16 +9,18 @@ from detofu._layout.blocks.breaks import Paragraph
 from detofu._layout.blocks.drafts import Draft
 from detofu._layout.blocks.joints import Fluency, Joiner
 from detofu._layout.blocks.lines import Line, usual_size
-from detofu._layout.blocks.markdown import markdown
+from detofu._layout.blocks.markdown import StyledBlock, markdown
 from detofu._layout.blocks.sheets import Sheet
 from detofu._layout.blocks.spelling import on_one_line
 from detofu._layout.replacements import CONTROLS
+from detofu._layout.styles import StyledText
+from detofu._layout.tables import PageTable
 from detofu.blocks import Block, BlockKind
 from detofu.values import UNREAD
 
 __all__ = ["Prose", "Sheet"]
 
-_LEFT_OUT = (BlockKind.RUNNING_HEAD, BlockKind.PAGE_NUMBER, BlockKind.FURIGANA)
+_LEFT_OUT = (BlockKind.RUNNING_HEAD, BlockKind.PAGE_NUMBER, BlockKind.FURIGANA, BlockKind.WATERMARK)
 
 
 class Prose:
@@ -33,12 +34,11 @@ class Prose:
         self._sequels = {draft.sequel for drafts in self._drafts.values() for draft in drafts}
 
     def blocks(self, number: int) -> list[Block]:
-        """Each holds only what stands on this page."""
-        sheet = self._sheets[number]
-        return [*(self._block(sheet, draft) for draft in self._drafts[number]), *_notes(sheet)]
+        """Each holds only what stands on this page. One that is all struck out is left out."""
+        return [styled.block for styled in self._on_page(number) if styled.block.text]
 
     def page_text(self, number: int, as_markdown: bool) -> str:
-        return _written(self.blocks(number), as_markdown)
+        return _written(self._on_page(number), as_markdown)
 
     def text(self, as_markdown: bool) -> str:
         """A paragraph stands, whole, on the page where it begins."""
@@ -48,43 +48,59 @@ class Prose:
         *others, last = [_written(blocks, as_markdown) for blocks in pages] or [""]
         return "".join(f"{text}\n\f" if text else "\f" for text in others) + f"{last}\f"
 
-    def _run_on(self, number: int) -> list[Block]:
+    def _on_page(self, number: int) -> list[StyledBlock]:
+        sheet = self._sheets[number]
+        return [*(self._block(sheet, draft) for draft in self._drafts[number]), *_notes(sheet)]
+
+    def _run_on(self, number: int) -> list[StyledBlock]:
         """The blocks that begin on a page, each with its text to its end."""
-        blocks = self.blocks(number)
+        blocks = self._on_page(number)
         for at, draft in enumerate(self._drafts[number]):
-            if draft.sequel and not blocks[at].continues:
+            if draft.sequel and not blocks[at].block.continues:
                 lines, rest = draft.lines, draft
                 while rest.sequel:
                     rest = rest.sequel
                     lines += rest.lines
-                blocks[at] = replace(blocks[at], text=self._joiner.join(lines))
-        return [block for block in blocks if not block.continues]
+                blocks[at] = blocks[at]._replace(text=self._joiner.join(lines))
+        return [styled for styled in blocks if not styled.block.continues]
 
-    def _block(self, sheet: Sheet, draft: Draft) -> Block:
+    def _block(self, sheet: Sheet, draft: Draft) -> StyledBlock:
         page = sheet.page
         if found := draft.table:
-            rows = ("\t".join(map(on_one_line, row)) for row in found.table.rows)
+            cells = _cells(found)
+            rows = ("\t".join(cell.plain() for cell in row) for row in cells)
             sureness = round(float(page.clusters.confidences[found.clusters].min()), 4)
             text = "\n".join(row for row in rows if row.strip())
-            return Block(draft.kind, text, found.table.box, sureness, table=found.table)
+            block = Block(draft.kind, text, found.table.box, sureness, table=found.table)
+            return StyledBlock(block, StyledText.of(text), cells)
         clusters = np.concatenate([line.rows for line in draft.lines])
         boxes = page.boxes[clusters]
         left, bottom = boxes[:, :2].min(axis=0).tolist()
         right, top = boxes[:, 2:].max(axis=0).tolist()
-        return Block(
+        styled = self._joiner.join(draft.lines)
+        block = Block(
             draft.kind,
-            self._joiner.join(draft.lines),
+            styled.plain(),
             (left, bottom, right, top),
             round(float(page.clusters.confidences[clusters].min()), 4),
             draft.level,
             continues=draft in self._sequels,
         )
+        return StyledBlock(block, styled)
 
 
-def _written(blocks: list[Block], as_markdown: bool) -> str:
-    read = [block for block in blocks if block.kind not in _LEFT_OUT]
-    texts = markdown(read) if as_markdown else (block.text for block in read)
-    return "\n".join(f"{text}\n" for text in texts)
+def _cells(found: PageTable) -> list[list[StyledText]]:
+    """Row by row, each on one line."""
+    rows = [[StyledText.of("")] * len(row) for row in found.table.rows]
+    for cell, lines in zip(found.table.cells, found.lines, strict=True):
+        rows[cell.row][cell.column] = on_one_line(lines)
+    return rows
+
+
+def _written(blocks: list[StyledBlock], as_markdown: bool) -> str:
+    read = [styled for styled in blocks if styled.block.kind not in _LEFT_OUT]
+    texts = markdown(read) if as_markdown else (styled.text.plain() for styled in read)
+    return "\n".join(f"{text}\n" for text in texts if text)
 
 
 def _drafts(sheets: list[Sheet], body_size: float) -> dict[int, list[Draft]]:
@@ -116,11 +132,13 @@ def _asides(sheet: Sheet, marginal: dict[Line, BlockKind]) -> list[Draft]:
     found = [(BlockKind.PARAGRAPH, line) for line in sheet.scraps]
     found += [(BlockKind.FURIGANA, line) for line in sheet.furigana]
     found += [(marginal[line], line) for line in sheet.lines if line in marginal]
+    found += [(BlockKind.WATERMARK, line) for line in sheet.watermarks]
     return [Draft(kind, [Paragraph([line])]) for kind, line in found]
 
 
-def _notes(sheet: Sheet) -> list[Block]:
+def _notes(sheet: Sheet) -> list[StyledBlock]:
     """Field values and comments that the page does not draw."""
     texts = (CONTROLS.sub(UNREAD, " ".join(note.split())) for note in sheet.page.marks.notes)
     left, bottom, right, top = sheet.box
-    return [Block(BlockKind.NOTE, text, (left, bottom, right, top), 1.0) for text in texts if text]
+    blocks = (Block(BlockKind.NOTE, text, (left, bottom, right, top), 1.0) for text in texts)
+    return [StyledBlock(block, StyledText.of(block.text)) for block in blocks if block.text]

@@ -13,7 +13,7 @@ _COUNT = rf"(?:\d{{1,3}}|{_ROMAN}|στ|[α-ω]{{2,3}}(?=\))|{_LETTER}|{_SYLLABLE
 
 # Symbol fonts keep their bullets in the private use area.
 BULLET = re.compile(
-    r"(?:([•‣⁃∙■-◿★☆❏-❒❖➔-➿✓✔☐☑♦・･ㅇ\ue000-\uf8ff])(?!\1)|[-–—−*·－o](?=\s)|———(?!—))"
+    r"(?:([•‣⁃∙■-◿★☆❏-❒❖➔-➿✓✔☐☑☒✅⬜♦・･ㅇ\ue000-\uf8ff])(?!\1)|[-–—−*·－o](?=\s)|———(?!—))"
     r"[\s\u200b]*(?=[^\s\u200b])"
 )
 _ENUMERATOR = re.compile(

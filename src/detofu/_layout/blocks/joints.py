@@ -8,12 +8,14 @@ from itertools import pairwise
 from math import log
 
 from detofu._layout.blocks.lines import Line
+from detofu._layout.styles import Style, StyledText
 from detofu._scripts import is_ideographic, is_unspaced, script
 from detofu._values import Floats
 
 Fluency = Callable[[list[str]], Floats]  # the log probability of each text
 
 _SOFT_HYPHEN = "\u00ad"
+_ANY_SOFT_HYPHEN, _FINAL_SOFT_HYPHEN = re.compile(_SOFT_HYPHEN), re.compile(f"{_SOFT_HYPHEN}$")
 _HYPHENS = "-‐‑−"
 _WORD = re.compile(r"[^\W\d_]+(?:[-‐‑][^\W\d_]+)*")
 _SPLIT = re.compile(r"[^\W\d_]+[-‐‑−\u00ad] *\n *[^\W\d_]+")
@@ -37,10 +39,13 @@ class Joiner:
     def __init__(self, text: str, lines: Sequence[Line], fluency: Fluency) -> None:
         self._text, self._lines, self._fluency = text, lines, fluency
 
-    def join(self, lines: Sequence[Line]) -> str:
-        ends = [self._ending(line, below) for line, below in pairwise(lines)]
-        last = re.sub(f"{_SOFT_HYPHEN}$", "-", lines[-1].text)
-        return "".join([*ends, last]).replace(_SOFT_HYPHEN, "")
+    def join(self, lines: Sequence[Line]) -> StyledText:
+        parts = []
+        for line, below in pairwise(lines):
+            text = self._ending(line, below)  # it may have lost a hyphen, or gained a space
+            parts.append(StyledText(text, (*line.styled.styles, Style.NONE)[: len(text)]))
+        last = lines[-1].styled.sub(_FINAL_SOFT_HYPHEN, "-")
+        return StyledText.join([*parts, last]).sub(_ANY_SOFT_HYPHEN, "")
 
     def _ending(self, line: Line, below: Line) -> str:
         """The line, ready for the next to be added."""

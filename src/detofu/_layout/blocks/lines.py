@@ -10,6 +10,7 @@ import numpy as np
 from detofu._layout.blocks import cues
 from detofu._layout.blocks.spelling import typed
 from detofu._layout.page import PageText
+from detofu._layout.styles import StyledText
 from detofu._values import Bools, Floats, Ints, Points
 
 WIDE_GAP = 0.75  # ems; no gutter is narrower
@@ -29,7 +30,7 @@ class Line:
     """Seen so that it runs to the right, with the next line below it, even in vertical text."""
 
     rows: Ints  # its clusters
-    text: str
+    styled: StyledText
     turn: complex  # its direction on the page
     left: float
     right: float
@@ -45,6 +46,11 @@ class Line:
     space_follows: bool  # the PDF draws one at its end
     number: int  # of its line in the text layer
     drawn: int  # the row of its first mark
+
+    @property
+    def text(self) -> str:
+        """Letter for letter, whatever its styles."""
+        return self.styled.text
 
     @property
     def width(self) -> float:
@@ -120,7 +126,7 @@ def pieces(page: PageText, wanted: Bools, faces: Sequence[str]) -> Iterator[Line
         )
         yield Line(
             rows=rows,
-            text=typed(" ".join(page.spell(rows))),
+            styled=typed(page.styled(rows)),
             turn=complex(turns[start]),
             left=float(heads.real[start:end].min()),
             right=float(tails.real[start:end].max()),
@@ -148,14 +154,14 @@ def joined(page: PageText, parts: list[Line]) -> Line:
     left, right = parts[0].left, max(part.right for part in parts)
     if all(part.number == longest.number for part in parts):
         parts = sorted(parts, key=lambda part: part.rows[0])
-        text = " ".join(page.spell(np.concatenate([part.rows for part in parts])))
+        text = page.styled(np.concatenate([part.rows for part in parts]))
     else:
         parts = parts[::-1] if longest.right_to_left else parts
-        text = " ".join(part.text for part in parts)
+        text = StyledText.join((part.styled for part in parts), " ")
     return replace(
         longest,
         rows=np.concatenate([part.rows for part in parts]),
-        text=typed(text),
+        styled=typed(text),
         left=left,
         right=right,
         faces=sum((part.faces for part in parts), Counter()),

@@ -34,6 +34,7 @@ class Sheet:
     lines: list[Line]
     furigana: list[Line]
     scraps: list[Line]  # other small print between the lines
+    watermarks: list[Line]
 
     @classmethod
     def of(
@@ -41,7 +42,7 @@ class Sheet:
     ) -> "Sheet":
         """`faces` names the typeface of each font."""
         tables = [table for table in tables if not _is_frame(table)]
-        wanted = np.ones(len(page.clusters), bool)
+        wanted = ~page.clusters.watermark
         for table in tables:
             wanted[table.clusters] = False
         found = _with_upright_labels(_once_each(pieces(page, wanted, faces)))
@@ -57,7 +58,9 @@ class Sheet:
                 is_gloss = cues.is_reading(line.text) and line.size < _RUBY_SIZE * usual_size(whole)
                 (furigana if is_gloss else scraps).append(line)
             lines += _without(whole, wedged)
-        return cls(page, box, tables, lines, furigana, scraps)
+        stamped = groupby(pieces(page, page.clusters.watermark, faces), lambda line: line.number)
+        watermarks = [joined(page, list(parts)) for _, parts in stamped]
+        return cls(page, box, tables, lines, furigana, scraps, watermarks)
 
     @property
     def turn(self) -> complex:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import reduce
 
+from detofu._layout.styles import StyledText
 from detofu._scripts import is_ideographic
 
 
@@ -18,20 +19,21 @@ _VERTICAL_FORMS = {
     if unicodedata.decomposition(chr(point)).startswith("<vertical>")
 }
 _SPACES = re.compile("[ \t\x85\u2028\u2029]+")
+_WHITE_SPACE = re.compile(r"\s+")
 _INVISIBLE = " \u200b\ufeff"
 
 
-def typed(text: str) -> str:
+def typed(line: StyledText) -> StyledText:
     """With ordinary punctuation for the vertical, and one space for several."""
-    text = _SPACES.sub(" ", text.translate(_VERTICAL_FORMS))
-    return text.strip(_INVISIBLE) or text
+    line = StyledText(line.text.translate(_VERTICAL_FORMS), line.styles).sub(_SPACES, " ")
+    return line.strip(_INVISIBLE) or line
 
 
-def on_one_line(cell: str) -> str:
-    lines = [" ".join(typed(line).split()) for line in cell.split("\n")]
-    return reduce(_continued, filter(None, lines), "").lstrip()
+def on_one_line(cell: list[StyledText]) -> StyledText:
+    lines = [typed(line).sub(_WHITE_SPACE, " ").strip() for line in cell]
+    return reduce(_continued, filter(None, lines), StyledText.of("")).strip()
 
 
-def _continued(text: str, line: str) -> str:
-    is_unspaced = is_ideographic(text[-1:]) and is_ideographic(line[0])
-    return text + line if is_unspaced else f"{text} {line}"
+def _continued(cell: StyledText, line: StyledText) -> StyledText:
+    is_unspaced = is_ideographic(cell.text[-1:]) and is_ideographic(line.text[0])
+    return StyledText.join([cell, line], "" if is_unspaced else " ")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from detofu._layout.page import PageText
+from detofu._layout.styles import StyledText
 from detofu._layout.tables.cells import Grid
 from detofu._layout.tables.finder import turned_grids
 from detofu._layout.tables.geometry import Box, turned
@@ -19,6 +20,7 @@ __all__ = ["PageTable", "find_tables"]
 class PageTable:
     table: Table
     clusters: Ints  # in order; its leaders and typed rules are among them, though in no cell
+    lines: list[list[StyledText]]  # of each of its cells
 
 
 def find_tables(page: PageText, ruling: Ruling) -> list[PageTable]:
@@ -33,8 +35,8 @@ def find_tables(page: PageText, ruling: Ruling) -> list[PageTable]:
             owners[word.clusters] = number
     confidences = np.ones(len(cells) + 1)
     np.minimum.at(confidences, owners, page.clusters.confidences)
-    texts = map("\n".join, page.spell_groups(_with_spaces(page, owners), len(cells)))
-    readings = zip(texts, confidences.round(4).tolist(), strict=False)
+    lines = page.spell_groups(_with_spaces(page, owners), len(cells))
+    readings = zip(lines, confidences.round(4).tolist(), strict=False)
     return [
         _table(grid, turn, [next(readings) for _ in grid.cells], clusters)
         for grid, turn, clusters in found
@@ -53,14 +55,16 @@ def _with_spaces(page: PageText, owners: Ints) -> Ints:
 
 
 def _table(
-    grid: Grid, turn: complex, readings: list[tuple[str, float]], clusters: Ints
+    grid: Grid, turn: complex, readings: list[tuple[list[StyledText], float]], clusters: Ints
 ) -> PageTable:
     whole, *boxes = _in_user_space([grid.box, *(cell.box for cell in grid.cells)], turn)
+    lines, confidences = zip(*readings, strict=True)
+    texts = ("\n".join(filter(None, map(StyledText.plain, own))) for own in lines)
     cells = tuple(
         Cell(text, cell.rows[0], cell.columns[0], len(cell.rows), len(cell.columns), box, sureness)
-        for cell, box, (text, sureness) in zip(grid.cells, boxes, readings, strict=True)
+        for cell, box, text, sureness in zip(grid.cells, boxes, texts, confidences, strict=True)
     )
-    return PageTable(Table(whole, cells), clusters)
+    return PageTable(Table(whole, cells), clusters, list(lines))
 
 
 def _in_user_space(boxes: list[Box], turn: complex) -> list[tuple[float, float, float, float]]:

@@ -24,7 +24,7 @@ _LEAST_RULES = 3  # above a table, below it and under its headings
 def turned_grids(type_: Type, ruling: Ruling) -> Iterator[tuple[Grid, complex, Ints]]:
     """Each table, the direction of its text, and its clusters. The commonest direction is first."""
     quarters = np.rint(np.angle(type_.baselines) / (np.pi / 2)).astype(int) % len(_TURNS)
-    free = np.ones(len(quarters), bool)
+    free = ~type_.watermark
     for quarter in np.argsort(-np.bincount(quarters), kind="stable").tolist():
         turn = _TURNS[quarter]
         if np.count_nonzero(free & (quarters == quarter)) < _LEAST_CLUSTERS:

@@ -32,13 +32,15 @@ class Type:
     baselines: Points  # the direction of each glyph's own
     directions: Points  # of its line, which may be a column of upright glyphs
     drawn: Ints  # rises in the order of the page's content
+    watermark: Bools
 
     @classmethod
     def of(cls, page: PageText) -> "Type":
         clusters = page.clusters
         texts, segments = clusters.texts.tolist(), clusters.segments
         drawn = clusters.marks[clusters.starts]
-        return cls(texts, page.boxes, segments.sizes, page.ups * -1j, segments.directions, drawn)
+        directions = page.ups * -1j, segments.directions
+        return cls(texts, page.boxes, segments.sizes, *directions, drawn, clusters.watermark)
 
 
 @dataclass(frozen=True)

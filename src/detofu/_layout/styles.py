@@ -1,0 +1,154 @@
+"""Text with its inline styles, and how plain text shows them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import IntFlag, auto
+from itertools import chain, groupby
+from typing import NamedTuple
+
+
+class Style(IntFlag):
+    NONE = 0
+    SUPERSCRIPT = auto()
+    SUBSCRIPT = auto()
+    STRUCK = auto()
+
+
+class Run(NamedTuple):
+    text: str
+    style: Style
+
+
+_DASHES = "-‐‑‒–−"
+_SIGNS = f"+=(){_DASHES}"
+_FORMS = {
+    Style.SUPERSCRIPT: str.maketrans(
+        f"0123456789{_SIGNS}abcdefghijklmnoprstuvwxyzABDEGHIJKLMNOPRTUVWβγδθφχ",
+        f"⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁼⁽⁾{'⁻' * len(_DASHES)}ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴬᴮᴰᴱᴳᴴᴵᴶᴷᴸᴹᴺᴼᴾᴿᵀᵁⱽᵂᵝᵞᵟᶿᵠᵡ",
+    ),
+    Style.SUBSCRIPT: str.maketrans(
+        f"0123456789{_SIGNS}aehijklmnoprstuvxβγρφχ",
+        f"₀₁₂₃₄₅₆₇₈₉₊₌₍₎{'₋' * len(_DASHES)}ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓᵦᵧᵨᵩᵪ",
+    ),
+}
+_SCRIPTS = Style.SUPERSCRIPT | Style.SUBSCRIPT
+_WORD = re.compile(r"[^\W\d_]{2}")
+_BRACKETS = "()[]（）"
+_WHITE_SPACE = re.compile(r"\s+")
+
+
+@dataclass(frozen=True, slots=True)
+class StyledText:
+    """It is sliced, added and joined as a string is, and each character keeps its style."""
+
+    text: str
+    styles: tuple[int, ...]  # a `Style` for each character
+
+    @classmethod
+    def of(cls, text: str, style: int = Style.NONE) -> "StyledText":
+        return cls(text, (int(style),) * len(text))
+
+    @classmethod
+    def join(cls, parts: Iterable["StyledText"], separator: str = "") -> "StyledText":
+        between = cls.of(separator)
+        pieces = [piece for part in parts for piece in (between, part)][1:]
+        styles = chain.from_iterable(piece.styles for piece in pieces)
+        return cls("".join(piece.text for piece in pieces), tuple(styles))
+
+    def __len__(self) -> int:
+        return len(self.text)
+
+    def __getitem__(self, span: slice) -> "StyledText":
+        return StyledText(self.text[span], self.styles[span])
+
+    def __add__(self, other: "StyledText") -> "StyledText":
+        return StyledText(self.text + other.text, self.styles + other.styles)
+
+    def strip(self, chars: str | None = None) -> "StyledText":
+        start = len(self) - len(self.text.lstrip(chars))
+        return self[start : start + len(self.text.strip(chars))]
+
+    def sub(self, pattern: re.Pattern[str], replacement: str) -> "StyledText":
+        """The replacement takes the style of the first character that it replaces."""
+        parts, done = [], 0
+        for found in pattern.finditer(self.text):
+            if found[0] != replacement:
+                parts += (
+                    self[done : found.start()],
+                    self.of(replacement, self.styles[found.start()]),
+                )
+                done = found.end()
+        return self.join([*parts, self[done:]]) if parts else self
+
+    def runs(self) -> list[Run]:
+        """White space has the styles that both its neighbours have, so no style ends in it."""
+        if not any(self.styles):
+            return [Run(self.text, Style.NONE)]
+        styles, padded = list(self.styles), (0, *self.styles, 0)
+        for start, end in (space.span() for space in _WHITE_SPACE.finditer(self.text)):
+            styles[start:end] = [padded[start] & padded[end + 1]] * (end - start)
+        return [Run(self.text[span], Style(style)) for style, span in _stretches(styles)]
+
+    def plain(self) -> str:
+        """Without what is struck out, and with Unicode's superscripts and subscripts."""
+        if not any(self.styles):
+            return self.text
+        parts: list[str] = []
+        follows_cut = False
+        for text, style in self.runs():
+            if style & Style.STRUCK:
+                follows_cut = True
+                continue
+            shown = "".join(in_script_forms(list(text), style))
+            if follows_cut and (not parts or parts[-1][-1].isspace()):
+                shown = shown.lstrip()
+            if shown:
+                parts.append(shown)
+                follows_cut = False
+        return "".join(parts).rstrip()
+
+
+def plain_texts(texts: list[str], styles: list[int]) -> list[str]:
+    """The texts of a line's clusters, each as plain text has it. Struck ones are among them."""
+    return [
+        text
+        for style, span in _stretches(styles)
+        for text in in_script_forms(texts[span], Style(style))
+    ]
+
+
+def in_script_forms(texts: list[str], style: Style) -> list[str]:
+    """Spell the parts of one run in superscript or subscript characters, if it has that style.
+
+    A word, as in Vmax, keeps its letters so that a search finds it. Digits that have no such
+    forms, as the Arabic ones, are put in brackets, so that they too never join another number.
+    """
+    forms = _FORMS.get(style & _SCRIPTS)
+    if forms is None:
+        return texts
+    whole = "".join(texts)
+    has_word = _WORD.search(whole)
+
+    def form(char: str) -> str:
+        if has_word and not char.isdecimal():
+            return char
+        basic = unicodedata.normalize("NFKC", char)  # for full-width digits and italic variables
+        return chr(forms[ord(basic)]) if len(basic) == 1 and ord(basic) in forms else char
+
+    shown = ["".join(map(form, text)) for text in texts]
+    if any(char.isdecimal() for text in shown for char in text):
+        shown = list(texts)
+        if whole[-1] not in _BRACKETS:
+            shown[0] = f"({shown[0]}"
+            shown[-1] += ")"
+    return shown
+
+
+def _stretches(styles: list[int]) -> Iterator[tuple[int, slice]]:
+    start = 0
+    for style, alike in groupby(styles):
+        end = start + len(list(alike))
+        yield style, slice(start, end)
+        start = end

@@ -1,0 +1,135 @@
+"""Find superscripts and subscripts by their size and baseline against the text beside them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from detofu._layout.segments import MIDDLE, Segments
+from detofu._layout.styles import Style
+from detofu._values import Bools, Ints, Texts
+
+# In ems of the larger text.
+_LEAST_DROP = 0.06  # word processors lower a subscript by 0.08
+_ABOVE_CENTRE = 0.08  # small text that is centred on a line is no superscript
+_LEAST_FULL_SIZE_SHIFT = 0.22  # as with a text rise alone (ISO 32000-1, 9.3.7)
+_TOUCHING, _ADJOINING = 0.2, 0.6
+
+_SMALLER = (0.42, 0.9)  # beside a drop cap, the text is smaller still
+_SAME_SIZE = 1.03
+_LONGEST = 40  # clusters, as in a list of citations
+
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_FIGURE = re.compile(r"[-−–+]?\d{1,3}[-−–+]?")
+_SIGN = re.compile(r"[-−–+]")
+_IN_SCRIPT_FORM = re.compile("[ª²³¹º\u2070-\u209c]")
+_ORDINAL_SUFFIX = re.compile(r"(?i:st|nd|rd|th|ers?|[eè]?res?|[eè]mes?|nde|de|ste)[.,]?")
+_REST_OF_WORD = re.compile(r"[^\W\d_]{2}|[A-Z]$")
+
+
+class _Piece(NamedTuple):
+    """Neighbouring clusters of one size on one baseline, measured along their line."""
+
+    rows: Ints
+    text: str
+    start: float
+    end: float
+    baseline: float
+    size: float
+
+
+def find(segments: Segments, lines: Ints, texts: Texts, spaced: Bools, inked: Bools) -> Ints:
+    """A `Style` for each cluster, in the order of the page. Only the `inked` are looked at."""
+    styles, rows = np.zeros(len(lines), np.uint8), np.flatnonzero(inked)
+    sizes, turns = segments.sizes[rows], segments.directions[rows].conj()
+    heads, tails = segments.heads[rows], segments.tails[rows]
+    ems = np.maximum(sizes[1:], sizes[:-1])
+    steps = (heads[1:] - tails[:-1]) * turns[:-1]
+    shifted = np.abs(steps.imag - MIDDLE * np.diff(sizes)) > _LEAST_DROP * ems
+    apart = (np.diff(lines[rows]) != 0) | (steps.real > _ADJOINING * ems)
+    if not (shifted & ~apart).any():  # as on most pages
+        return styles
+
+    resized = ems > _SAME_SIZE * np.minimum(sizes[1:], sizes[:-1])
+    cuts = np.flatnonzero(np.r_[True, shifted | resized | apart, True])
+    phrases = np.flatnonzero(np.r_[True, apart, True])
+    follows_space = spaced[rows] | (np.diff(rows, prepend=0) > 1)
+    spelt = np.where(follows_space, " " + texts[rows], texts[rows]).tolist()
+
+    def piece(start: int, end: int, turn: complex) -> _Piece:
+        head, tail = complex(heads[start]) * turn, complex(tails[end - 1]) * turn
+        text, size = "".join(spelt[start:end]), float(sizes[start])
+        return _Piece(rows[start:end], text, head.real, tail.real, head.imag - MIDDLE * size, size)
+
+    for phrase in np.unique(np.cumsum(apart)[shifted & ~apart]).tolist():
+        first, last = np.searchsorted(cuts, phrases[phrase : phrase + 2])
+        turn = complex(turns[cuts[first]])
+        pieces = [piece(*span, turn) for span in pairwise(cuts[first : last + 1].tolist())]
+        for each, style in zip(pieces, _styles(pieces), strict=True):
+            styles[each.rows] = style
+    return styles
+
+
+def _styles(pieces: list[_Piece]) -> list[Style]:
+    """A script belongs to the text before it, or else, as a footnote's mark does, to that after."""
+    lengths: Counter[int] = Counter()
+    for piece in pieces:
+        lengths[round(piece.baseline)] += len(piece.rows)
+    baseline = lengths.most_common(1)[0][0]
+    forwards = list(_against_bases(pieces, baseline))
+    backwards = list(_against_bases(reversed(pieces), baseline))[::-1]
+    texts = ["", *(piece.text for piece in pieces), ""]
+    return [
+        Style.NONE if _reads_as_it_is(style, *texts[at : at + 3]) else style
+        for at, style in enumerate(
+            one or other for one, other in zip(forwards, backwards, strict=True)
+        )
+    ]
+
+
+def _against_bases(pieces: Iterable[_Piece], baseline: float) -> Iterator[Style]:
+    """Judge each piece against the last one that was not a script itself."""
+    base = neighbour = None
+    for piece in pieces:
+        style = _style(piece, base, neighbour, baseline) if base and neighbour else Style.NONE
+        base, neighbour = base if style else piece, piece
+        yield style
+
+
+def _style(piece: _Piece, base: _Piece, neighbour: _Piece, baseline: float) -> Style:
+    """`baseline` is that of most of the phrase."""
+    scale, rise = piece.size / base.size, (piece.baseline - base.baseline) / base.size
+    left, right = (neighbour, piece) if neighbour.rows[0] < piece.rows[0] else (piece, neighbour)
+    touches = right.start - left.end < _TOUCHING * base.size and not right.text[0].isspace()
+    words = len(_WORD.findall(piece.text))
+    if scale < _SMALLER[0] or scale > _SAME_SIZE or len(piece.rows) > _LONGEST or words > 1:
+        return Style.NONE
+    if not touches and (words or not any(map(str.isalnum, base.text))):
+        return Style.NONE  # a label beside a large number, or an item beside its bullet
+    if not any(map(str.isalnum, piece.text)) and not touches:
+        return Style.NONE
+    if scale > _SMALLER[1]:
+        is_base_level = abs(base.baseline - baseline) < 1
+        is_figure = touches and is_base_level and _FIGURE.fullmatch(piece.text.strip())
+        if not is_figure or abs(rise) < _LEAST_FULL_SIZE_SHIFT:
+            return Style.NONE
+    if rise > MIDDLE * (1 - scale) + _ABOVE_CENTRE:
+        return Style.SUPERSCRIPT
+    is_attached = touches or neighbour is not base
+    return Style.SUBSCRIPT if rise < -_LEAST_DROP and is_attached else Style.NONE
+
+
+def _reads_as_it_is(style: Style, before: str, text: str, after: str) -> bool:
+    """Would the style only get in the way of a search: as in 1st, McLeod, LaTeX, * and ®?"""
+    if not style or _IN_SCRIPT_FORM.search(text):
+        return True
+    if not any(map(str.isalnum, text)) and not _SIGN.search(text):
+        return True
+    if style is not Style.SUPERSCRIPT:
+        return False
+    if before[-1:].isdecimal() and _ORDINAL_SUFFIX.fullmatch(text):
+        return True
+    return text.isalpha() and before[-1:].isalpha() and bool(_REST_OF_WORD.match(after))
