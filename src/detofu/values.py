@@ -49,6 +49,7 @@ class FindingKind(StrEnum):
     UNREAD = "unread"
     DOUBTFUL = "doubtful"
     DOUBTFUL_WORD = "doubtful word"
+    STRUCK_OUT = "struck out"
     MISCOPIED = "miscopied"
     AMBIGUOUS_CORRECTION = "ambiguous correction"
     UNMATCHED_CORRECTION = "unmatched correction"

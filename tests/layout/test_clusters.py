@@ -100,3 +100,15 @@ def test_an_upright_number_that_is_drawn_last_stays_in_its_column():
         builder.show(across, "12", 295, 671.5),
     )
     assert detofu.extract_text(builder.bytes()).split() == ["令和12年の出荷"]
+
+
+def test_dot_leaders_do_not_widen_the_letter_spacing_of_their_line():
+    dots = "(.) -190 " * 30
+    line = shown(f"[(Tidal) -250 (range) -190 {dots} (12)] TJ")
+    assert line == f"Tidal range {'. ' * 30}12"
+
+
+@pytest.mark.parametrize(("space", "text"), [("( ) Tj", "ab\u200c cd"), ("", "ab\u200ccd")])
+def test_a_non_joiner_that_is_drawn_as_a_space_takes_no_room(space, text):
+    joined = "/Span<</ActualText<FEFF0062200C>>>BDC [(b ) 278] TJ EMC"
+    assert shown(f"(a) Tj {joined} {space} (cd) Tj") == text

@@ -17,6 +17,7 @@ from detofu._values import Notice
 from detofu.values import DOUBTFUL, UNREAD, FindingKind, Reason
 
 _FEWEST_LETTERS, _LEAST_SHARE_OF_A_SCRIPT = 8, 0.3
+_LONGEST_EXAMPLE = 40  # characters
 
 
 def notices(reading: Reading) -> Iterator[Notice]:
@@ -28,6 +29,7 @@ def notices(reading: Reading) -> Iterator[Notice]:
     yield from reading.notices
     yield from _of_scans(reading)
     yield from _of_words(FindingKind.DOUBTFUL_WORD, reading, _doubtful_words)
+    yield from _of_words(FindingKind.STRUCK_OUT, reading, _struck_passages)
     for font in reading.fonts:
         if not font.is_sound:
             yield from _of_font(font)
@@ -58,6 +60,13 @@ def _doubtful_words(page: PageText) -> list[str]:
     clusters = page.owners()[doubted]
     words = np.unique(np.searchsorted(page.words.starts, clusters[clusters >= 0], "right") - 1)
     return [page.words.texts[word] for word in words.tolist() if word >= 0]
+
+
+def _struck_passages(page: PageText) -> list[str]:
+    return [
+        passage if len(passage) <= _LONGEST_EXAMPLE else f"{passage[:_LONGEST_EXAMPLE]}…"
+        for passage in page.struck_passages()
+    ]
 
 
 def _of_scans(reading: Reading) -> Iterator[Notice]:

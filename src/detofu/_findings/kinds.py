@@ -149,6 +149,14 @@ RULES = {
         "{examples}",
         remedy=Remedy.TEXT,
     ),
+    FindingKind.STRUCK_OUT: Rule(
+        "warning",
+        Gate.NONE,
+        unit="passage",
+        headline="{count} struck out on {pages}, which only Markdown keeps",
+        sentence="{pages} {have} {count} struck out, which only Markdown keeps: {examples}",
+        remedy=None,
+    ),
     FindingKind.AMBIGUOUS_CORRECTION: Rule(
         "warning",
         Gate.NONE,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, groupby
 
 import numpy as np
 
@@ -133,6 +133,14 @@ class PageText:
 
     def aligned(self, dehyphenate: bool = False) -> str:
         return text.finish(grid.lay_out(self.clusters), self.marks.notes, dehyphenate)
+
+    def struck_passages(self) -> list[str]:
+        """What plain text leaves out. A passage may run over several lines."""
+        if not self.marks.struck.any():
+            return []
+        runs = StyledText.join(text.styled_lines(self.clusters), " ").runs()
+        passages = groupby(runs, lambda run: Style.STRUCK in run.style)
+        return ["".join(run.text for run in own) for is_struck, own in passages if is_struck]
 
     def glyphs_in_text(self) -> Ints:
         """The glyph of each mark that is not a repeat, and for which no /ActualText speaks."""
