@@ -6,7 +6,7 @@ from collections.abc import Callable, Set
 from dataclasses import replace
 from functools import cache
 
-from detofu._decide import absent_fonts, regional_forms, unseen, vni
+from detofu._decide import absent_fonts, regional_forms, unseen, vni, wingdings
 from detofu._decide.evidence import claims, fluency, slips
 from detofu._decide.evidence.claims import Testimony
 from detofu._decide.language.mixture import hinted
@@ -43,7 +43,7 @@ def decide(
     sequence = cache(sequence)
     decided = unseen.decide(fonts, glyphs, seen, settings)
     if not settings.trust_maps:
-        decided |= vni.decide(glyphs, sequence)
+        decided |= vni.decide(glyphs, sequence) | wingdings.decide(fonts, glyphs)
     to_check = {number: glyph for number, glyph in enumerate(glyphs) if number not in decided}
     slipped = dict(slips.corrections(to_check, seen))
     to_check |= {number: _claiming(to_check[number], text) for number, text in slipped.items()}
