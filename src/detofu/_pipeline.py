@@ -11,6 +11,7 @@ import pikepdf
 from detofu._amend import Amendments
 from detofu._classify import Recognition, resized
 from detofu._content import appearances, place, record_pages, with_widgets
+from detofu._content.content import Document
 from detofu._content.record import Record
 from detofu._decide import decide, garbage_layers, taken_on_trust
 from detofu._decide.word_fonts import telling_glyphs
@@ -49,9 +50,13 @@ class Reading:
         number = page.marks.number
         if number not in self._tables:
             with bounded_streams(self.limits):
-                paths = painted_paths(self.pdf.pages[number - 1].obj, self.limits)
+                paths = painted_paths(self.pdf.pages[number - 1].obj, self._document)
             self._tables[number] = find_tables(page, ruling(paths))
         return self._tables[number]
+
+    @cached_property
+    def _document(self) -> Document:
+        return Document(self.pdf, FontTable(self.pdf, self.limits.glyphs), self.limits)
 
     @cached_property
     def fonts(self) -> list[ReadFont]:
@@ -126,7 +131,7 @@ def survey(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> Sur
         for index in np.flatnonzero(np.bincount(owners[page.glyphs])).tolist():
             fonts[index].pages.append(page.number)
     found = Survey(fonts, glyphs, pages, [hidden for _, hidden in placed if hidden])
-    if any(page.may_have_outlines for page in pages):
+    if any(page.contours for page in pages):
         found = _with_outlines(pdf, found, records, table, limits)
     return with_widgets(found, widgets, *for_fields) if any(widgets) else found
 

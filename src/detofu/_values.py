@@ -129,6 +129,7 @@ class PageMarks:
     sources: tuple[ContentSource, ...] = ()
     replacements: tuple[Replacement, ...] = ()
     notes: tuple[str, ...] = ()  # field values and comments that the page does not draw
+    obscured: tuple[int, ...] = ()  # the glyph of each mark that colour or paint hides
     pictures: Floats = field(default_factory=lambda: np.zeros((0, 4)))  # each image's box
     contours: tuple[int, ...] = ()  # the segments of each filled one as intricate as a letter
     turns: tuple[int, ...] = ()  # of the path of each mark that we made of outlines; see `Paths`
@@ -170,8 +171,12 @@ class PageMarks:
     def only(self, kept: Bools) -> "PageMarks":
         before = np.append(0, np.cumsum(kept)).tolist()
         spans = (replace(s, start=before[s.start], end=before[s.end]) for s in self.replacements)
-        columns: dict[str, Any] = {name: getattr(self, name)[kept] for name in _COLUMNS}
-        return replace(self, replacements=tuple(s for s in spans if s.start < s.end), **columns)
+        return replace(self.taken(kept), replacements=tuple(s for s in spans if s.start < s.end))
+
+    def taken(self, rows: Ints | Bools) -> "PageMarks":
+        """Some of its rows, in any order, and so without its replacements."""
+        columns: dict[str, Any] = {name: getattr(self, name)[rows] for name in _COLUMNS}
+        return replace(self, replacements=(), **columns)
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,7 @@ class FindingKind(StrEnum):
     ICON = "icon"
     OVERRULED = "overruled"
     OUTLINES = "outlines"
+    HIDDEN_TEXT = "hidden text"
 
 
 @dataclass(frozen=True, slots=True)

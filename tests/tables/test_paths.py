@@ -5,15 +5,22 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pikepdf import Dictionary, Name
 
+from detofu._content.content import Document
+from detofu._content.path_boxes import EVERYWHERE
 from detofu._content.paths import painted_paths
+from detofu._fonts import FontTable
 from detofu._io.limits import PastLimitError
 from detofu.settings import Limits
 from tests.builders import Builder
 
 
+def read(pdf, page, **limits):
+    return painted_paths(page.obj, Document(pdf, FontTable(pdf, 1), Limits(**limits)))
+
+
 def paths_of(content, builder=None):
     builder = builder or Builder()
-    return painted_paths(builder.page(content).obj, Limits())
+    return read(builder.pdf, builder.page(content))
 
 
 def test_segments_keep_their_curves_and_subpaths():
@@ -42,7 +49,7 @@ def test_a_form_is_placed_by_its_matrix_and_clipped_to_its_box():
     assert paths.points[:, 3].tolist() == [12 + 20j, 12 + 22j, 10 + 20j, 1]
     assert paths.widths.tolist() == [6, 1]
     assert paths.fills.tolist() == [[1, 0, 0], [0, 0, 0]]
-    assert paths.clips.tolist() == [[10, 20, 1210, 1620], [-np.inf, -np.inf, np.inf, np.inf]]
+    assert paths.clips.tolist() == [[10, 20, 1210, 1620], list(EVERYWHERE)]
 
 
 def test_clipping_paths_add_up_and_are_not_painted():
@@ -79,7 +86,7 @@ def test_forms_that_multiply_are_refused():
     for _ in range(9):
         form = builder.form(f"{form} Do " * 10)
     with pytest.raises(PastLimitError, match="too many paths"):
-        painted_paths(builder.page(f"{form} Do").obj, Limits(characters=100_000))
+        read(builder.pdf, builder.page(f"{form} Do"), characters=100_000)
 
 
 WORDS = "q Q cm m l c v y h re W n f S s b gs cs scn k w Do /X0 0 1 -7.5 999999999 (a)".split()
@@ -91,6 +98,6 @@ def test_any_content_gives_finite_paths(words):
     with pikepdf.new() as pdf:
         page = pdf.add_blank_page()
         page.Contents = pdf.make_stream(" ".join(words).encode())
-        paths = painted_paths(page.obj, Limits())
+        paths = read(pdf, page)
     assert np.isfinite(paths.points).all()
     assert set(paths.owners.tolist()) == set(range(len(paths.filled)))

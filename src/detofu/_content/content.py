@@ -4,24 +4,26 @@ import numpy as np
 import pikepdf
 from pikepdf import Dictionary, Name, Stream
 
+from detofu._content import colours, parsing, path_boxes, spans
 from detofu._content import operations as step
-from detofu._content import parsing, path_boxes, spans
 from detofu._content.fields import Widget
 from detofu._content.layers import Layers
 from detofu._content.operations import Operations
 from detofu._content.parsing import Parsed
 from detofu._content.source import Source
-from detofu._content.spans import HIDDEN, UNCLIPPED, PlacedSpans, Span
+from detofu._content.spans import HIDDEN, UNCERTAIN, UNCLIPPED, PlacedSpans, Span
 from detofu._content.structure import Structure
 from detofu._content.tokens import Tokens
 from detofu._io.limits import PastLimitError
 from detofu._pdf import objects, syntax
 from detofu._pdf.handles import FontFinder, Resources, ShownFont
-from detofu._values import ContentSource, Ints
+from detofu._values import Bools, ContentSource, Ints
 from detofu.settings import Limits
 
 _Callers = tuple[tuple[int, int], ...]
 _CURVES_OF_A_PICTURE = 100
+# The entries of an image that may let what is beneath it show.
+_MASKS = (Name.SMask, Name.SMaskInData, Name.Mask, Name.ImageMask, Name.OC)
 _CHARACTERS_PER_STEP = 8  # what a spliced step counts as, against the limit on characters
 
 
@@ -34,10 +36,15 @@ class Document:
 
 
 class Content:
-    """Of one page. The subjects of its operations' rows are places in these lists."""
+    """Of one page. The subjects of its operations' rows are places in these lists.
 
-    def __init__(self, document: Document, page: pikepdf.Object, own: Parsed) -> None:
-        self.document, self.page = document, page
+    With segments, it is read for its paths: they keep their segments, and no font is looked up.
+    """
+
+    def __init__(
+        self, document: Document, page: pikepdf.Object, own: Parsed, with_segments: bool = False
+    ) -> None:
+        self.document, self.page, self._with_segments = document, page, with_segments
         self.strings: list[bytes] = []
         self.sources: list[ContentSource] = []
         self.fonts: list[ShownFont] = []
@@ -63,11 +70,12 @@ class Content:
         drawn = self._form(form, resources, ())
         if drawn.shows_text:
             move = Operations.of([step.TRANSFORM], placement)
-            self.parts += _enclosed(move, self._within(span, drawn) if span else drawn)
+            body = self._within(UNCERTAIN, self._within(span, drawn) if span else drawn)
+            self.parts += _enclosed(move, body)
         return drawn.shows_text
 
     def _form(self, form: pikepdf.Object, resources: Resources, callers: _Callers) -> Operations:
-        """Empty if it shows neither text nor images, or is drawn from within itself."""
+        """Empty if it shows nothing that is wanted, or is drawn from within itself."""
         key, deepest = (form.objgen, *callers[-1:]), self.document.limits.nesting
         if form.objgen in callers:
             return _NONE
@@ -75,12 +83,15 @@ class Content:
             raise PastLimitError(f"its forms are nested over {deepest} deep", "nesting")
         if key not in self._forms:
             own = (objects.child(form, Name.Resources), *resources)
-            body = self._read(form, next(parsing.parsed([[form]])), own, (*callers, form.objgen))
+            parsed = next(parsing.parsed([[form]], self._with_segments))
+            body = self._read(form, parsed, own, (*callers, form.objgen))
             whole = _NONE
-            if body.shows_text or (body.steps == step.IMAGE).any():
+            has_paths = self._with_segments and step.PAINT in body.steps
+            if body.shows_text or step.IMAGE in body.steps or has_paths:
                 whole = Operations.joined(_enclosed(*_frame(form), body))
-                if self.document.layers.hide(form.get(Name.OC)):
-                    whole = self._within(HIDDEN, whole)
+                if Name.OC in form:
+                    is_off = self.document.layers.hide(form.OC)
+                    whole = self._within(HIDDEN if is_off else UNCERTAIN, whole)
             self._forms[key] = whole
         return self._forms[key]
 
@@ -97,12 +108,7 @@ class Content:
         self.damaged |= own.decoded.damaged
         has_spans = tokens.count(b"BDC") > 0
         speakers = self.document.structure.speakers(owner) if has_spans else {}
-        replaces = has_spans and bool(
-            speakers or b"/ActualText" in content or _has_named_text(resources)
-        )
         parsed, places, piece_places = own.operations, own.places, own.piece_places
-        if replaces or (parsed.numbers[parsed.steps == step.MODE, 0] == step.CLIP_ONLY).any():
-            parsed, places, piece_places = step.parse(tokens, with_paint=True)
         source = Source(streams, resources, tokens, piece_places, speakers)
 
         shows = parsed.steps >= step.SHOW
@@ -111,24 +117,37 @@ class Content:
         parsed.subjects[shows] = np.searchsorted(piece_places, places[shows]) + len(self.strings)
         self.sources.append(ContentSource(len(self.strings), tuple(s.objgen for s in streams)))
         self.strings += tokens.pieces
-        selections = parsed.steps == step.FONT
-        parsed.subjects[selections] = self._fonts(source, places[selections], nested=bool(callers))
-        if replaces or (has_spans and self.document.layers.any):
+        if self._with_segments:
+            parsed.numbers[
+                np.isin(parsed.steps, (step.PAINT, step.DRAW)), step.OF_THE_PAGE
+            ] = not callers
+        else:
+            self._select_fonts(parsed, places, source, nested=bool(callers))
+        _name_colour_spaces(parsed, places, source)
+        if has_spans and (
+            speakers
+            or self.document.layers.any
+            or b"/ActualText" in content
+            or b"/Watermark" in content
+            or _has_named_text(resources)
+        ):
             self._find_spans(parsed, places, source)
         cells = self._cells(parsed, places, source, callers)
         body = self._spliced(parsed, places, source, callers).balanced()
         self.has_images |= bool((body.steps == step.IMAGE).any())
         return Operations.joined([*_enclosed(body), *cells]) if cells else body
 
-    def _fonts(self, source: Source, places: Ints, nested: bool) -> Ints:
-        tokens, which = source.tokens.distinct((places - 2).clip(0))
-        first = len(self.fonts)
-        for token in tokens:
-            name = syntax.name(token)
-            subject = self._font(objects.resource(source.resources, Name.Font, name), source)
+    def _select_fonts(self, parsed: Operations, places: Ints, source: Source, nested: bool) -> None:
+        rows = np.flatnonzero(parsed.steps == step.FONT)
+        tokens, which = source.tokens.distinct((places[rows] - 2).clip(0))
+        parsed.subjects[rows], are_type3 = len(self.fonts) + which, []
+        for name in map(syntax.name, tokens):
+            dictionary = objects.resource(source.resources, Name.Font, name)
+            subject = self._font(dictionary, source)
+            are_type3.append(_is_type3(dictionary))
             if not nested or objects.name_text(name) not in self.font_names:
                 self.font_names[objects.name_text(name)] = self.fonts[subject]
-        return first + which
+        parsed.numbers[rows, step.IS_TYPE3] = np.array(are_type3, bool)[which]
 
     def _font(self, dictionary: pikepdf.Object | None, source: Source) -> int:
         self.fonts.append(self.document.fonts.find(dictionary, source.resources))
@@ -142,32 +161,37 @@ class Content:
         for row in np.flatnonzero(opens):
             span = spans.read(pdf, layers, source, places[row - 1] if row else 0, places[row])
             # A text whose span is never closed would stand for all the rest of the page.
-            if span and (is_closed[row] or span.hidden):
+            if span and (is_closed[row] or span.hidden or span.uncertain):
                 parsed.subjects[row] = len(self.spans)
                 self.spans.append(span)
 
     def _spliced(
         self, parsed: Operations, places: Ints, source: Source, callers: _Callers
     ) -> Operations:
-        """Each Do and gs gives way to what its name stands for."""
+        """Each Do and gs takes on what its name stands for, or is followed by that."""
         insertions: dict[int, Operations] = {}
-        for kind, look_up in ((step.DRAW, self._drawn), (step.SET_STATE, self._settings)):
-            for token, rows in _by_operand(parsed, kind, places, source.tokens).items():
-                found = look_up(token, source, callers)
-                if len(found) == 1:
-                    parsed.steps[rows], parsed.numbers[rows] = found.steps, found.numbers
-                    parsed.subjects[rows] = found.subjects
-                elif len(found):
-                    insertions |= dict.fromkeys(rows, found)
-                if kind == step.SET_STATE and len(mask := self._mask(token, source, callers)):
-                    insertions[rows[0]] = Operations.joined([found, mask])
+        for token, rows in _by_operand(parsed, step.DRAW, places, source.tokens).items():
+            if len(drawn := self._drawn(token, source, callers)) == 1:
+                parsed.steps[rows], parsed.subjects[rows] = drawn.steps, drawn.subjects
+                parsed.numbers[rows, : step.OF_THE_PAGE] = drawn.numbers[:, : step.OF_THE_PAGE]
+            elif len(drawn):
+                insertions |= dict.fromkeys(rows, drawn)
+        for token, rows in _by_operand(parsed, step.SET_STATE, places, source.tokens).items():
+            found = source.named(Name.ExtGState, token)
+            state = found if isinstance(found, Dictionary) else Dictionary()
+            parsed.numbers[rows] = _settings(state)
+            if len(font := self._font_setting(state, source)):
+                insertions |= dict.fromkeys(rows, font)
+            if len(mask := self._mask(state, source, callers)):
+                insertions[rows[0]] = Operations.joined([font, mask])
         steps = sum(map(len, insertions.values()))
         if steps * _CHARACTERS_PER_STEP > self.document.limits.characters:
-            raise PastLimitError("its forms repeat too much text", "characters")
+            excess = "too many paths" if self._with_segments else "too much text"
+            raise PastLimitError(f"its forms repeat {excess}", "characters")
         parts: list[Operations] = []
         start = 0
         for row in sorted(insertions):
-            parts += parsed[start:row], insertions[row]
+            parts += parsed[start : row + 1], insertions[row]
             start = row + 1
         return Operations.joined([*parts, parsed[start:]]) if parts else parsed
 
@@ -176,54 +200,60 @@ class Content:
         if not isinstance(thing, Stream):
             return _NONE
         if thing.get(Name.Subtype) == Name.Image:
-            return Operations.of([step.IMAGE], step.UNIT_SQUARE)
+            image = Operations.of([step.IMAGE], step.UNIT_SQUARE)
+            if all(thing.get(key) in (None, False) for key in _MASKS):
+                image.numbers[0, step.SHAPE] = path_boxes.LONE_RECTANGLE
+            return image
         form = self._form(thing, source.resources, callers)
-        if len(form) or (box := objects.rectangle(thing.get(Name.BBox))) is None:
+        if len(form) or self._with_segments:
             return form
+        # A chart may draw a form for each of a million points, so only the form's box is kept.
+        box = objects.rectangle(thing.get(Name.BBox))
         matrix = pikepdf.Matrix(*objects.numbers(thing.get(Name.Matrix), 6) or ())
-        return Operations.boxed(step.PAINT, matrix.transform(box))
+        whole = pikepdf.Rectangle(*path_boxes.EVERYWHERE) if box is None else matrix.transform(box)
+        paint = Operations.boxed(step.PAINT, whole, path_boxes.IRREGULAR)
+        paint.subjects[0] = step.UNKNOWN_PAINT
+        return paint
 
-    def _settings(self, token: bytes, source: Source, _: _Callers) -> Operations:
-        """What a graphics state sets that bears on text (ISO 32000-1, 8.4.5)."""
-        state, parts = source.named(Name.ExtGState, token), [_NONE]
-        if not isinstance(state, Dictionary):
+    def _font_setting(self, state: pikepdf.Object, source: Source) -> Operations:
+        if self._with_segments or len(font := objects.items(state.get(Name.Font))) != 2:
             return _NONE
-        if (opacity := objects.number(state.get(Name.ca))) is not None:
-            parts.append(Operations.of([step.OPACITY], opacity))
-        if len(font := objects.items(state.get(Name.Font))) == 2:
-            parts.append(Operations.of([step.FONT], objects.number(font[1]) or 0))
-            parts[-1].subjects[0] = self._font(font[0], source)
-        return Operations.joined(parts)
+        size = objects.number(font[1]) or 0
+        setting = Operations.of([step.FONT], [size, _is_type3(font[0]), 0, 0, 0, 0])
+        setting.subjects[0] = self._font(font[0], source)
+        return setting
 
-    def _mask(self, token: bytes, source: Source, callers: _Callers) -> Operations:
+    def _mask(self, state: pikepdf.Object, source: Source, callers: _Callers) -> Operations:
         """A soft mask, if it has text: that shows in whatever is painted through it (11.6.5.2)."""
-        state = source.named(Name.ExtGState, token)
-        mask = objects.child(state, Name.SMask) if isinstance(state, Dictionary) else Dictionary()
-        return self._text_of(mask.get(Name.G), source, callers)
+        return self._text_of(objects.child(state, Name.SMask).get(Name.G), source, callers)
 
     def _cells(
         self, parsed: Operations, places: Ints, source: Source, callers: _Callers
     ) -> list[Operations]:
         """One cell of each tiling pattern that has text, in the stream's own space (8.7.3.1)."""
-        colours = parsed.steps == step.COLOUR
-        if not colours.any() or not any(Name.Pattern in table for table in source.resources):
+        colouring = _sets_colour(parsed)
+        if not colouring.any() or not any(Name.Pattern in table for table in source.resources):
             return []
-        parsed.subjects[colours] = places[colours] - 1  # the token that may name a pattern
+        parsed.subjects[colouring] = places[colouring] - 1  # the token that may name a pattern
         body = parsed.balanced()
-        shown = (body.steps == step.COLOUR) & ~PlacedSpans(body, self.spans).within(HIDDEN)
+        shown = _sets_colour(body) & ~PlacedSpans(body, self.spans).within(HIDDEN)
         names = source.tokens.at(body.subjects[shown])
         patterns = (source.named(Name.Pattern, name) for name in dict.fromkeys(names))
         cells = (self._text_of(pattern, source, callers) for pattern in patterns)
         return [self._within(UNCLIPPED, cell) for cell in cells if len(cell)]
 
     def _text_of(self, form: object, source: Source, callers: _Callers) -> Operations:
-        """A mask's or a pattern's pictures are not the page's."""
+        """A mask's or a pattern's paths and pictures are not the page's."""
         if not isinstance(form, Stream):
             return _NONE
         had_images = self.has_images
         drawn = self._form(form, source.resources, callers)
         self.has_images = had_images
-        return drawn[drawn.steps != step.IMAGE] if drawn.shows_text else _NONE
+        if not drawn.shows_text:
+            return _NONE
+        text = drawn[drawn.steps != step.IMAGE]
+        text.subjects[text.steps == step.PAINT] = 0
+        return self._within(UNCERTAIN, text)
 
 
 _NONE = Operations.of([])
@@ -236,12 +266,43 @@ def _enclosed(*parts: Operations) -> list[Operations]:
 
 def _frame(form: pikepdf.Object) -> list[Operations]:
     """A form is moved by its matrix, and clipped to its box (ISO 32000-1, 8.10.1)."""
-    parts = []
+    parts = [Operations.of([step.BEGIN_GROUP])]
     if matrix := objects.numbers(form.get(Name.Matrix), 6):
         parts.append(Operations.of([step.TRANSFORM], matrix))
     if (box := objects.rectangle(form.get(Name.BBox))) is not None:
-        parts.append(Operations.boxed(step.CLIP, box))
+        parts.append(Operations.boxed(step.CLIP, box, path_boxes.LONE_RECTANGLE))
     return parts
+
+
+def _settings(state: pikepdf.Object) -> list[float]:
+    """A graphics state dictionary as the numbers of a SET_STATE (8.4.5)."""
+    blend, mask = state.get(Name.BM), state.get(Name.SMask)
+    overprints = state.get(Name.op, state.get(Name.OP))
+    values = [
+        *(objects.number(state.get(key)) for key in (Name.ca, Name.CA, Name.LW)),
+        None if blend is None else blend not in (Name.Normal, Name.Compatible),
+        None if mask is None else isinstance(mask, Dictionary),
+        None if overprints is None else overprints is True,
+    ]
+    return [step.UNSET if value is None else max(value, 0) for value in values]
+
+
+def _name_colour_spaces(parsed: Operations, places: Ints, source: Source) -> None:
+    selects = (parsed.steps == step.FILL_SPACE) | (parsed.steps == step.STROKE_SPACE)
+    if len(rows := np.flatnonzero(selects & (parsed.subjects == colours.UNKNOWN))):
+        tokens, which = source.tokens.distinct((places[rows] - 1).clip(0))
+        named = ((token, source.named(Name.ColorSpace, token)) for token in tokens)
+        spaces = (syntax.name(token) if space is None else space for token, space in named)
+        parsed.subjects[rows] = np.array(list(map(colours.family, spaces)))[which]
+
+
+def _sets_colour(operations: Operations) -> Bools:
+    sets: Bools = (operations.steps == step.FILL_COLOUR) | (operations.steps == step.STROKE_COLOUR)
+    return sets
+
+
+def _is_type3(font: object) -> bool:
+    return isinstance(font, Dictionary) and font.get(Name.Subtype) == Name.Type3
 
 
 def _by_operand(

@@ -28,11 +28,11 @@ class Fills:
 
         None for a drawing that is too large.
         """
-        record, limits = self._records[marks.number], self._document.limits
+        record = self._records[marks.number]
         if sum(marks.contours) > _MOST_SEGMENTS:
             return None
         try:
-            paths = painted_paths(self._pages[marks.number - 1].obj, limits, self._document)
+            paths = painted_paths(self._pages[marks.number - 1].obj, self._document)
         except PastLimitError:
             return None
         low, high = np.split(np.array(record.page_box), 2)

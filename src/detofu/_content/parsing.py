@@ -30,11 +30,13 @@ class Parsed(NamedTuple):
     piece_places: Ints
 
 
-def parsed(contents: Iterable[list[pikepdf.Object]]) -> Iterator[Parsed]:
+def parsed(
+    contents: Iterable[list[pikepdf.Object]], with_segments: bool = False
+) -> Iterator[Parsed]:
     """Each content is the streams of one page or form."""
     for batch in batches(map(_decoded, contents), lambda each: len(each.content), _BYTES_AT_ONCE):
         tokens = Tokens(*(each.content for each in batch))
-        operations, places, piece_places = step.parse(tokens)
+        operations, places, piece_places = step.parse(tokens, with_segments)
         for each, (start, end, own) in zip(batch, tokens.parts(), strict=True):
             rows = slice(*np.searchsorted(places, (start, end)))
             pieces = slice(*np.searchsorted(piece_places, (start, end)))

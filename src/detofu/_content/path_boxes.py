@@ -1,22 +1,36 @@
-"""The box around a path (ISO 32000-1, 8.5), which is all that reading text needs of it."""
+"""The boxes around paths (ISO 32000-1, 8.5), which are all that reading text needs of them."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from detofu._content.tokens import Tokens, key
-from detofu._values import Floats, Ints
+from detofu._values import Floats, Ints, Points
 
 EVERYWHERE = (-1e9, -1e9, 1e9, 1e9)
 PAINTING = (b"S", b"s", b"f", b"F", b"f*", b"B", b"B*", b"b", b"b*")
+# What a subpath is. A level or plumb line counts as a rectangle.
+IRREGULAR, RECTANGLE_AMONG_OTHERS, LONE_RECTANGLE = range(3)
 
 # By an operator's key.
 _POINTS_TAKEN = np.zeros(1 << 16, np.int8)
 _POINTS_TAKEN[list(map(key, (b"m", b"l", b"v", b"y", b"re", b"c")))] = 1, 1, 2, 2, 2, 3
-_ENDS_PATH, _MOVES_SPACE = np.zeros((2, 1 << 16), bool)
+_ENDS_PATH, _MOVES_SPACE, _BEGINS_SUBPATH, _CURVES, _FILLS = np.zeros((5, 1 << 16), bool)
 _ENDS_PATH[list(map(key, (*PAINTING, b"n", b"sh")))] = True
 _MOVES_SPACE[list(map(key, (b"q", b"Q", b"cm", b"BT", b"Do")))] = True
-_FILLS = np.zeros(1 << 16, bool)
+_BEGINS_SUBPATH[list(map(key, (b"m", b"re")))] = True
+_CURVES[list(map(key, (b"v", b"y", b"c")))] = True
 _FILLS[list(map(key, PAINTING[2:]))] = True
 _MOST_PLAIN_SEGMENTS = 9  # of a box with round corners
+_RECTANGULAR = 0.999  # the share of its box that a rectangle fills, allowing for rounding
+
+
+class Subpaths(NamedTuple):
+    """A row for each subpath, in order."""
+
+    paths: Ints
+    boxes: Floats  # left, bottom, right and top
+    shapes: Ints  # IRREGULAR, RECTANGLE_AMONG_OTHERS or LONE_RECTANGLE
 
 
 def intricate_contours(tokens: Tokens) -> list[int]:
@@ -26,44 +40,62 @@ def intricate_contours(tokens: Tokens) -> list[int]:
     keys = tokens.keys()
     keys = keys[(_POINTS_TAKEN.take(keys) > 0) | _ENDS_PATH.take(keys)]
     ends = np.flatnonzero(_ENDS_PATH[keys])
-    stops = np.flatnonzero(_ENDS_PATH[keys] | (keys == key(b"m")) | (keys == key(b"re")))
+    stops = np.flatnonzero(_ENDS_PATH[keys] | _BEGINS_SUBPATH[keys])
     counts = np.diff(stops, prepend=-1) - 1
     is_filled = np.append(_FILLS[keys[ends]], False)[np.searchsorted(ends, stops)]
     return counts[is_filled & (counts > _MOST_PLAIN_SEGMENTS)].tolist()
 
 
-def around(tokens: Tokens, places: Ints, keys: Ints, asked: Ints) -> Floats:
-    """Left, bottom, right and top of the path that each of some operators belongs to.
+def subpaths(tokens: Tokens, places: Ints, keys: Ints) -> tuple[Ints, Subpaths]:
+    """The path that each operator belongs to, and at least one subpath for every path.
 
     `places` and `keys` have a row for each operator. A path on which viewers may differ, being
-    empty, boundless, unfinished or interrupted, lies everywhere.
+    empty, boundless, unfinished or interrupted, is one irregular subpath that lies everywhere.
     """
     ends = _ENDS_PATH[keys]
-    paths = np.cumsum(ends) - ends
-    wanted = np.zeros(paths[-1] + 1, bool)
-    wanted[paths[asked]] = True
-    wanted[-1] &= ends[-1]
-    builders = np.flatnonzero(wanted[paths] & (_POINTS_TAKEN[keys] > 0))
-    boxes = np.full((len(wanted), 4), EVERYWHERE)
-    if len(builders):
-        points, owners = _points(tokens, places[builders], keys[builders])
-        starts = np.flatnonzero(np.diff(paths[builders[owners]], prepend=-1))
-        firsts = builders[owners[starts]]
-        found = np.hstack([side.reduceat(points, starts) for side in (np.minimum, np.maximum)])
-        interruptions = np.cumsum(_MOVES_SPACE[keys])
-        whole = interruptions[firsts] == interruptions[np.flatnonzero(ends)[paths[firsts]]]
-        whole &= ~np.isnan(found).any(axis=1)
-        boxes[paths[firsts[whole]]] = found[whole]
-    return boxes[paths[asked]]
+    paths, last_operators = np.cumsum(ends) - ends, np.flatnonzero(ends)
+    builders = np.flatnonzero((_POINTS_TAKEN[keys] > 0) & (paths < len(last_operators)))
+    begins = _BEGINS_SUBPATH[keys[builders]] | (np.diff(paths[builders], prepend=-1) != 0)
+    points, first_points = _points(tokens, places[builders], keys[builders])
+    firsts, starts = builders[begins], first_points[begins]
+    owners, counts = paths[firsts], np.diff(starts, append=len(points))
+
+    sides = points.view(float).reshape(-1, 2)
+    boxes = np.hstack([side.reduceat(sides, starts) for side in (np.minimum, np.maximum)])
+    box_areas = (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
+    is_curved = np.logical_or.reduceat(_CURVES[keys[builders]], np.flatnonzero(begins))
+    is_rectangle = ~is_curved & (_areas(points, starts, counts) >= _RECTANGULAR * box_areas)
+    is_rectangle |= (keys[firsts] == key(b"re")) & (counts == _POINTS_TAKEN[key(b"re")])
+
+    interruptions = np.cumsum(_MOVES_SPACE[keys])
+    is_faulty = interruptions[firsts] != interruptions[last_operators[owners]]
+    is_faulty |= np.isnan(box_areas)
+    kept = (counts > 1) & (np.bincount(owners, is_faulty)[owners] == 0)
+    per_path = np.bincount(owners[kept], minlength=paths[-1] + 1)
+    shapes = is_rectangle * np.where(per_path[owners] == 1, LONE_RECTANGLE, RECTANGLE_AMONG_OTHERS)
+
+    vague = np.flatnonzero(per_path == 0)
+    at = np.searchsorted(owners[kept], vague)
+    return paths, Subpaths(
+        np.insert(owners[kept], at, vague),
+        np.insert(boxes[kept], at, EVERYWHERE, axis=0),
+        np.insert(shapes[kept], at, IRREGULAR),
+    )
 
 
-def _points(tokens: Tokens, places: Ints, keys: Ints) -> tuple[Floats, Ints]:
-    """The points that some operators take, and the operator of each."""
-    counts = _POINTS_TAKEN[keys]
-    owners = np.repeat(np.arange(len(keys)), counts)
-    from_last = np.cumsum(counts)[owners] - np.arange(len(owners))
+def _points(tokens: Tokens, places: Ints, keys: Ints) -> tuple[Points, Ints]:
+    """The points that some operators take, and where each operator's begin among them."""
+    counts = _POINTS_TAKEN[keys].astype(int)
+    owners, ends = np.repeat(np.arange(len(keys)), counts), np.cumsum(counts)
+    from_last = ends[owners] - np.arange(len(owners))
     operands = (places[owners] - 2 * from_last)[:, None] + [0, 1]
-    points = tokens.numbers(operands.ravel().clip(0), too_large=np.nan).reshape(-1, 2)
-    sizes = np.flatnonzero((keys[owners] == key(b"re")) & (from_last == 1))
+    points = tokens.numbers(operands.ravel().clip(0), too_large=np.nan).view(complex)
+    sizes = ends[keys == key(b"re")] - 1
     points[sizes] += points[sizes - 1]
-    return points, owners
+    return points, ends - counts
+
+
+def _areas(points: Points, starts: Ints, counts: Ints) -> Floats:
+    """The area of each polygon, by the shoelace formula."""
+    spokes = points - np.repeat(points[starts], counts)
+    return np.abs(np.add.reduceat((spokes.conjugate() * np.roll(spokes, -1)).imag, starts)) / 2

@@ -1,10 +1,16 @@
 """Work out where a page shows each glyph (ISO 32000-1, 9.4.4)."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from detofu._content import stand_ins, visibility
+from detofu._content import banding, stand_ins, visibility
+from detofu._content.obscured import obscured
 from detofu._content.record import Record
 from detofu._content.state import bounded
+from detofu._content.strikes import struck
+from detofu._content.visibility import PlacedMarks
+from detofu._content.watermarks import watermarks
 from detofu._pdf.handles import ObjectNumber
 from detofu._values import Bools, Floats, GlyphMetrics, Ints, PageMarks
 
@@ -54,7 +60,24 @@ def place(
         damaged=record.damaged,
         fonts={name: indices[font] for name, font in record.fonts.items() if font in indices},
     )
-    hidden = visibility.hidden(marks, record, metrics, mirrored=leftwards < 0)
+    return _as_seen(PlacedMarks(marks, record, metrics.blank[glyphs], mirrored=leftwards < 0))
+
+
+def _as_seen(placed: PlacedMarks) -> tuple[PageMarks, PageMarks | None]:
+    record, hidden = placed.record, visibility.hidden(placed)
+    unseen = obscured(placed, hidden)
+    hidden |= unseen
+    marks = replace(
+        placed.marks,
+        struck=struck(placed, ~hidden),
+        watermark=watermarks(placed, ~hidden),
+        obscured=tuple(placed.marks.glyphs[unseen].tolist()),
+    )
+    # An /ActualText stands for a stretch of marks, which must keep their order.
+    if not record.replacements and (banded := banding.joined(placed, ~hidden)):
+        order, turns = banded
+        joined = replace(marks.taken(order), moves=marks.moves[turns])
+        return joined, marks.only(hidden) if hidden.any() else None
     if record.stand_ins:
         marks = stand_ins.inserted(marks, record.stand_ins)
         hidden = np.insert(hidden, [each.marks_before for each in record.stand_ins], False)

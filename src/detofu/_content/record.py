@@ -1,23 +1,27 @@
 """Record all that each page shows, before anything is known of its fonts' glyphs."""
 
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
 import pikepdf
-from pikepdf import Name
+from pikepdf import Dictionary, Name
 
 from detofu._content import operations as step
 from detofu._content import stand_ins
 from detofu._content.content import Content
 from detofu._content.fields import Widget
+from detofu._content.paint import Paint, painted, under_scan
 from detofu._content.path_boxes import EVERYWHERE
 from detofu._content.shown_strings import ShownStrings
-from detofu._content.spans import HIDDEN, UNCLIPPED, PlacedSpans
+from detofu._content.spans import HIDDEN, UNCERTAIN, UNCLIPPED, WATERMARK, PlacedSpans
 from detofu._content.stand_ins import StandIn
+from detofu._content.state import Inks
 from detofu._pdf import objects
 from detofu._pdf.handles import ObjectNumber
 from detofu._values import Bools, ContentSource, Floats, Ints, Points, Replacement
+
+_NOT_VIEWED = 1 << 1 | 1 << 5  # the Hidden and NoView flags of an annotation (12.5.3)
 
 
 class Record(NamedTuple):
@@ -29,7 +33,10 @@ class Record(NamedTuple):
     strings: Ints
     lines: Ints  # a string goes on from where the last one of its line ended
     ordinals: Ints  # among all the strings that the page shows
-    visible: Bools
+    rows: Ints  # of the operations, which are in painting order
+    inks: Inks
+    visible: Bools  # it is no OCR layer
+    in_watermark: Bools
     in_off_layer: Bools
     unclipped: Bools
     clips: Floats | None  # left, bottom, right and top
@@ -43,6 +50,8 @@ class Record(NamedTuple):
     notes: tuple[str, ...]
     widgets: tuple[Widget, ...]
     fonts: dict[str, ObjectNumber]  # by resource name
+    paint: Paint
+    strike_outs: Floats  # the boxes that annotations strike out
     pictures: Floats
     contours: tuple[int, ...]
     has_images: bool
@@ -53,11 +62,12 @@ class Record(NamedTuple):
 def record(pages: list[Content]) -> list[Record]:
     """Each page leaves the state as it found it, so they can be taken as one."""
     shown = ShownStrings(pages)
-    bounds = pairwise(accumulate(map(len, pages), initial=0))
-    return [_of_page(page, slice(*rows), shown) for page, rows in zip(pages, bounds, strict=True)]
+    paint = painted(shown.operations, shown.state)
+    bounds = starmap(slice, pairwise(accumulate(map(len, pages), initial=0)))
+    return [_of_page(page, rows, shown, paint) for page, rows in zip(pages, bounds, strict=True)]
 
 
-def _of_page(page: Content, rows: slice, shown: ShownStrings) -> Record:
+def _of_page(page: Content, rows: slice, shown: ShownStrings, paint: Paint) -> Record:
     operations, own = (
         shown.operations[rows],
         slice(*shown.rows.searchsorted([rows.start, rows.stop])),
@@ -73,25 +83,38 @@ def _of_page(page: Content, rows: slice, shown: ShownStrings) -> Record:
     for stand_in in drawn:
         counts[stand_in.row] = 1
     is_clipped = step.CLIP in operations.steps
+    hidden, uncertain = spans.within(HIDDEN), spans.within(UNCERTAIN)
+    paint, inks, box = (
+        paint.of_page(rows, hidden, uncertain),
+        shown.inks.at(own),
+        page_box(page.page),
+    )
+    inks = inks._replace(is_known=inks.is_known & ~uncertain[string_rows])
+    is_ocr = under_scan(paint, string_rows, shown.matrices[2, own], inks, box)
     return Record(
         shown.glyphs[shown.glyphs_before[own.start] : shown.glyphs_before[own.stop]],
         shown.lengths[own],
         strings=shown.subjects[own],
         lines=shown.lines[own],
         ordinals=shown.ordinals(own, rows.start),
-        visible=shown.visible[own],
-        in_off_layer=spans.within(HIDDEN)[string_rows],
+        rows=string_rows.astype(np.int32),
+        inks=inks,
+        visible=shown.visible[own] & ~is_ocr,
+        in_watermark=spans.within(WATERMARK)[string_rows],
+        in_off_layer=hidden[string_rows],
         unclipped=spans.within(UNCLIPPED)[string_rows],
-        clips=shown.clips[own] if shown.clips is not None and is_clipped else None,
+        clips=shown.state.clips(shown.rows[own]).astype(np.float32) if is_clipped else None,
         matrices=shown.matrices[:, own],
         parameters=shown.parameters[:, own],
         sources=tuple(page.sources),
-        page_box=page_box(page.page),
+        page_box=box,
         replacements=tuple(s for s, _, _ in spans.replacements(counts) if s.start < s.end),
         stand_ins=drawn,
         notes=tuple(page.notes),
         widgets=tuple(page.widgets),
         fonts={name: font.number for name, font in page.font_names.items()},
+        paint=paint,
+        strike_outs=_strike_outs(page),
         pictures=boxes(np.flatnonzero(operations.steps == step.IMAGE)),
         contours=tuple(page.contours),
         has_images=page.has_images,
@@ -100,11 +123,32 @@ def _of_page(page: Content, rows: slice, shown: ShownStrings) -> Record:
 
 
 def page_box(page: pikepdf.Object) -> tuple[float, ...]:
-    """What a viewer shows of the page (ISO 32000-1, 14.11.2)."""
-    for key in (Name.CropBox, Name.MediaBox):
-        if (box := objects.rectangle(page.get(key))) is not None:
-            return box.llx, box.lly, box.urx, box.ury
-    return EVERYWHERE
+    """What a viewer shows: where the crop box and the media box overlap (ISO 32000-1, 14.11.2)."""
+    crop, media = (objects.rectangle(page.get(key)) for key in (Name.CropBox, Name.MediaBox))
+    box = crop if media is None else media
+    if (
+        crop is not None
+        and media is not None
+        and min((crop & media).width, (crop & media).height) > 0
+    ):
+        box = crop & media
+    return EVERYWHERE if box is None else (box.llx, box.lly, box.urx, box.ury)
+
+
+def _strike_outs(page: Content) -> Floats:
+    """The box of each quadrilateral of the page's StrikeOut annotations (12.5.6.10)."""
+    found = [np.zeros((0, 4))]
+    for annotation in objects.items(page.page.get(Name.Annots)):
+        if not isinstance(annotation, Dictionary) or annotation.get(Name.Subtype) != Name.StrikeOut:
+            continue
+        flags, points = annotation.get(Name.F), objects.items(annotation.get(Name.QuadPoints))
+        is_off = page.document.layers.hide(annotation.get(Name.OC))
+        if is_off or (isinstance(flags, int) and flags & _NOT_VIEWED):
+            continue
+        numbers = [objects.number(each) or 0 for each in points[: len(points) // 8 * 8]]
+        corners = np.reshape(numbers, (-1, 4, 2))
+        found.append(np.hstack([corners.min(axis=1), corners.max(axis=1)]))
+    return np.vstack(found)
 
 
 def appearances(records: list[Record], glyph_count: int) -> tuple[Bools, Floats]:

@@ -7,6 +7,7 @@ and an edge is wherever the colour changes.
 
 import numpy as np
 
+from detofu._content.boxes import clipped, united
 from detofu._values import Bools, Floats, Ints, Paths, Points, Ruling
 
 # In points.
@@ -32,7 +33,7 @@ def _painted(paths: Paths) -> tuple[Floats, Floats, Floats]:
     """The boxes and lines in order, their colours, and the bounds of all other segments."""
     bounds = _bounds(paths.points)
     firsts = np.flatnonzero(np.diff(paths.subpaths, prepend=-1))
-    shapes, owners = _united(bounds, firsts), paths.owners[firsts]
+    shapes, owners = united(bounds, firsts), paths.owners[firsts]
     is_box = paths.filled[owners] & _is_box(paths, shapes, firsts)
     fills = np.where(_is_hole(shapes, owners)[:, None], 1, paths.fills[owners])
 
@@ -45,11 +46,11 @@ def _painted(paths: Paths) -> tuple[Floats, Floats, Floats]:
     lines = _thickened(bounds[is_line], (paths.widths[paths.owners] * stroked)[is_line])
 
     painters = np.concatenate([owners[is_box], paths.owners[is_line]])
-    boxes = _clipped(np.vstack([shapes[is_box], lines]), paths.clips[painters])
+    boxes = clipped(np.vstack([shapes[is_box], lines]), paths.clips[painters])
     colours = np.vstack([fills[is_box], inks[is_line]])
     order = np.argsort(painters, kind="stable")
     order = order[(_sides(boxes[order]) >= 0).all(axis=1)]
-    curves = _clipped(bounds[is_curve], paths.clips[paths.owners[is_curve]])
+    curves = clipped(bounds[is_curve], paths.clips[paths.owners[is_curve]])
     return boxes[order], colours[order], curves[(_sides(curves) >= 0).all(axis=1)]
 
 
@@ -60,15 +61,6 @@ def _bounds(points: Points) -> Floats:
 
 def _sides(boxes: Floats) -> Floats:
     return boxes[:, 2:] - boxes[:, :2]
-
-
-def _united(boxes: Floats, firsts: Ints) -> Floats:
-    lows, highs = boxes[:, :2], boxes[:, 2:]
-    return np.hstack([np.minimum.reduceat(lows, firsts), np.maximum.reduceat(highs, firsts)])
-
-
-def _clipped(boxes: Floats, clips: Floats) -> Floats:
-    return np.hstack([np.maximum(boxes, clips)[:, :2], np.minimum(boxes, clips)[:, 2:]])
 
 
 def _thickened(lines: Floats, widths: Floats) -> Floats:

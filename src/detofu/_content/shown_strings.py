@@ -9,8 +9,8 @@ import numpy as np
 from detofu._content import operations as step
 from detofu._content.content import Content
 from detofu._content.operations import Operations
-from detofu._content.state import State, bounded
-from detofu._values import Ints
+from detofu._content.state import Inks, State, bounded
+from detofu._values import Bools, Floats, Ints
 
 _Item = TypeVar("_Item")
 
@@ -47,13 +47,14 @@ class ShownStrings:
         shifts = np.bincount(following, kerns * same_line, len(shown) + 1)[:-1]
         spacings = state.parameter(step.CHAR_SPACING), state.parameter(step.WORD_SPACING)
         parameters = np.array([state.sizes, *spacings, stretches, state.parameter(step.RISE)])
-        clips = state.clips()
 
         self.glyphs = np.fromiter(chain.from_iterable(glyph_lists), np.int32)
         self.rows, self.lengths = rows[shown], lengths[shown].astype(np.int32)
         self.subjects = operations.subjects[self.rows].astype(np.int32)
         self.lines, self.visible = lines[shown].astype(np.int32), state.visible()[shown]
-        self.clips = None if clips is None else clips[shown].astype(np.float32)
+        self.inks = _inks(
+            state, self.rows, state.parameter(step.MODE)[shown], state.in_type3[shown]
+        )
         self.matrices = bounded(np.array(matrices)[:, shown])
         self.parameters = np.vstack([parameters[:, shown], shifts]).astype(np.float32)
         self.glyphs_before = np.append(0, np.cumsum(self.lengths))
@@ -63,6 +64,15 @@ class ShownStrings:
         """Among all the strings from some row on, even those without glyphs."""
         places = np.searchsorted(self._string_rows, self.rows[own])
         return (places - np.searchsorted(self._string_rows, first_row)).astype(np.int32)
+
+
+def _inks(state: State, rows: Ints, modes: Floats, in_type3: Bools) -> Inks:
+    """A stroke adds a second colour, and a Type 3 glyph may set its own (ISO 32000-1, 9.6.5)."""
+    colours, is_known, is_opaque = state.inks(rows)
+    if (hollow := modes == step.STROKE).any():
+        colours[hollow] = state.inks(rows[hollow], stroking=True).colours
+    is_known &= (modes == step.FILL) & ~in_type3
+    return Inks(colours.astype(np.float32), is_known, is_opaque)
 
 
 def _pooled(lists: list[list[_Item]], owners: Ints, places: Ints) -> tuple[list[_Item], Ints]:

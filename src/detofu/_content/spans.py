@@ -1,4 +1,4 @@
-"""What marked content does to the text in it: it replaces it, or hides it (ISO 32000-1, 14.6)."""
+"""What marked content does to text: it may replace, hide or label it (ISO 32000-1, 14.6)."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -20,18 +20,23 @@ class Span(NamedTuple):
     is_part: bool = False  # of a structure element, whose text stands for all its parts together
     hidden: bool = False
     unclipped: bool = False
+    uncertain: bool = False  # viewers differ on whether, where or over what it is painted
+    watermark: bool = False
 
 
 HIDDEN, UNCLIPPED = Span(hidden=True), Span(unclipped=True)
+UNCERTAIN, WATERMARK = Span(uncertain=True), Span(watermark=True)
 
 
 def read(pdf: pikepdf.Pdf, layers: Layers, source: Source, start: int, end: int) -> Span | None:
     """The span whose operands lie between two tokens, if it bears on text."""
     operands = source.tokens.at(np.arange(start, end))
     properties = source.named(Name.Properties, operands[-1]) if operands else None
+    if b"/Artifact" in operands and _is_watermark(operands, properties):
+        return WATERMARK
     if isinstance(properties, Dictionary):
         if operands[-2:-1] == [b"/OC"]:
-            return HIDDEN if layers.hide(properties) else None
+            return HIDDEN if layers.hide(properties) else UNCERTAIN
         identifier: object = properties.get(Name.MCID)
     else:
         spelt = operands[operands.index(b"/MCID") + 1] if b"/MCID" in operands[:-1] else b""
@@ -48,6 +53,13 @@ def read(pdf: pikepdf.Pdf, layers: Layers, source: Source, start: int, end: int)
     spelt = source.tokens.pieces[np.searchsorted(source.piece_places, after)]
     text, holders = _text(String(syntax.string(spelt))), tuple(s.objgen for s in source.streams)
     return None if text is None else Span(Replacement(0, 0, text, holders, spelt))
+
+
+def _is_watermark(operands: list[bytes], properties: pikepdf.Object | None) -> bool:
+    """Is an artifact of that subtype (14.8.2.2.2)?"""
+    if isinstance(properties, Dictionary):
+        return bool(properties.get(Name.Subtype) == Name.Watermark)
+    return b"/Watermark" in operands
 
 
 def _held_by(pdf: pikepdf.Pdf, holder: pikepdf.Object, is_part: bool) -> Span | None:

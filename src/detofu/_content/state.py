@@ -1,16 +1,18 @@
-"""The graphics and text state in which each string is shown (ISO 32000-1, 8.4 and 9.3-4)."""
+"""The graphics and text state in which strings and paths are painted (ISO 32000-1, 8.4, 9.3-4)."""
 
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from detofu._content import colours
 from detofu._content import operations as step
+from detofu._content.boxes import INWARDS
 from detofu._content.operations import Operations
-from detofu._content.path_boxes import EVERYWHERE
+from detofu._content.path_boxes import EVERYWHERE, LONE_RECTANGLE
 from detofu._values import Bools, Floats, Ints, Points
 
-_INWARDS = np.array([1, 1, -1, -1])
+_SQUARE_ON = 1e-4  # the slope up to which a side is level or plumb
 _FARTHEST = 1e12  # keeps what a damaged matrix gives within single precision
 
 
@@ -36,18 +38,37 @@ class Matrices(NamedTuple):
         x, y, origin = (column.real * outer.x + column.imag * outer.y for column in self)
         return Matrices(x, y, origin + outer.origin)
 
+    def keep_rectangles(self) -> Bools:
+        """Do they leave level and plumb lines level or plumb?"""
+        x, y = self.x, self.y
+        level = np.abs((x * x).imag) <= _SQUARE_ON * np.abs(x * x)
+        return level & (np.abs((y * y).imag) <= _SQUARE_ON * np.abs(y * y))
+
+
+class Inks(NamedTuple):
+    """What some rows paint with."""
+
+    colours: Floats  # roughly the red, green and blue that each has on white paper, from 0 to 1
+    is_known: Bools  # the colour is exact, and mixes with nothing beneath it
+    is_opaque: Bools  # nothing beneath it shows through
+
+    def at(self, rows: Ints | slice) -> "Inks":
+        return Inks(self.colours[rows], self.is_known[rows], self.is_opaque[rows])
+
 
 class State:
-    """Answers for some rows of the operations."""
+    """Answers for some rows of the operations, or for others where a method takes them."""
 
     def __init__(self, operations: Operations, rows: Ints) -> None:
         self._steps, self._numbers, self._rows = operations.steps, operations.numbers, rows
+        self._subjects = operations.subjects
         self._saves, self._restores = operations.pairs(step.SAVE, step.RESTORE)
         self._is_restore, self._all = operations.steps == step.RESTORE, np.arange(len(operations))
         self._present = np.bincount(operations.steps, minlength=step.SPACE_AND_SHOW + 1)
         selections = self.in_force(operations.steps == step.FONT, rows)
         self.fonts: Ints = operations.subjects[selections]
         self.sizes: Floats = np.where(selections, operations.numbers[selections, 0], 0)
+        self.in_type3: Bools = operations.numbers[selections, step.IS_TYPE3] == 1
 
     def parameter(self, setter: int, default: float = 0) -> Floats:
         """The " operator sets the two spacings as well."""
@@ -62,10 +83,70 @@ class State:
         columns = np.where(self._steps[sources] == setter, 0, column or 0)
         return np.where(sources, self._numbers[sources, columns], default)
 
+    def inks(self, rows: Ints, stroking: bool = False) -> Inks:
+        space, colour, opacity = (
+            (step.STROKE_SPACE, step.STROKE_COLOUR, step.STROKE_OPACITY)
+            if stroking
+            else (step.FILL_SPACE, step.FILL_COLOUR, step.FILL_OPACITY)
+        )
+        selects = self._steps == space
+        sources, which = np.unique(
+            self.in_force(selects | (self._steps == colour), rows), return_inverse=True
+        )
+        numbers = self._numbers[sources] * (sources[:, None] != 0)
+        spaces = self._subjects[self.in_force(selects, sources)].clip(colours.GREY)
+        rgb, is_exact = colours.rgb(numbers[:, : step.COUNT], numbers[:, step.COUNT], spaces)
+        opacities, mixes = self._transparency(rows, opacity)
+        is_plain = (opacities == 1) & ~mixes
+        on_paper = 1 - (1 - rgb[which]) * opacities[:, None]
+        # A pattern may have gaps, and the colourant /None paints nothing.
+        return Inks(on_paper, is_exact[which] & is_plain, (spaces < colours.TINT)[which] & is_plain)
+
+    def is_plain(self, rows: Ints) -> Bools:
+        """Would an image hide all that is beneath it?"""
+        opacities, mixes = self._transparency(rows, step.FILL_OPACITY)
+        return (opacities == 1) & ~mixes
+
+    def _transparency(self, rows: Ints, opacity: int) -> tuple[Floats, Bools]:
+        """Each row's opacity, and whether it mixes with its backdrop in any other way (11.6).
+
+        A group is painted in the state that it began in, whatever its content sets.
+        """
+        groups = np.flatnonzero(self._steps == step.BEGIN_GROUP)
+        both, own = np.append(rows, groups), slice(len(rows))
+        effects = (step.BLENDS, step.IS_MASKED, step.OVERPRINTS)
+        mixes = np.any([self._setting(effect, both, 0) for effect in effects], axis=0)
+        opacities = self._setting(opacity, both, 1).clip(0, 1)
+        of_groups = np.ones(len(self._steps))
+        of_groups[groups] = self._setting(step.FILL_OPACITY, groups, 1).clip(0, 1)
+        is_transparent = of_groups < 1
+        is_transparent[groups] |= mixes[len(rows) :]
+        outer = self.in_force(is_transparent, rows)
+        return np.minimum(opacities[own], of_groups[outer]), mixes[own] | (outer != 0)
+
+    def _setting(self, column: int, rows: Ints, default: float) -> Floats:
+        """A parameter that graphics state dictionaries set (8.4.5)."""
+        values = self._numbers[:, column]
+        setters = (self._steps == step.SET_STATE) & (values != step.UNSET)
+        if not len(rows) or (values[setters] == default).all():
+            return np.full(len(rows), float(default))
+        sources = self.in_force(setters, rows)
+        return np.where(sources, values[sources], default)
+
+    def line_widths(self, rows: Ints) -> Floats:
+        """On the page."""
+        is_state = self._steps == step.SET_STATE
+        widths = np.where(is_state, self._numbers[:, step.STATE_LINE_WIDTH], self._numbers[:, 0])
+        setters = (self._steps == step.LINE_WIDTH) | is_state & (widths != step.UNSET)
+        sources = self.in_force(setters, rows)
+        x, y, _ = self.transforms(rows)
+        scales: Floats = np.sqrt(np.abs((x.conjugate() * y).imag))
+        return np.abs(np.where(sources, widths[sources], 1)) * scales
+
     def visible(self) -> Bools:
         """False where a string leaves no ink, as that of an OCR layer does."""
         modes = self.parameter(step.MODE)
-        clear = (modes == step.FILL) & (self.parameter(step.OPACITY, 1) == 0)
+        clear = (modes == step.FILL) & (self._setting(step.FILL_OPACITY, self._rows, 1) == 0)
         visible: Bools = (modes != step.NEITHER) & ~clear
         if len(clipping := np.flatnonzero(modes == step.CLIP_ONLY)):
             visible[clipping] = self._painted_through(self._rows[clipping])
@@ -134,17 +215,31 @@ class State:
         sides = np.array([corners.real, corners.imag])
         return np.vstack([sides.min(axis=1), sides.max(axis=1)]).T
 
-    def clips(self) -> Floats | None:
-        """For each of its rows, a box that holds the clipping path (8.5.4)."""
-        if not self._present[step.CLIP]:
-            return None
+    def clips(self, rows: Ints) -> Floats:
+        """For each row, a box that holds the clipping path (8.5.4)."""
+        places, boxes = self._clips
+        return boxes[places[rows]]
+
+    @cached_property
+    def _clips(self) -> tuple[Ints, Floats]:
         sources, parents, places = self._chain(step.CLIP)
         # With its right and top negated, a box meets another where each side is the greater.
-        boxes = np.vstack([EVERYWHERE, self.boxes(sources[1:])]) * _INWARDS
+        boxes = np.vstack([EVERYWHERE, self.boxes(sources[1:])]) * INWARDS
         while parents.any():
             boxes, parents = np.fmax(boxes, boxes[parents]), parents[parents]
-        clips: Floats = boxes[places[self._rows]] * _INWARDS
-        return clips
+        return places, boxes * INWARDS
+
+    def fills_its_box(self, rows: Ints) -> Bools:
+        """Is each row's shape a lone rectangle, level on the page, and clipped only by such?"""
+        odd_clips = (self._steps == step.MODE) & (self._numbers[:, 0] >= step.FILL_AND_CLIP)
+        clips = np.flatnonzero(self._steps == step.CLIP)
+        odd_clips[clips] = ~self._is_lone_rectangle(clips)
+        fills: Bools = self._is_lone_rectangle(rows) & (self.in_force(odd_clips, rows) == 0)
+        return fills
+
+    def _is_lone_rectangle(self, rows: Ints) -> Bools:
+        is_lone: Bools = self._numbers[rows, step.SHAPE] == LONE_RECTANGLE
+        return is_lone & self.transforms(rows).keep_rectangles()
 
     def _chain(self, setter: int) -> tuple[Ints, Ints, Ints]:
         """The first row and those of a setter that adds to what holds already.
@@ -159,6 +254,8 @@ class State:
 
     def in_force(self, setters: Bools, rows: Ints) -> Ints:
         """The setter that holds at each row, or 0. After a Q, it is the one that held at its q."""
+        if not setters.any():
+            return np.zeros(len(rows), int)
         latest = np.maximum.accumulate(self._all * (setters | self._is_restore))
         sources = self._all.copy()
         sources[self._restores] = pending = latest[self._saves]

@@ -28,6 +28,7 @@ def notices(reading: Reading) -> Iterator[Notice]:
     yield from placeholders(reading.pdf, reading.limits)
     yield from reading.notices
     yield from _of_scans(reading)
+    yield from _of_hidden_text(reading)
     yield from _of_words(FindingKind.DOUBTFUL_WORD, reading, _doubtful_words)
     yield from _of_words(FindingKind.STRUCK_OUT, reading, _struck_passages)
     for font in reading.fonts:
@@ -37,6 +38,16 @@ def notices(reading: Reading) -> Iterator[Notice]:
 
 def of_repair(reading: Reading) -> Iterator[Notice]:
     return _of_words(FindingKind.MISCOPIED, reading, beyond_help)
+
+
+def _of_hidden_text(reading: Reading) -> Iterator[Notice]:
+    """It gives no examples, since a hidden prompt would reach its target through them."""
+    counts = {
+        page.number: sum(not reading.decisions[glyph].text.isspace() for glyph in page.obscured)
+        for page in reading.survey.pages
+    }
+    if pages := tuple(number for number, count in counts.items() if count):
+        yield Notice(FindingKind.HIDDEN_TEXT, pages=pages, count=sum(counts.values()))
 
 
 def _of_words(

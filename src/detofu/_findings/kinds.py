@@ -190,6 +190,15 @@ RULES = {
         sentence="{pages} {have} text in outlines, which other tools miss: {count} read",
         remedy=Remedy.REVIEW,
     ),
+    FindingKind.HIDDEN_TEXT: Rule(
+        "note",
+        Gate.NONE,
+        unit="character",
+        headline="{count} left out on {pages}, which no reader sees",
+        sentence="{pages} {have} text in the colour of its background or under opaque paint: "
+        "{count} left out",
+        remedy=Remedy.INSPECT,
+    ),
     FindingKind.OVERRULED: Rule(
         "note",
         Gate.NONE,

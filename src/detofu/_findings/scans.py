@@ -2,11 +2,12 @@
 
 import numpy as np
 import pikepdf
-from pikepdf import Name, Rectangle
+from pikepdf import Rectangle
 from pypdfium2 import raw
 
+from detofu._content.record import page_box
 from detofu._layout import PageText
-from detofu._pdf import objects, pdfium
+from detofu._pdf import pdfium
 from detofu._pipeline import Reading
 from detofu._values import Floats
 
@@ -33,8 +34,8 @@ def is_stamped_scan(page: PageText, reading: Reading) -> bool:
     if not len(marks.pictures) or not 0 < len(marks.glyphs) <= _MOST_LIVE_MARKS:
         return False
     dictionary = reading.pdf.pages[marks.number - 1].obj
-    sheet = _sheet(dictionary)
-    if sheet is None or _area(_as_shares(marks.pictures, sheet)) < _LEAST_PICTURED:
+    sheet = Rectangle(*page_box(dictionary))
+    if _area(_as_shares(marks.pictures, sheet)) < _LEAST_PICTURED:
         return False
     hidden = (glyph for glyph in marks.glyphs.tolist() if not reading.survey.glyphs[glyph].visible)
     if any(reading.decisions[glyph].text.strip() for glyph in hidden):
@@ -46,15 +47,6 @@ def is_stamped_scan(page: PageText, reading: Reading) -> bool:
         return True
     may_be_a_stamp = len(marks.glyphs) <= _MOST_STAMPED_MARKS and not _is_slide(sheet)
     return may_be_a_stamp and _shows_print(dictionary)
-
-
-def _sheet(page: pikepdf.Object) -> Rectangle | None:
-    """A crop box reaches no further than the media box (ISO 32000-1, 14.11.2)."""
-    crop, media = (objects.rectangle(page.get(key)) for key in (Name.CropBox, Name.MediaBox))
-    if crop is None or media is None:
-        return media if crop is None else crop
-    shown = crop & media
-    return shown if shown.width > 0 and shown.height > 0 else media
 
 
 def _as_shares(boxes: Floats, sheet: Rectangle) -> Floats:

@@ -1,0 +1,46 @@
+"""Colour spaces (ISO 32000-1, 8.6), as far as telling one colour from another needs them."""
+
+import numpy as np
+import pikepdf
+from pikepdf import Name, Stream
+
+from detofu._pdf import objects
+from detofu._values import Bools, Floats, Ints
+
+GREY, RGB, CMYK, TINT, UNKNOWN = range(5)
+COMPONENTS = np.array([1, 3, 4, 1, 0])  # by colour space
+_FAMILIES = {
+    "DeviceGray": GREY, "CalGray": GREY, "DeviceRGB": RGB, "CalRGB": RGB, "DeviceCMYK": CMYK,
+    "Separation": TINT, "DeviceN": TINT,
+}  # fmt: skip
+_PROFILES: dict[float | None, int] = {1: GREY, 3: RGB, 4: CMYK}  # by their numbers of components
+_UNKNOWN_GREY = 0.5  # stands for a pattern, or a colour from a palette
+_SAME = 0.02  # the difference in red, green or blue up to which nobody could read one on the other
+
+
+def family(space: pikepdf.Object | None) -> int:
+    details = objects.items(space)
+    name = details.pop(0) if details else space
+    if name == Name.ICCBased and details and isinstance(details[0], Stream):
+        return _PROFILES.get(objects.number(details[0].get(Name.N)), UNKNOWN)
+    return _FAMILIES.get(objects.name_text(name), UNKNOWN)
+
+
+def rgb(components: Floats, counts: Floats, spaces: Ints) -> tuple[Floats, Bools]:
+    """Each colour's rough red, green and blue, and whether those can be relied on.
+
+    A colour has four components, of which `counts` were given. With none it is black (8.6.8).
+    """
+    values, space = components.clip(0, 1), spaces[:, None]
+    converted = np.select(
+        [space == UNKNOWN, counts[:, None] == 0, space == GREY, space == RGB, space == CMYK],
+        [_UNKNOWN_GREY, 0, values[:, :1], values[:, :3], (1 - values[:, :3]) * (1 - values[:, 3:])],
+        1 - values.max(axis=1, keepdims=True),
+    )
+    is_sound = (counts == 0) | (counts == COMPONENTS[spaces]) & (values == components).all(axis=1)
+    return converted, (spaces < TINT) & is_sound
+
+
+def alike(these: Floats, those: Floats | float) -> Bools:
+    same: Bools = (np.abs(these - those) <= _SAME).all(axis=-1)
+    return same

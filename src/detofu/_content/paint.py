@@ -1,0 +1,98 @@
+"""What pages paint besides text, as boxes, for judging what a reader sees of the text."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from detofu._content import colours
+from detofu._content import operations as step
+from detofu._content.boxes import are_boxes, clipped, last_meeting
+from detofu._content.operations import Operations
+from detofu._content.path_boxes import IRREGULAR
+from detofu._content.state import Inks, State
+from detofu._values import Bools, Floats, Ints, Points
+
+_LEAST_OF_A_SCAN = 0.5  # a share of the page
+
+
+class Paint(NamedTuple):
+    """A row for each image, and for the fill and the stroke of each subpath, in painting order."""
+
+    rows: Ints  # of the operations
+    boxes: Floats  # left, bottom, right and top, after clipping
+    rims: Floats  # how far it reaches into its box: infinite, but for a stroked rectangle
+    colours: Floats
+    is_known: Bools  # see `Inks`
+    is_rectangle: Bools  # a level one, or a level or plumb line
+    is_solid: Bools  # it certainly hides all that was painted in its box before
+    is_image: Bools
+
+    def at(self, rows: Ints | Bools | slice) -> "Paint":
+        return Paint._make(column[rows] for column in self)
+
+    def of_page(self, rows: slice, hidden: Bools, uncertain: Bools) -> "Paint":
+        """The flags have a row for each of the page's operations."""
+        own = self.at(slice(*self.rows.searchsorted([rows.start, rows.stop])))
+        if not len(own.rows):
+            return own
+        places = own.rows - rows.start
+        sure = ~uncertain[places]
+        own = own._replace(
+            rows=places,
+            is_known=own.is_known & sure,
+            is_rectangle=own.is_rectangle & sure,
+            is_solid=own.is_solid & sure,
+        )
+        return own.at(~hidden[places])
+
+
+def painted(operations: Operations, state: State) -> Paint:
+    images, paints = (np.flatnonzero(operations.steps == kind) for kind in (step.IMAGE, step.PAINT))
+    manners = operations.subjects[paints]
+    fills, strokes = paints[manners & step.FILLS != 0], paints[manners & step.STROKES != 0]
+    unknown = np.append(images, paints[manners == step.UNKNOWN_PAINT])
+    rows = np.concatenate([fills, strokes, unknown])
+    is_stroke = np.repeat([False, True, False], [len(fills), len(strokes), len(unknown)])
+    is_image = operations.steps[rows] == step.IMAGE
+    of_unknown = Inks(np.zeros((len(unknown), 3)), unknown < 0, state.is_plain(unknown))
+    parts = state.inks(fills), state.inks(strokes, stroking=True), of_unknown
+    inks = Inks._make(map(np.concatenate, zip(*parts, strict=True)))
+
+    widths = state.line_widths(rows) * is_stroke
+    boxes = clipped(state.boxes(rows) + np.outer(widths / 2, [-1, -1, 1, 1]), state.clips(rows))
+    is_rectangle = operations.numbers[rows, step.SHAPE] != IRREGULAR
+    is_rectangle &= state.transforms(rows).keep_rectangles() & ~is_image
+    table = Paint(
+        rows,
+        boxes.astype(np.float32),
+        np.where(is_stroke & is_rectangle, widths, np.inf).astype(np.float32),
+        inks.colours.astype(np.float32),
+        inks.is_known,
+        is_rectangle,
+        inks.is_opaque & ~is_stroke & state.fills_its_box(rows),
+        is_image,
+    )
+    order = np.argsort(rows, kind="stable")
+    return table.at(order[are_boxes(boxes)[order]])
+
+
+def under_scan(
+    paint: Paint, rows: Ints, origins: Points, inks: Inks, page_box: tuple[float, ...]
+) -> Bools:
+    """Which strings are an OCR layer that a scan is painted over?
+
+    A scan may come in strips. One of black and white may be a stencil, over white text.
+    """
+    under, images = np.zeros(len(rows), bool), paint.at(paint.is_image)
+    if not len(rows) or not len(images.rows) or images.rows[-1] < rows[0]:
+        return under
+    page_area = (page_box[2] - page_box[0]) * (page_box[3] - page_box[1])
+    x, y = origins.real, origins.imag
+    is_white = inks.is_known & colours.alike(inks.colours, 1)
+    for scan, texts in ((images.at(images.is_solid), True), (images, is_white)):
+        boxes = scan.boxes[scan.rows > rows[0]]
+        if (boxes[:, 2:] - boxes[:, :2]).prod(axis=1).sum() < _LEAST_OF_A_SCAN * page_area:
+            continue
+        last = last_meeting(np.column_stack([x, y, x, y]), scan.boxes)
+        under |= texts & (np.append(scan.rows, -1)[last] > rows)
+    return under

@@ -1,0 +1,86 @@
+"""Find the text that is struck out, by a thin rule or by a StrikeOut annotation."""
+
+import numpy as np
+
+from detofu._content import boxes, colours
+from detofu._content.paint import Paint
+from detofu._content.visibility import PlacedMarks
+from detofu._values import Bools, Floats, Ints
+
+# In ems.
+_MIDDLE, _MIDDLE_OF_A_COLUMN = (0.15, 0.52), (-0.15, 0.15)  # where a rule strikes, off the baseline
+_THICKEST = 0.2
+_NARROWEST_LETTER = 0.15
+_OVERHANG, _OVERHANG_OF_ONE_LETTER = 0.6, 0.3  # how far a rule may reach past its text
+# Shares.
+_LEAST_FILLED = 0.6  # of a rule, by the advances of its text
+_LEAST_CROSSED = 0.8  # of the text, by its rule
+
+_THICKEST_RULE = 8.0  # points
+
+
+def struck(placed: PlacedMarks, shown: Bools) -> Bools:
+    record, marks, paint = placed.record, placed.marks, placed.record.paint
+    if not len(paint.rows) and not len(record.strike_outs):
+        return np.zeros(len(shown), bool)
+    thicknesses = (paint.boxes[:, 2:] - paint.boxes[:, :2]).min(axis=1)
+    is_rule = paint.is_rectangle & (thicknesses < _THICKEST_RULE) & ~colours.alike(paint.colours, 1)
+    if not is_rule.any() and not len(record.strike_outs):
+        return np.zeros(len(shown), bool)
+
+    # A short stroke across the middle of each mark, which any strike must cross.
+    low, high = np.where(marks.vertical[:, None], _MIDDLE_OF_A_COLUMN, _MIDDLE).T
+    middles = boxes.of_marks(marks, (marks.advances / 2,) * 2, (low, high))
+    centres = np.tile((middles[:, :2] + middles[:, 2:]) / 2, 2)
+    found = boxes.last_meeting(centres, record.strike_outs) >= 0
+    rows = np.flatnonzero(shown & record.visible[placed.strings])
+    found[_ruled_through(placed, rows, middles, paint.at(is_rule))] = True
+    if found.any():
+        # An accent has no advance, and so no middle. It goes with the letter before it.
+        is_letter = marks.advances > _NARROWEST_LETTER
+        found = found[np.maximum.accumulate(np.arange(len(found)) * is_letter)]
+    return found & shown
+
+
+def _ruled_through(placed: PlacedMarks, rows: Ints, middles: Floats, rules: Paint) -> Ints:
+    """Those of some marks that a rule strikes. A table's or a chart's line reaches further."""
+    marks = placed.marks
+
+    def ends(mark: Ints, rule: Ints) -> Floats:
+        """Two opposite corners of each rule, from the mark's origin and along its line."""
+        corners = np.ascontiguousarray(rules.boxes[rule]).view(np.complex64)
+        turned: Floats = corners * placed.directions[mark, None].conjugate()
+        return turned - placed.places[mark, None]
+
+    def strikes(row: Ints, rule: Ints) -> Bools:
+        mark = rows[row]
+        corners = ends(mark, rule) / placed.sizes[mark, None]
+        extent, height = corners[:, 1] - corners[:, 0], corners.imag.mean(axis=1)
+        low, high = np.where(marks.vertical[mark, None], _MIDDLE_OF_A_COLUMN, _MIDDLE).T
+        is_thin: Bools = np.abs(extent.imag) < np.minimum(_THICKEST, np.abs(extent.real) / 2)
+        return is_thin & (low <= height) & (height <= high)
+
+    which = boxes.last_meeting(middles[rows], rules.boxes, strikes)
+    rows, which = rows[which >= 0], which[which >= 0]
+    if not len(rows):
+        return rows
+    order = np.argsort(which, kind="stable")
+    rows, which = rows[order], which[order]
+    _, firsts, groups = np.unique(which, return_index=True, return_inverse=True)
+
+    start, end = np.sort(ends(rows, which).real, axis=1).T
+    widths, lengths = np.abs(marks.forward[rows]) * marks.advances[rows], (end - start)[firsts]
+    before, after = np.minimum.reduceat(-start, firsts), np.minimum.reduceat(end - widths, firsts)
+    letters = np.bincount(groups, ~placed.blank[rows] & (marks.advances[rows] > _NARROWEST_LETTER))
+    overhang = (
+        np.where(letters > 1, _OVERHANG, _OVERHANG_OF_ONE_LETTER) * placed.sizes[rows[firsts]]
+    )
+    fits = (letters > 0) & (np.maximum(before, after) <= overhang)
+    fits &= np.bincount(groups, widths) >= _LEAST_FILLED * lengths
+    fits &= lengths >= _LEAST_CROSSED * (lengths - before - after)
+    rows, which = rows[fits[groups]], which[fits[groups]]
+
+    # The shading of a merged cell may be painted over a rule that ran through it.
+    covers, own = placed.record.paint.at(placed.record.paint.is_solid), middles[rows]
+    last = boxes.last_meeting(own, covers.boxes, lambda a, b: boxes.inside(own[a], covers.boxes[b]))
+    return rows[np.append(covers.rows, -1)[last] < rules.rows[which]]
