@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from benchmarks import accuracy, calibration, evidence, peers, speed, words
+from benchmarks import accuracy, calibration, evidence, peers, readers, speed, words
 
-_PARTS = ("accuracy", "evidence", "calibration", "peers", "speed", "words")
+_PARTS = ("accuracy", "evidence", "calibration", "peers", "readers", "speed", "words")
 _FIGURES = Path(__file__).parent.parent / "docs" / "images"
 _EXISTING = click.Path(exists=True, path_type=Path)
 
@@ -26,6 +26,7 @@ def main(corpus: Path, long: Path, only: tuple[str, ...], work: Path) -> None:
         "calibration": lambda: calibration.report(work, _FIGURES),
         "fit": lambda: calibration.fit(work),
         "peers": lambda: peers.report(corpus, work, _FIGURES),
+        "readers": lambda: readers.report(corpus, work),
         "speed": lambda: speed.report(corpus, long, work),
         "words": lambda: words.report(corpus, work),
     }

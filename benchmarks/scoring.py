@@ -84,7 +84,7 @@ def _runs(lines: list[str]) -> Counter[str]:
 
 
 def find_phrases(phrases: list[str], output: str) -> dict[str, int]:
-    flat, wanted = _bare(output), list(map(_bare, phrases))
+    flat, wanted = bare(output), list(map(bare, phrases))
     lost = [phrase for phrase in wanted if phrase not in flat]
     return {
         "phrases": len(phrases),
@@ -94,7 +94,7 @@ def find_phrases(phrases: list[str], output: str) -> dict[str, int]:
     }
 
 
-def _bare(text: str) -> str:
+def bare(text: str) -> str:
     """Without white space, joiners, direction marks and kashida."""
     solid = "".join(fold(text).replace("\u0640", "").split())
     return "".join(char for char in solid if unicodedata.category(char) != "Cf")
