@@ -17,7 +17,7 @@ from benchmarks.corpus import Entry, entries, print_table
 
 _PDFJS = "pdfjs-dist@5.6.205"
 _BETWEEN_WORDS = re.compile(r"[\s!-@\[-`{-~،؛؟।॥“”‘’«»\u200e\u200f\u202a-\u202e]+")
-_WORD_JOINER = "\u2060"
+_FILLERS = "\u2060\u00ad"  # invisible characters that may stand for a glyph without text
 
 Reader = Callable[[list[Path]], list[str]]
 
@@ -47,7 +47,7 @@ def compare(files: list[Entry], repaired: list[Path], truths: list[str], work: P
         phrases = (f"{t['found']} of {t['phrases']}" for t in sums.values())
         words = (f"{t['whole'] / t['words']:.1%}" for t in sums.values())
         rows.append([name, *phrases, *words, sums["after"]["joiners"]])
-    head = ["", "phrases before", "after", "whole words before", "after", "U+2060 after"]
+    head = ["", "phrases before", "after", "whole words before", "after", "fillers after"]
     print_table(f"other readers, on {len(files)} broken files", head, rows)
     print(f"\nFewer phrases than before: {len(worse)} readings.", *worse, sep="\n")
 
@@ -68,7 +68,7 @@ def _score(entry: Entry, truth: str, text: str) -> dict[str, int]:
         "found": sum(scoring.bare(phrase) in scoring.bare(text) for phrase in entry.phrases),
         "words": words.total(),
         "whole": (words & _words(text)).total(),
-        "joiners": text.count(_WORD_JOINER),
+        "joiners": max(sum(text.count(each) - truth.count(each) for each in _FILLERS), 0),
     }
 
 

@@ -5,31 +5,55 @@ import numpy as np
 from detofu import _write
 from detofu._io.source import Original
 from detofu._layout.copying import transcript
+from detofu._layout.entries import best_entries
 from detofu._layout.overlays import overlays
 from detofu._pdf.streams import check_for_saving
 from detofu._pipeline import Reading
 from detofu._values import Overlay
-from detofu._write import RefusalError, Repair, is_signed, new_maps, new_spans
+from detofu._write import (
+    Glyphs,
+    RefusalError,
+    Repair,
+    Request,
+    is_sealed,
+    is_signed,
+    new_maps,
+    new_spans,
+)
 from detofu.errors import OutputError
+from detofu.values import UNREAD
 
 
 def repaired(
     reading: Reading, original: Original, password: str | None, invalidate_signatures: bool
 ) -> bytes:
+    request = _request(reading)
+    if is_sealed(original.data, request):
+        return original.data
     try:
         if (repair := _plan(reading, len(original.data), invalidate_signatures)) is None:
             return original.data
         check_for_saving(reading.pdf)
-        return _write.repaired(reading.pdf, password, repair)
+        return _write.repaired(reading.pdf, password, repair, request)
     except RefusalError as error:
         raise OutputError(f"{original.name}: {error}") from None
 
 
+def _request(reading: Reading) -> Request:
+    corrections, references = reading.amendments
+    amendments = [*(file.entries for file in corrections), *(face.texts for face in references)]
+    return Request(repr(reading.settings), repr(amendments) if amendments else "")
+
+
 def _plan(reading: Reading, size: int, invalidate_signatures: bool) -> Repair | None:
     """None if the PDF, which has `size` bytes, is to stay as it is."""
-    maps = new_maps(reading.survey.fonts, reading.survey.glyphs, reading.decisions)
+    spellings, entries = reading.pages[0].spellings, best_entries(reading.pages, reading.decisions)
+    inked = ~np.isnan(spellings.ink_middles)
+    glyphs = Glyphs(reading.survey.glyphs, reading.decisions, entries, inked)
+    maps, unmapped = new_maps(reading.survey.fonts, glyphs)
+    entries[unmapped] = UNREAD  # so that their words get /ActualText
     over_outlines = _overlays(reading)
-    is_needed = bool(maps or over_outlines)
+    is_needed = bool(maps or unmapped or over_outlines)
     if not is_needed and not any(page.spans for page in reading.pages):
         return None
     if not invalidate_signatures and is_signed(reading.pdf, size):
@@ -40,8 +64,10 @@ def _plan(reading: Reading, size: int, invalidate_signatures: bool) -> Repair | 
             "use --invalidate-signatures (invalidate_signatures=True) to accept that"
         )
     pen_moving = np.array([font.facts.mixed_bitmaps for font in reading.survey.fonts], bool)
-    spans = new_spans(reading.pdf, [transcript(page, pen_moving) for page in reading.pages])
-    if not is_needed and not spans:
+    spans = new_spans(
+        reading.pdf, [transcript(page, entries, pen_moving) for page in reading.pages]
+    )
+    if not (maps or over_outlines or spans):
         return None
     garbled = [span for page in reading.pages for span in page.garbled_spans]
     texts = [page.before_and_after() for page in reading.pages]

@@ -61,6 +61,16 @@ def is_right_to_left(text: str) -> bool:
     return any(unicodedata.bidirectional(char) in ("R", "AL") for char in text)
 
 
+def arabic_ligature(letters: str) -> str | None:
+    """The presentation form that stands for several letters, if Unicode has one."""
+    return _ligatures_by_letters().get(letters) if len(letters) > 1 else None
+
+
+@cache
+def _ligatures_by_letters() -> dict[str, str]:
+    return {unicodedata.normalize("NFKC", f): f for f in sorted(ARABIC_LIGATURES, reverse=True)}
+
+
 def is_combining(text: str) -> bool:
     """Does it begin with a mark that belongs to the letter before it?"""
     return bool(text) and unicodedata.category(text[0]).startswith("M")

@@ -56,6 +56,7 @@ class FindingKind(StrEnum):
     ICON = "icon"
     OVERRULED = "overruled"
     OUTLINES = "outlines"
+    REVERSED_LIGATURE = "reversed ligature"
     HIDDEN_TEXT = "hidden text"
 
 

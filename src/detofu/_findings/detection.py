@@ -1,6 +1,8 @@
 """Notice what the pages and the decisions themselves give away."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -11,8 +13,10 @@ from detofu._findings.scans import is_bare_scan, is_stamped_scan
 from detofu._io.messages import some
 from detofu._layout import PageText
 from detofu._layout.copying import beyond_help
+from detofu._layout.entries import best_entries
 from detofu._pipeline import Reading
 from detofu._read_fonts import ReadFont, ReadGlyph
+from detofu._scripts import arabic_ligature
 from detofu._values import Notice
 from detofu.values import DOUBTFUL, UNREAD, FindingKind, Reason
 
@@ -34,10 +38,23 @@ def notices(reading: Reading) -> Iterator[Notice]:
     for font in reading.fonts:
         if not font.is_sound:
             yield from _of_font(font)
+    yield from _of_ligatures(reading)
 
 
 def of_repair(reading: Reading) -> Iterator[Notice]:
-    return _of_words(FindingKind.MISCOPIED, reading, beyond_help)
+    entries = best_entries(reading.pages, reading.decisions)
+    return _of_words(FindingKind.MISCOPIED, reading, partial(beyond_help, entries=entries))
+
+
+def _of_ligatures(reading: Reading) -> Iterator[Notice]:
+    """Readers reverse a line of Arabic letter by letter, even within one glyph's true entry."""
+    by_font = defaultdict(list)
+    for number, decision in enumerate(reading.decisions):
+        is_spelt_out = decision.reason is Reason.KEPT and arabic_ligature(decision.text)
+        if is_spelt_out and reading.counts[number]:
+            by_font[reading.survey.glyphs[number].font].append(number)
+    for font, glyphs in by_font.items():
+        yield Notice(FindingKind.REVERSED_LIGATURE, font=font, glyphs=tuple(glyphs))
 
 
 def _of_hidden_text(reading: Reading) -> Iterator[Notice]:

@@ -199,6 +199,14 @@ RULES = {
         "{count} left out",
         remedy=Remedy.INSPECT,
     ),
+    FindingKind.REVERSED_LIGATURE: Rule(
+        "note",
+        Gate.CHECK,
+        unit="ligature",
+        headline="other tools copy the letters of {count} in reverse, on {pages}",
+        sentence="other tools copy the letters of {count} in reverse: {examples}",
+        remedy=Remedy.TEXT,
+    ),
     FindingKind.OVERRULED: Rule(
         "note",
         Gate.NONE,

@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from detofu._pdf.syntax import from_hex
+from detofu._pdf.to_unicode import own_texts
 
 ONE_BYTE = re.compile(rb".", re.S)
 TWO_BYTES = re.compile(rb"..", re.S)
@@ -109,7 +110,7 @@ def to_unicode(cmap: bytes) -> UnicodeMap:
             texts.update(zip(codes, run, strict=False))
     ends = ((from_hex(low), from_hex(high)) for low, high, _ in ranges)
     return UnicodeMap(
-        texts | {from_hex(code): _text(text) for code, text in chars},
+        texts | {from_hex(code): _text(text) for code, text in chars} | own_texts(cmap),
         is_malformed=_miscount(range_blocks, 3)
         or _miscount(char_blocks, 2)
         or any(low[:-1] != high[:-1] or len(low) > 2 for low, high in ends)

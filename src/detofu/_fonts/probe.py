@@ -85,16 +85,19 @@ def ink(font: pikepdf.Object, codes: list[bytes], boxes: Floats) -> Floats:
     return found * columns.any(axis=1, keepdims=True)
 
 
-def cids(cmap_name: str, codes: list[bytes]) -> list[int]:
+def cids(cmap_name: str, codes: list[bytes], vertical: bool = False) -> list[int]:
     """What a predefined CMap makes of each code, as told by a font whose widths are its CIDs."""
     with pikepdf.new() as pdf:
         holder = Dictionary(Type=Name.Font, Subtype=Name.CIDFontType0, BaseFont=Name.Counting)
         holder.DW, holder.W = 0, [0, list(range(_LARGEST_COLLECTION))]
+        if vertical:
+            holder.W2 = [0, [n for cid in range(_LARGEST_COLLECTION) for n in (cid, 0, 0)]]
         font = Dictionary(Type=Name.Font, Subtype=Name.Type0, DescendantFonts=[holder])
-        font.Encoding = Name(f"/{cmap_name.removesuffix('V').removesuffix('H')}H")
+        font.Encoding = Name(f"/{cmap_name.removesuffix('V').removesuffix('H')}{'HV'[vertical]}")
         pairs = (f"BT /F 1000 Tf <{code.hex()}> Tj <{code.hex()}> Tj ET" for code in codes)
         with pdfium.scratch_pages(pdf.make_indirect(font), [(_PAGE, " ".join(pairs))]) as document:
-            found = [round(mark.get_matrix().e) for mark in document[0].get_objects(max_depth=1)]
+            places = (mark.get_matrix() for mark in document[0].get_objects(max_depth=1))
+            found = [round(place.f if vertical else place.e) for place in places]
     return found[1::2] if len(found) == 2 * len(codes) else [0] * len(codes)
 
 

@@ -14,17 +14,22 @@ from detofu.values import UNREAD
 _KASHIDA = "\u0640"
 
 
-def transcript(page: PageText, pen_moving: Bools) -> Transcript:
-    """`pen_moving` tells for each font whether blank glyphs, which are no marks, move its pen."""
+def transcript(page: PageText, entries: Texts, pen_moving: Bools) -> Transcript:
+    """`entries` are what other readers will get for each glyph.
+
+    `pen_moving` tells for each font whether blank glyphs, which are no marks, move its pen.
+    """
     clusters, marks = page.clusters, page.marks
-    owners = _with_textless_marks(page.owners(), page.spellings.texts[marks.glyphs] == "")
+    owners = with_textless_marks(page)
     new_lines = spacing.line_starts(clusters.lines)
     words = np.cumsum(new_lines | clusters.spaced | np.roll(clusters.blank, 1))
     shown = np.flatnonzero(owners >= 0)
 
     units = np.full(len(owners), -1)
-    copied, ours = _copied(page, owners)
-    wrong = ours & (copied != clusters.texts) | pen_moving[page.spellings.fonts[page.glyphs]]
+    copied, ours = _copied(page, owners, entries)
+    own, _ = _copied(page, owners, page.spellings.texts)  # what detofu gets from the new map
+    wrong = ours & ((copied != clusters.texts) | (own != clusters.texts))
+    wrong |= pen_moving[page.spellings.fonts[page.glyphs]]
     # A span with U+FFFD would pass for garbage, and the next repair would write it again.
     unread = np.array([UNREAD in text for text in clusters.texts], bool)
     words += np.cumsum(unread)
@@ -41,12 +46,12 @@ def transcript(page: PageText, pen_moving: Bools) -> Transcript:
     return Transcript(marks, owners, units, clusters.texts, clusters.spaced, clusters.lines, barred)
 
 
-def beyond_help(page: PageText) -> list[str]:
+def beyond_help(page: PageText, entries: Texts) -> list[str]:
     """The words of right-to-left lines whose letters other readers will not get from any map."""
     barred = _in_right_to_left_lines(page)
     if not page.spans or not barred.any():
         return []
-    (copied, ours), texts = _copied(page, page.owners()), page.clusters.texts
+    (copied, ours), texts = _copied(page, page.owners(), entries), page.clusters.texts
     unlike = np.flatnonzero(barred & ours & (copied != texts)).tolist()
     wrong = [row for row in unlike if _letters(copied[row]) != _letters(texts[row])]
     words = np.unique(np.searchsorted(page.words.starts, wrong, "right") - 1)
@@ -58,19 +63,20 @@ def _in_right_to_left_lines(page: PageText) -> Bools:
     return np.isin(lines, lines[page.clusters.traits[:, RIGHT_TO_LEFT]])
 
 
-def _with_textless_marks(owners: Ints, textless: Bools) -> Ints:
-    """A mark without text goes with the cluster that is drawn before it."""
+def with_textless_marks(page: PageText) -> Ints:
+    """Each mark's cluster. A mark without text goes with the one that is drawn before it."""
+    owners, textless = page.owners(), page.spellings.texts[page.marks.glyphs] == ""
     rows = np.arange(len(owners))
     return owners[np.maximum.accumulate(np.where(textless & (owners < 0), 0, rows))]
 
 
-def _copied(page: PageText, owners: Ints) -> tuple[Texts, Bools]:
+def _copied(page: PageText, owners: Ints, entries: Texts) -> tuple[Texts, Bools]:
     """For each cluster: its glyphs' entries in drawing order, and whether we read it ourselves."""
     spellings, glyphs, count = page.spellings, page.marks.glyphs, len(page.clusters)
     recovered = ~spellings.kept[glyphs]
     recovered[[row for span in page.spans for row in span.marks]] = True
     copied, shown = np.full(count, "", object), np.flatnonzero(owners >= 0)
-    texts = spellings.texts[glyphs[shown]]
+    texts = entries[glyphs[shown]]
     np.add.at(copied, owners[shown], np.where(texts == "", NO_TEXT, texts))
     return copied, np.bincount(owners[shown], recovered[shown], count) > 0
 

@@ -1,9 +1,19 @@
 """Write a ToUnicode map (ISO 32000-1, 9.10.3)."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
+from types import MappingProxyType
+from typing import Any
 
 _BLOCK = 100  # the most entries that one block may hold
 _SHORTEST_RANGE = 100  # pypdf refuses a map that spells out all 65,536 codes
+_NONE: Mapping[bytes, Any] = MappingProxyType({})
+
+# No entry means "nothing" to every reader: from an empty one, PDFium, MuPDF and pdf.js guess a
+# letter. So the code gets the invisible soft hyphen twice. PDFium and MuPDF keep the first, in
+# UTF-16. pdfminer takes the second, of one byte, for no text, and pdf.js leaves either out.
+_NOTHING = (b"\x00\xad", b"\xad")
+_OWN_TEXT = re.compile(rb"^%OwnText <((?:[0-9A-F]{2})+)> <((?:[0-9A-F]{4})+)>$", re.M)
 
 _HEAD = """/CIDInit /ProcSet findresource begin
 12 dict begin
@@ -14,33 +24,60 @@ begincmap
 _TAIL = """endcmap
 CMapName currentdict /CMap defineresource pop
 end
-end
-"""
+end"""
 
 
-def cmap(texts: dict[bytes, str]) -> bytes:
+def cmap(
+    texts: Mapping[bytes, str],
+    for_others: Mapping[bytes, str] = _NONE,
+    cids: Mapping[bytes, int] = _NONE,
+) -> bytes:
+    """A map that gives each code its text.
+
+    Args:
+        for_others: entries that other readers get instead. An empty one stands for no text. The
+            codes' own texts then go into comments, which `own_texts` reads.
+        cids: for each of these codes, its CID gets the same entry.
+    """
+    told = {**texts, **for_others}
+    textless = {code for code, text in for_others.items() if not text}
     entries: list[str] = []
     ranges = []
-    for run in _runs(texts):
+    for run in _runs({code: text for code, text in told.items() if code not in textless}):
         if len(run) < _SHORTEST_RANGE:
             entries += (_entry(code, text) for code, text in run)
         else:
             ranges.append(_entry(run[0][0], run[-1][0], run[0][1]))
+    entries += (_entry(code, nothing) for code in sorted(textless) for nothing in _NOTHING)
+    by_cid = [_entry(cid.to_bytes(2), _utf16(told[c])) for c, cid in cids.items() if c in told]
     lines = [
         _HEAD,
         *_blocks("codespacerange", _codespace(texts)),
         *_blocks("bfchar", entries),
         *_blocks("bfrange", ranges),
+        *_blocks("bfchar", by_cid),
         _TAIL,
+        *(f"%OwnText {_entry(code, _utf16(texts[code]))}" for code in for_others),
+        "",
     ]
     return "\n".join(lines).encode()
+
+
+def own_texts(cmap: bytes) -> dict[bytes, str]:
+    """The texts of the codes whose entries were written only for the sake of other readers."""
+    pairs = (map(bytes.fromhex, map(bytes.decode, pair)) for pair in _OWN_TEXT.findall(cmap))
+    return {code: text.decode("utf-16-be", "replace") for code, text in pairs}
+
+
+def _utf16(text: str) -> bytes:
+    return text.encode("utf-16-be", "replace")
 
 
 def _runs(texts: dict[bytes, str]) -> Iterator[list[tuple[bytes, bytes]]]:
     """Codes and their texts in UTF-16. Along a run, only their last bytes change, by one each."""
     run: list[tuple[bytes, bytes]] = []
     for code, text in sorted(texts.items()):
-        pair = code, text.encode("utf-16-be", "replace")
+        pair = code, _utf16(text)
         if run and not all(map(_follows, run[-1], pair)):
             yield run
             run = []
@@ -56,7 +93,7 @@ def _entry(*strings: bytes) -> str:
     return " ".join(f"<{string.hex().upper()}>" for string in strings)
 
 
-def _codespace(texts: dict[bytes, str]) -> list[str]:
+def _codespace(texts: Mapping[bytes, str]) -> list[str]:
     """Where codes differ in length, the first byte tells which."""
     lengths = {len(code) for code in texts}
     if len(lengths) == 1:

@@ -7,16 +7,26 @@ from dataclasses import dataclass
 import pikepdf
 from pikepdf import Name
 
-from detofu._pdf import to_unicode
 from detofu._pdf.passwords import attachments_are_locked
 from detofu._values import Overlay, Replacement
 from detofu._write import actual_text, checks, invisible_text
 from detofu._write.changes import entry
 from detofu._write.checks import RefusalError, is_signed
-from detofu._write.maps import NewMap, new_maps
+from detofu._write.maps import Glyphs, NewMap, new_maps
+from detofu._write.seal import Request, is_sealed, sealed
 from detofu._write.spans import Insertions, new_spans
 
-__all__ = ["RefusalError", "Repair", "is_signed", "new_maps", "new_spans", "repaired"]
+__all__ = [
+    "Glyphs",
+    "RefusalError",
+    "Repair",
+    "Request",
+    "is_sealed",
+    "is_signed",
+    "new_maps",
+    "new_spans",
+    "repaired",
+]
 
 
 @dataclass(frozen=True)
@@ -28,15 +38,15 @@ class Repair:
     overlays: dict[int, list[Overlay]]  # by page number
 
 
-def repaired(pdf: pikepdf.Pdf, password: str | None, repair: Repair) -> bytes:
+def repaired(pdf: pikepdf.Pdf, password: str | None, repair: Repair, request: Request) -> bytes:
     """The PDF's bytes with the repair in it. `pdf` itself is left as it was."""
     if attachments_are_locked(pdf):
         raise RefusalError("its attachments are locked, and a repair needs their password")
     saved = io.BytesIO()
     with ExitStack() as changes:
-        for font, texts in repair.maps:
-            cmap = pdf.make_stream(to_unicode.cmap(texts))
-            changes.enter_context(entry(font.dictionary, Name.ToUnicode, cmap))
+        for new in repair.maps:
+            cmap = pdf.make_stream(new.cmap())
+            changes.enter_context(entry(new.font.dictionary, Name.ToUnicode, cmap))
         in_content = actual_text.in_content(pdf, repair.garbled, repair.spans)
         for change in (*in_content, *actual_text.in_tags(pdf, repair.pages)):
             changes.enter_context(change)
@@ -46,5 +56,6 @@ def repaired(pdf: pikepdf.Pdf, password: str | None, repair: Repair) -> bytes:
         pdf.save(
             saved, encryption=encrypted, fix_metadata_version=False, deterministic_id=not encrypted
         )
-    checks.verify(saved.getvalue(), password, pdf)
-    return saved.getvalue()
+    data = sealed(saved.getvalue(), request)
+    checks.verify(data, password, pdf)
+    return data

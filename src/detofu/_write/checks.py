@@ -5,7 +5,7 @@ from itertools import chain
 import pikepdf
 from pikepdf import Array, Dictionary, Name
 
-from detofu._pdf import objects, pdfium, to_unicode
+from detofu._pdf import objects, pdfium
 from detofu._pdf.handles import FontUse
 from detofu._pdf.passwords import unlocked
 
@@ -28,29 +28,19 @@ def is_signed(pdf: pikepdf.Pdf, size: int) -> bool:
     return False
 
 
-def keeping_the_look(
-    font: FontUse, texts: dict[bytes, str], changed: list[bytes]
-) -> dict[bytes, str]:
-    """A viewer may pick a TrueType glyph by its text. A code whose look would change is left."""
+def drawn_otherwise(font: FontUse, codes: list[bytes], cmap: bytes) -> set[bytes]:
+    """The codes whose look a new ToUnicode map would change."""
     if Name.FontFile2 not in font.descriptor:
-        return texts
-    before, after = _looks(font, changed, None), _looks(font, changed, texts)
-    if before == after:
-        return texts
-    moved = {code for code, old, new in zip(changed, before, after, strict=True) if old != new}
-    kept = {code: font.existing_map[code] for code in moved if code in font.existing_map}
-    texts = {code: text for code, text in texts.items() if code not in moved} | kept
-    if _looks(font, changed, texts) != before:
-        raise RefusalError(f"a new map would change the look of font {font.facts.name}")
-    return texts
+        return set()
+    looks = zip(codes, _looks(font, codes, None), _looks(font, codes, cmap), strict=True)
+    return {code for code, old, new in looks if old != new}
 
 
-def _looks(font: FontUse, codes: list[bytes], texts: dict[bytes, str] | None) -> list[bytes]:
+def _looks(font: FontUse, codes: list[bytes], cmap: bytes | None) -> list[bytes]:
     rows = (codes[at : at + _COLUMNS] for at in range(0, len(codes), _COLUMNS))
     shown = (f" {_CELL} 0 Td ".join(f"<{code.hex()}> Tj" for code in row) for row in rows)
     start = f"BT /F {_CELL // 3} Tf {_CELL // 3} {_CELL // 2} Td"
     pages = (((_COLUMNS * _CELL, _CELL), f"{start} {row} ET") for row in shown)
-    cmap = None if texts is None else to_unicode.cmap(texts)
     with pdfium.scratch_pages(font.dictionary, pages, to_unicode=cmap) as document:
         strips = (page.render(grayscale=True).to_numpy().T for page in document)
         cells = [cell.tobytes() for strip in strips for cell in strip.reshape(_COLUMNS, -1)]

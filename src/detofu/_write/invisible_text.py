@@ -1,6 +1,7 @@
 """Lay invisible text over text that was turned into outlines, as OCR does over a scan.
 
-It goes into the content right after its paths, so that it keeps its place among the live text.
+It goes into the content right after its paths, so that it keeps its place among the live text,
+and in a tagged file belongs to the same structure element.
 """
 
 import re
@@ -15,7 +16,7 @@ from pikepdf import Dictionary, Matrix, Name
 from detofu._pdf import objects, syntax, to_unicode
 from detofu._values import Overlay
 from detofu._write import changes
-from detofu._write.spans import inserted
+from detofu._write.spans import MARKING, inserted
 
 _UNITS, _CODES = 1000, 256  # to the em, and in a font
 _DESCENT, _ASCENT = -150, 850
@@ -34,6 +35,7 @@ class _Gap(NamedTuple):
     offset: int
     matrix: Matrix
     clip: int  # gaps with the same number are clipped alike
+    sequence: int  # and these lie in the same marked content, with no other in between
 
 
 def over_outlines(
@@ -92,7 +94,11 @@ def _overlaid(content: bytes, overlays: list[Overlay], spelling: _Spelling) -> b
     def gap_after(overlay: Overlay) -> _Gap:
         return gaps[min(overlay.turn, len(gaps) - 1)]
 
-    for _, group in groupby(overlays, lambda each: (each.stretch, gap_after(each).clip)):
+    def surroundings(overlay: Overlay) -> tuple[int, int, int]:
+        gap = gap_after(overlay)
+        return overlay.stretch, gap.clip, gap.sequence
+
+    for _, group in groupby(overlays, surroundings):
         together = list(group)
         gap = gap_after(max(together, key=lambda each: each.turn))
         if gap.matrix.a * gap.matrix.d != gap.matrix.b * gap.matrix.c:
@@ -103,8 +109,8 @@ def _overlaid(content: bytes, overlays: list[Overlay], spelling: _Spelling) -> b
 
 def _gaps(content: bytes) -> list[_Gap]:
     """The start of the content, and then the first gap after each turn (see `Paths.turns`)."""
-    matrix, clip, saved = Matrix(), 0, []
-    gaps, waiting, in_text, start = [_Gap(0, matrix, clip)], 0, False, 0
+    matrix, clip, sequence, saved = Matrix(), 0, 0, []
+    gaps, waiting, in_text, start = [_Gap(0, matrix, clip, sequence)], 0, False, 0
     for end, operator in syntax.operators(syntax.without_image_data(content)):
         if operator == b"q":
             saved.append((matrix, clip))
@@ -114,11 +120,13 @@ def _gaps(content: bytes) -> list[_Gap]:
             matrix = Matrix(*map(float, numbers[-6:])) @ matrix
         elif operator in (b"W", b"W*"):
             clip = end
+        elif operator in MARKING:
+            sequence = end
         elif operator in (b"BT", b"ET"):
             in_text = operator == b"BT"
         waiting += operator in _TAKING_TURNS
         if waiting and not in_text:
-            gaps += [_Gap(end, matrix, clip)] * waiting
+            gaps += [_Gap(end, matrix, clip, sequence)] * waiting
             waiting = 0
         start = end
     return gaps

@@ -20,8 +20,14 @@ from detofu._values import NO_TEXT, ContentSource, Ints, Transcript
 Insertions = dict[tuple[int, int], list[tuple[int, bytes]]]  # by stream: where, and what
 
 _OPENER_OF = {b"Q": b"q", b"ET": b"BT"}
-_MARKING = (b"BDC", b"BMC", b"EMC")
+MARKING = (b"BDC", b"BMC", b"EMC")
 _NOT_BLANK = re.compile(rb"[^\s\0]")
+
+
+class _Span(NamedTuple):
+    first: int  # operator
+    last: int
+    text: str | None  # None if no span can go there
 
 
 class _Insertion(NamedTuple):
@@ -82,7 +88,14 @@ class _Content:
         self._of_pieces = np.searchsorted(self._bounds, syntax.piece_starts(content), "right") - 1
         self._content, self._first_string = content, source.first_string
         # PDFium loses the text of a span that holds other marked content, so each keeps to a zone.
-        self.zones = np.cumsum([operator in _MARKING for _, operator in operators])
+        self.zones = np.cumsum([operator in MARKING for _, operator in operators])
+
+    def finer_zones(self, spans: list[_Span]) -> Ints:
+        """Within these spans, each BT, ET, q and Q begins a zone too."""
+        within = np.zeros(len(self.zones), bool)
+        for span in spans:
+            within[span.first : span.last + 1] = True
+        return self.zones + np.cumsum(within & (self._partners != np.arange(len(within))))
 
     def showing(self, strings: Ints) -> Ints:
         return self._of_pieces[strings - self._first_string]
@@ -129,29 +142,56 @@ def _by_source(page: Transcript) -> Iterator[tuple[ContentSource, Ints]]:
         yield sources[index], rows[own][~again]
 
 
-def _spans(page: Transcript, rows: Ints, content: _Content) -> Iterator[tuple[int, int, str]]:
-    """Each one's first operator, its last, and its text. None takes in two lines.
+def _spans(page: Transcript, rows: Ints, content: _Content) -> list[tuple[int, int, str]]:
+    """Each one's first operator, its last, and its text.
 
-    A cluster that lies in two zones has its text in the first.
+    A span must take in the whole of each text object that it reaches out of. Where those hold
+    other lines too, a word gets a span in each text object instead.
     """
+    spans = list(_attempts(page, rows, content, content.zones))
+    if failed := [span for span in spans if span.text is None]:
+        spans = list(_attempts(page, rows, content, content.finer_zones(failed)))
+    placed: list[tuple[int, int, str]] = []
+    follows_a_span = False  # an empty one is right only if the one before has its glyphs' text
+    for first, last, text in spans:
+        if text is not None and (text or follows_a_span):
+            placed.append((first, last, text))
+        follows_a_span = bool(placed) and placed[-1][0] == first
+    return _none_empty(placed)
+
+
+def _attempts(page: Transcript, rows: Ints, content: _Content, zones: Ints) -> Iterator[_Span]:
+    """None may take in two lines. A cluster that lies in two zones has its text in the first."""
     operators, owners = content.showing(page.marks.strings[rows]), page.owners[rows]
     beginnings, endings = _extents(owners, operators)
-    parted = content.zones[beginnings] != content.zones[endings]
+    parted = zones[beginnings] != zones[endings]
     units = np.where(page.units[rows] >= 0, page.units[rows], -1 - owners)
-    firsts, lasts = _extents(units + content.zones[operators] * (np.ptp(units) + 1), operators)
+    firsts, lasts = _extents(units + zones[operators] * (np.ptp(units) + 1), operators)
     done = -1
     for row in np.flatnonzero((units >= 0) | parted).tolist():
-        if operators[row] <= done:
+        if operators[row] <= done or page.barred[owners[row]]:
             continue
         first, last, inside = _closed(row, operators, firsts, lasts, content)
         clusters = owners[inside]
         one_line = (page.lines[clusters] == page.lines[owners[row]]).all()
-        one_zone = content.zones[first] == content.zones[last]
+        one_zone = zones[first] == zones[last]
         if one_line and one_zone and first > done and not page.barred[clusters].any():
-            yield first, last, _spelt(page, np.unique(clusters[beginnings[inside] >= first]))
+            yield _Span(first, last, _spelt(page, np.unique(clusters[beginnings[inside] >= first])))
             done = last
         else:
+            yield _Span(first, last, None)
             done = max(done, int(lasts[row]))
+
+
+def _none_empty(spans: list[tuple[int, int, str]]) -> list[tuple[int, int, str]]:
+    """PDFium ignores an empty /ActualText, so it takes the last character of the span before."""
+    texts = [text for _, _, text in spans]
+    for at in reversed(range(1, len(texts))):
+        if not texts[at]:
+            lender = next((other for other in reversed(range(at)) if texts[other]), 0)
+            if len(texts[lender].split(" ")[-1]) > 1:
+                texts[lender], texts[at] = texts[lender][:-1], texts[lender][-1]
+    return [(*span[:2], text or NO_TEXT) for span, text in zip(spans, texts, strict=True)]
 
 
 def _closed(
@@ -177,6 +217,6 @@ def _extents(groups: Ints, operators: Ints) -> tuple[Ints, Ints]:
 
 def _spelt(page: Transcript, clusters: Ints) -> str:
     if not len(clusters):
-        return NO_TEXT
+        return ""
     spaced = np.r_[False, page.spaced[clusters[1:]] | (np.diff(clusters) > 1)]
     return "".join(np.where(spaced, " ", "").astype(object) + page.texts[clusters])
