@@ -4,12 +4,13 @@ import numpy as np
 
 from detofu._classify.words import word_reader
 from detofu._decide.words import Evidence, WordReading
-from detofu._layout.word_shapes import cut_words
+from detofu._layout.word_shapes import covered_blanks, cut_words
 from detofu._pdf.handles import Survey
 from detofu._render.word_images import Composer, draw_inks
-from detofu._values import Decision, Drawings, Flow, Sightings
+from detofu._values import NO_TEXT, Decision, Drawings, Flow, Sightings
 from detofu._word_values import WordSight
 from detofu.settings import Settings
+from detofu.values import Reason
 
 _TYPICAL_WORDS = 2000  # enough to measure the fonts by
 
@@ -30,7 +31,13 @@ def read_words(
     boxes, has_ink = np.zeros((len(font_of), 4)), np.zeros(len(font_of), bool)
     for glyph, ink in inks.items():
         boxes[glyph], has_ink[glyph] = (ink.left, ink.bottom, ink.right, ink.top), True
-    words, showings = cut_words(found.pages, flows, boxes, has_ink)
+    is_blank = np.zeros(len(font_of), bool)
+    for glyph in np.concatenate([font.glyphs for font in fonts]).tolist():
+        # A blank that the PDF itself calls a space is one, whatever overhangs it.
+        is_space = decisions[glyph].reason is Reason.KEPT and decisions[glyph].text != NO_TEXT
+        is_blank[glyph] = glyph not in inks and found.glyphs[glyph].advance > 0 and not is_space
+    is_filler = covered_blanks(found.pages, flows, boxes, has_ink, is_blank)
+    words, showings = cut_words(found.pages, flows, boxes, has_ink, is_filler)
     typical = [word for word in words if not telling.isdisjoint(word.glyphs)]
     composer = Composer(inks, font_of, typical[:: 1 + len(typical) // _TYPICAL_WORDS])
 
@@ -38,7 +45,8 @@ def read_words(
         return word_reader().look([composer.image(words[number]) for number in numbers])
 
     middles = {glyph: (ink.left + ink.right) / 2 for glyph, ink in inks.items()}
+    fillers = set(np.flatnonzero(is_filler).tolist())
     evidence = Evidence(
-        found.glyphs, found.pages, seen, decisions, words, showings, middles, settings
+        found.glyphs, found.pages, seen, decisions, words, showings, middles, settings, fillers
     )
     return WordReading(evidence, telling, look)

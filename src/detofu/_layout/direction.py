@@ -84,7 +84,7 @@ def _reordered(
 def _mirror_brackets(typed: Clusters, fonts: Ints, leftwards: Bools) -> None:
     """Most maps give the bracket that a glyph looks like, but some the one that was typed.
 
-    Each font is taken whichever way closes more of its pairs.
+    Each font is taken whichever way closes more of its pairs: within lines, or failing that across.
     """
     mirrorable = [row for row in np.flatnonzero(leftwards).tolist() if typed.texts[row] in MIRRORED]
     by_line: defaultdict[tuple[int, int], str] = defaultdict(str)
@@ -94,9 +94,18 @@ def _mirror_brackets(typed: Clusters, fonts: Ints, leftwards: Bools) -> None:
             side, ""
         )
     as_typed: Counter[int] = Counter()
+    by_font: defaultdict[int, str] = defaultdict(str)
     for (font, _), sides in by_line.items():
-        mirrored = sides.translate(str.maketrans("()", ")("))
-        as_typed[font] += len(_PAIR.findall(sides)) - len(_PAIR.findall(mirrored))
+        as_typed[font] += _pairs_over_mirrored(sides)
+        by_font[font] += sides
+    if not any(as_typed.values()):
+        as_typed.update({font: _pairs_over_mirrored(sides) for font, sides in by_font.items()})
     for row in mirrorable:
         if (as_typed[fonts[row]] or as_typed.total()) <= 0:
             typed.texts[row] = MIRRORED[typed.texts[row]]
+
+
+def _pairs_over_mirrored(sides: str) -> int:
+    """How many more pairs these brackets close than their mirror images would."""
+    mirrored = sides.translate(str.maketrans("()", ")("))
+    return len(_PAIR.findall(sides)) - len(_PAIR.findall(mirrored))

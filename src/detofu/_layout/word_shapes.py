@@ -10,21 +10,43 @@ from detofu._word_values import Showing, Word
 
 _WORD_GAP = 0.12  # ems
 _NO_ADVANCE = 0.02
+_COVERED, _USUALLY = 0.6, 0.7  # the share of a blank under ink, in that share of its places
 _STRETCH = 12  # glyphs, after which a long word is cut where its ink allows
 _LONGEST = 40  # and after which it is cut anyway
 _LINE_PITCH = 1e7  # points: puts the lines end to end, far apart
 
 
+def covered_blanks(
+    pages: list[PageMarks], flows: list[Flow], boxes: Floats, inked: Bools, blank: Bools
+) -> Bools:
+    """For each glyph: is it a blank that mostly lies under the ink before it?
+
+    Legacy fonts advance by half a letter, to place a sign, and then by a blank to the letter's end.
+    """
+    shown, covered = np.zeros((2, len(blank)))
+    for marks, flow in zip(pages, flows, strict=True):
+        rows, pens, widths = _along_lines(marks, flow, inked | blank)
+        glyphs = marks.glyphs[rows]
+        ink_ends = np.where(inked[glyphs], pens + boxes[glyphs, 2] * widths, -np.inf)
+        overhangs = np.maximum.accumulate(ink_ends) - pens
+        np.add.at(shown, glyphs, 1)
+        np.add.at(covered, glyphs, overhangs > _COVERED * marks.advances[rows] * widths)
+    return blank & (covered > _USUALLY * shown)
+
+
 def cut_words(
-    pages: list[PageMarks], flows: list[Flow], boxes: Floats, wanted: Bools
+    pages: list[PageMarks], flows: list[Flow], boxes: Floats, wanted: Bools, fillers: Bools
 ) -> tuple[list[Word], list[Showing]]:
-    """The distinct words that the wanted glyphs make, and every place where one is shown."""
+    """The distinct words that the wanted glyphs make, and every place where one is shown.
+
+    `fillers` are blanks that part no words.
+    """
     numbers: dict[tuple[int, ...], int] = {}
     words: list[Word] = []
     showings = []
     for index, (marks, flow) in enumerate(zip(pages, flows, strict=True)):
         glyphs = marks.glyphs.tolist()
-        for stretches in _unbroken_runs(marks, flow, boxes, wanted):
+        for stretches in _unbroken_runs(marks, flow, boxes, wanted, fillers):
             keys = [tuple(glyphs[row] for row in rows) for rows in stretches]
             for key, rows in zip(keys, stretches, strict=True):
                 if numbers.setdefault(key, len(words)) == len(words):
@@ -34,17 +56,22 @@ def cut_words(
     return words, showings
 
 
-def _unbroken_runs(
-    marks: PageMarks, flow: Flow, boxes: Floats, wanted: Bools
-) -> Iterator[list[list[int]]]:
-    """Each run's stretches from the left, and each stretch's marks in drawing order."""
+def _along_lines(marks: PageMarks, flow: Flow, wanted: Bools) -> tuple[Ints, Floats, Floats]:
+    """The rows of the wanted glyphs' marks, where each begins, and the width of its em."""
     chosen = wanted[marks.glyphs[flow.order]] & ~marks.vertical[flow.order]
     rows, lines = flow.order[chosen], np.unique(flow.lines[chosen], return_inverse=True)[1]
+    along = (marks.origins[rows] * np.exp(-1j * np.angle(marks.forward[rows]))).real
+    return rows, along + lines * _LINE_PITCH, np.abs(marks.forward[rows])
+
+
+def _unbroken_runs(
+    marks: PageMarks, flow: Flow, boxes: Floats, wanted: Bools, fillers: Bools
+) -> Iterator[list[list[int]]]:
+    """Each run's stretches from the left, and each stretch's marks in drawing order."""
+    rows, pens, widths = _along_lines(marks, flow, wanted | fillers)
     if not len(rows):
         return
-    widths, advances = np.abs(marks.forward[rows]), marks.advances[rows]
-    along = (marks.origins[rows] * np.exp(-1j * np.angle(marks.forward[rows]))).real
-    pens = along + lines * _LINE_PITCH
+    advances = marks.advances[rows]
     ink_left, ink_right = (pens + boxes[marks.glyphs[rows], side] * widths for side in (0, 2))
     is_spacing = advances > _NO_ADVANCE
     left = np.where(is_spacing, pens, ink_left)
@@ -52,9 +79,11 @@ def _unbroken_runs(
 
     order = np.argsort(left, kind="stable")
     gaps = _clearances(left[order], right[order]) / np.abs(marks.across[rows[order]]).clip(1e-3)
+    has_ink = wanted[marks.glyphs[rows[order]]]
+    runs, order = np.cumsum(gaps > _WORD_GAP)[has_ink], order[has_ink]
     is_clear = (_clearances(ink_left[order], ink_right[order]) > 0).tolist()
     ordered = rows[order].tolist()
-    for start, end in pairwise([*np.flatnonzero(gaps > _WORD_GAP).tolist(), len(rows)]):
+    for start, end in pairwise([*np.flatnonzero(np.diff(runs, prepend=0)).tolist(), len(order)]):
         cuts = [start]
         for at in range(start + _STRETCH, end - _STRETCH // 2):
             if at - cuts[-1] >= (_STRETCH if is_clear[at] else _LONGEST):

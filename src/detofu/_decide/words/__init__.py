@@ -1,19 +1,24 @@
 """Decide the text of scripts whose glyphs are not characters, from the pictures of their words."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
+
+import numpy as np
 
 from detofu._decide.words.actual_text import reconciled
 from detofu._decide.words.evidence import Evidence
 from detofu._decide.words.identify import NASTALIQ, identify
 from detofu._decide.words.lexicon import Lexicon
+from detofu._decide.words.plausibility import checked_styles
 from detofu._decide.words.sample import sample
 from detofu._decide.words.syllables import Syllable, syllables
 from detofu._decide.words.verdicts import Verdicts
 from detofu._spelling import LATIN, scripts
-from detofu._values import Decision, PageMarks, Span
-from detofu._word_values import WordSight
+from detofu._values import NO_TEXT, Decision, PageMarks, Span
+from detofu._word_values import Showing, WordSight
 from detofu.values import UNREAD, Reason
 
 __all__ = ["Evidence", "WordReading"]
@@ -31,7 +36,7 @@ class WordReading:
         words, font_of = evidence.words, [glyph.font for glyph in evidence.glyphs]
         chosen = sample(words, _WORDS_PER_GLYPH)
         sights = dict(zip(chosen, look(chosen), strict=True))
-        self._styles = identify(words, sights, font_of, telling)
+        self._styles = checked_styles(identify(words, sights, font_of, telling), sights, evidence)
         by_style: dict[str, dict[int, WordSight]] = defaultdict(dict)
         for number, sight in sights.items():
             by_style[self._styles[number]][number] = sight
@@ -67,8 +72,7 @@ class WordReading:
 
         @cache
         def spelt(words: tuple[int, ...]) -> list[Syllable]:
-            styles = Counter(self._styles[word] for word in words if self._styles[word] != LATIN)
-            verdicts = self._verdicts.get(max(styles, key=styles.__getitem__, default=LATIN))
+            verdicts = self._verdicts_of(words)
             return list(syllables(words, verdicts, decisions)) if verdicts else []
 
         evidence = self._evidence
@@ -78,7 +82,39 @@ class WordReading:
                 Span(tuple(showing.marks[at] for at in s.places), s.text, s.confidence)
                 for s in spelt(showing.words)
             ]
+        fillers = [g for g in evidence.fillers if decisions[g].text in ("", NO_TEXT)]
+        for page, own in zip(evidence.pages, spans, strict=True):
+            _join_fillers(page, own, fillers, decisions)
         false_fonts = {
             font for verdicts in self._verdicts.values() for font in verdicts.false_fonts
         }
-        return reconciled(evidence.pages, spans, evidence.glyphs, decisions, false_fonts)
+        if evidence.settings.trust_maps:
+            false_fonts.clear()
+        return reconciled(evidence, spans, decisions, false_fonts, self._spells)
+
+    def _verdicts_of(self, words: tuple[int, ...]) -> Verdicts | None:
+        styles = Counter(self._styles[word] for word in words if self._styles[word] != LATIN)
+        return self._verdicts.get(max(styles, key=styles.__getitem__, default=LATIN))
+
+    def _spells(self, showing: Showing, text: str) -> bool:
+        """Was the word read as this text, which is in drawing order?"""
+        verdicts = self._verdicts_of(showing.words)
+        if verdicts is None or verdicts.lexicon.script.right_to_left:
+            return False
+        lexicon = verdicts.lexicon
+        labels = "".join(piece.part for word in showing.words for piece in lexicon.pieces(word))
+        return lexicon.text(labels) == unicodedata.normalize("NFC", text)
+
+
+def _join_fillers(
+    page: PageMarks, spans: list[Span], fillers: list[int], decisions: list[Decision]
+) -> None:
+    """Add each filler to the span of the mark before it, so that it leaves no gap."""
+    rows = (np.flatnonzero(np.isin(page.glyphs[1:], fillers)) + 1).tolist()
+    owners = {row: at for at, span in enumerate(spans) for row in span.marks} if rows else {}
+    for row in rows:
+        before = decisions[page.glyphs[row - 1]]
+        at = owners[row] = owners.get(row - 1, len(spans))
+        if at == len(spans):
+            spans.append(Span((row - 1,), before.text.replace(NO_TEXT, ""), before.confidence))
+        spans[at] = replace(spans[at], marks=(*spans[at].marks, row))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from detofu._decide.status import has_text
 from detofu._values import Decision, GlyphUse, PageMarks, Sightings
 from detofu._word_values import Showing, Word
 from detofu.settings import Settings
@@ -22,6 +23,7 @@ class Evidence:
     showings: list[Showing]
     ink_middles: dict[int, float]
     settings: Settings
+    fillers: set[int]  # blanks that lie under the ink of the letter before them
 
     @cached_property
     def kept_fonts(self) -> set[int]:
@@ -39,6 +41,12 @@ class Evidence:
         ]
         bare = (shown for shown in self.showings if covered[shown.page].isdisjoint(shown.marks))
         return {word for shown in bare for word in shown.words}
+
+    @cached_property
+    def trusted(self) -> set[int]:
+        """The glyphs whose given text the user asked to keep."""
+        claiming = (number for number, glyph in enumerate(self.glyphs) if has_text(glyph))
+        return set(claiming) if self.settings.trust_maps else set()
 
     def font(self, glyph: int) -> int:
         return self.glyphs[glyph].font

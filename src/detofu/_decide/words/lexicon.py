@@ -10,7 +10,7 @@ from detofu._decide.words.evidence import Evidence
 from detofu._decide.words.language import likeliest_language
 from detofu._decide.words.solver import Entry, Solver
 from detofu._decide.words.votes import Tally
-from detofu._spelling import Script, substituted
+from detofu._spelling import Script
 from detofu._word_values import WordSight
 from detofu.values import UNREAD
 
@@ -62,7 +62,7 @@ class Lexicon:
 
     def text(self, labels: str) -> str:
         """In the letters of the document's language."""
-        return substituted(self.script.text(labels), self.script.languages[self._language.tag])
+        return self._language.spelt(self.script.text(labels))
 
     def pieces(self, word: int) -> list[Piece]:
         """As the script runs."""
@@ -104,9 +104,14 @@ class Lexicon:
         refuted = maps.refuted(tried, claims, glyphs, self._language)
         lying = {glyphs[glyph].font for glyph in refuted}
         suspects = {glyph for glyph in claims.ways if glyphs[glyph].font in lying} - refuted
-        if fuller := maps.fuller_readings(tried, claims, suspects):
+        fuller = maps.fuller_readings(tried, claims, suspects)
+        if fuller:
             self._solver.reconsider(entries, fuller)
-            refuted |= maps.refuted(tried, claims, glyphs, self._language)
+        # Its /ActualText may be set aside too, and then the claims beneath that matter.
+        bare = set(tried)
+        covered = [e for e in entries if e not in bare and glyphs[e.glyphs[0]].font in lying]
+        if fuller or covered:
+            refuted |= maps.refuted(tried + covered, claims, glyphs, self._language)
         return refuted
 
     def _usual_part(self, elected: Counter[str]) -> str:

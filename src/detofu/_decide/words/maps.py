@@ -5,9 +5,12 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 
-from detofu._decide.words.language import Language
+from detofu._decide.status import has_text
+from detofu._decide.words.language import NO_LANGUAGE, Language, rare_letters
+from detofu._decide.words.shared_forms import shared_forms
 from detofu._decide.words.solver import Entry, weigh, with_part
 from detofu._decide.words.votes import Parts, Tally
+from detofu._scripts import script as script_of
 from detofu._spelling import Script
 from detofu._values import NO_TEXT, GlyphUse
 
@@ -20,6 +23,9 @@ _MOST_FROM_A_WORD = 12.0
 _TO_DOUBT_A_FONT, _TO_REFUTE, _TO_ADD = 20.0, 6.0, 2.0
 _DISSENT = 0.3  # the share of a glyph's words that must speak against its claim
 _CLEAR_DISSENT = 0.75
+_SEVERAL, _SEVERAL_SHARE = 3, 0.08  # of the claims of a font
+_MANY_SHARE = 0.25
+_TOO_MANY_WORDS = 0.03  # a share of all words: more than hold any rare letter
 
 
 @dataclass(frozen=True)
@@ -27,16 +33,21 @@ class Claims:
     ways: dict[int, list[str]]  # the parts that a glyph may have if its given text is true
     hints: dict[int, Tally]
     fonts: set[int]  # those whose given texts are mostly in the script
+    unlabelled: set[int]  # the glyphs that claim a letter of the script that the reader lacks
 
 
 def claims_of(numbers: set[int], glyphs: list[GlyphUse], script: Script) -> Claims:
     in_script: dict[int, list[bool]] = defaultdict(list)
+    unlabelled = set()
     for number in numbers:
         given = glyphs[number].given
         if given:
             ways = ways_of(given.text, script)
             if ways and any(way.strip(script.letters) == "" for way in ways):
                 in_script[glyphs[number].font].append(True)
+            elif not ways and has_text(glyphs[number]) and _is_in(script, given.text):
+                in_script[glyphs[number].font].append(True)
+                unlabelled.add(number)
             elif given.text.isalpha():
                 in_script[glyphs[number].font].append(False)
     fonts = {font for font, said in in_script.items() if sum(said) > _MOSTLY * len(said)}
@@ -50,7 +61,11 @@ def claims_of(numbers: set[int], glyphs: list[GlyphUse], script: Script) -> Clai
         elif glyph.given and glyph.font in fonts and (ways := ways_of(glyph.given.text, script)):
             ways_by_glyph[number] = ways
             hints[number] |= dict.fromkeys(ways, _MAP_VOTES)
-    return Claims(ways_by_glyph, hints, fonts)
+    return Claims(ways_by_glyph, hints, fonts, unlabelled)
+
+
+def _is_in(script: Script, text: str) -> bool:
+    return any(script_of(char) == script.code for char in text)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -86,6 +101,7 @@ class _Case:
     words: int = 0
     dissenting: int = 0
     against: float = 0  # nats
+    picture_against: float = 0
     language_against: float = 0
     fuller: int = 0  # words that gave the glyph its claim and more
     read: str = ""  # all that the words gave the glyph instead
@@ -101,42 +117,79 @@ def refuted(
 ) -> set[int]:
     """The glyphs whose claims are false.
 
-    The reader may misread a strange typeface every time. So a font is doubted only for a glyph that
-    several words speak against, and only if its claims also make for worse words than we read.
+    The reader may misread a strange typeface every time. So a claim is overruled only in a font
+    that is in doubt as a whole. The reader takes a rare letter for a common one, so such a claim
+    stands unless its glyph is common, or most of the map is false.
     """
-    cases = _cases(entries, claims, language)
-    doubted = {
-        glyphs[glyph].font
-        for glyph, case in cases.items()
-        if case.dissenting >= _CLEAR_DISSENT * case.words
-        and min(case.against, 2 * case.language_against) > _TO_DOUBT_A_FONT
-        and _is_of_script(glyphs[glyph], language.script)
+    cases, script = _cases(entries, claims, language), language.script
+    rare = {
+        glyph
+        for glyph, ways in claims.ways.items()
+        if not any(map(rare_letters(script).isdisjoint, ways))
     }
+    claimed = Counter(glyphs[glyph].font for glyph in claims.ways)
+    suspects: dict[int, list[_Case]] = defaultdict(list)
+    for glyph, case in cases.items():
+        if glyph not in rare and _speaks_against_font(glyphs[glyph], case, language):
+            suspects[glyphs[glyph].font].append(case)
+    lookalikes = shared_forms(entries, glyphs, language)
+    doubted = {font for font, own in suspects.items() if _is_in_doubt(own, claimed[font])}
+    doubted |= {glyphs[glyph].font for glyph in lookalikes}
+    if doubted and language.gain_from_context([entry.seen for entry in entries]) < NO_LANGUAGE:
+        # The reader errs far more in codes, or in a language that we lack.
+        doubted = {font for font in doubted if len(suspects[font]) > _MANY_SHARE * claimed[font]}
+        lookalikes.clear()
+
     disputed = {
         glyph
         for glyph, case in cases.items()
         if glyphs[glyph].font in doubted
         and case.dissenting >= _DISSENT * case.words
-        and (case.read or _is_of_script(glyphs[glyph], language.script))
+        and (case.read or _claims_a_letter(glyphs[glyph], case, script))
     }
     # A map that is mostly disputed is no witness for the rest of its disputed glyphs.
-    claimed = Counter(glyphs[glyph].font for glyph in claims.ways)
     lost = Counter(glyphs[glyph].font for glyph in disputed)
     worthless = {font for font in doubted if lost[font] > _MOSTLY * claimed[font]}
-    return {g for g in disputed if cases[g].is_proved or glyphs[g].font in worthless}
+    spared = {glyph for glyph in rare if cases[glyph].words <= 1 + _TOO_MANY_WORDS * len(entries)}
+    proved = {glyph for glyph in disputed - spared if cases[glyph].is_proved}
+    return lookalikes | proved | {glyph for glyph in disputed if glyphs[glyph].font in worthless}
 
 
-def _is_of_script(glyph: GlyphUse, script: Script) -> bool:
-    """Does it claim a letter? The reader often overlooks a small stop or quote, and they cost."""
-    return glyph.given is not None and any(
-        label in script.letters for label in "".join(ways_of(glyph.given.text, script))
+def _speaks_against_font(glyph: GlyphUse, case: _Case, language: Language) -> bool:
+    """Do most of its words dispute its letter? That another is more common is not enough.
+
+    The pictures must dispute it too, unless the language has no use for that letter at all.
+    """
+    is_unused = glyph.given is not None and language.spelt(glyph.given.text) != glyph.given.text
+    return (
+        case.dissenting >= _CLEAR_DISSENT * case.words
+        and (case.picture_against > _TO_REFUTE or is_unused)
+        and _claims_a_letter(glyph, case, language.script)
     )
+
+
+def _is_in_doubt(suspects: list[_Case], claims: int) -> bool:
+    """Do several words speak against one claim of a font, or a word each against several?"""
+    nats = [min(case.against, 2 * case.language_against) for case in suspects]
+    strong = sum(each > _TO_REFUTE for each in nats)
+    return max(nats) > _TO_DOUBT_A_FONT or strong >= max(_SEVERAL, _SEVERAL_SHARE * claims)
+
+
+def _claims_a_letter(glyph: GlyphUse, case: _Case, script: Script) -> bool:
+    """The reader often overlooks a small stop or quote, so it is no judge of those.
+
+    Nor is it of a Latin letter, unless it sees none at all, as in a kashida that is mapped to one.
+    """
+    labels = "".join(ways_of(glyph.given.text, script)) if glyph.given else ""
+    return any(label in script.letters for label in labels) or (labels.isalpha() and not case.read)
 
 
 def _cases(entries: list[Entry], claims: Claims, language: Language) -> dict[int, _Case]:
     trials: list[tuple[Entry, int, list[Parts]]] = []
     cases: dict[int, _Case] = defaultdict(_Case)
     for entry in entries:
+        if not claims.unlabelled.isdisjoint(entry.glyphs):
+            continue  # the reader misspells such a word, and the neighbours would be blamed
         claimed = tuple(
             part if part in (ways := claims.ways.get(glyph, [part])) else ways[0]
             for glyph, part in zip(entry.glyphs, entry.parts, strict=True)
@@ -159,5 +212,6 @@ def _cases(entries: list[Entry], claims: Claims, language: Language) -> dict[int
             against = entry.evidence(entry.parts) - entry.evidence(best)
             case.dissenting += against > 0
             case.against += min(against, _MOST_FROM_A_WORD)
+            case.picture_against += entry.pictures[read] - entry.pictures[claimed_labels]
             case.language_against += entry.languages[read] - entry.languages[claimed_labels]
     return cases

@@ -41,7 +41,7 @@ class Entry:
         self, glyphs: tuple[int, ...], order: list[int], sight: WordSight, script: Script
     ) -> None:
         self.glyphs = tuple(glyphs[at] for at in order)
-        chances = sight.chances[:, _columns(sight.labels, script)]
+        chances = sight.chances[:, columns_of(sight.labels, script)]
         self.chances = chances / (chances.sum(axis=1, keepdims=True) + 1e-20) + _FLOOR
         self._extents = [sight.extents[at] for at in order]
         if script.right_to_left:
@@ -104,7 +104,8 @@ def with_part(parts: Parts, at: int, part: str) -> Parts:
 
 
 @cache
-def _columns(labels: str, script: Script) -> list[int]:
+def columns_of(labels: str, script: Script) -> list[int]:
+    """Where the blank and the script's alphabet are among the reader's labels."""
     return [0, *map(labels.index, script.alphabet)]
 
 

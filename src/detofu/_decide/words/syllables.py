@@ -52,8 +52,9 @@ def _syllable(
         text = verdicts.lexicon.text(labels)
     elif script.to_text:
         text = script.text(labels)
-        if text == unicodedata.normalize("NFC", one_by_one):
-            return None
+        has_marks = any(map(is_combining, unicodedata.normalize("NFKD", one_by_one)))
+        if len(pieces) == 1 or not has_marks or text == unicodedata.normalize("NFC", one_by_one):
+            return None  # the map is true, and nothing is drawn out of its typed order
     else:  # the map is true, and only a vowel point can be out of its place
         texts = [decisions[piece.glyph].text for piece in pieces]
         if not any(map(is_combining, texts)):

@@ -29,7 +29,7 @@ class Verdicts:
             glyph
             for glyph, ways in claims.ways.items()
             if font(glyph) in self._repaired_fonts and usual[glyph] in ways
-        }
+        } - evidence.trusted
         self._refuted = lexicon.refuted - self._varying
 
         letters = Counter(font(g) for g in lexicon.bare_glyphs if self._has_letters(usual[g]))
@@ -37,7 +37,8 @@ class Verdicts:
         unclaimed = evidence.kept_fonts - claims.fonts
         self._sound_fonts = {each for each in unclaimed if letters[each] < _FEW_LETTERS}
         self._lettered_fonts = letters.keys() - self._sound_fonts
-        self.false_fonts = set(map(font, self._refuted)) | (self._lettered_fonts - claims.fonts)
+        believed = claims.fonts | set(map(font, evidence.trusted))
+        self.false_fonts = set(map(font, self._refuted)) | (self._lettered_fonts - believed)
 
         self._left_alone = set(filter(self._is_left_alone, glyphs))
         self._standing = set(filter(self._claim_stands, glyphs))
@@ -51,14 +52,14 @@ class Verdicts:
         return self._left_alone | (self._standing - self._varying)
 
     def spacers(self) -> list[int]:
-        """Legacy fonts put narrow blanks between the pieces of a word, which are no spaces."""
+        """Legacy fonts put narrow or covered blanks between letters, which are no spaces."""
         if self._script.right_to_left:  # where a true space may be as narrow
             return []
         return [
             glyph
             for glyph, use in enumerate(self._evidence.glyphs)
             if use.font in self.false_fonts
-            and 0 < use.advance < _NARROWEST_SPACE
+            and (0 < use.advance < _NARROWEST_SPACE or glyph in self._evidence.fillers)
             and glyph not in self._evidence.ink_middles
             and self._evidence.decisions[glyph].text.isspace()
         ]
@@ -78,7 +79,8 @@ class Verdicts:
             part = self._corrected_part(piece.part, decision.text)
         elif glyph in self._left_alone:
             font = self._evidence.font(glyph)
-            if may_vary and font not in self.lexicon.claims.fonts | self._sound_fonts:
+            is_believed = font in self.lexicon.claims.fonts | self._sound_fonts
+            if may_vary and not is_believed and glyph not in self._evidence.trusted:
                 return piece  # as a colon serves for a visarga
             part = decision.text
         elif glyph in self._varying and (may_vary or not (is_whole or piece.part)):
@@ -99,6 +101,8 @@ class Verdicts:
         given = self._evidence.given(glyph)
         if given == NO_TEXT:
             return Decision(NO_TEXT, 1, Reason.KEPT)
+        if glyph in self._evidence.trusted:
+            return self._evidence.decisions[glyph]
         if glyph in self._left_alone:
             return self._as_alone(glyph)
         if given and glyph in self._standing:
@@ -162,10 +166,24 @@ class Verdicts:
         given = self._evidence.given(glyph)
         if not given or given == NO_TEXT or not is_meaningful(given) or glyph in self._refuted:
             return False
+        if glyph in self._evidence.trusted:
+            return True
         is_vouched_for = self._evidence.font(glyph) in self.lexicon.claims.fonts
         if not is_vouched_for or self._is_stray_code(glyph):
             return self.lexicon.usual[glyph] in maps.ways_of(given, self._script)
-        return not given.isspace()
+        return not given.isspace() and not self._is_stray_letter(glyph, given)
+
+    def _is_stray_letter(self, glyph: int, given: str) -> bool:
+        """Does a false map give a letter of another script, such as μ, for one of this script?"""
+        lexicon = self.lexicon
+        return (
+            self._evidence.font(glyph) in self.false_fonts
+            and given.isalpha()
+            and glyph not in lexicon.claims.ways
+            and glyph not in lexicon.claims.unlabelled
+            and self._has_letters(lexicon.usual[glyph])
+            and lexicon.within_letters[glyph] > 1
+        )
 
     def _is_stray_code(self, glyph: int) -> bool:
         """Where a map has a gap, extractors give the bare code, which is no word of that map."""

@@ -1,0 +1,122 @@
+"""Check the script that the reader names, since it takes any script for the nearest that it knows.
+
+Text in a script that we do not read gives uncertain labels that spell no language. And where the
+PDF claims another script for the same words, only a fluent reading overrules it.
+"""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from detofu._decide.status import has_text
+from detofu._decide.words import ctc
+from detofu._decide.words.evidence import Evidence
+from detofu._decide.words.identify import OTHER
+from detofu._decide.words.language import NO_LANGUAGE, likeliest_language
+from detofu._decide.words.solver import columns_of
+from detofu._scripts import script as script_of
+from detofu._spelling import LATIN, Script, scripts
+from detofu._values import GlyphUse
+from detofu._word_values import WordSight
+
+# Scores are in nats for each letter. Prose scores about 1, lists of foreign names and abbreviations
+# down to -0.6, a sister language in a sister script -1.3, and other scripts under -2.5.
+_PLAUSIBLE, _FLUENT = NO_LANGUAGE, 0.0
+_UNCERTAINTY_COST = 5.0  # nats, for a label to which the reader gives no probability
+_PRIOR_LETTERS = 30  # the weight of what is expected of a font, before its own words are scored
+# Claims in these scripts are the glyph recogniser's to check, or say nothing of the script.
+_CHECKED_BY_SHAPE = {LATIN, "Grek", "Cyrl", "Hani", "Hira", "Kana", "Hang", "Bopo", "Zyyy", "Zinh"}
+
+
+class _Score(NamedTuple):
+    nats: float = 0
+    letters: int = 0
+
+    def mean(self, expected: float) -> float:
+        return (self.nats + expected * _PRIOR_LETTERS) / (self.letters + _PRIOR_LETTERS)
+
+
+class _Group(NamedTuple):
+    """The words of one font that the reader takes for one script."""
+
+    font: int
+    read: str
+    claimed: str | None  # the script of their given text, unless the glyph recogniser checks that
+
+
+def checked_styles(
+    styles: list[str], sights: dict[int, WordSight], evidence: Evidence
+) -> list[str]:
+    """`styles`, with the claimed script or `OTHER` for the words whose reading is not credible."""
+    groups: dict[_Group, list[int]] = defaultdict(list)
+    for number, claimed in enumerate(_claimed_scripts(evidence)):
+        if styles[number] in scripts() and styles[number] != LATIN:
+            font = evidence.font(evidence.words[number].glyphs[0])
+            groups[_Group(font, styles[number], claimed)].append(number)
+    scores = {
+        group: _score([sights[n] for n in numbers if n in sights], scripts()[group.read])
+        for group, numbers in groups.items()
+        if group.claimed != group.read
+    }
+    checked = list(styles)
+    for group, score in scores.items():
+        if group.claimed:
+            if score.mean(_PLAUSIBLE) > _FLUENT and not evidence.settings.trust_maps:
+                continue
+            style = group.claimed if group.claimed in scripts() else OTHER
+        else:
+            # A font of a few words shares the doubt that falls on the rest of its script.
+            alike = (each for other, each in scores.items() if other.read == group.read)
+            if score.mean(min(_total(alike).mean(0), 0)) > _PLAUSIBLE:
+                continue
+            style = OTHER
+        for number in groups[group]:
+            checked[number] = style
+    return checked
+
+
+def _total(scores: Iterable[_Score]) -> _Score:
+    return _Score(*map(sum, zip(*scores, strict=True)))
+
+
+def _score(sights: list[WordSight], script: Script) -> _Score:
+    """How far the words' letters follow the language, less the reader's doubt of them."""
+    words, letters, uncertainty = [], 0, 0.0
+    for sight in sights:
+        chances = sight.chances[:, columns_of(sight.labels, script)]
+        labels, slots = ctc.best_path(chances)
+        word = "".join(script.alphabet[label - 1] for label in labels)
+        words.append(word[::-1] if script.right_to_left else word)
+        for label, chance in zip(word, chances[slots, labels].tolist(), strict=True):
+            if label in script.letters:
+                letters, uncertainty = letters + 1, uncertainty + 1 - chance
+    if not letters:
+        return _Score()
+    gain = likeliest_language(script, words, ()).gain_from_context(words)
+    return _Score(gain * letters - _UNCERTAINTY_COST * uncertainty, letters)
+
+
+def _claimed_scripts(evidence: Evidence) -> list[str | None]:
+    """For each word, the one script that its glyphs claim, or its font if they claim none.
+
+    Glyph ids that are written as code points wander over several scripts, and so claim none.
+    """
+    by_glyph = [_scripts_of(glyph) for glyph in evidence.glyphs]
+    by_font: dict[int, Counter[str]] = defaultdict(Counter)
+    for glyph, claimed in zip(evidence.glyphs, by_glyph, strict=True):
+        by_font[glyph.font].update(claimed)
+    usual = {font: {code for code, _ in tally.most_common(1)} for font, tally in by_font.items()}
+    found = []
+    for word in evidence.words:
+        claimed = set[str]().union(*(by_glyph[glyph] for glyph in word.glyphs))
+        if claimed <= _CHECKED_BY_SHAPE:
+            claimed = usual[evidence.font(word.glyphs[0])]
+        claimed = claimed - _CHECKED_BY_SHAPE
+        found.append(claimed.pop() if len(claimed) == 1 else None)
+    return found
+
+
+def _scripts_of(glyph: GlyphUse) -> set[str]:
+    text = glyph.given.text if glyph.given and has_text(glyph) else ""
+    return {script_of(char) for char in text if unicodedata.category(char)[0] in "LMN"} - {"Zyyy"}
