@@ -92,6 +92,22 @@ def test_a_value_follows_its_label_with_or_without_an_appearance(value):
     assert form.lines() == [f"Name: {value} Town: Old", "Plan"]
 
 
+def test_fields_that_share_an_appearance_each_follow_their_own_label():
+    form = Form()
+    form.label("Name:")
+    form.label("Town:", y=680)
+    form.field(y=680, AP=form.field(drawn="Old").AP)
+    assert form.lines() == ["Name: Old", "Town: Old"]
+
+
+def test_a_scan_under_its_fields_still_needs_ocr():
+    form = Form()
+    form.printed.append("600 0 0 800 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID 80> EI")
+    form.button(300, 400, AS=Name.Yes)
+    form.field(y=400, V=String("Ann de Wit"))
+    assert [finding.kind for finding in form.open().findings] == [detofu.FindingKind.SCANNED_PAGE]
+
+
 def test_values_that_a_viewer_draws_anew_stand_in_their_cells():
     form = Form(NeedAppearances=True)
     rows = [["Item", "Plan", "Cost"], ["Fuel", "40", "38.5"], ["Rope", "12", "a long way over it"]]

@@ -12,6 +12,7 @@ from detofu._content.record import page_box
 from detofu._content.spans import HIDDEN, UNCLIPPED, Span
 from detofu._io.limits import PastLimitError
 from detofu._pdf import objects
+from detofu._pdf.handles import ObjectNumber
 
 _HIDDEN_OR_NO_VIEW = 1 << 1 | 1 << 5  # table 165
 # Layout does not believe a `Replacement` that has one of these, so such a value becomes a note.
@@ -21,6 +22,8 @@ _NO_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 def add_annotations(content: Content) -> None:
     """Add what each annotation draws. If that has no text, take its value or its comment."""
     form = objects.child(content.document.pdf.Root, Name.AcroForm)
+    field_text = 0
+    drawn: dict[ObjectNumber, range] = {}  # the strings of each appearance; widgets may share one
     for annotation in objects.items(content.page.get(Name.Annots)):
         if not isinstance(annotation, Dictionary) or _is_hidden(annotation):
             continue
@@ -30,7 +33,9 @@ def add_annotations(content: Content) -> None:
         if content.document.layers.hide(annotation.get(Name.OC)):
             _draw(content, annotation, form, HIDDEN)
         elif kind == Name.Widget:
-            _add_field(content, annotation, form)
+            field_text += _add_field(content, annotation, form, drawn)
+            if field_text > content.document.limits.characters:
+                raise PastLimitError("its form fields hold too much text", "characters")
         elif not _draw(content, annotation, form, None) and kind != Name.Link:
             _add_note(content, objects.string_text(annotation.get(Name.Contents)))
 
@@ -40,22 +45,29 @@ def _is_hidden(annotation: pikepdf.Object) -> bool:
     return isinstance(flags, int) and bool(flags & _HIDDEN_OR_NO_VIEW)
 
 
-def _add_field(content: Content, annotation: pikepdf.Object, form: pikepdf.Object) -> None:
+def _add_field(
+    content: Content,
+    annotation: pikepdf.Object,
+    form: pikepdf.Object,
+    drawn: dict[ObjectNumber, range],
+) -> int:
+    """Returns the length of the text that it adds without an appearance stream."""
     field, box = Field(annotation, form), objects.rectangle(annotation.get(Name.Rect))
     # Forms keep data from the reader in fields that have no area, or lie beside the page.
     if field.is_password or box is None or not _is_on_page(box, content.page):
-        return
+        return 0
     widget, first = field.widget(box, content.page), len(content.strings)
-    has_own_text = not field.is_button and not field.is_redrawn
+    appearance = None if field.is_button or field.is_redrawn else _appearance(annotation)
     # A viewer scrolls to what does not fit into a field, so its box clips nothing.
-    if has_own_text and _draw(content, annotation, form, UNCLIPPED):
-        content.widgets.append(widget._replace(strings=range(first, len(content.strings))))
-    elif _NO_CHARACTER.search(text := field.text()):
+    if appearance is not None and _draw(content, annotation, form, UNCLIPPED):
+        strings = drawn.setdefault(appearance.objgen, range(first, len(content.strings)))
+        content.widgets.append(widget._replace(strings=strings))
+        return 0
+    if _NO_CHARACTER.search(text := field.text()):
         _add_note(content, text)
     elif text.strip():
         content.widgets.append(widget._replace(text=text))
-    if sum(len(widget.text) for widget in content.widgets) > content.document.limits.characters:
-        raise PastLimitError("its form fields hold too much text", "characters")
+    return len(text)
 
 
 def _is_on_page(box: pikepdf.Rectangle, page: pikepdf.Object) -> bool:

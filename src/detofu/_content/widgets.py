@@ -6,6 +6,7 @@ Where no appearance stream draws a field's text, each word gets a mark in the fi
 
 import re
 import textwrap
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -93,6 +94,11 @@ def _placed(
     places = np.c_[np.arange(len(marks.glyphs)), np.zeros(len(marks.glyphs))]
     tokens: list[_Token] = []
     token_places: list[tuple[float, float]] = []
+    # Widgets that share an appearance stream show its strings one after another.
+    showings = {
+        strings: iter(np.array_split(np.flatnonzero(np.isin(marks.strings, strings)), count))
+        for strings, count in Counter(w.strings for w in widgets if not w.text).items()
+    }
     for widget in widgets:
         frame = _Frame.of(widget)
         label = _label(marks, may_label, widget, frame)
@@ -101,8 +107,8 @@ def _placed(
             own = _typeset(widget, frame, label)
             tokens += own
             token_places += [place] * len(own)
-        elif label:
-            places[np.isin(marks.strings, widget.strings)] = place
+        else:
+            places[next(showings[widget.strings])] = place
     every_place = np.vstack([places, np.reshape(token_places, (-1, 2))])
     return _extended(marks, tokens, glyph).reordered(np.lexsort(every_place.T[::-1]))
 

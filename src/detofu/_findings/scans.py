@@ -25,13 +25,17 @@ _FEWEST_STROKES = 1500  # that the rows of pixels cross; a line of print has abo
 
 
 def is_bare_scan(page: PageText) -> bool:
-    return page.marks.has_images and not len(page.marks.glyphs)
+    """It has no text but that of form fields, whose marks no string, path or span accounts for."""
+    marks = page.marks
+    if not marks.has_images or marks.turns or (marks.strings >= 0).any():
+        return False
+    return not any(span.holders for span in marks.replacements)
 
 
 def is_stamped_scan(page: PageText, reading: Reading) -> bool:
     """A title may lie on a picture too, so text outside the margins calls for a look at it."""
     marks = page.marks
-    if not len(marks.pictures) or not 0 < len(marks.glyphs) <= _MOST_LIVE_MARKS:
+    if not len(marks.pictures) or is_bare_scan(page) or len(marks.glyphs) > _MOST_LIVE_MARKS:
         return False
     dictionary = reading.pdf.pages[marks.number - 1].obj
     sheet = Rectangle(*page_box(dictionary))
