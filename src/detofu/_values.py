@@ -65,6 +65,7 @@ class FontFacts(NamedTuple):
     kind: str = ""
     mixed_bitmaps: bool = False  # from several fonts and sizes, without advances or a baseline
     outlined: bool = False  # we made it of paths that the pages fill
+    supplementary: bool = False  # of outlines in live lines, as for characters that a font lacks
 
     @property
     def type3(self) -> bool:

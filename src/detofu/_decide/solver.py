@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Set
+from dataclasses import replace
 from functools import cache
 from itertools import repeat
 from operator import add
@@ -64,7 +65,7 @@ class Solver:
     ) -> dict[int, Decision]:
         text = Context(sequence, [self._readings[n][0].text for n in range(len(self._glyphs))])
         mixture = Mixture.fit(self._plain_letters(), hints)
-        frequency.set_priors(self._open.values(), mixture, self._weights)
+        self._set_priors(mixture)
         for glyph, candidates in self._open.items():
             if said := testimonies.get(glyph):
                 self._support(glyph, 1, claims.supports(said, candidates))
@@ -76,12 +77,19 @@ class Solver:
         for glyph, candidates in self._open.items():
             self._texts[glyph] = leader(candidates).text
         mixture = Mixture.fit(text.samples(self._texts), hints)
-        frequency.set_priors(self._open.values(), mixture, self._weights)
+        self._set_priors(mixture)
         self._open = {glyph: contenders(candidates) for glyph, candidates in self._open.items()}
         self._choose_alone()
         self._add_glyph_order()
         self._add_context(text, mixture)
         return self._obvious | {glyph: self._decision(glyph, text) for glyph in self._open}
+
+    def _set_priors(self, mixture: Mixture) -> None:
+        """An ideograph that the page's fonts lack is rare, so its rarity is no evidence."""
+        frequency.set_priors(self._open.values(), mixture, self._weights)
+        fonts = [font for font, facts in enumerate(self._fonts) if facts.supplementary]
+        if rare := [self._open[g] for f in fonts for g in self._members[f] if g in self._open]:
+            frequency.set_priors(rare, mixture, replace(self._weights, ideograph_frequency=0))
 
     def _set_aside_the_obvious(self) -> None:
         """Most glyphs lead by more than any further evidence could make up, and need none."""

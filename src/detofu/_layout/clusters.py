@@ -50,7 +50,9 @@ def clusters(marks: PageMarks, flow: Flow, spellings: Spellings, spans: Sequence
     glyphs = marks.glyphs[flow.order]
     grouping = _Grouping(flow, spellings, glyphs)
     dots = accents.dots_below(spellings.stops[glyphs], grouping.texts, flow)
-    if spans or len(dots) or not spellings.alone[glyphs].all():
+    unseen = spacing.placeholders(flow, grouping.traits[:, BLANK], grouping.traits[:, IDEOGRAPHIC])
+    grouping.texts[unseen] = ""
+    if spans or len(dots) or len(unseen) or not spellings.alone[glyphs].all():
         grouping.add_spans(spans, len(marks.glyphs))
         grouping.add_accents(spellings.accents[glyphs], dots, spellings.ink_middles[glyphs])
         grouping.add_ticks(spellings.squares[glyphs])

@@ -5,7 +5,7 @@ from typing import TypeVar
 import numpy as np
 
 from detofu._layout.segments import FAR, Segments
-from detofu._values import Bools, Floats, Ints
+from detofu._values import Bools, Floats, Flow, Ints
 
 _Column = TypeVar("_Column", bound=np.ndarray)
 
@@ -86,6 +86,14 @@ def without_letter_spacing(spaced: Bools, gaps: Floats, blank: Bools) -> Bools:
     blanks = blanks[loose[blanks] & (np.abs(gaps[blanks] - gaps[blanks + 1]) < _EVEN)]
     stretches = np.cumsum(~loose)
     return spaced & ~(loose & np.isin(stretches, stretches[blanks]))
+
+
+def placeholders(flow: Flow, blank: Bools, ideographic: Bools) -> Ints:
+    """The spaces between two ideographs that the second is drawn over. They part nothing."""
+    between = blank[1:-1] & ideographic[:-2] & ideographic[2:]
+    rows = 1 + np.flatnonzero(between & (flow.lines[:-2] == flow.lines[2:]))
+    middles = (flow.heads[rows] + flow.tails[rows]) / 2
+    return rows[((flow.heads[rows + 1] - middles) / flow.directions[rows]).real < 0]
 
 
 def _before(column: _Column, first: int = 0) -> _Column:

@@ -68,12 +68,12 @@ def _sighted(
     pages = {}
     in_vain: set[tuple[int, ...]] = set()  # a logo on every page is looked at once
     is_blank = np.array([bool(g.given and g.given.text.isspace()) for g in survey.glyphs], bool)
+    has_runs = any(marks.may_have_outlines for marks in survey.pages)
     for index, marks in enumerate(survey.pages):
         if not marks.contours or marks.contours in in_vain:
             continue
-        # Where the other pages are in outlines, so may a page be that has only its number.
-        is_worth_it = marks.may_have_outlines or not len(marks.glyphs)
-        paths = read_paths(marks) if is_worth_it else None
+        # Where other pages are in outlines, so may a page be that has only its number.
+        paths = read_paths(marks) if len(marks.glyphs) or has_runs else None
         if paths and (found := sighted(*paths, marks, ~is_blank[marks.glyphs], shapes)):
             pages[index] = found
         else:

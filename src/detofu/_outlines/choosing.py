@@ -33,6 +33,7 @@ def verdicts(places: Places) -> tuple[Bools, Bools]:
     for _ in range(_SPREADINGS):  # some words of any script look like ours, but not their shapes
         usually = means(foreign, places.shapes)[places.shapes]
         foreign |= (means(usually, places.runs) > _OFTEN_FOREIGN)[places.runs]
+    foreign &= ~places.inline
     return np.repeat(list(map(reads_as_text, runs)), np.diff(edges)) & ~foreign, foreign
 
 
@@ -59,7 +60,7 @@ def text(places: Places, reads: Bools, found: Faces, rises: Floats, live: Ints) 
 
     is_text = in_text & (is_letter | _is_mark(places, ems, rises, is_character))
     is_text |= is_outlined & typed_rows(places, ems, is_text)
-    return is_text & ~_in_logos(places, ems, is_text, live)
+    return places.inline | (is_text & ~_in_logos(places, ems, is_text, live))
 
 
 def lost(places: Places, is_text: Bools, found: Faces) -> Bools:

@@ -62,13 +62,13 @@ class Blots:
         return len(self.firsts)
 
     @classmethod
-    def of(cls, contours: Contours, firsts: Ints) -> "Blots":
-        lasts, starts = np.append(firsts[1:], len(contours)), contours.starts[firsts]
+    def of(cls, contours: Contours, firsts: Ints, end: int) -> "Blots":
+        lasts, starts = np.append(firsts[1:], end), contours.starts[firsts]
         counts = contours.ends[lasts - 1] - starts
         plain = (counts <= _BOX_SEGMENTS) & ~contours.paths.curved[starts]
         plain &= ~contours.paths.curved[contours.ends[firsts] - 1]
         anchors = contours.paths.points[starts, 0]
-        return cls(firsts, lasts, united(contours.boxes, firsts), plain, anchors)
+        return cls(firsts, lasts, united(contours.boxes[:end], firsts), plain, anchors)
 
     def __getitem__(self, rows: Ints | Bools) -> "Blots":
         return Blots(*(column[rows] for column in vars(self).values()))

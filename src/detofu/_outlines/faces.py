@@ -44,7 +44,9 @@ class _Face:
         # The ems that its shapes suggest: the best witnesses first.
         self.witnesses: list[list[float]] = [[] for _ in _LEEWAYS]
         usual = glance.top - glance.bottom
-        if self.letters:
+        if shape.line_em:
+            self.witnesses[0].append(shape.line_em)
+        elif self.letters:
             self.witnesses[usual < _FULL_HEIGHT].append(shape.height / usual)
         elif letters.hints_at_size(glance) and shape.run_em:
             self.witnesses[2].append(shape.run_em)
@@ -121,7 +123,7 @@ def rises(places: Places, found: Faces) -> Floats:
     misfits = sides(places.boxes)[:, 1] / ems - (usual_tops - usual_bottoms)
     rulers &= np.abs(misfits) < _MISFIT
     if not rulers.any():
-        return np.full(len(places), np.nan)
+        return (bottoms - places.baselines) / ems
     is_square = places.each(lambda glance: letters.is_square(glance.text))
     # A square glyph is centred, and a letter sits.
     centred = middles(places.boxes).imag - ems * (usual_bottoms + usual_tops) / 2
@@ -134,6 +136,7 @@ def rises(places: Places, found: Faces) -> Floats:
         levels = quantiles(np.where(witnesses, own, np.nan), groups, groups.max() + 1)[groups]
         baselines = np.where(np.isnan(levels), baselines, levels)
     baselines = np.where(places.stacked, np.where(rulers, own, np.nan), baselines)
+    baselines = np.where(np.isnan(places.baselines), baselines, places.baselines)
     return (bottoms - _lent(places, baselines, ems)) / ems
 
 

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from detofu._outlines import cover, cutting, letters, measuring
+from detofu._outlines import cover, cutting, inline, letters, measuring
 from detofu._outlines.contours import Blots, Contours
 from detofu._outlines.geometry import DOWN, RIGHT, means, sides
 from detofu._outlines.runs import Run, Uprighter, runs, settled
@@ -28,7 +30,7 @@ _SAMPLE, _MOST_IN_VAIN = 400, 600  # blots, and shapes
 class Sighted:
     """A row for each blot, in drawing order."""
 
-    shapes: list[Shape]
+    shapes: NDArray[np.object_]  # of `Shape`
     anchors: Points
     rights: Points  # the direction of its baseline
     stacked: Bools  # it stands upright in a column
@@ -38,15 +40,72 @@ class Sighted:
     turns: Ints  # of its path
     marks_before: Ints
     margins: Ints  # 1 at the head of its page, -1 at the foot, or else 0
+    inline: Bools  # it is a character in a line of live text
+    baselines: Floats  # that of its live text, on a page that is turned upright, or else NaN
+
+    @classmethod
+    def joined(cls, parts: list["Sighted"]) -> "Sighted":
+        columns: list[Any] = [
+            np.concatenate(column)
+            for column in zip(*(vars(p).values() for p in parts), strict=True)
+        ]
+        whole = cls(*columns)
+        return whole[np.argsort(whole.turns, kind="stable")]
+
+    def __getitem__(self, rows: Ints | Bools) -> "Sighted":
+        return Sighted(*(column[rows] for column in vars(self).values()))
 
 
 def sighted(
     paths: Paths, marks_before: Ints, sheet: Floats, marks: PageMarks, inked: Bools, shapes: Shapes
 ) -> Sighted | None:
-    """None if the page has no run that looks like text, and has other text."""
+    """None if nothing on the page looks like text."""
     if not len(paths.points) or not len(contours := Contours.of(paths)):
         return None
-    blots = Blots.of(contours, cutting.glyph_starts(contours, shapes))
+    may_have_runs = marks.may_have_outlines or not len(marks.glyphs)
+    in_runs = (
+        _in_runs(contours, marks_before, sheet, marks, inked, shapes) if may_have_runs else None
+    )
+    words = inline.words(contours, marks_before, marks, inked, shapes)
+    if not words:
+        return in_runs
+    parts = [_of_word(word, contours, run=-2 - number) for number, word in enumerate(words)]
+    if in_runs:
+        taken = [np.arange(word.blots.firsts[0], word.blots.lasts[-1]) for word in words]
+        anchors = paths.points[contours.starts[np.concatenate(taken)], 0]
+        parts.append(in_runs[~np.isin(in_runs.anchors, anchors)])
+    return Sighted.joined(parts)
+
+
+def _of_word(word: inline.Word, contours: Contours, run: int) -> Sighted:
+    owners, count = contours.owners[word.blots.firsts], len(word.shapes)
+    return Sighted(
+        np.array(word.shapes),
+        word.blots.anchors,
+        rights=np.full(count, word.right),
+        stacked=np.full(count, np.isnan(word.baseline)),
+        plain=word.blots.plain,
+        runs=np.full(count, run),
+        colours=contours.paths.fills[owners],
+        turns=contours.paths.turns[owners],
+        marks_before=np.full(count, word.marks_before),
+        margins=np.zeros(count, int),
+        inline=np.ones(count, bool),
+        baselines=np.full(count, word.baseline),
+    )
+
+
+def _in_runs(
+    contours: Contours,
+    marks_before: Ints,
+    sheet: Floats,
+    marks: PageMarks,
+    inked: Bools,
+    shapes: Shapes,
+) -> Sighted | None:
+    """None if the page has no run that looks like text, and has other text."""
+    paths = contours.paths
+    blots = Blots.of(contours, cutting.glyph_starts(contours, shapes), len(contours))
     lengths, thicknesses = sides(blots.boxes).max(axis=1), sides(blots.boxes).min(axis=1)
     is_rule = blots.plain & (lengths > _LONGEST_DASH * thicknesses)
     blots = blots[~is_rule & ~cover.repeated(blots.boxes)]
@@ -76,7 +135,7 @@ def sighted(
     starts = (np.diff(numbers, prepend=-1) != 0) | (stacked & ~in_column)
     owners = contours.owners[blots.firsts[rows]]
     return Sighted(
-        upright,
+        np.array(upright),
         blots.anchors[rows],
         rights,
         in_column,
@@ -86,6 +145,8 @@ def sighted(
         paths.turns[owners],
         marks_before[owners],
         np.digitize(blots.anchors[rows].imag, np.interp(_MARGINS, (0, 1), sheet[1::2])) - 1,
+        inline=np.zeros(len(rows), bool),
+        baselines=np.full(len(rows), np.nan),
     )
 
 

@@ -14,6 +14,7 @@ from detofu._pdf.handles import FontUse, Survey
 from detofu._values import Floats, FontFacts, GlyphUse, Ints, PageMarks, Points
 
 _ONE_BYTE = re.compile(rb".", re.S)
+_MIDDLE = 0.3  # ems above the baseline, where a letter of any height has ink
 
 
 @dataclass(frozen=True)
@@ -36,13 +37,14 @@ def joined(
             numbers[members] = len(glyphs) + np.arange(len(members))
             coded = zip(type3.CODES, metrics.advances[members].tolist(), strict=False)
             glyphs += [GlyphUse(len(fonts), code, width, None, True) for code, width in coded]
-            shown_on = np.unique(places.pages[np.isin(places.shapes, members)]).tolist()
+            shown = np.isin(places.shapes, members)
             fonts.append(
                 _font(
                     f"(outlines {len(fonts) - len(survey.fonts) + 1})",
                     type3.font(pdf, [_glyph(places, found, metrics, n) for n in members]),
                     numbers[members],
-                    [survey.pages[page].number for page in shown_on],
+                    [survey.pages[page].number for page in np.unique(places.pages[shown])],
+                    supplementary=bool(places.inline[shown].all()),
                 )
             )
 
@@ -59,9 +61,12 @@ def joined(
     }
     pages = list(survey.pages)
     for page in np.unique(places.pages).tolist():
-        own = places.pages == page
+        own = np.flatnonzero(places.pages == page)
+        own = own[np.argsort(places.marks_before[own], kind="stable")]
         new = {name: column[own] for name, column in columns.items()}
         pages[page] = _inserted(pages[page], places.marks_before[own], places.turns[own], new)
+        if (inline := own[places.inline[own]]).size:
+            pages[page] = _without_placeholders(pages[page], places.only(inline), glyphs)
     return replace(survey, fonts=fonts, glyphs=glyphs, pages=pages)
 
 
@@ -74,9 +79,18 @@ def _glyph(places: Places, found: Faces, metrics: Metrics, shape: int) -> type3.
     )
 
 
-def _font(name: str, dictionary: pikepdf.Object, glyphs: Ints, pages: list[int]) -> FontUse:
+def _font(
+    name: str, dictionary: pikepdf.Object, glyphs: Ints, pages: list[int], supplementary: bool
+) -> FontUse:
     return FontUse(
-        FontFacts(name, embedded=True, drawable=True, kind="Type 3", outlined=True),
+        FontFacts(
+            name,
+            embedded=True,
+            drawable=True,
+            kind="Type 3",
+            outlined=True,
+            supplementary=supplementary,
+        ),
         glyphs,
         pages,
         dictionary,
@@ -89,6 +103,22 @@ def _font(name: str, dictionary: pikepdf.Object, glyphs: Ints, pages: list[int])
         mirrored=False,
         existing_map={},
     )
+
+
+def _without_placeholders(marks: PageMarks, inline: Places, glyphs: list[GlyphUse]) -> PageMarks:
+    """A producer may show a space under an outline, to move its pen on."""
+    is_space = np.array([bool(g.given and g.given.text.isspace()) for g in glyphs])
+    rows = np.flatnonzero(is_space[marks.glyphs])
+    lifts = np.where(marks.vertical, 0, _MIDDLE * marks.across)
+    middles = (marks.origins + marks.forward * marks.advances / 2 + lifts)[
+        rows, None
+    ] / inline.rights
+    left, bottom, right, top = inline.boxes.T
+    under = (left < middles.real) & (middles.real < right)
+    under &= (bottom < middles.imag) & (middles.imag < top)
+    kept = np.ones(len(marks.glyphs), bool)
+    kept[rows] = ~under.any(axis=1)
+    return marks.only(kept)
 
 
 def _inserted(marks: PageMarks, rows: Ints, turns: Ints, new: dict[str, np.ndarray]) -> PageMarks:

@@ -20,6 +20,8 @@ _AS_SIGHTED = (
     "turns",
     "marks_before",
     "margins",
+    "inline",
+    "baselines",
 )
 _COLUMNS = ("shapes", "pages", "runs", *_AS_SIGHTED)
 _LARGEST_MARK, _MOST_UNLIKE = 0.5, 8  # ratios of heights
@@ -42,6 +44,8 @@ class Places:
     turns: Ints
     marks_before: Ints
     margins: Ints
+    inline: Bools
+    baselines: Floats
 
     @classmethod
     def of(cls, pages: dict[int, Sighted]) -> "Places":
@@ -49,7 +53,7 @@ class Places:
         shapes = [
             numbers.setdefault(s, len(numbers)) for page in pages.values() for s in page.shapes
         ]
-        starts = np.concatenate([np.diff(page.runs, prepend=-1) for page in pages.values()])
+        starts = np.concatenate([np.diff(page.runs, prepend=-1) != 0 for page in pages.values()])
         return cls(
             list(numbers),
             np.array(shapes),

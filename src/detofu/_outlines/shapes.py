@@ -45,6 +45,7 @@ class Shape:
     first_glance: Glance = _UNSEEN  # at its picture alone
     glance: Glance = _UNSEEN  # the best so far
     run_em: float = 0  # that of the run that it was measured in, if any
+    line_em: float = 0  # that of the live text that it stands in, if any
 
     @cached_property
     def box(self) -> tuple[float, ...]:
