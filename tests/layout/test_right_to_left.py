@@ -46,6 +46,14 @@ def test_brackets_that_are_mapped_as_typed_are_not_mirrored_again():
     assert Typewriter().type("הכיסא (הישן) נשבר"[::-1]).lines() == ["הכיסא (הישן) נשבר"]
 
 
+def test_brackets_that_are_mapped_as_typed_may_close_on_a_later_line():
+    lines = ["הכיסא (הישן", "מאוד) נשבר"]
+    typewriter = Typewriter()
+    for row, line in enumerate(lines):
+        typewriter.type(line[::-1], y=700 - 13 * row)
+    assert typewriter.lines() == lines
+
+
 def test_a_ligature_keeps_its_letters_in_order():
     assert Typewriter().type(["م", "لا", "ك"]).lines() == ["كلام"]
 

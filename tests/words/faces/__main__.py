@@ -1,4 +1,4 @@
-"""Cut the faces down to what the passages need. The reader learnt from none but the Nastaliq.
+"""Cut the faces down to what the tests need. Of the passages' faces, the reader saw only Nastaliq.
 
 Run `python -m tests.words.faces` after using a new letter. It downloads as training does.
 """
@@ -9,6 +9,7 @@ from pathlib import Path
 from fontTools import subset
 from fontTools.ttLib import TTFont
 
+from tests.words.alphabets import ALPHABETS
 from tests.words.passages import FACES, PASSAGES
 from training import sources
 
@@ -23,7 +24,7 @@ SOURCES = {
     "thai": ("@expo-google-fonts/noto-sans-thai-looped@0.4.2", "*_400Regular.ttf"),
     "tibetan": ("@expo-google-fonts/uchen@0.4.1", "*_400Regular.ttf"),
     "nastaliq": ("fonts-noto-core", "NotoNastaliqUrdu-Regular.ttf"),
-}
+} | {name: ("fonts-noto-core", file) for name, (file, _) in ALPHABETS.items()}
 NOTICES = [0, 13, 14]  # the copyright and the licence; a subset may not bear a reserved name
 
 for name, (package, file) in SOURCES.items():
@@ -33,6 +34,7 @@ for name, (package, file) in SOURCES.items():
     options.drop_tables += ["Silf", "Glat", "Gloc", "Feat", "Sill"]
     cutter = subset.Subsetter(options)
     text = "".join(text for face, text in PASSAGES.values() if face == name)
+    text += ALPHABETS[name][1] + " " if name in ALPHABETS else ""
     cutter.populate(text=text + "\u200d\u0640\u0e4d\u0e32")
     cutter.subset(font)
     font.flavor = None

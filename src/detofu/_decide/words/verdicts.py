@@ -171,19 +171,7 @@ class Verdicts:
         is_vouched_for = self._evidence.font(glyph) in self.lexicon.claims.fonts
         if not is_vouched_for or self._is_stray_code(glyph):
             return self.lexicon.usual[glyph] in maps.ways_of(given, self._script)
-        return not given.isspace() and not self._is_stray_letter(glyph, given)
-
-    def _is_stray_letter(self, glyph: int, given: str) -> bool:
-        """Does a false map give a letter of another script, such as μ, for one of this script?"""
-        lexicon = self.lexicon
-        return (
-            self._evidence.font(glyph) in self.false_fonts
-            and given.isalpha()
-            and glyph not in lexicon.claims.ways
-            and glyph not in lexicon.claims.unlabelled
-            and self._has_letters(lexicon.usual[glyph])
-            and lexicon.within_letters[glyph] > 1
-        )
+        return not given.isspace()
 
     def _is_stray_code(self, glyph: int) -> bool:
         """Where a map has a gap, extractors give the bare code, which is no word of that map."""
