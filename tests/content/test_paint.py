@@ -131,6 +131,11 @@ def test_a_finding_counts_what_was_left_out():
     assert (finding.kind, finding.pages, finding.count) == ("hidden text", (1,), 6)
 
 
+def test_text_that_is_covered_and_drawn_again_gets_no_finding():
+    page = Page().draw(f"{{shut}} .9 g {BOX} 0 g {{shut}}")
+    assert (page.words(), list(detofu.open(page.bytes()).findings)) == (["Shut"], [])
+
+
 @pytest.mark.parametrize(("entries", "is_ocr"), [({}, True), ({"Mask": [0, 0]}, False)])
 def test_text_under_an_opaque_scan_is_an_ocr_layer(entries, is_ocr):
     page = Page()
@@ -153,6 +158,7 @@ def test_the_hidden_end_of_a_cell_joins_no_figure():
     page = Page()
     long = f"q 90 490 29 30 re W n {page.text('1234567890')} Q"
     assert page.draw(f"{long} {page.text('77', 135)}").words() == ["1234", "77"]
+    assert [finding.count for finding in detofu.open(page.bytes()).findings] == [6]
 
 
 def test_the_page_is_where_its_two_boxes_overlap():
@@ -170,6 +176,7 @@ def test_the_page_is_where_its_two_boxes_overlap():
         ("100 498.5 22 .6 re f", ""),  # an underline
         ("100 508 22 .6 re f", ""),  # a fraction's bar
         ("50 503 m 300 503 l S", ""),  # a chart's grid
+        ("100 502.5 22 .6 re 100 480 .6 23 re f", ""),  # the corner of a frame
         ("100 499 20 9 re S", ""),
         ("110 490 m 110 520 l S", ""),
         ("1 g 100 502.5 22 .6 re f", ""),

@@ -10,6 +10,7 @@ from detofu._content.visibility import PlacedMarks, changes
 from detofu._values import Bools, Ints
 
 _SAME_BASELINE = 0.1  # ems
+_LEAST_SHARED = 0.25  # of the smaller piece; two texts that overlap may share a glyph by chance
 
 
 def joined(placed: PlacedMarks, shown: Bools) -> tuple[Ints, Ints] | None:
@@ -27,16 +28,20 @@ def joined(placed: PlacedMarks, shown: Bools) -> tuple[Ints, Ints] | None:
     if not len(copies):
         return None
 
-    # A piece is what is drawn of one line under one clip. Pieces that share a glyph are one line.
+    # A piece is what is drawn of one line under one clip. Pieces that share enough are one line.
     steps = np.abs(np.diff(places.imag, prepend=np.inf))
     starts = changes(placed.clips) | (steps > _SAME_BASELINE * placed.sizes)
     pieces = np.cumsum(starts) - starts[0]
-    lines = _least_linked(pieces[-1] + 1, pieces[copies], pieces[originals[copies]])
+    letters = np.bincount(pieces, shown & ~placed.blank)
+    links, shared = np.unique(pieces[[copies, originals[copies]]], axis=1, return_counts=True)
+    lines = _least_linked(
+        len(letters), *links[:, shared >= _LEAST_SHARED * letters[links].min(axis=0)]
+    )
     is_split = np.bincount(lines)[lines[pieces]] > 1
 
     # Of a glyph's copies, the one in the fullest piece stays.
     split = np.flatnonzero(is_split & shown)
-    split = split[np.argsort(-np.bincount(pieces, shown)[pieces[split]], kind="stable")]
+    split = split[np.argsort(-letters[pieces[split]], kind="stable")]
     kept = shown & ~is_split
     kept[split[np.unique(originals[split], return_index=True)[1]]] = True
 

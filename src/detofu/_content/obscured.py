@@ -13,17 +13,17 @@ from detofu._values import Bools, Floats, Ints
 
 _PAPER = np.ones((1, 3), np.float32)
 _THINNEST_COVER = 2.0  # points
-_LARGEST_LETTER = 1.5  # ems
+_LARGEST_LETTER, _NO_ADVANCE = 1.5, 0.1  # ems
 
 
 def obscured(placed: PlacedMarks, hidden: Bools) -> Bools:
     """Of the marks that are not hidden already."""
     record, paint = placed.record, placed.record.paint
     found, judged = np.zeros(len(hidden), bool), record.inks.is_known & record.visible
-    is_white = colours.alike(record.inks.colours, _PAPER)
-    if record.damaged or not (paint.is_solid.any() or (judged & is_white).any()):
-        return found
     covers = paint.at(paint.is_solid & (_sides(paint.boxes).min(axis=1) > _THINNEST_COVER))
+    has_white = (judged & colours.alike(record.inks.colours, _PAPER)).any()
+    if record.damaged or not (len(covers.rows) or has_white):
+        return found
     judged = judged[placed.strings] & ~hidden
     rows, inks = record.rows[placed.strings], record.inks.colours[placed.strings]
 
@@ -81,7 +81,10 @@ def _on_other_text(placed: PlacedMarks, marks: Ints, shown: Bools, inks: Floats)
         mark, other = marks[mark], others[other]
         return (other < mark) & ~(is_known[other] & colours.alike(inks[mark], inks[other]))
 
-    return boxes.last_meeting(placed.cores[marks], placed.cores[others], contrasts) >= 0
+    # The ink of a glyph without an advance may lie on either side of it.
+    reach = placed.sizes[others] * (placed.marks.advances[others] < _NO_ADVANCE)
+    theirs = placed.cores[others] - np.outer(reach, boxes.INWARDS)
+    return boxes.last_meeting(placed.cores[marks], theirs, contrasts) >= 0
 
 
 def _is_redrawn(placed: PlacedMarks, marks: Ints, paint: Paint) -> Bools:

@@ -66,7 +66,11 @@ def place(
 def _as_seen(placed: PlacedMarks) -> tuple[PageMarks, PageMarks | None]:
     record, hidden = placed.record, visibility.hidden(placed)
     unseen = obscured(placed, hidden)
-    hidden |= unseen
+    if hidden.any() or unseen.any():
+        # A word that was cut short is reported too. Text that is covered and drawn again is not.
+        cut_short = hidden & ~visibility.whole(hidden, placed.word_starts)
+        hidden |= unseen
+        unseen = (unseen | cut_short) & ~placed.with_copies(~hidden)
     marks = replace(
         placed.marks,
         struck=struck(placed, ~hidden),

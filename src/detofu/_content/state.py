@@ -112,6 +112,8 @@ class State:
 
         A group is painted in the state that it began in, whatever its content sets.
         """
+        if not len(rows) or not self._present[step.SET_STATE]:
+            return np.ones(len(rows)), np.zeros(len(rows), bool)
         groups = np.flatnonzero(self._steps == step.BEGIN_GROUP)
         both, own = np.append(rows, groups), slice(len(rows))
         effects = (step.BLENDS, step.IS_MASKED, step.OVERPRINTS)
@@ -254,7 +256,7 @@ class State:
 
     def in_force(self, setters: Bools, rows: Ints) -> Ints:
         """The setter that holds at each row, or 0. After a Q, it is the one that held at its q."""
-        if not setters.any():
+        if not len(rows) or not setters.any():
             return np.zeros(len(rows), int)
         latest = np.maximum.accumulate(self._all * (setters | self._is_restore))
         sources = self._all.copy()

@@ -11,7 +11,7 @@ from detofu._values import Bools, Floats, Ints
 _MIDDLE, _MIDDLE_OF_A_COLUMN = (0.15, 0.52), (-0.15, 0.15)  # where a rule strikes, off the baseline
 _THICKEST = 0.2
 _NARROWEST_LETTER = 0.15
-_OVERHANG, _OVERHANG_OF_ONE_LETTER = 0.6, 0.3  # how far a rule may reach past its text
+_OVERHANG, _OVERHANG_OF_ONE_LETTER = 0.7, 0.45  # of a rule past its text, at both ends together
 # Shares.
 _LEAST_FILLED = 0.6  # of a rule, by the advances of its text
 _LEAST_CROSSED = 0.8  # of the text, by its rule
@@ -75,12 +75,28 @@ def _ruled_through(placed: PlacedMarks, rows: Ints, middles: Floats, rules: Pain
     overhang = (
         np.where(letters > 1, _OVERHANG, _OVERHANG_OF_ONE_LETTER) * placed.sizes[rows[firsts]]
     )
-    fits = (letters > 0) & (np.maximum(before, after) <= overhang)
+    fits = (letters > 0) & (before.clip(0) + after.clip(0) <= overhang)
     fits &= np.bincount(groups, widths) >= _LEAST_FILLED * lengths
     fits &= lengths >= _LEAST_CROSSED * (lengths - before - after)
+    fits[fits] = ~_are_sides(which[firsts][fits], rules)
     rows, which = rows[fits[groups]], which[fits[groups]]
 
     # The shading of a merged cell may be painted over a rule that ran through it.
     covers, own = placed.record.paint.at(placed.record.paint.is_solid), middles[rows]
     last = boxes.last_meeting(own, covers.boxes, lambda a, b: boxes.inside(own[a], covers.boxes[b]))
     return rows[np.append(covers.rows, -1)[last] < rules.rows[which]]
+
+
+def _are_sides(some: Ints, rules: Paint) -> Bools:
+    """Which of some rules end on a rule at right angles, as the side of a frame or a cell does?"""
+    sides = rules.boxes[:, 2:] - rules.boxes[:, :2]
+    is_level = sides[:, 0] > sides[:, 1]
+    corners = rules.boxes[some].reshape(-1, 2)
+    reach = sides[some].min(axis=1).repeat(2)[:, None]
+    crossing = boxes.last_meeting(
+        np.hstack([corners - reach, corners + reach]),
+        rules.boxes,
+        lambda corner, other: is_level[some[corner // 2]] != is_level[other],
+    )
+    meets: Bools = (crossing >= 0).reshape(-1, 2).any(axis=1)
+    return meets

@@ -95,6 +95,11 @@ class PlacedMarks:
         originals[order] = np.minimum.reduceat(order, np.flatnonzero(starts))[np.cumsum(starts) - 1]
         return originals
 
+    def with_copies(self, flags: Bools) -> Bools:
+        """The marks that have a flag, and those that show the same glyph in the same place."""
+        flagged: Bools = np.bincount(self.originals, flags)[self.originals] > 0
+        return flagged
+
     @cached_property
     def is_cut(self) -> Bools:
         """Its clip may hide some of it."""
@@ -144,10 +149,9 @@ def _clipped(placed: PlacedMarks, in_off_layer: Bools) -> Bools:
     outside = ~(boxes.meet(placed.boxes, clips) & boxes.are_boxes(clips))
     if not outside.any():
         return outside
-    # A page that is printed in bands may have a whole line in each band. That line stays whole.
-    outside &= np.bincount(placed.originals, ~outside)[placed.originals] == 0
-
     starts = placed.word_starts | changes(clips)
+    # A page that is printed in bands may have a whole line in each band. That line stays whole.
+    outside &= ~whole(placed.with_copies(~outside), starts)
     clipped = whole(outside, starts)
     ends, shown = np.flatnonzero(outside & ~clipped), ~(outside | placed.blank | in_off_layer)
     reach = np.abs(placed.marks.forward[ends, None].view(np.float32)) * _JOINING_GAP

@@ -195,7 +195,7 @@ RULES = {
         Gate.NONE,
         unit="character",
         headline="{count} left out on {pages}, which no reader sees",
-        sentence="{pages} {have} text in the colour of its background or under opaque paint: "
+        sentence="{pages} {have} text that is covered, cut off or in its background's colour: "
         "{count} left out",
         remedy=Remedy.INSPECT,
     ),
