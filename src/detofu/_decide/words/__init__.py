@@ -82,15 +82,16 @@ class WordReading:
                 Span(tuple(showing.marks[at] for at in s.places), s.text, s.confidence)
                 for s in spelt(showing.words)
             ]
-        fillers = [g for g in evidence.fillers if decisions[g].text in ("", NO_TEXT)]
-        for page, own in zip(evidence.pages, spans, strict=True):
-            _join_fillers(page, own, fillers, decisions)
         false_fonts = {
             font for verdicts in self._verdicts.values() for font in verdicts.false_fonts
         }
         if evidence.settings.trust_maps:
             false_fonts.clear()
-        return reconciled(evidence, spans, decisions, false_fonts, self._spells)
+        pages, spans = reconciled(evidence, spans, decisions, false_fonts, self._spells)
+        fillers = [g for g in evidence.fillers if decisions[g].text in ("", NO_TEXT)]
+        for page, own in zip(pages, spans, strict=True):
+            _join_fillers(page, own, fillers, decisions)
+        return pages, spans
 
     def _verdicts_of(self, words: tuple[int, ...]) -> Verdicts | None:
         styles = Counter(self._styles[word] for word in words if self._styles[word] != LATIN)

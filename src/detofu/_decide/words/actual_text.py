@@ -49,12 +49,15 @@ def reconciled(
         ]
         in_true_words = {row for span in true_words for row in span.marks}
         in_spans = {row for span in own for row in span.marks}
+        # A repair's NO_TEXT says that the /ActualText before it has the text of its marks too.
+        continued = {each.start for each in page.replacements if each.text == NO_TEXT}
         judged, taken = [], set(in_true_words)
         for replacement in page.replacements:
             rows = range(replacement.start, replacement.end)
             shown = [glyphs[glyph] for glyph in page.glyphs[rows]]
             lies = bool(_letters(replacement.text)) and any(g.font in lying for g in shown)
             is_idle = _adds_nothing(replacement, shown) and not in_spans.isdisjoint(rows)
+            is_idle &= replacement.end not in continued
             refuted = lies or is_idle or replacement.start in in_true_words
             judged.append(replace(replacement, refuted=refuted))
             if not refuted:
