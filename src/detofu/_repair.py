@@ -1,6 +1,7 @@
 """Work out from a reading what a repair must change, and have it written."""
 
 import numpy as np
+from pikepdf import Name
 
 from detofu import _write
 from detofu._io.source import Original
@@ -79,4 +80,5 @@ def _overlays(reading: Reading) -> dict[int, list[Overlay]]:
     fonts, glyphs = reading.survey.fonts, reading.survey.glyphs
     outlined = np.array([fonts[glyph.font].facts.outlined for glyph in glyphs], bool)
     pages = (page for page in reading.pages if page.marks.turns and not page.marks.damaged)
-    return {page.marks.number: overlays(page, outlined) for page in pages}
+    is_tagged = Name.StructTreeRoot in reading.pdf.Root
+    return {page.marks.number: overlays(page, outlined, is_tagged) for page in pages}

@@ -1,6 +1,7 @@
 """A repair leaves no reader worse off."""
 
 import io
+import re
 import subprocess
 from dataclasses import replace
 
@@ -137,8 +138,8 @@ def test_no_map_is_added_where_a_cid_has_the_number_of_another_code():
 
 def test_the_text_for_outlines_goes_into_the_element_that_holds_them():
     builder = Builder()
-    lines = ["Mills of Illinois", "The mills sold more oil this year", "Printed in the north"]
-    heading, paragraph, footer = (filled("serif", lines[n], y=750 - 40 * n) for n in range(3))
+    lines = ["Mills of Illinois", "The mills sold more oil\nthis year", "Printed in the north"]
+    heading, paragraph, footer = (filled("serif", lines[n], y=750 - 60 * n) for n in range(3))
     page = builder.page(
         f"/H1<</MCID 0>>BDC {heading} EMC /P<</MCID 1>>BDC {paragraph} EMC",
         f"/Artifact BMC {footer} EMC",
@@ -154,4 +155,14 @@ def test_the_text_for_outlines_goes_into_the_element_that_holds_them():
     tree = subprocess.check_output(
         ["pdfinfo", "-struct-text", "-"], input=repaired(builder.bytes())
     )
-    assert flat(tree.decode()) == flat(f'H1 (block) "{lines[0]}" P (block) "{lines[1]}"')
+    texts = [text.strip() for text in re.findall('"(.*)"', tree.decode())]
+    assert texts == [lines[0], lines[1].replace("\n", " ")]
+
+
+@pytest.mark.parametrize(("first", "stays"), [("ಕ", True), ("a", False)], ids=["Kannada", "Latin"])
+def test_unread_glyphs_keep_entries_that_may_be_right(first, stays):
+    mapped = {char: chr(ord(first) + number) for number, char in enumerate("bcdf")}
+    document = detofu.open(healthy("serif", "bcdf", but=mapped), trust_maps=True)
+    reading_of(document).decisions[:] = [Decision("\ufffd", 0, Reason.UNKNOWN_SHAPE)] * 4
+    expected = "".join(mapped.values()) if stays else "\ufffd" * 4
+    assert pdfium_text(document.to_bytes()) == expected

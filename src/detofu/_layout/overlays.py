@@ -3,12 +3,14 @@
 import numpy as np
 
 from detofu._layout.page import PageText
+from detofu._layout.spellings import IDEOGRAPHIC
 from detofu._values import Bools, Overlay
 
 _SPACE = 0.2  # ems
+_HYPHENS = ["-", "\u2010"]
 
 
-def overlays(page: PageText, outlined: Bools) -> list[Overlay]:
+def overlays(page: PageText, outlined: Bools, is_tagged: bool) -> list[Overlay]:
     """In drawing order, with their spaces. `outlined` has a row for each glyph."""
     marks, clusters = page.marks, page.clusters
     is_outline = outlined[marks.glyphs]
@@ -19,6 +21,9 @@ def overlays(page: PageText, outlined: Bools) -> list[Overlay]:
     lengths = clusters.segments.lengths / clusters.segments.sizes
     advances = np.where(clusters.ends - clusters.starts == 1, marks.advances[firsts], lengths)
     is_followed = np.append(clusters.spaced[1:] & (np.diff(firsts) > 0), False)
+    if is_tagged:  # there even a line break needs its space (ISO 32000-1, 14.8.2.5)
+        runs_on = clusters.traits[:, IDEOGRAPHIC] | np.isin(clusters.texts, _HYPHENS)
+        is_followed |= np.append(np.diff(clusters.lines) > 0, False) & ~runs_on
 
     found = []
     for row in sorted(np.flatnonzero(is_outline[firsts]).tolist(), key=firsts.__getitem__):

@@ -1,6 +1,7 @@
 """Make ToUnicode maps for the fonts that need them, in the form that other readers copy best."""
 
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from detofu._write.checks import RefusalError
 from detofu.values import UNREAD, Reason
 
 _KASHIDA = "\u0640"
+_NO_EVIDENCE = {"Latn", "Zyyy", "Zinh", "Zzzz"}  # Latin, and what belongs to no one script
 _FIRST_UNEXPANDED_LIGATURE = "\ufdf2"  # pdf.js expands those before it, and then reverses them
 
 
@@ -49,7 +51,8 @@ def new_maps(fonts: list[FontUse], glyphs: Glyphs) -> tuple[list[NewMap], list[i
     maps, unmapped = [], list[int]()
     for font in filter(lambda font: font.facts.drawable and not font.facts.outlined, fonts):
         numbers = {glyphs.uses[number].code: number for number in font.glyphs.tolist()}
-        texts = {code: _text(font, code, glyphs.decisions[n]) for code, n in numbers.items()}
+        texts = {code: _text(glyphs.decisions[number]) for code, number in numbers.items()}
+        texts |= _worth_keeping(font, [code for code, text in texts.items() if text == UNREAD])
         changed = [code for code, n in numbers.items() if _needs_an_entry(glyphs.decisions[n])]
         if all(font.existing_map.get(code) == texts[code] for code in changed):
             continue
@@ -71,12 +74,24 @@ def _needs_an_entry(decision: Decision) -> bool:
     return decision.reason is not Reason.KEPT or arabic_ligature(decision.text) is not None
 
 
-def _text(font: FontUse, code: bytes, decision: Decision) -> str:
-    """An unread glyph keeps a private-use character, which its owner may have a table for."""
-    old = font.existing_map.get(code, "")
-    if decision.text == UNREAD and any(unicodedata.category(char) == "Co" for char in old):
-        return old
+def _text(decision: Decision) -> str:
     return arabic_ligature(decision.text) or decision.text or NO_TEXT
+
+
+def _worth_keeping(font: FontUse, unread: list[bytes]) -> dict[bytes, str]:
+    """The old entries of unread glyphs that are of more use than U+FFFD.
+
+    Entries that are mostly in one script may be partly right, unless that is the Latin which
+    legacy fonts pose as. The owner of private-use characters may have a table for them.
+    """
+    old = {code: font.existing_map[code] for code in unread if font.existing_map.get(code)}
+    scripts = Counter(script(text[0]) for text in old.values())
+    main = {name for name, count in scripts.items() if 2 * count > len(old)} - _NO_EVIDENCE
+    return {
+        code: text
+        for code, text in old.items()
+        if script(text[0]) in main or any(unicodedata.category(char) == "Co" for char in text)
+    }
 
 
 def _for_others(
