@@ -75,6 +75,7 @@ def test_what_a_search_should_find_keeps_its_letters(source):
         ("A", 13, 0, "D 1066"),  # small capitals
         ("7", 20, 3.5, "25"),  # centred on a large figure
         ("• ", 16, 4, "25"),
+        (")", 14, -4, "2"),  # a large bracket that hangs from its baseline
     ],
 )
 def test_text_beside_larger_text_is_no_script(large, size, drop, small):

@@ -34,7 +34,7 @@ _FORMS = {
     ),
 }
 _SCRIPTS = Style.SUPERSCRIPT | Style.SUBSCRIPT
-_WORD = re.compile(r"[^\W\d_]{2}")
+_WORD = re.compile(r"[^\W\d_\U0001d400-\U0001d7ff]{2}")  # variables in italics make none
 _BRACKETS = "()[]（）"
 _WHITE_SPACE = re.compile(r"\s+")
 

@@ -18,8 +18,11 @@ _ABOVE_CENTRE = 0.08  # small text that is centred on a line is no superscript
 _LEAST_FULL_SIZE_SHIFT = 0.22  # as with a text rise alone (ISO 32000-1, 9.3.7)
 _TOUCHING, _ADJOINING = 0.2, 0.6
 
-_SMALLER = (0.42, 0.9)  # beside a drop cap, the text is smaller still
+# A script's size against its base's. Beside a drop cap, the text is smaller still.
+_SMALLEST, _LARGEST = 0.42, 0.9
 _SAME_SIZE = 1.03
+
+_SAME_BASELINE = 1  # point
 _LONGEST = 40  # clusters, as in a list of citations
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
@@ -39,6 +42,10 @@ class _Piece(NamedTuple):
     end: float
     baseline: float
     size: float
+
+    @property
+    def alphanumerics(self) -> int:
+        return sum(map(str.isalnum, self.text))
 
 
 def find(segments: Segments, lines: Ints, texts: Texts, spaced: Bools, inked: Bools) -> Ints:
@@ -77,7 +84,7 @@ def _styles(pieces: list[_Piece]) -> list[Style]:
     """A script belongs to the text before it, or else, as a footnote's mark does, to that after."""
     lengths: Counter[int] = Counter()
     for piece in pieces:
-        lengths[round(piece.baseline)] += len(piece.rows)
+        lengths[round(piece.baseline)] += piece.alphanumerics
     baseline = lengths.most_common(1)[0][0]
     forwards = list(_against_bases(pieces, baseline))
     backwards = list(_against_bases(reversed(pieces), baseline))[::-1]
@@ -100,26 +107,33 @@ def _against_bases(pieces: Iterable[_Piece], baseline: float) -> Iterator[Style]
 
 
 def _style(piece: _Piece, base: _Piece, neighbour: _Piece, baseline: float) -> Style:
-    """`baseline` is that of most of the phrase."""
+    """`baseline` is that of most of the phrase's letters and digits."""
     scale, rise = piece.size / base.size, (piece.baseline - base.baseline) / base.size
-    left, right = (neighbour, piece) if neighbour.rows[0] < piece.rows[0] else (piece, neighbour)
-    touches = right.start - left.end < _TOUCHING * base.size and not right.text[0].isspace()
     words = len(_WORD.findall(piece.text))
-    if scale < _SMALLER[0] or scale > _SAME_SIZE or len(piece.rows) > _LONGEST or words > 1:
+    if not _SMALLEST < scale < _SAME_SIZE or len(piece.rows) > _LONGEST or words > 1:
         return Style.NONE
-    if not touches and (words or not any(map(str.isalnum, base.text))):
+
+    touches = _touch(piece, neighbour, base.size)
+    if not touches and (words or not piece.alphanumerics or not base.alphanumerics):
         return Style.NONE  # a label beside a large number, or an item beside its bullet
-    if not any(map(str.isalnum, piece.text)) and not touches:
-        return Style.NONE
-    if scale > _SMALLER[1]:
-        is_base_level = abs(base.baseline - baseline) < 1
+
+    is_base_level = abs(base.baseline - baseline) < _SAME_BASELINE
+    if scale > _LARGEST:
         is_figure = touches and is_base_level and _FIGURE.fullmatch(piece.text.strip())
         if not is_figure or abs(rise) < _LEAST_FULL_SIZE_SHIFT:
             return Style.NONE
+
     if rise > MIDDLE * (1 - scale) + _ABOVE_CENTRE:
         return Style.SUPERSCRIPT
-    is_attached = touches or neighbour is not base
-    return Style.SUBSCRIPT if rise < -_LEAST_DROP and is_attached else Style.NONE
+    if rise > -_LEAST_DROP or (neighbour is base and not touches):
+        return Style.NONE
+    # TeX's large brackets hang from their baseline, so that even an exponent lies below it.
+    return Style.SUBSCRIPT if base.alphanumerics or is_base_level else Style.NONE
+
+
+def _touch(one: _Piece, other: _Piece, em: float) -> bool:
+    left, right = (one, other) if one.rows[0] < other.rows[0] else (other, one)
+    return right.start - left.end < _TOUCHING * em and not right.text[0].isspace()
 
 
 def _reads_as_it_is(style: Style, before: str, text: str, after: str) -> bool:
