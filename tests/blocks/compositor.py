@@ -50,6 +50,10 @@ class Compositor:
         self._pages[-1].append(f"BT /{face} {size} Tf {x} {y} Td [{shown}] TJ ET")
         return self
 
+    def draw(self, operators):
+        self._pages[-1].append(operators)
+        return self
+
     def lines(self, lines, x=60, y=None, size=10, face="plain", space=0):
         """They follow the last that were set, unless `y` is given."""
         self.y = y or self.y - space

@@ -1,17 +1,15 @@
 """Superscripts, struck text and watermarks are worked out once, and every output agrees."""
 
-from dataclasses import replace
-
-import numpy as np
 import pytest
 from pikepdf import Dictionary, Name
 
 import detofu
-from detofu import _pipeline
 from detofu._layout.styles import Style, StyledText
 from detofu.values import FindingKind
 from tests.blocks.compositor import SURVEY, Compositor, one_line, width
 from tests.builders import Builder
+from tests.texts import ENGLISH
+from tests.write.readers import pdfium_text, repaired
 
 SHIFTS = {"^": 0.35, "_": -0.12}
 
@@ -83,6 +81,11 @@ def test_text_beside_larger_text_is_no_script(large, size, drop, small):
     assert small in page.open().pages[0].text
 
 
+def test_a_note_mark_may_be_tiny_beside_a_display_figure():
+    page = Compositor().put("25", 60, 700, size=40).put("1", 108, 720).open().pages[0]
+    assert page.text == "25¹\n"
+
+
 def helvetica(operators):
     builder = Builder()
     builder.resources.Font.H = Dictionary(Subtype=Name.Type1, BaseFont=Name.Helvetica)
@@ -93,6 +96,16 @@ def helvetica(operators):
 def test_a_text_rise_alone_makes_a_superscript():
     data = helvetica("(some 10) Tj 4 Ts (6) Tj 0 Ts (5 ways) Tj")
     assert detofu.extract_text(data).strip() == "some 10⁶5 ways"
+
+
+def test_a_repair_writes_ordinary_characters():
+    builder = Builder()
+    font = builder.font("serif", f"{ENGLISH} 0123456789")
+    power = f"{font.string('some 10')} Tj {font.resource} 7 Tf 4 Ts {font.string('6')} Tj"
+    builder.page(builder.show(font, ENGLISH), f"BT {font.resource} 10 Tf 40 300 Td {power} ET")
+    after = repaired(builder.bytes())
+    assert pdfium_text(after).split()[-1] == "106"
+    assert detofu.extract_text(after).split()[-1] == "10⁶"
 
 
 def table(page, cell):
@@ -110,31 +123,14 @@ def test_a_note_mark_is_no_part_of_a_cells_figure():
     assert "| 356<sup>1</sup> |" in page.extract_text(markdown=True)
 
 
-@pytest.fixture
-def flagged(monkeypatch):
-    """Open a page whose marks in the second typeface have a flag, such as `struck`."""
-
-    def open_with(flag, compositor):
-        def survey(*args):
-            found = original(*args)
-            names = [found.fonts[glyph.font].facts.name for glyph in found.glyphs]
-            chosen = np.array(names) == "Courier-Bold"
-            found.pages[:] = [replace(page, **{flag: chosen[page.glyphs]}) for page in found.pages]
-            return found
-
-        original = _pipeline.survey
-        monkeypatch.setattr(_pipeline, "survey", survey)
-        return compositor.open()
-
-    return open_with
-
-
 def amended(source, page=None, x=60, y=700):
-    """Every other piece is in the second typeface."""
+    """Every other piece has a line through it."""
     page = page or Compositor()
     for number, piece in enumerate(source.split("|")):
         if piece:
-            page.put(piece, x, y, face="bold" if number % 2 else "plain")
+            page.put(piece, x, y)
+        if number % 2:
+            page.draw(f"{x} {y + 2.7} {width(piece)} 0.6 re f")
         x += width(piece)
     return page
 
@@ -148,8 +144,8 @@ def amended(source, page=None, x=60, y=700):
         ("火は|禁止。|水は可。", "火は水は可。", "火は<del>禁止。</del>水は可。"),
     ],
 )
-def test_struck_text_is_never_read_as_live(flagged, source, plain, markdown):
-    document = flagged("struck", amended(source))
+def test_struck_text_is_never_read_as_live(source, plain, markdown):
+    document = amended(source).open()
     page, struck = document.pages[0], source.split("|")[1]
     assert page.text == f"{plain}\n"
     assert page.extract_text(layout=True).split() == plain.split()
@@ -161,22 +157,32 @@ def test_struck_text_is_never_read_as_live(flagged, source, plain, markdown):
     assert (finding.kind, finding.examples) == (FindingKind.STRUCK_OUT, (struck,))
 
 
-def test_a_struck_paragraph_is_one_run_in_markdown_and_absent_elsewhere(flagged):
-    page = flagged("struck", Compositor().lines(SURVEY, face="bold")).pages[0]
+def test_a_struck_paragraph_is_one_run_in_markdown_and_absent_elsewhere():
+    compositor = Compositor()
+    for number, line in enumerate(SURVEY):
+        amended(f"|{line}", compositor, y=700 - 13 * number)
+    page = compositor.open().pages[0]
     assert page.extract_text(markdown=True) == f"~~{one_line(SURVEY)}~~\n"
     assert (page.text, page.extract_text(layout=True), page.blocks, page.words) == ("", "", [], [])
 
 
-def test_a_cell_has_only_its_live_figure(flagged):
-    page = amended("|9|6", table(Compositor(), " "), x=240, y=686)
-    page = flagged("struck", page).pages[0]
+def test_struck_lines_join_as_live_ones_do():
+    page = amended("|The survey of the whole outer har-")
+    amended("|bour began at the harbour mouth.", page, y=687)
+    assert (
+        page.markdown() == "~~The survey of the whole outer harbour began at the harbour mouth.~~\n"
+    )
+
+
+def test_a_cell_has_only_its_live_figure():
+    page = amended("|9|6", table(Compositor(), " "), x=240, y=686).open().pages[0]
     assert page.tables[0].rows[1] == ["Upper", "18.4", "6"]
     assert "| 18.4 | ~~9~~6 |" in page.extract_text(markdown=True)
 
 
-def test_a_watermark_is_in_no_line_or_cell(flagged):
-    page = table(Compositor().put("DRAFT", 90, 686, face="bold"), "356")
-    page = flagged("watermark", page).pages[0]
+def test_a_watermark_is_in_no_line_or_cell():
+    stamped = Compositor().draw("q 0.85 g").put("DRAFT", 70, 660, size=60).draw("Q")
+    page = table(stamped, "356").open().pages[0]
     assert page.text.splitlines()[1::4] == ["Upper 18.4 356", "DRAFT"]
     assert page.extract_text(layout=True).splitlines()[-1] == "DRAFT"
     assert page.tables[0].rows[1] == ["Upper", "18.4", "356"]

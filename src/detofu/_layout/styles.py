@@ -72,7 +72,8 @@ class StyledText:
 
     def sub(self, pattern: re.Pattern[str], replacement: str) -> "StyledText":
         """The replacement takes the style of the first character that it replaces."""
-        parts, done = [], 0
+        parts: list[StyledText] = []
+        done = 0
         for found in pattern.finditer(self.text):
             if found[0] != replacement:
                 parts += (

@@ -18,7 +18,7 @@ _ABOVE_CENTRE = 0.08  # small text that is centred on a line is no superscript
 _LEAST_FULL_SIZE_SHIFT = 0.22  # as with a text rise alone (ISO 32000-1, 9.3.7)
 _TOUCHING, _ADJOINING = 0.2, 0.6
 
-# A script's size against its base's. Beside a drop cap, the text is smaller still.
+# A script's size against its base's, unless it is a short figure. A drop cap's line is smaller.
 _SMALLEST, _LARGEST = 0.42, 0.9
 _SAME_SIZE = 1.03
 
@@ -26,7 +26,7 @@ _SAME_BASELINE = 1  # point
 _LONGEST = 40  # clusters, as in a list of citations
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
-_FIGURE = re.compile(r"[-−–+]?\d{1,3}[-−–+]?")
+_FIGURE = re.compile(r"[-−–+(]?\d{1,3}(?:,\d{1,2})*[-−–+)]?")
 _SIGN = re.compile(r"[-−–+]")
 _IN_SCRIPT_FORM = re.compile("[ª²³¹º\u2070-\u209c]")
 _ORDINAL_SUFFIX = re.compile(r"(?i:st|nd|rd|th|ers?|[eè]?res?|[eè]mes?|nde|de|ste)[.,]?")
@@ -110,7 +110,7 @@ def _style(piece: _Piece, base: _Piece, neighbour: _Piece, baseline: float) -> S
     """`baseline` is that of most of the phrase's letters and digits."""
     scale, rise = piece.size / base.size, (piece.baseline - base.baseline) / base.size
     words = len(_WORD.findall(piece.text))
-    if not _SMALLEST < scale < _SAME_SIZE or len(piece.rows) > _LONGEST or words > 1:
+    if scale > _SAME_SIZE or len(piece.rows) > _LONGEST or words > 1:
         return Style.NONE
 
     touches = _touch(piece, neighbour, base.size)
@@ -118,10 +118,13 @@ def _style(piece: _Piece, base: _Piece, neighbour: _Piece, baseline: float) -> S
         return Style.NONE  # a label beside a large number, or an item beside its bullet
 
     is_base_level = abs(base.baseline - baseline) < _SAME_BASELINE
-    if scale > _LARGEST:
-        is_figure = touches and is_base_level and _FIGURE.fullmatch(piece.text.strip())
-        if not is_figure or abs(rise) < _LEAST_FULL_SIZE_SHIFT:
-            return Style.NONE
+    is_figure = touches and _FIGURE.fullmatch(piece.text.strip())
+    if scale < _SMALLEST and not is_figure:
+        return Style.NONE
+    if scale > _LARGEST and not (
+        is_figure and is_base_level and abs(rise) > _LEAST_FULL_SIZE_SHIFT
+    ):
+        return Style.NONE
 
     if rise > MIDDLE * (1 - scale) + _ABOVE_CENTRE:
         return Style.SUPERSCRIPT

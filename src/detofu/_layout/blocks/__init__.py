@@ -29,7 +29,8 @@ class Prose:
     def __init__(self, sheets: list[Sheet], fluency: Fluency) -> None:
         self._sheets = {sheet.page.marks.number: sheet for sheet in sheets}
         lines = [line for sheet in sheets for line in sheet.lines]
-        self._joiner = Joiner("".join(sheet.page.plain() for sheet in sheets), lines, fluency)
+        spelt = (line for s in sheets for line in s.page.spell(np.arange(len(s.page.clusters))))
+        self._joiner = Joiner("\n".join(spelt), lines, fluency)
         self._drafts = _drafts(sheets, usual_size(lines))
         self._sequels = {draft.sequel for drafts in self._drafts.values() for draft in drafts}
 
