@@ -90,12 +90,17 @@ class _Content:
         # PDFium loses the text of a span that holds other marked content, so each keeps to a zone.
         self.zones = np.cumsum([operator in MARKING for _, operator in operators])
 
-    def finer_zones(self, spans: list[_Span]) -> Ints:
-        """Within these spans, each BT, ET, q and Q begins a zone too."""
-        within = np.zeros(len(self.zones), bool)
-        for span in spans:
+    def finer_zones(self, failed: list[_Span], breaks: Ints) -> Ints:
+        """Within the failed spans, a zone begins at each BT, ET, q or Q whose pair holds a break.
+
+        `breaks` are the operators that begin a line.
+        """
+        numbers = np.arange(len(self.zones))
+        stretches = self.zones + np.searchsorted(breaks, numbers, "right")
+        within = np.zeros(len(numbers), bool)
+        for span in failed:
             within[span.first : span.last + 1] = True
-        return self.zones + np.cumsum(within & (self._partners != np.arange(len(within))))
+        return self.zones + np.cumsum(within & (stretches != stretches[self._partners]))
 
     def showing(self, strings: Ints) -> Ints:
         return self._of_pieces[strings - self._first_string]
@@ -146,11 +151,13 @@ def _spans(page: Transcript, rows: Ints, content: _Content) -> list[tuple[int, i
     """Each one's first operator, its last, and its text.
 
     A span must take in the whole of each text object that it reaches out of. Where those hold
-    other lines too, a word gets a span in each text object instead.
+    other lines too, a word gets a span on each side of their edges instead.
     """
     spans = list(_attempts(page, rows, content, content.zones))
     if failed := [span for span in spans if span.text is None]:
-        spans = list(_attempts(page, rows, content, content.finer_zones(failed)))
+        begins_line = np.diff(page.lines[page.owners[rows]], prepend=-1) != 0
+        breaks = content.showing(page.marks.strings[rows[begins_line]])
+        spans = list(_attempts(page, rows, content, content.finer_zones(failed, breaks)))
     placed: list[tuple[int, int, str]] = []
     follows_a_span = False  # an empty one is right only if the one before has its glyphs' text
     for first, last, text in spans:
