@@ -7,7 +7,7 @@ import torch
 
 from detofu._classify.recogniser import FOLDER
 from detofu._decide.language import ngrams
-from training import characters, drawings, languages, measure, sources
+from training import characters, drawings, languages, measure, sources, supplement
 from training.batches import Batches
 from training.distil import distil
 from training.emphasis import emphasis
@@ -25,15 +25,18 @@ def main(work: Path, steps: int) -> None:
     work = work.resolve()
     shapes = characters.shapes(sources.unihan(work))
     weights = emphasis(shapes)
-    drawings.draw_all(work, shapes, weights, workers=torch.get_num_threads())
-    examples = drawings.load(work, shapes)
+    faces = list(sources.faces(work))
+    drawings.draw_all(work, faces, shapes, weights, workers=torch.get_num_threads())
+    examples = drawings.load(work, [face for face in faces if not face.held_out], shapes)
     batches = Batches(examples, shapes, weights)
     encoder, prototypes = fit(batches, shapes, weights, steps, work / "checkpoint.pt")
     export_shapes(prototypes, shapes, examples, weights, FOLDER)
     export_encoder(encoder, batches, FOLDER / "network.onnx")
     quick = distil((FOLDER / "network.onnx").read_bytes(), batches, work / "quick.pt")
     export_encoder(quick, batches, FOLDER / "quick.onnx")
-    measure.report(FOLDER, drawings.load(work, shapes, held_out=True), shapes, weights)
+    held_out = drawings.load(work, [face for face in faces if face.held_out], shapes)
+    measure.report(FOLDER, held_out, shapes, weights)
+    supplement.add(work, FOLDER, workers=torch.get_num_threads())
     languages.build(shapes, work, ngrams.FOLDER)
     rebuild.train(work)
 

@@ -41,6 +41,11 @@ _EXTRAS = (
     "∀∂∃∅∇∈∉∋∏∑−∓∘√∝∞∠∧∨∩∪∫∬∮∴∵∶∽≃≅≈≒≠≡≤≥≦≧≪≫≺≻⊂⊃⊆⊇⊕⊖⊗⊙⊢⊤⊥⋆⌈⌉⌊⌋"
     "■□▪▫▲△▶▷►▸▼▽◀◁◆◇◊○●◦◎◉★☆☎☐☑☒☞☺♀♂♠♣♥♦♪✓✔✗✘✦❖❑❒➔➢➤➡"
 )
+# Blocks whose other characters are never read, but are told from the shapes that they resemble:
+# Latin, Greek and Cyrillic letters, currency, number forms, arrows, operators and enclosed forms.
+_RARE_RANGES = [(0x149, 0x2AF), (0x370, 0x52F), (0x1D00, 0x1D2B), (0x1E00, 0x1FFC),
+                (0x20A0, 0x20BF), (0x2150, 0x22FF), (0x2C60, 0x2C7B), (0x3220, 0x32CB),
+                (0x1F110, 0x1F129)]  # fmt: skip
 _NATIONAL_CODECS = {
     "ja": ("euc_jis_2004", "cp932"),
     "zh-Hans": ("gb2312",),
@@ -99,6 +104,13 @@ def shapes(unihan: Path) -> list[Shape]:
         *(Shape((digit,), "old") for digit in string.digits),
         *(Shape((), script) for script in FOREIGN_SCRIPTS),
     ]
+
+
+def rare_characters() -> list[str]:
+    """Candidates for `supplement`, which leaves out those that already have a shape."""
+    chars = (char for char in _spanned(_RARE_RANGES) if plain(char) == char)
+    kinds = ("Lu", "Ll", "Lo", "Sc", "Sm", "So", "No")
+    return [char for char in chars if unicodedata.category(char) in kinds]
 
 
 def _worth_a_class(char: str) -> bool:

@@ -29,18 +29,23 @@ class Drawings:
     labels: NDArray[np.int64]
 
 
-def draw_all(work: Path, shapes: list[Shape], emphasis: NDArray[np.float32], workers: int) -> None:
+def draw_all(
+    work: Path,
+    faces: list[sources.Face],
+    shapes: list[Shape],
+    emphasis: NDArray[np.float32],
+    workers: int,
+) -> None:
     label_of = {(text, s.form): n for n, s in enumerate(shapes) for text in s.texts or [""]}
     job = partial(
         _draw_face, work=work, folder=_folder(work, shapes), label_of=label_of, emphasis=emphasis
     )
     with ProcessPoolExecutor(workers) as pool:
-        list(pool.map(job, sources.faces(work)))
+        list(pool.map(job, faces))
 
 
-def load(work: Path, shapes: list[Shape], *, held_out: bool = False) -> Drawings:
+def load(work: Path, faces: list[sources.Face], shapes: list[Shape]) -> Drawings:
     folder = _folder(work, shapes)
-    faces = (face for face in sources.faces(work) if face.held_out == held_out)
     paths = dict.fromkeys(_file(folder, face) for face in faces)
     files = [dict(np.load(path)) for path in paths]
     pictures, geometry, labels = (

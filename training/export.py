@@ -37,29 +37,37 @@ def export_shapes(
 ) -> None:
     with torch.no_grad():
         vectors = prototypes(torch.arange(len(shapes)))
-    steps = np.abs(vectors.numpy()).max(axis=1) / 127
-    scales, priors = steps * SHARPNESS, np.log(emphasis / emphasis.sum())
-    whole = np.round(vectors.numpy().T / steps).astype(np.int8, order="C")
+    whole, scales = quantised(vectors.numpy())
+    priors = np.log(emphasis / emphasis.sum())
     np.save(folder / "prototypes.npy", whole)
-    np.save(folder / "measures.npy", np.float32([scales, *_usual_heights(drawings, len(shapes)).T]))
-    np.save(folder / "rivals.npy", _rivals(vectors))
+    np.save(folder / "measures.npy", np.float32([scales, *usual_heights(drawings, len(shapes)).T]))
+    np.save(folder / "rivals.npy", rivals(vectors, vectors))
     (folder / "search.onnx").write_bytes(search.as_onnx(scales, priors).SerializeToString())
 
     plain = [not s.form and [len(text) for text in s.texts] == [1] for s in shapes]
     labels = {
         "odd_level": _ODD_COSINE * SHARPNESS,
+        "trained": len(shapes),
+        "searched": len(shapes),
         "others": [(n, s.form, s.texts) for n, s in enumerate(shapes) if not plain[n]],
         "plain": "".join(s.texts[0] if plain[n] else " " for n, s in enumerate(shapes)),
     }
     (folder / "labels.json").write_text(json.dumps(labels, ensure_ascii=False) + "\n", "utf-8")
 
 
-def _rivals(vectors: Tensor) -> NDArray[np.uint16]:
-    nearest = [(rows @ vectors.T).topk(_RIVALS + 1).indices for rows in vectors.split(256)]
+def quantised(vectors: NDArray[np.floating]) -> tuple[NDArray[np.int8], NDArray[np.floating]]:
+    """A column of 8 bits for each prototype, and the scale that makes its products into fits."""
+    steps = np.abs(vectors).max(axis=1) / 127
+    return np.round(vectors.T / steps).astype(np.int8, order="C"), steps * SHARPNESS
+
+
+def rivals(vectors: Tensor, among: Tensor) -> NDArray[np.uint16]:
+    """For each vector, the nearest rows of `among` other than itself."""
+    nearest = [(rows @ among.T).topk(_RIVALS + 1).indices for rows in vectors.split(256)]
     return torch.cat(nearest)[:, 1:].numpy().astype(np.uint16)
 
 
-def _usual_heights(drawings: Drawings, shape_count: int) -> NDArray[np.floating]:
+def usual_heights(drawings: Drawings, shape_count: int) -> NDArray[np.floating]:
     """The median bottom and top of each shape's ink."""
     counts = np.bincount(drawings.labels, minlength=shape_count)
     middles = (np.cumsum(counts) - (counts + 1) // 2).clip(max=len(drawings.labels) - 1)

@@ -3,7 +3,7 @@
 import numpy as np
 import onnx
 from numpy.typing import NDArray
-from onnx import TensorProto
+from onnx import TensorProto, numpy_helper
 
 from training.graphs import Graph
 from training.network import EMBEDDING
@@ -28,6 +28,14 @@ def as_onnx(scales: NDArray[np.float32], priors: NDArray[np.float32]) -> onnx.Mo
     graph.output(shapes, "shapes", TensorProto.INT64, ["glyphs", _SHORTLIST])
     graph.output(fits, "fits", TensorProto.FLOAT, ["glyphs", _SHORTLIST])
     return graph.model()
+
+
+def priors_of(serialised: bytes) -> NDArray[np.float32]:
+    """The priors that `as_onnx` was given."""
+    model = onnx.load_from_string(serialised)
+    [name] = (node.input[0] for node in model.graph.node if node.op_type == "Gather")
+    [priors] = (tensor for tensor in model.graph.initializer if tensor.name == name)
+    return numpy_helper.to_array(priors)
 
 
 def _highest(graph: Graph, scores: str, count: int) -> tuple[str, str]:

@@ -7,7 +7,7 @@ import tarfile
 import tempfile
 import tomllib
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,11 +23,15 @@ class Face:
     held_out: bool = False
 
 
-def faces(work: Path) -> Iterator[Face]:
+def faces(work: Path, packages: Container[str] | None = None) -> Iterator[Face]:
+    """The faces that `fonts.toml` lists, or only those of some of its packages."""
     listed = tomllib.loads(Path(__file__).with_name("fonts.toml").read_text("utf-8"))
     for registry, fetch in (("debian", debian), ("npm", npm)):
         for entry in listed[registry]:
-            folder, wanted = fetch(entry.pop("package"), work), entry.pop("files", ".")
+            package = entry.pop("package")
+            if packages is not None and package not in packages:
+                continue
+            folder, wanted = fetch(package, work), entry.pop("files", ".")
             del entry["licence"]
             files = sorted(path for path in folder.rglob("*.[ot]t[fc]") if not path.is_symlink())
             for path in {path.stem: path for path in files}.values():  # one format of each

@@ -282,6 +282,9 @@ class Sightings(Protocol):
     def likelihood(self, glyph: int, text: str) -> float | None:
         """How well the drawing fits a text, or None if the recogniser does not know the text."""
 
+    def rare_rival(self, glyph: int) -> Guess | None:
+        """A character that is never among the guesses, if it fits clearly better than they do."""
+
     def best(self, glyph: int) -> Guess | None:
         """Its first guess, which is cheaper to get than all of them."""
 

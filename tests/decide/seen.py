@@ -41,6 +41,9 @@ class Seen:
     def likelihood(self, glyph, text):
         return next((each.likelihood for each in self.guesses(glyph) if each.text == text), -9)
 
+    def rare_rival(self, glyph):
+        return None
+
     def is_mute(self, glyph):
         return False
 

@@ -93,6 +93,9 @@ class Recognition:
         shapes = [shape for variant in drawn_as(text) for shape in self._model.shapes_of(variant)]
         return self._model.likelihood(sight, shapes) if shapes else None
 
+    def rare_rival(self, glyph: int) -> Guess | None:
+        return self._model.rare_rival(self._sights[glyph])
+
     def best(self, glyph: int) -> Guess | None:
         return self._firsts.get(glyph)
 

@@ -21,8 +21,15 @@ _BORROWED = {
     for group in (
         "ɛεє ƐЄ ɩι ɪıiI ʋυ ɣγ ɸφф ɷω ƞη ƩΣ ƂБ ƉĐÐ ƟӨΘ ɵөθ ɜз ʙв ʜн ᴋк ᴍм ᴛт ᴄс ᴏо ᴘр "
         "ӀIl ӏIl әə ӘƏ ӕæ ӔÆ ҫç ҪÇ ԑεє ԚQ ԛq ԜW ԝw ԁd ѡω ѰΨ ѱψ ѳөɵθ ѲӨΘ ѵv ѴV ӡʒ ҮY "
-        "ϲcс ϹCС ϳjј ͿJ ϜF ϷÞ ϸþ ӳý ƁB ƊD ƘK ƳY"
+        "ϲcс ϹCС ϳjј ͿJ ϜF ϷÞ ϸþ ӳý ƁB ƊD ƘK ƳY "
+        # Lisu and Cherokee took many of their letters from Latin type.
+        "ꓐB ꓑP ꓓD ꓔT ꓖG ꓗK ꓙJ ꓚC ꓜZ ꓝF ꓟM ꓠN ꓡL ꓢS ꓣR ꓥΛ ꓦV ꓧH ꓪW ꓫX ꓬY ꓮA ꓯ∀ ꓰE ꓱ∃ ꓲI ꓳO ꓴU "
+        "ᎠD ᎡR ᎢT Ꭵi ᎩY ᎪA ᎫJ ᎬE ᎱΓ ᎳW ᎷM ᎻH ᏀG Ꮒh ᏃZ Ꮞ4 Ꮟb ᏒR ᏔW ᏚS ᏙV ᏞL ᏟC ᏢP ᏦK Ꮷd Ꮾ6 ᏴB"
     ).split()
+}
+# A calligraphic typeface gives a plain letter the hook or curl that marks a phonetic one.
+_FLOURISHED = {
+    group[0]: group[1:] for group in "bɓ cɕ dɗɖ fƒ gɠ hɦ jʝ lɭ mɱ nɲɳ rɽ sʂ tʈ vʋ zʐʑ".split()
 }
 _AS_LATIN = str.maketrans("АЕОУІаеоуі", "AEOYIaeoyi")  # which then takes Latin's accents
 
@@ -57,6 +64,7 @@ def drawn_as(text: str) -> frozenset[str]:
     variants = {text, plain, plain.upper(), plain.lower()}
     if not variants.isdisjoint(_EVERY_ALIKE):
         variants |= {char for group in _ALIKE if not variants.isdisjoint(group) for char in group}
+    variants.update(_FLOURISHED.get(text, ""))
     if not text.isascii():
         variants.update(_in_other_alphabets(text))
     # A foreign script's shape is labelled with the first word of its characters' names.

@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 
 from detofu._classify import runtime
 from detofu._io.cores import in_threads
-from detofu._values import Floats, Ints, Thresholds
+from detofu._values import Floats, Guess, Ints, Thresholds
 from detofu.errors import ModelError
 
 FOLDER = Path(__file__).with_name("model")
 _BATCH = 32
 # A claimed shape must be this likely, and so many nats ahead of the shapes most like it.
 _LEAST_CONFIRMED, _LEAST_LEAD = 7.0, 1.0
+RARE_LEAD = 2.0  # of log likelihood, by which a rare character must beat the first guess
 _REMEMBERED = 20_000  # drawings, across the files of a run
 
 
@@ -41,6 +42,7 @@ class Recogniser:
         labels = json.loads((folder / "labels.json").read_bytes())
         self._plain: str = labels["plain"]
         self._others: dict[int, tuple[str, list[str]]] = {n: (f, t) for n, f, t in labels["others"]}
+        self._first_rare: int = labels["searched"]  # the search never gives the shapes from here on
         self._odd_level: float = labels["odd_level"]
         self.thresholds = Thresholds(**json.loads((folder / "thresholds.json").read_bytes()))
         self._remembered: dict[bytes, Sight] = {}
@@ -69,6 +71,18 @@ class Recogniser:
             return sight.likelihoods[0]
         fits = sight.embedding @ self._prototypes[:, shapes] * self._scales[shapes]
         return float(fits.max()) - self._odd_level
+
+    def rare_rival(self, sight: Sight) -> Guess | None:
+        """The character outside the search that fits clearly better than any in it."""
+        fits = sight.embedding @ self._rare_prototypes - self._odd_level
+        best = int(fits.argmax())
+        leads = fits[best] > sight.likelihoods[0] + RARE_LEAD
+        return Guess(self._plain[self._first_rare + best], float(fits[best])) if leads else None
+
+    @cached_property
+    def _rare_prototypes(self) -> Floats:
+        scaled: Floats = self._prototypes[:, self._first_rare :] * self._scales[self._first_rare :]
+        return scaled
 
     def look(self, pictures: NDArray[np.uint8], geometry: Floats) -> list[Sight]:
         """Each distinct drawing is recognised once, and gives the same Sight wherever it comes."""

@@ -6,7 +6,15 @@ from collections.abc import Callable, Set
 from dataclasses import replace
 from functools import cache
 
-from detofu._decide import absent_fonts, regional_forms, unseen, vni, wingdings
+from detofu._decide import (
+    absent_fonts,
+    doubts,
+    regional_forms,
+    unknown_scripts,
+    unseen,
+    vni,
+    wingdings,
+)
 from detofu._decide.evidence import claims, fluency, slips
 from detofu._decide.evidence.claims import Testimony
 from detofu._decide.language.mixture import hinted
@@ -61,7 +69,10 @@ def decide(
         decided[number] = unseen.kept(text, _TRUSTED)
     if len(decided) < len(glyphs):
         solver = Solver(fonts, glyphs, seen, decided, weights)
-        decided |= solver.decide(testimonies, sequence(), overlaid(), settings.languages)
+        solved = solver.decide(testimonies, sequence(), overlaid(), settings.languages)
+        solved |= unknown_scripts.lookalikes(glyphs, solved, seen, sequence())
+        for number, decision in solved.items():
+            decided[number] = _unless_rare(number, decision, seen, testimonies[number])
     decisions = _at_their_widths([decided[n] for n in range(len(glyphs))], glyphs, seen)
     decisions = regional_forms.localised(decisions, glyphs, sequence, settings)
     return [_final(d, glyph, settings) for d, glyph in zip(decisions, glyphs, strict=True)]
@@ -81,6 +92,21 @@ def _vouched_for(glyph: GlyphUse, testimonies: list[Testimony]) -> Decision | No
         elif said.trust > _TRUSTED and said.belief > _TRUSTED:
             return Decision(spelt_out(said.claim.text), said.belief, Reason.FONT)
     return None
+
+
+def _unless_rare(
+    glyph: int, decision: Decision, seen: Sightings, testimonies: list[Testimony]
+) -> Decision:
+    """A rare character is never read from its shape alone, but its shape bears out a claim."""
+    if (rare := seen.rare_rival(glyph)) is None:
+        return decision
+    claimed = {said.claim.text for said in testimonies}
+    if rare.text in claimed:
+        return Decision(rare.text, _TRUSTED, Reason.FONT)
+    if decision.text == UNREAD or decision.text in claimed:
+        return decision
+    lead = rare.likelihood - seen.guesses(glyph)[0].likelihood
+    return doubts.beside_rare(decision, rare.text, lead)
 
 
 def _at_their_widths(

@@ -32,11 +32,13 @@ _ABOVE_ITS_FONT = 1.0  # how much clearer than its font's usual drawing one is t
 
 _BY_CHANCE = 0.1  # a share of a font's codes
 
-_OUR_SCRIPTS = ("Latn", "Cyrl", "Grek", "Hani", "Hira", "Kana", "Hang")
+_OUR_ALPHABETS = frozenset({"Latn", "Cyrl", "Grek"})
+_OUR_SCRIPTS = (*_OUR_ALPHABETS, "Hani", "Hira", "Kana", "Hang")
 _SHARED_SCRIPTS = ("Zyyy", "Zinh", "Zzzz", "Bopo")
 _FOREIGN_BLOCKS = "\u0530", "\u1cff"  # from Armenian on; their stops and marks count as shared
 # Up to half of another script's letters look like ours. A false map gives itself away by more.
 _MOST_LOOKALIKES, _ENOUGH_LETTERS, _MOST_SCRIPTS = 0.75, 12, 2
+_MOST_LOOKALIKES_IF_UNKNOWN = 0.9  # of a script that the recogniser has never seen
 _ORNATE_STYLES = ("SCRIPT", "FRAKTUR", "BLACK-LETTER", "DOUBLE-STRUCK")
 _HANGING = -0.6  # ems: TeX's large operators and brackets hang from the baseline
 _MIRRORED = str.maketrans("()[]{}<>«»‹›≤≥", ")(][}{><»«›‹≥≤")
@@ -115,7 +117,9 @@ class Agreement:
         clear = is_clear(best, self._seen)
         if _is_foreign(text):
             another_script = not best.text and best.likelihood > self._seen.thresholds.clear
-            return self._shows_foreign_script and not another_script
+            # An unknown script always resembles some known one, so that is no evidence against it.
+            excused = likelihood is None and self._claims_one_unknown_script
+            return self._shows_foreign_script and (excused or not another_script)
         if text.isdecimal() and (text.isascii() or is_ideographic(text[0])):
             # Persian fonts draw their own digits for ours.
             return self._right_to_left and not (clear and best.text.isalnum())
@@ -130,14 +134,31 @@ class Agreement:
         return not clear or (likelihood is None and not best.text.isalnum())
 
     @cached_property
+    def _foreign_claims(self) -> dict[int, str]:
+        return {n: self._claims[n] for n in self._readings if _is_foreign(self._claims[n])}
+
+    @cached_property
+    def _claims_one_unknown_script(self) -> bool:
+        """True text keeps to one script, and glyph ids written as code points cross several."""
+        claims = self._foreign_claims.items()
+        scripts = {script(text[0]) for n, text in claims if self._likelihood(n, text) is None}
+        return len(scripts.difference(_SHARED_SCRIPTS)) == 1
+
+    @cached_property
     def _shows_foreign_script(self) -> bool:
-        """Or are the letters that it claims of other scripts plainly ours?"""
-        foreign = [glyph for glyph in self._readings if _is_foreign(self._claims[glyph])]
-        clear = (self._readings[n] for n in foreign if is_clear(self._readings[n], self._seen))
-        ours = [reading.text for reading in clear if reading.text.isalnum()]
-        if len(ours) < _MOST_LOOKALIKES * len(foreign):
+        """Is it false that the glyphs claimed for other scripts are plainly our own letters?"""
+        foreign = self._foreign_claims
+        ours = [
+            best.text
+            for glyph, text in foreign.items()
+            if is_clear(best := self._readings[glyph], self._seen) and best.text.isalnum()
+            if self._likelihood(glyph, text) != best.likelihood  # as it is for a borrowed letter
+        ]
+        scripts = {script(text[0]) for text in foreign.values()}
+        is_unknown = len(scripts) == 1 and self._claims_one_unknown_script
+        most = _MOST_LOOKALIKES_IF_UNKNOWN if is_unknown else _MOST_LOOKALIKES
+        if len(ours) < most * len(foreign):
             return True
-        scripts = {script(self._claims[glyph][0]) for glyph in foreign}
         too_intricate = all(is_ideographic(text[0]) or script(text[0]) == "Hang" for text in ours)
         few = len(foreign) < _ENOUGH_LETTERS and len(scripts) <= _MOST_SCRIPTS
         return few and not too_intricate
@@ -166,7 +187,8 @@ def _is_ornate(text: str) -> bool:
 
 
 def _may_pass_for(claimed: str, guessed: str) -> bool:
-    """A character that we lack looks like one of its own script, and a symbol like anything."""
+    """A letter that we lack looks like one of a kindred script, and a symbol like anything."""
     if len(claimed) > 1 or not claimed.isalpha() or not guessed.isalnum():
         return True
-    return script(claimed) == script(guessed[0]) or script(claimed) not in _OUR_SCRIPTS
+    own, other = script(claimed), script(guessed[0])
+    return own == other or {own, other} <= _OUR_ALPHABETS or own not in _OUR_SCRIPTS

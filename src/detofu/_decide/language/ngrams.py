@@ -20,6 +20,15 @@ FOLDER = Path(__file__).with_name("model")
 STEP = 0.1  # nats in one unit of a stored cost
 UNSEEN = -17.0  # the log probability, within its kind, of a character that a language lacks
 
+# Members of series that the recogniser was trained on only in part; `training/supplement.py` adds
+# their shapes. The tables lack them, so each sign counts as a rare one that the tables have.
+SERIES_GAPS = (
+    "⓪⓿⁼⁽⁾₊₋₌₍₎⅐⅑⅒⅖⅗⅘⅙⅚‴∭∛∜∄∌≰≱⊈⊉↩⇕⇖⇗⇘⇙☝☟Ѐ"
+    "㊀㊁㊂㊃㊄㊅㊆㊇㊈㊉㊊㊋㊌㊍㊎㊏㊐㈪㈫㈬㈭㈮㈯㈰㋿"
+    "㋤㋦㋧㋨㋪㋫㋮㋯㋰㋱㋲㋳㋴㋵㋶㋷㋸㋹㋻㋼㋽㋾"
+)
+_RARE_SIGN = "⑳"
+
 _SCRIPTS = ("LATIN", "CYRILLIC", "GREEK")
 _CASELESS = ("HIRAGANA", "KATAKANA", "CJK", "HANGUL")
 KINDS = (
@@ -38,6 +47,7 @@ def _symbol(point: int) -> int:
         char = unicodedata.normalize("NFKC", char)[0]
     char = " " if char.isspace() else "0" if "0" <= char <= "9" else char
     char = "s" if char == "ſ" else char
+    char = _RARE_SIGN if char in SERIES_GAPS and not char.isalpha() else char
     return ord(char) | KINDS.index(kind(char)) << _KIND_SHIFT
 
 
