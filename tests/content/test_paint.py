@@ -177,7 +177,7 @@ def test_the_page_is_where_its_two_boxes_overlap():
         ("100 508 22 .6 re f", ""),  # a fraction's bar
         ("50 503 m 300 503 l S", ""),  # a chart's grid
         ("100 502.5 22 .6 re 100 480 .6 23 re f", ""),  # the corner of a frame
-        ("100 499 20 9 re S", ""),
+        (".3 w 100 502.5 22 .6 re S", ""),  # the outline of a dash
         ("110 490 m 110 520 l S", ""),
         ("1 g 100 502.5 22 .6 re f", ""),
     ],

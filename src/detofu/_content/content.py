@@ -282,7 +282,7 @@ def _settings(state: pikepdf.Object) -> list[float]:
         *(objects.number(state.get(key)) for key in (Name.ca, Name.CA, Name.LW)),
         None if blend is None else blend not in (Name.Normal, Name.Compatible),
         None if mask is None else isinstance(mask, Dictionary),
-        None if overprints is None else overprints is True,
+        None if overprints is None else bool(overprints),
     ]
     return [step.UNSET if value is None else max(value, 0) for value in values]
 

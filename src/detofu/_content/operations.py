@@ -178,10 +178,10 @@ def parse(tokens: Tokens, with_segments: bool) -> tuple[Operations, Ints, Ints]:
     parsed = Operations(steps, numbers, subjects)
     if len(ends := np.flatnonzero((steps == CLIP) | (steps == PAINT) & (not with_segments))):
         paths, subpaths = path_boxes.subpaths(tokens, operators, keys[operators])
-        parsed, rows = _with_boxes(
+        parsed, former = _with_boxes(
             parsed, ends, paths[np.searchsorted(operators, places[ends])], subpaths
         )
-        places = places[rows]
+        places = places[former]
     return parsed, places, np.flatnonzero(kinds == _PIECE)
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from detofu._content import boxes, colours
 from detofu._content.paint import Paint
 from detofu._content.visibility import PlacedMarks
-from detofu._values import Bools, Floats, Ints
+from detofu._values import Bools, Floats, Ints, Points
 
 # In ems.
 _MIDDLE, _MIDDLE_OF_A_COLUMN = (0.15, 0.52), (-0.15, 0.15)  # where a rule strikes, off the baseline
@@ -16,7 +16,7 @@ _OVERHANG, _OVERHANG_OF_ONE_LETTER = 0.7, 0.45  # of a rule past its text, at bo
 _LEAST_FILLED = 0.6  # of a rule, by the advances of its text
 _LEAST_CROSSED = 0.8  # of the text, by its rule
 
-_THICKEST_RULE = 8.0  # points
+_THICKEST_RULE, _ROUNDING = 8.0, 0.05  # points
 
 
 def struck(placed: PlacedMarks, shown: Bools) -> Bools:
@@ -25,6 +25,7 @@ def struck(placed: PlacedMarks, shown: Bools) -> Bools:
         return np.zeros(len(shown), bool)
     thicknesses = (paint.boxes[:, 2:] - paint.boxes[:, :2]).min(axis=1)
     is_rule = paint.is_rectangle & (thicknesses < _THICKEST_RULE) & ~colours.alike(paint.colours, 1)
+    is_rule &= thicknesses <= paint.rims + _ROUNDING  # else it is an outline, as of a bold hyphen
     if not is_rule.any() and not len(record.strike_outs):
         return np.zeros(len(shown), bool)
 
@@ -46,10 +47,10 @@ def _ruled_through(placed: PlacedMarks, rows: Ints, middles: Floats, rules: Pain
     """Those of some marks that a rule strikes. A table's or a chart's line reaches further."""
     marks = placed.marks
 
-    def ends(mark: Ints, rule: Ints) -> Floats:
+    def ends(mark: Ints, rule: Ints) -> Points:
         """Two opposite corners of each rule, from the mark's origin and along its line."""
         corners = np.ascontiguousarray(rules.boxes[rule]).view(np.complex64)
-        turned: Floats = corners * placed.directions[mark, None].conjugate()
+        turned: Points = corners * placed.directions[mark, None].conjugate()
         return turned - placed.places[mark, None]
 
     def strikes(row: Ints, rule: Ints) -> Bools:
@@ -92,11 +93,9 @@ def _are_sides(some: Ints, rules: Paint) -> Bools:
     sides = rules.boxes[:, 2:] - rules.boxes[:, :2]
     is_level = sides[:, 0] > sides[:, 1]
     corners = rules.boxes[some].reshape(-1, 2)
-    reach = sides[some].min(axis=1).repeat(2)[:, None]
     crossing = boxes.last_meeting(
-        np.hstack([corners - reach, corners + reach]),
+        np.hstack([corners - _ROUNDING, corners + _ROUNDING]),
         rules.boxes,
         lambda corner, other: is_level[some[corner // 2]] != is_level[other],
     )
-    meets: Bools = (crossing >= 0).reshape(-1, 2).any(axis=1)
-    return meets
+    return (crossing[::2] >= 0) | (crossing[1::2] >= 0)
