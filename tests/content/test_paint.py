@@ -1,5 +1,9 @@
 """What colours, paths and images do to the text: they hide it, strike it out or repeat it."""
 
+import random
+
+import numpy as np
+import pypdfium2 as pdfium
 import pytest
 from pikepdf import Dictionary, Name, Object
 
@@ -85,6 +89,7 @@ def test_text_that_nobody_can_see_is_left_out(content):
         "1 g 2 Tr {shut}",
         "1 g 3 Tr {shut}",
         "1 g /Difference gs {shut}",
+        f"1 g {{shut}} /Difference gs {BOX}",
         f"1 g {BOX} 0 g {{shut}}",
         f"{{shut}} /Half gs {BOX}",
         f"{{shut}} /Multiply gs 1 1 0 rg {BOX}",
@@ -101,6 +106,38 @@ def test_text_that_nobody_can_see_is_left_out(content):
 )
 def test_text_that_is_seen_or_in_doubt_stays(content):
     assert Page().draw(content).words() == ["Shut"]
+
+
+STEPS = [
+    *["1 g", "0 g", "1 0 0 rg", "0 0 0 0 k", "1 G", "0 G", BOX] * 3,
+    *("q", "Q", "25 w", "1 Tr", "2 Tr", "0 Tr", "/Half gs", "/Whole gs", "/Multiply gs"),
+    *("/Difference gs", "/Spot cs 1 sc", "/DeviceRGB cs", "1 1 sc", "0 0 600 800 re B", "f", "S"),
+    *("90 490 100 30 re S", "90 490 15 30 re f", "90 490 100 30 re 95 495 90 20 re f*"),
+    *("90 505 m 190 505 l S", "90 490 m 190 490 l 190 520 l f", "0 0 110 800 re W n"),
+    *("0 0 m 600 0 l 0 620 l W n", "90 490 100 30 re", "1 .1 0 1 0 -10 cm"),
+    f"q 100 0 0 30 90 490 cm {PICTURE} Q",
+]
+
+
+def test_what_is_left_out_makes_no_difference_to_pdfiums_picture():
+    page, choices, count = Page(), random.Random(1), 150
+    for _ in range(count):
+        before, after = (" ".join(choices.choices(STEPS, k=k)) for k in (5, 3))
+        for shown in ("Shut", ""):
+            page.page(before, page.text(shown), after)
+    found = survey(page.pdf, range(1, 2 * count, 2), Limits())
+    emptied = [
+        marks.number - 1 for marks in found.pages if marks.obscured and not len(marks.glyphs)
+    ]
+    assert len(emptied) > count / 10
+    with pdfium.PdfDocument(page.bytes()) as pdf:
+        for index in emptied:
+            one, other = (
+                pdf[at].render(crop=(80, 480, 400, 270)).to_numpy() for at in (index, index + 1)
+            )
+            assert np.abs(one.astype(int) - other).max() < 8, page.pdf.pages[
+                index
+            ].Contents.read_bytes()
 
 
 def test_a_transparent_group_covers_nothing():

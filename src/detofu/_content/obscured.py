@@ -58,15 +58,19 @@ def _sides(of: Floats) -> Floats:
 
 
 def _on_other_paint(placed: PlacedMarks, marks: Ints, paint: Paint, backgrounds: Ints) -> Bools:
-    """Does paint that may have another colour lie between each mark and its background's row?"""
+    """Does paint that may have another colour lie between each mark and its background's row?
+
+    Paint over it counts if it may blend, since white ink and bare paper blend differently (11.4.7).
+    """
     strings, own = placed.strings[marks], placed.boxes[marks]
     rows, inks = placed.record.rows[strings], placed.record.inks.colours[strings]
     hollows = paint.boxes + np.outer(paint.rims, boxes.INWARDS)
 
     def contrasts(mark: Ints, other: Ints) -> Bools:
-        between = (backgrounds[mark] < paint.rows[other]) & (paint.rows[other] < rows[mark])
+        matters = (paint.rows[other] < rows[mark]) | ~paint.is_known[other]
+        matters &= backgrounds[mark] < paint.rows[other]
         same = paint.is_known[other] & colours.alike(inks[mark], paint.colours[other])
-        return between & ~same & ~boxes.inside(own[mark], hollows[other])
+        return matters & ~same & ~boxes.inside(own[mark], hollows[other])
 
     return boxes.last_meeting(own, paint.boxes, contrasts) >= 0
 
