@@ -36,6 +36,8 @@ def line(name, before, outlined, after, draw=None, last=False, degrees=0, keeper
         ("mincho", ("工場へは船で", "運", "")),
         ("hei", ("我们", "调查", "了这个城市")),
         ("batang", ("지난해 수", "출", "은 크게")),
+        ("batang", ("수출은 3,797", "억", " 원으로")),
+        ("hei", ("过去十年里增加了一", "倍", "。")),
         ("serif", ("Only Oslo ", "and", " Lisbon bought less.")),
         ("serif", ("1,096 tons ", "of", " oil")),
         ("serif", ("Sales rose ", "48", " tons")),

@@ -27,7 +27,7 @@ _SQUARE_MISFIT = 0.25
 _SQUARE = 0.85  # the least advance of a Hangul syllable
 
 _SAME_COLOUR = 0.02
-_NEIGHBOURS = 4
+_NEIGHBOURS, _MANY_SQUARES = 12, 0.3  # marks, and a share of them that m and W do not reach
 _FEWEST_SEGMENTS, _MOST_CONTOURS = 10, 80  # of a word
 _MOST_GROUPS, _MOST_WORDS = 2000, 300  # on a page; a map has them without end
 
@@ -90,7 +90,7 @@ class _Lines:
             float(self._ems[nearest]),
             float(self._middles[nearest]),
             (before, after),
-            bool((self._advances[near[rooms.argsort()[:_NEIGHBOURS]]] > _SQUARE).mean() >= 0.5),
+            bool((self._advances[near[rooms.argsort()[:_NEIGHBOURS]]] > _SQUARE).mean() > _MANY_SQUARES),
             marks_before=int(previous + 1 if before < reach else following),
         )
 
