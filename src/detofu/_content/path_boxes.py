@@ -22,6 +22,7 @@ _BEGINS_SUBPATH[list(map(key, (b"m", b"re")))] = True
 _CURVES[list(map(key, (b"v", b"y", b"c")))] = True
 _FILLS[list(map(key, PAINTING[2:]))] = True
 _MOST_PLAIN_SEGMENTS = 9  # of a box with round corners
+_MOST_BOX_SEGMENTS = 5
 _RECTANGULAR = 0.999  # the share of its box that a rectangle fills, allowing for rounding
 
 
@@ -34,7 +35,10 @@ class Subpaths(NamedTuple):
 
 
 def intricate_contours(tokens: Tokens) -> list[int]:
-    """How many segments each filled contour has, if it has as many as most letters do."""
+    """How many segments each filled contour has, if it has as many as most letters do.
+
+    Failing any, the count of the richest fill: an ideograph may be built of plain strokes.
+    """
     if tokens.count(b"c") + tokens.count(b"l") <= _MOST_PLAIN_SEGMENTS:
         return []
     keys = tokens.keys()
@@ -42,8 +46,12 @@ def intricate_contours(tokens: Tokens) -> list[int]:
     ends = np.flatnonzero(_ENDS_PATH[keys])
     stops = np.flatnonzero(_ENDS_PATH[keys] | _BEGINS_SUBPATH[keys])
     counts = np.diff(stops, prepend=-1) - 1
-    is_filled = np.append(_FILLS[keys[ends]], False)[np.searchsorted(ends, stops)]
-    return counts[is_filled & (counts > _MOST_PLAIN_SEGMENTS)].tolist()
+    paths = np.searchsorted(ends, stops)
+    counts *= np.append(_FILLS[keys[ends]], False)[paths]
+    if intricate := counts[counts > _MOST_PLAIN_SEGMENTS].tolist():
+        return intricate
+    in_strokes = int(np.bincount(paths, counts * (counts > _MOST_BOX_SEGMENTS)).max(initial=0))
+    return [in_strokes] if in_strokes > 2 * _MOST_PLAIN_SEGMENTS else []
 
 
 def subpaths(tokens: Tokens, places: Ints, keys: Ints) -> tuple[Ints, Subpaths]:

@@ -90,7 +90,10 @@ class _Lines:
             float(self._ems[nearest]),
             float(self._middles[nearest]),
             (before, after),
-            bool((self._advances[near[rooms.argsort()[:_NEIGHBOURS]]] > _SQUARE).mean() > _MANY_SQUARES),
+            bool(
+                (self._advances[near[rooms.argsort()[:_NEIGHBOURS]]] > _SQUARE).mean()
+                > _MANY_SQUARES
+            ),
             marks_before=int(previous + 1 if before < reach else following),
         )
 
