@@ -88,6 +88,8 @@ class _Composer:
             length = chance.randint(3, 10)
             wide = TableSetter(self.document, self.corpus, chance, style.text_width - 2, length)
             self.document.front = wide.nodes()
+        if style.right_to_left:
+            weights.pop("code", None)  # a paragraph has no direction of its own
         weights["table"] *= chance.choice([0.5, 1, 1, 4])
         if style.genre in ("manual", "report", "book") and chance.random() < 0.2:
             body += self._contents()

@@ -160,6 +160,8 @@ class TableSetter:
         if self.marks_lead and entry.mark and entry.value is not None:
             runs = [runs[1], Run("\xa0"), runs[0]]
         looks = {"align": entry.align, "inset": entry.depth * self.size}
+        if self.style.right_to_left and entry.align == "right":
+            looks["align"] = "left"  # digits line up on the right in any script
         if entry.currency:
             runs, looks = [Run(entry.currency)], {"tail": entry.text}
         elif self.leaders and column == 0 and row.kind in ("data", "total"):
