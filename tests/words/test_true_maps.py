@@ -3,12 +3,15 @@
 import io
 import re
 from dataclasses import replace
+from string import ascii_letters
 
 import pikepdf
 import pytest
 
 import detofu
 from detofu._scripts import script
+from detofu._values import Decision
+from detofu.values import UNREAD
 from tests.builders.documents import saved
 from tests.builders.fonts import Glyph
 from tests.builders.shaping import Mark, ShapingFace, typeset
@@ -36,6 +39,19 @@ def test_a_broken_font_in_another_script_is_reported_and_not_read_as_a_neighbour
     document = detofu.open(printed(name, made_up(name)))
     assert set(map(script, document.extract_text())).isdisjoint({"Taml", "Deva", "Thai"})
     assert "unknown script" in [finding.kind for finding in document.findings]
+
+
+def test_latin_that_unclear_shapes_could_not_refute_is_unread_if_it_is_no_language(monkeypatch):
+    """The glyph recogniser contradicts no claim in a typeface that is very strange to it."""
+
+    def believing(fonts, glyphs, *arguments, **options):
+        return [Decision(glyph.given.text, 1, detofu.Reason.KEPT) for glyph in glyphs]
+
+    monkeypatch.setattr("detofu._pipeline.decide", believing)
+    as_latin = dict(zip(ALPHABETS["noto-modi"][1], ascii_letters, strict=False))
+    pdf = printed("noto-modi", made_up("noto-modi"), mapped=True, lies=as_latin)
+    text = detofu.extract_text(pdf)
+    assert text.count(UNREAD) > 4 * sum(map(str.isalpha, text))
 
 
 def test_a_fluent_reading_overrules_a_map_that_claims_another_script():

@@ -12,7 +12,7 @@ from detofu._decide.words.actual_text import reconciled
 from detofu._decide.words.evidence import Evidence
 from detofu._decide.words.identify import NASTALIQ, identify
 from detofu._decide.words.lexicon import Lexicon
-from detofu._decide.words.plausibility import checked_styles
+from detofu._decide.words.plausibility import checked_styles, posing_as_latin
 from detofu._decide.words.sample import sample
 from detofu._decide.words.syllables import Syllable, syllables
 from detofu._decide.words.verdicts import Verdicts
@@ -60,6 +60,8 @@ class WordReading:
                 self.decisions[glyph] = Decision(UNREAD, 0, Reason.UNKNOWN_SHAPE)
             elif style in self._verdicts:
                 self.decisions[glyph] = self._verdicts[style].decisions.get(glyph, alone)
+        for glyph in posing_as_latin(self._styles, telling, evidence):
+            self.decisions[glyph] = Decision(UNREAD, 0, Reason.UNKNOWN_SHAPE)
         for verdicts in self._verdicts.values():
             for glyph in verdicts.spacers():
                 self.decisions[glyph] = Decision("", 1, Reason.CONTEXT)

@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from detofu._decide.language import costs
 from detofu._decide.status import has_text
 from detofu._decide.words import ctc
 from detofu._decide.words.evidence import Evidence
@@ -25,6 +26,8 @@ from detofu._word_values import WordSight
 _PLAUSIBLE, _FLUENT = NO_LANGUAGE, 0.0
 _UNCERTAINTY_COST = 5.0  # nats, for a label to which the reader gives no probability
 _PRIOR_LETTERS = 30  # the weight of what is expected of a font, before its own words are scored
+_FEWEST_POSING, _MOST_WORDS = 8, 150
+_HIGHEST_COST = 4.0  # nats for each letter of Latin text: prose costs about 2.4, and names 3.2
 # Claims in these scripts are the glyph recogniser's to check, or say nothing of the script.
 _CHECKED_BY_SHAPE = {LATIN, "Grek", "Cyrl", "Hani", "Hira", "Kana", "Hang", "Bopo", "Zyyy", "Zinh"}
 
@@ -74,6 +77,27 @@ def checked_styles(
         for number in groups[group]:
             checked[number] = style
     return checked
+
+
+def posing_as_latin(styles: list[str], telling: set[int], evidence: Evidence) -> set[int]:
+    """The glyphs of a script that we do not read, which were too unclear to refute a Latin claim.
+
+    Neither network sees Latin in their font's words, and its given text is no language.
+    """
+    by_font: dict[int, list[tuple[int, ...]]] = defaultdict(list)
+    for word, style in zip(evidence.words, styles, strict=True):
+        if style not in scripts():
+            by_font[evidence.font(word.glyphs[0])].append(word.glyphs)
+    posing = set()
+    for words in by_font.values():
+        foreign = {glyph for word in words for glyph in word if glyph in telling}
+        texts = {glyph: evidence.decisions[glyph].text for word in words for glyph in word}
+        latin = {glyph for glyph in foreign if texts[glyph].isalpha() and texts[glyph] <= "\xff"}
+        if len(latin) >= max(_FEWEST_POSING, len(texts) / 2):
+            given = ["".join(texts[glyph] for glyph in word) for word in words[:_MOST_WORDS]]
+            if costs.per_letter([given], good_enough=_HIGHEST_COST)[0] > _HIGHEST_COST:
+                posing |= foreign
+    return posing - evidence.trusted
 
 
 def _total(scores: Iterable[_Score]) -> _Score:
