@@ -88,8 +88,13 @@ def _is_clear(glyph: int, seen: Sightings) -> bool:
 
 
 def _closest(glyph: int, seen: Sightings) -> list[Guess]:
-    """The texts of its likeliest shape. A rare letter counts, since phonetic text has many."""
-    guesses = [rare] if (rare := seen.rare_rival(glyph)) else seen.guesses(glyph)
+    """The texts of its likeliest shape.
+
+    A rare small letter counts, since phonetic text has many. A rare capital or sign does not:
+    those are mostly turned letters and plain figures, which many scripts have too.
+    """
+    rare = seen.rare_rival(glyph)
+    guesses = [rare] if rare and rare.text.islower() else seen.guesses(glyph)
     return [guess for guess in guesses if guess.likelihood == guesses[0].likelihood]
 
 
