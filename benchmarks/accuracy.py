@@ -48,13 +48,11 @@ def _report_characters(suite: str, corpus: Path, work: Path) -> None:
 
 def _report_repairs(corpus: Path, work: Path) -> None:
     head = ["", "files", "refused", "look changed", "changed by a second repair"]
-    head += ["new faults in qpdf's check", "phrases that PDFium copies", "size"]
+    head += ["new faults in qpdf's check", "size"]
     counts, rows = ("files", "refused", "look_changed", "changed_again", "new_faults"), []
     for suite, kind in [("stripped", "healthy"), ("broken", "broken"), ("structure", "structure")]:
         t = totals(partial(_repair, suite, work), entries(corpus, kind))["all"]
-        rows.append(
-            [suite, *map(t.__getitem__, counts), _found(t), f"{t['after'] / t['before']:.3f}"]
-        )
+        rows.append([suite, *map(t.__getitem__, counts), f"{t['after'] / t['before']:.3f}"])
     print_table("repair", head, rows)
 
 
@@ -154,7 +152,7 @@ def _repair(suite: str, work: Path, entry: Entry) -> dict[str, int]:
     with tempfile.TemporaryDirectory() as folder:
         repaired = Path(folder, "repaired.pdf")
         repaired.write_bytes(data)
-        return scoring.find_phrases(entry.phrases, scoring.pdfium_text(repaired, password)) | {
+        return {
             "look_changed": not scoring.looks_the_same(given, repaired, password),
             "changed_again": detofu.open(data, password=password).to_bytes() != data,
             "new_faults": _faults(repaired, password) > _faults(given, password),
