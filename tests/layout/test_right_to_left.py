@@ -3,6 +3,8 @@ from bidi.algorithm import get_display
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import detofu
+from tests.builders import Builder
 from tests.builders.typewriter import PITCH, Typewriter
 
 
@@ -93,3 +95,26 @@ def test_what_is_read_lays_out_as_the_page_does(words):
     typed = " ".join(["אם", "כן", "אז", *words, "סוף"])
     (line,) = read(typed)
     assert get_display(line, base_dir="R") == get_display(typed, base_dir="R")
+
+
+def test_kerned_letters_that_are_drawn_leftwards_keep_their_order():
+    typewriter = Typewriter()
+    for letter, x in zip("عربية", (100, 94, 90, 84, 78), strict=True):
+        typewriter.type(letter, x)
+    assert typewriter.lines() == ["عربية"]
+
+
+def test_vowelled_letters_that_are_drawn_leftwards_keep_their_order():
+    builder, word = Builder(), "كَتَبَ"
+    font = builder.font("serif", "nuh'").map(
+        builder.pdf, dict(zip("nuh'", "كتب\u064e", strict=True))
+    )
+    widths = {"n": 400, "u": 400, "h": 400, "'": 0}
+    font.dictionary.DescendantFonts[0].W = [
+        item
+        for char, width in widths.items()
+        for item in (int.from_bytes(font.codes[char]), [width])
+    ]
+    places = zip("n'u'h'", (100, 101, 96, 97, 92, 93), strict=True)
+    builder.page(*(builder.show(font, char, x) for char, x in places))
+    assert detofu.extract_text(builder.bytes(), trust_maps=True) == f"{word}\n\f"

@@ -93,11 +93,27 @@ def of_flow(flow: Flow) -> Segments:
 def run_starts(marks: Segments) -> Ints:
     """Where each run begins. A run's marks are drawn one after another, forwards along one line."""
     before, after = marks[:-1], marks[1:]
-    offset, lengths = before.offset_to(after), marks.lengths / marks.sizes
+    offset = before.offset_to(after)
     joined = before.in_line_with(after, offset) & within(offset.along, RUN_STEP)
-    advancing = (lengths[:-1] > _HAIR) & (lengths[1:] > _HAIR)
-    leftwards = advancing & (offset.along + lengths[1:] < -_MOSTLY * lengths[:-1])
-    return np.flatnonzero(np.r_[True, ~joined | leftwards])
+    starts = np.r_[True, ~joined]
+    letters = np.flatnonzero(marks.lengths > _HAIR * marks.sizes)
+    starts[letters[1:]] |= _steps_leftwards(marks[letters])
+    return np.flatnonzero(starts)
+
+
+def _steps_leftwards(letters: Segments) -> Bools:
+    """Does each lie behind the one before it, as when Arabic is drawn in the order of typing?
+
+    A kerned letter lies partly over the last, as an accent does. The steps beside it tell which.
+    """
+    before, after = letters[:-1], letters[1:]
+    turns = before.directions.conj()
+    heads, tails = (np.diff(letters.heads) * turns).real, (np.diff(letters.tails) * turns).real
+    behind = (np.maximum(heads, tails) < 0) & before.in_line_with(after, before.offset_to(after))
+    clear = behind & (tails < -_MOSTLY * before.lengths)
+    beside_clear = np.r_[False, clear, False]
+    leftwards: Bools = clear | behind & (beside_clear[:-2] | beside_clear[2:])
+    return leftwards
 
 
 def of_runs(marks: Segments, starts: Ints) -> Segments:
