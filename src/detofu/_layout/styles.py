@@ -35,6 +35,7 @@ _FORMS = {
 }
 _SCRIPTS = Style.SUPERSCRIPT | Style.SUBSCRIPT
 _WORD = re.compile(r"[^\W\d_\U0001d400-\U0001d7ff]{2}")  # variables in italics make none
+_VARIANTS = ("<wide>", "<font>")  # full-width digits and italic variables, but not ①
 _BRACKETS = "()[]（）"
 _WHITE_SPACE = re.compile(r"\s+")
 
@@ -135,7 +136,8 @@ def in_script_forms(texts: list[str], style: Style) -> list[str]:
     def form(char: str) -> str:
         if has_word and not char.isdecimal():
             return char
-        basic = unicodedata.normalize("NFKC", char)  # for full-width digits and italic variables
+        is_variant = unicodedata.decomposition(char).startswith(_VARIANTS)
+        basic = unicodedata.normalize("NFKC", char) if is_variant else char
         return chr(forms[ord(basic)]) if len(basic) == 1 and ord(basic) in forms else char
 
     shown = ["".join(map(form, text)) for text in texts]
