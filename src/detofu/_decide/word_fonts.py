@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from detofu._decide.evidence.agreement import hangs
 from detofu._values import FontFacts, GlyphUse, Sightings, Witness
 
 _THEIR_CHARACTERS = re.compile(
@@ -25,7 +26,7 @@ def telling_glyphs(fonts: list[FontFacts], glyphs: list[GlyphUse], seen: Sightin
         given = glyph.given
         if given and given.witness is not Witness.CODE and _THEIR_CHARACTERS.match(given.text):
             claiming.append(number)
-        elif not best.text:
+        elif not best.text and not hangs(number, seen):
             foreign.append(number)
             if best.form in _THEIR_SHAPES:
                 alike.append(number)

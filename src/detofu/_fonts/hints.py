@@ -7,7 +7,7 @@ from collections import defaultdict
 import pikepdf
 from pikepdf import Array, Dictionary, Name, String
 
-from detofu._fonts import code_pages, glyph_ids, probe
+from detofu._fonts import code_pages, glyph_ids, probe, tex_names
 from detofu._fonts.font import Font
 from detofu._pdf import objects
 from detofu._values import Claim, Floats, Witness
@@ -20,8 +20,12 @@ _COLLECTION = re.compile(rb"Adobe(Japan1|GB1|CNS1|Korea1)")  # adjacent in a CFF
 
 def hints(pdf: pikepdf.Pdf, font: Font) -> dict[bytes, list[Claim]]:
     found = defaultdict(list)
+    names = {} if font.composite else _glyph_names(font)
     sources = {
-        Witness.PROGRAM: _from_truetype(font) if font.composite else _from_names(font),
+        Witness.ENCODING: {
+            c: text for c, name in names.items() if (text := tex_names.TEXTS.get(name))
+        },
+        Witness.PROGRAM: _from_truetype(font) if font.composite else _from_names(names),
         Witness.COLLECTION: _from_collection(pdf, font) if font.composite else {},
     }
     for witness, texts in sources.items():
@@ -57,14 +61,22 @@ def hints_without_glyphs(
     return {code: [claim] for code, claim in found.items() if code in untold}
 
 
-def _from_names(font: Font) -> dict[bytes, str]:
+def _glyph_names(font: Font) -> dict[bytes, str]:
+    differences = objects.differences(font.dictionary)
+    names = {code: objects.name_text(name) for code, name in differences.items()}
+    if font.program_key == Name.FontFile2 or font.numbers.keys() <= names.keys():
+        return names
+    is_compact = font.program_key == Name.FontFile3
+    return tex_names.built_in_names(objects.data(font.program), is_compact) | names
+
+
+def _from_names(names: dict[bytes, str]) -> dict[bytes, str]:
     """Names such as f_i, uni3042 and eight.oldstyle, by the Adobe Glyph List's rules."""
-    names = objects.differences(font.dictionary)
     if not names:
         return {}
     from fontTools import agl
 
-    return {code: agl.toUnicode(objects.name_text(name)) for code, name in names.items()}
+    return {code: agl.toUnicode(name) for code, name in names.items()}
 
 
 def _from_truetype(font: Font) -> dict[bytes, str]:

@@ -41,6 +41,9 @@ _MOST_LOOKALIKES, _ENOUGH_LETTERS, _MOST_SCRIPTS = 0.75, 12, 2
 _MOST_LOOKALIKES_IF_UNKNOWN = 0.9  # of a script that the recogniser has never seen
 _ORNATE_STYLES = ("SCRIPT", "FRAKTUR", "BLACK-LETTER", "DOUBLE-STRUCK")
 _HANGING = -0.6  # ems: TeX's large operators and brackets hang from the baseline
+_BELOW_LETTERS, _AT_BASELINE = -0.85, 0.1  # ems
+_STRETCHY = frozenset("()[]{}")
+_BARS = frozenset("Il|ı")
 _MIRRORED = str.maketrans("()[]{}<>«»‹›≤≥", ")(][}{><»«›‹≥≤")
 
 
@@ -123,6 +126,8 @@ class Agreement:
         if text.isdecimal() and (text.isascii() or is_ideographic(text[0])):
             # Persian fonts draw their own digits for ours.
             return self._right_to_left and not (clear and best.text.isalnum())
+        if text in _STRETCHY and self._is_stretched(glyph, text):
+            return True
         if self._witness is not Witness.MAP and text <= "\xff":  # a legacy font's posing
             return False
         if text.isascii():
@@ -132,6 +137,13 @@ class Agreement:
         if text[0].isalpha():
             return likelihood is None and not clear
         return not clear or (likelihood is None and not best.text.isalnum())
+
+    def _is_stretched(self, glyph: int, text: str) -> bool:
+        """A formula's tall bracket hangs, or is built of pieces that each claim to be it."""
+        if hangs(glyph, self._seen):
+            return True
+        has_whole = any(self._claims[n] == best.text == text for n, best in self._readings.items())
+        return has_whole and self._witness is Witness.MAP and self._readings[glyph].text in _BARS
 
     @cached_property
     def _foreign_claims(self) -> dict[int, str]:
@@ -167,6 +179,12 @@ class Agreement:
 def is_clear(reading: Guess, seen: Sightings) -> bool:
     """Is it a clear reading of a character that the recogniser knows?"""
     return is_shapely(reading.text) and reading.likelihood > seen.thresholds.clear
+
+
+def hangs(glyph: int, seen: Sightings) -> bool:
+    """Does it hang from the baseline, further than any letter does?"""
+    bottom, top = seen.geometry[glyph, [1, 3]]
+    return bool(bottom < _BELOW_LETTERS and top < _AT_BASELINE)
 
 
 @cache
