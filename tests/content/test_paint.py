@@ -191,6 +191,14 @@ def test_a_line_that_no_band_has_whole_is_put_together():
     assert page.draw(upper + " " + lower).words() == ["12345"]
 
 
+def test_a_word_that_is_covered_and_drawn_again_under_a_clip_stays_in_its_line():
+    page = Page()
+    line = f"{{shut}} {page.text('12', 200)} {page.text('34', y=300)}"
+    again = f"q .9 g {BOX} 0 g 90 499 100 9 re W n {{shut}} Q"
+    marks = survey(page.draw(f"{line} {again}").pdf, [1], Limits()).pages[0]
+    assert marks.origins.imag.tolist() == [750] * 4 + [500] * 6 + [300] * 2
+
+
 def test_the_hidden_end_of_a_cell_joins_no_figure():
     page = Page()
     long = f"q 90 490 29 30 re W n {page.text('1234567890')} Q"

@@ -13,14 +13,16 @@ _SAME_BASELINE = 0.1  # ems
 _LEAST_SHARED = 0.25  # of the smaller piece; two texts that overlap may share a glyph by chance
 
 
-def joined(placed: PlacedMarks, shown: Bools) -> tuple[Ints, Ints] | None:
+def joined(placed: PlacedMarks, seen: Bools, redrawn: Bools) -> tuple[Ints, Ints] | None:
     """The marks to keep, in their new order, and the mark at whose turn each is now drawn.
 
-    None if no line is in pieces.
+    None if no line is in pieces. Words that are covered and `redrawn` count as pieces, so that
+    their copies return to the rest of their line.
     """
     clips = placed.record.clips
     if clips is None or not changes(clips).any() or not placed.is_cut.any():
         return None
+    shown = seen | redrawn
     originals, places, rows = placed.originals, placed.places, np.arange(len(shown))
     copies = np.flatnonzero((originals != rows) & shown & shown[originals] & ~placed.blank)
     copies = copies[(placed.clips[copies] != placed.clips[originals[copies]]).any(axis=1)]
@@ -42,7 +44,7 @@ def joined(placed: PlacedMarks, shown: Bools) -> tuple[Ints, Ints] | None:
     # Of a glyph's copies, the one in the fullest piece stays.
     split = np.flatnonzero(is_split & shown)
     split = split[np.argsort(-letters[pieces[split]], kind="stable")]
-    kept = shown & ~is_split
+    kept = seen & ~is_split
     kept[split[np.unique(originals[split], return_index=True)[1]]] = True
 
     # A line that is left with one piece keeps that piece's order.

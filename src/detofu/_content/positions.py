@@ -65,12 +65,14 @@ def place(
 
 def _as_seen(placed: PlacedMarks) -> tuple[PageMarks, PageMarks | None]:
     record, hidden = placed.record, visibility.hidden(placed)
-    unseen = obscured(placed, hidden)
+    unseen, redrawn = obscured(placed, hidden), np.zeros_like(hidden)
     if hidden.any() or unseen.any():
         # A word that was cut short is reported too. Text that is covered and drawn again is not.
         cut_short = hidden & ~visibility.whole(hidden, placed.word_starts)
         hidden |= unseen
-        unseen = (unseen | cut_short) & ~placed.with_copies(~hidden)
+        has_copy = placed.with_copies(~hidden)
+        redrawn = visibility.whole(unseen & has_copy, placed.word_starts)
+        unseen = (unseen | cut_short) & ~has_copy
     marks = replace(
         placed.marks,
         struck=struck(placed, ~hidden),
@@ -78,7 +80,7 @@ def _as_seen(placed: PlacedMarks) -> tuple[PageMarks, PageMarks | None]:
         obscured=tuple(placed.marks.glyphs[unseen].tolist()),
     )
     # An /ActualText stands for a stretch of marks, which must keep their order.
-    if not record.replacements and (banded := banding.joined(placed, ~hidden)):
+    if not record.replacements and (banded := banding.joined(placed, ~hidden, redrawn)):
         order, turns = banded
         joined = replace(marks.taken(order), moves=marks.moves[turns])
         return joined, marks.only(hidden) if hidden.any() else None
