@@ -205,3 +205,12 @@ def test_no_style_begins_or_ends_in_white_space():
 
 def test_a_raised_circled_digit_keeps_its_circle():
     assert StyledText.of("①", Style.SUPERSCRIPT).plain() == "①"
+
+
+def test_a_stacked_fraction_is_not_one_number():
+    page, x = Compositor(), 61.2 + width("add ", 10)
+    page.put("add", 60, 700, 10)
+    page.put("1", x, 703.9, 7)
+    page.put("4", x, 696.6, 7)
+    page.put("cup", x + 8.5, 700, 10)
+    assert page.open().pages[0].text == "add ¹₄ cup\n"

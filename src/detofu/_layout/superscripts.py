@@ -17,6 +17,7 @@ _LEAST_DROP = 0.06  # word processors lower a subscript by 0.08
 _ABOVE_CENTRE = 0.08  # small text that is centred on a line is no superscript
 _LEAST_FULL_SIZE_SHIFT = 0.22  # as with a text rise alone (ISO 32000-1, 9.3.7)
 _TOUCHING, _ADJOINING = 0.2, 0.6
+_DIGIT_HEIGHT = 0.7
 
 # A script's size against its base's, unless it is a short figure. A drop cap's line is smaller.
 _SMALLEST, _LARGEST = 0.42, 0.9
@@ -89,12 +90,22 @@ def _styles(pieces: list[_Piece]) -> list[Style]:
     forwards = list(_against_bases(pieces, baseline))
     backwards = list(_against_bases(reversed(pieces), baseline))[::-1]
     texts = ["", *(piece.text for piece in pieces), ""]
+    styles = [one or other for one, other in zip(forwards, backwards, strict=True)]
+    for at, pair in enumerate(pairwise(pieces)):
+        if _is_fraction(*pair):
+            styles[at : at + 2] = Style.SUPERSCRIPT, Style.SUBSCRIPT
     return [
         Style.NONE if _reads_as_it_is(style, *texts[at : at + 3]) else style
-        for at, style in enumerate(
-            one or other for one, other in zip(forwards, backwards, strict=True)
-        )
+        for at, style in enumerate(styles)
     ]
+
+
+def _is_fraction(upper: _Piece, lower: _Piece) -> bool:
+    """A figure that is set over another needs no base to keep it from joining that one."""
+    are_figures = upper.text.strip().isdecimal() and lower.text.strip().isdecimal()
+    overlap = min(upper.end, lower.end) - max(upper.start, lower.start)
+    is_over = upper.baseline - lower.baseline > _DIGIT_HEIGHT * lower.size
+    return are_figures and is_over and overlap > _TOUCHING * lower.size
 
 
 def _against_bases(pieces: Iterable[_Piece], baseline: float) -> Iterator[Style]:
