@@ -13,8 +13,8 @@ import detofu
 from benchmarks import scoring
 from benchmarks.corpus import Entry, entries, prepared, print_table, totals
 from detofu._pdf.to_unicode import cmap
-from detofu._views.verdicts import verdict
-from detofu.api import reading_of
+from detofu._report.verdicts import verdict
+from detofu.api import analysis_of
 
 
 def report(corpus: Path, work: Path) -> None:
@@ -118,7 +118,7 @@ def _swapped_digits(entry: Entry) -> Counter:
     """In each embedded font that has two digits, exchange a pair of them."""
     original, chance, swaps = detofu.open(entry.path), random.Random(entry.path.name), []
     with pikepdf.open(entry.path) as pdf:
-        for index, font in enumerate(reading_of(original).fonts):
+        for index, font in enumerate(analysis_of(original).fonts):
             digits = {
                 g.text: g
                 for g in font.glyphs.values()

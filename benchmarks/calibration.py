@@ -16,7 +16,7 @@ from benchmarks import held_out
 from benchmarks.corpus import print_table
 from benchmarks.evidence import readings
 from benchmarks.scoring import fold
-from detofu._decide.tuning import FITTED, Weights
+from detofu._decide.glyphs.tuning import FITTED, Weights
 
 _FITTING_SEED, _MEASURING_SEED = 0, 2
 _TUNED = ("shape", "frequency", "ideograph_frequency", "context", "font_metrics", "duplicate")
@@ -83,9 +83,9 @@ def _of_sample(weights: list[Weights], sample: held_out.Sample) -> list[list[Ans
     results = []
     with pikepdf.open(io.BytesIO(sample.data)) as pdf:
         for reading in readings(pdf, weights):
-            names = {index: name for name, index in reading.survey.pages[0].fonts.items()}
+            names = {index: name for name, index in reading.parsed.pages[0].fonts.items()}
             answers = []
-            for glyph, decision in zip(reading.survey.glyphs, reading.decisions, strict=True):
+            for glyph, decision in zip(reading.parsed.glyphs, reading.decisions, strict=True):
                 truth = fold(sample.truth[names[glyph.font], int.from_bytes(glyph.code)])
                 shares = [(decision.text, decision.confidence), *decision.runners_up]
                 share = sum(part for text, part in shares if fold(text) == truth)

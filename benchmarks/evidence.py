@@ -11,11 +11,11 @@ import pikepdf
 from benchmarks import scoring
 from benchmarks.corpus import Entry, entries, prepared, print_table, totals
 from detofu import _pipeline
-from detofu._amend import Amendments
-from detofu._classify import Recognition
-from detofu._decide import decide
-from detofu._decide.tuning import FITTED, Weights
-from detofu._pipeline import survey
+from detofu._classify.glyphs import Recognition
+from detofu._decide.corrections import Overrides
+from detofu._decide.glyphs import decide
+from detofu._decide.glyphs.tuning import FITTED, Weights
+from detofu._pipeline import parse
 from detofu._render import draw_glyphs
 from detofu.settings import Limits, Settings
 
@@ -32,18 +32,18 @@ _ABLATIONS = {"nothing": {}} | _OFF
 _ABLATIONS["all of these: shape alone"] = {k: v for off in _OFF.values() for k, v in off.items()}
 
 
-def readings(pdf: pikepdf.Pdf, weights: list[Weights]) -> Iterator[_pipeline.Reading]:
+def readings(pdf: pikepdf.Pdf, weights: list[Weights]) -> Iterator[_pipeline.Analysis]:
     """One for each set of weights. The glyphs are found, drawn and recognised only once."""
-    found, pages = survey(pdf, range(1, len(pdf.pages) + 1), Limits()), []
+    found, pages = parse(pdf, range(1, len(pdf.pages) + 1), Limits()), []
     with mock.patch.multiple(
         _pipeline,
-        survey=lambda *_: found,
+        parsed=lambda *_: found,
         draw_glyphs=_once(draw_glyphs),
         Recognition=_once(Recognition),
     ):
         for each in weights:
             with mock.patch.object(_pipeline, "decide", partial(decide, weights=each)):
-                yield _pipeline.read(pdf, pages, Settings(), Amendments(), Limits())
+                yield _pipeline.read(pdf, pages, Settings(), Overrides(), Limits())
 
 
 def _once(function):
@@ -69,8 +69,8 @@ def _missed(suite: str, work: Path, entry: Entry) -> dict[str, int]:
     truth, unseen, row = scoring.pdfium_text(entry.path), scoring.unseen_text(entry.path), {}
     weights = [replace(FITTED, **off) for off in _ABLATIONS.values()]
     with pikepdf.open(prepared(entry.path, suite, work)) as pdf:
-        for name, reading in zip(_ABLATIONS, readings(pdf, weights), strict=True):
-            text = "\f".join(page.plain() for page in reading.pages)
+        for name, analysis in zip(_ABLATIONS, readings(pdf, weights), strict=True):
+            text = "\f".join(page.plain() for page in analysis.pages)
             score = scoring.compare(truth, text, unseen)
             row |= {name: score["missed"], "chars": score["chars"]}
     return row

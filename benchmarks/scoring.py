@@ -9,7 +9,7 @@ import pikepdf
 import pypdfium2 as pdfium
 from pdfminer.high_level import extract_text
 
-from detofu._pipeline import survey
+from detofu._pipeline import parse
 from detofu.settings import Limits
 
 # Characters that fonts draw alike and that producers map at will. Applied after NFKC.
@@ -37,7 +37,7 @@ def pdfium_text(path: Path, password: str | None = None) -> str:
 def unseen_text(path: Path) -> str:
     """What PDFium gives although no viewer shows it, since it is clipped away or switched off."""
     with pikepdf.open(path) as pdf:
-        found = survey(pdf, range(1, len(pdf.pages) + 1), Limits())
+        found = parse(pdf, range(1, len(pdf.pages) + 1), Limits())
     claims = (found.glyphs[glyph].given for marks in found.hidden for glyph in marks.glyphs)
     return "".join(claim.text for claim in claims if claim)
 

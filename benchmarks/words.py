@@ -10,7 +10,7 @@ import pikepdf
 import detofu
 from benchmarks import scoring, tools
 from benchmarks.corpus import Entry, entries, print_table
-from detofu._views.verdicts import verdict
+from detofu._report.verdicts import verdict
 from detofu.values import DOUBTFUL
 from tests.builders.shaping import ShapingFace, typeset
 from training.words.faces import faces

@@ -1,7 +1,7 @@
 import ast
 import subprocess
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
@@ -10,10 +10,12 @@ import pytest
 import detofu
 
 PACKAGE = Path(detofu.__file__).parent
-STAGES = {"_content", "_fonts", "_render", "_classify", "_decide", "_layout", "_write"}
-STAGES |= {"_outlines"}
-SHARED = {"errors", "settings", "values", "tables", "_values", "_scripts", "_io", "_pdf"}
-SHARED |= {"blocks", "_batches", "_word_values", "_spelling"}
+# A module may import those before it. docs/how-it-works.md gives the same order.
+ORDER = """
+    errors values settings _values _io tables blocks _scripts _language _pdf
+    _content _fonts _render _classify _outlines _lines _decide _text _structure _export
+    _pipeline _repair _report results api ray _cli cli __main__
+""".split()
 NAMED_TUPLES = {"_asdict", "_fields", "_make", "_replace"}  # public, despite their underscores
 
 
@@ -67,9 +69,19 @@ def test_a_circle_is_noticed(imports):
     assert circle([name.split(".") for name in pair.split()] for pair in imports.split(","))
 
 
-def test_a_stage_imports_only_itself_and_what_all_share():
-    of_stages = [(m, home) for m, home in IMPORTS if STAGES & set(m[1:2])]
-    assert [(m, home) for m, home in of_stages if not {m[1], *SHARED} & set(home[1:2])] == []
+def test_a_stage_imports_only_those_before_it():
+    pairs = {(m[1], home[1]) for m, home in IMPORTS if len(m) > 1 and len(home) > 1}
+    assert {(m, home) for m, home in pairs if ORDER.index(home) > ORDER.index(m)} == set()
+
+
+def test_the_pipeline_is_the_only_loose_private_module():
+    assert [path.name for path in PACKAGE.glob("_[!_]*.py")] == ["_pipeline.py"]
+
+
+def test_a_class_name_means_one_thing():
+    nodes = (node for tree in MODULES.values() for node in ast.walk(tree))
+    names = Counter(node.name.lstrip("_") for node in nodes if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def is_private(name):

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 import torch
 
-from detofu._classify.recogniser import FOLDER
-from detofu._decide.language import ngrams
+from detofu._classify.glyphs.classifier import FOLDER
+from detofu._language import ngrams
 from training import characters, drawings, languages, measure, sources, supplement
 from training.batches import Batches
 from training.distil import distil

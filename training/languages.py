@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from detofu._decide.language import ngrams
+from detofu._language import ngrams
 from training import sources, texts
 from training.characters import Shape, is_han, repertoire
 

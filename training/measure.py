@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from detofu._classify.recogniser import Recogniser
-from detofu._scripts import script
+from detofu._classify.glyphs.classifier import Recogniser
+from detofu._scripts.properties import script
 from training.characters import Shape
 from training.drawings import Drawings
 
@@ -24,15 +24,17 @@ def report(
     chances = np.float64(emphasis[labels]) / np.bincount(labels)[labels]
     drawn = np.random.default_rng(0).choice(len(labels), _SAMPLE, p=chances / chances.sum())
     pictures, geometry, labels = held_out.pictures[drawn], held_out.geometry[drawn], labels[drawn]
-    sights = model.look(pictures, geometry)
-    right = np.array([sight.shapes[0] for sight in sights]) == labels
+    predictions = model.look(pictures, geometry)
+    right = np.array([prediction.shapes[0] for prediction in predictions]) == labels
     confirmed = np.isin(range(_SAMPLE), list(model.confirm(pictures, geometry, labels)))
     groups = np.array([_group(shapes[label]) for label in labels])
     for name in [*sorted(set(groups)), "all"]:
         of = (groups == name) | (name == "all")
         print(f"{name}: {1 - right[of].mean():.2%} misread, {confirmed[of].mean():.0%} confirmed")
 
-    lies = np.array([_likeliest_lie(sight.shapes, sight.likelihoods) for sight in sights])
+    lies = np.array(
+        [_likeliest_lie(prediction.shapes, prediction.likelihoods) for prediction in predictions]
+    )
     passed = model.confirm(pictures, geometry, lies)
     print(f"the likeliest plainly false claim: {len(passed) / _SAMPLE:.3%} confirmed")
 

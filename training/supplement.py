@@ -18,9 +18,9 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from detofu._classify.lookalikes import drawn_as
-from detofu._classify.recogniser import FOLDER, RARE_LEAD, Recogniser
-from detofu._decide.language.ngrams import SERIES_GAPS
+from detofu._classify.glyphs.classifier import FOLDER, RARE_LEAD, Recogniser
+from detofu._classify.glyphs.lookalikes import drawn_as
+from detofu._language.ngrams import SERIES_GAPS
 from training import characters, drawings, search, sources
 from training.characters import Shape
 from training.export import quantised, rivals, usual_heights
@@ -99,10 +99,10 @@ def _embed(
     odd_level: float,
 ) -> Examples:
     rows = (drawn.labels < trained_count) | np.isin(drawn.labels, new_shapes)
-    sights, labels = model.look(drawn.pictures[rows], drawn.geometry[rows]), drawn.labels[rows]
+    predictions, labels = model.look(drawn.pictures[rows], drawn.geometry[rows]), drawn.labels[rows]
     return Examples(
-        torch.from_numpy(np.array([sight.embedding for sight in sights])),
-        torch.tensor([sight.likelihoods for sight in sights]) + odd_level,
+        torch.from_numpy(np.array([prediction.embedding for prediction in predictions])),
+        torch.tensor([prediction.likelihoods for prediction in predictions]) + odd_level,
         torch.from_numpy(np.where(labels < trained_count, -1, np.searchsorted(new_shapes, labels))),
     )
 

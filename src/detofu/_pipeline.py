@@ -8,36 +8,36 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pikepdf
 
-from detofu._amend import Amendments
-from detofu._classify import Recognition, resized
+from detofu._classify.glyphs import Recognition, resized
 from detofu._content import appearances, place, record_pages, with_widgets
 from detofu._content.content import Document
 from detofu._content.record import Record
-from detofu._decide import decide, garbage_layers, taken_on_trust
-from detofu._decide.word_fonts import telling_glyphs
+from detofu._decide.complex_scripts import complex_script_glyphs
+from detofu._decide.corrections import Overrides
+from detofu._decide.decided_fonts import DecidedFont
+from detofu._decide.glyphs import decide, garbage_layers, taken_on_trust
 from detofu._fonts import FontTable, describe_fonts
-from detofu._layout import PageText, Spellings, arrange, overlaid, reading_sequence
-from detofu._pdf.handles import Survey
+from detofu._pdf.handles import ParsedDocument
 from detofu._pdf.streams import bounded_streams
-from detofu._read_fonts import ReadFont
 from detofu._render import draw_glyphs
 from detofu._render.glyph_cells import draw
+from detofu._text import PageText, Spellings, arrange, overlaid, reading_sequence
 from detofu._values import Decision, Ints, Notice
 from detofu.settings import Limits, Settings
 
 if TYPE_CHECKING:
-    from detofu._layout.tables import PageTable
+    from detofu._structure.tables import PageTable
 
 
 @dataclass(frozen=True)
-class Reading:
+class Analysis:
     pdf: pikepdf.Pdf  # the survey's objects live only as long as it does
-    survey: Survey
+    parsed: ParsedDocument
     decisions: list[Decision]  # for each glyph
     pages: list[PageText]
     notices: list[Notice]
     settings: Settings
-    amendments: Amendments
+    overrides: Overrides
     limits: Limits
     _tables: "dict[int, list[PageTable]]" = field(default_factory=dict)
 
@@ -45,7 +45,7 @@ class Reading:
         """Plain text needs neither the page's paths nor this code, so both wait until now."""
         from detofu._content.paths import painted_paths
         from detofu._content.rules import ruling
-        from detofu._layout.tables import find_tables
+        from detofu._structure.tables import find_tables
 
         number = page.marks.number
         if number not in self._tables:
@@ -59,13 +59,13 @@ class Reading:
         return Document(self.pdf, FontTable(self.pdf, self.limits.glyphs), self.limits)
 
     @cached_property
-    def fonts(self) -> list[ReadFont]:
-        indices = range(len(self.survey.fonts))
-        return [ReadFont(n, self.pdf, self.survey, self.decisions, self.counts) for n in indices]
+    def fonts(self) -> list[DecidedFont]:
+        indices = range(len(self.parsed.fonts))
+        return [DecidedFont(n, self.pdf, self.parsed, self.decisions, self.counts) for n in indices]
 
     @cached_property
     def sequence(self) -> Ints:
-        return reading_sequence(self.survey.pages, [page.flow for page in self.pages])
+        return reading_sequence(self.parsed.pages, [page.flow for page in self.pages])
 
     @cached_property
     def counts(self) -> list[int]:
@@ -78,18 +78,18 @@ def read(
     pdf: pikepdf.Pdf,
     page_numbers: Iterable[int],
     settings: Settings,
-    amendments: Amendments,
+    overrides: Overrides,
     limits: Limits,
-) -> Reading:
+) -> Analysis:
     with bounded_streams(limits):
-        found = survey(pdf, page_numbers, limits)
+        found = parse(pdf, page_numbers, limits)
     drawings = draw_glyphs(found.fonts, found.glyphs, ~taken_on_trust(found.glyphs, settings))
     seen = Recognition(drawings, found)
     found, resized_drawings = resized(found, drawings, seen.geometry)
     flows = arrange(found.pages)
-    facts = [font.facts for font in found.fonts]
+    info = [font.info for font in found.fonts]
     decisions = decide(
-        facts,
+        info,
         found.glyphs,
         seen,
         lambda: reading_sequence(found.pages + found.hidden, flows + arrange(found.hidden)),
@@ -97,12 +97,12 @@ def read(
         overlaid=lambda: overlaid(found.pages, flows, seen.geometry[:, 3]),
     )
     words = None
-    if telling := telling_glyphs(facts, found.glyphs, seen):
-        from detofu._word_pipeline import read_words
+    if telling := complex_script_glyphs(info, found.glyphs, seen):
+        from detofu._decide.words.pipeline import read_words
 
         words = read_words(found, flows, resized_drawings, seen, decisions, set(telling), settings)
         decisions = words.decisions
-    decisions, notices = amendments.apply(found, drawings, decisions)
+    decisions, notices = overrides.apply(found, drawings, decisions)
     notices += found.notices
     marked, spans = words.spans(decisions) if words else (found.pages, [[] for _ in flows])
     spellings = Spellings(found.glyphs, decisions, resized_drawings.ink_middles)
@@ -111,10 +111,10 @@ def read(
         for marks, flow, own in zip(marked, flows, spans, strict=True)
     ]
     notices += garbage_layers(found.pages, found.glyphs, decisions, lambda at: pages[at].plain())
-    return Reading(pdf, found, decisions, pages, notices, settings, amendments, limits)
+    return Analysis(pdf, found, decisions, pages, notices, settings, overrides, limits)
 
 
-def survey(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> Survey:
+def parse(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> ParsedDocument:
     """The pages say which codes the fonts must describe, and the fonts how far each advances."""
     table = FontTable(pdf, limits.glyphs)
     records = record_pages(pdf, page_numbers, table, limits)
@@ -130,20 +130,28 @@ def survey(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> Sur
     for page in pages:
         for index in np.flatnonzero(np.bincount(owners[page.glyphs])).tolist():
             fonts[index].pages.append(page.number)
-    found = Survey(fonts, glyphs, pages, [hidden for _, hidden in placed if hidden])
+    found = ParsedDocument(fonts, glyphs, pages, [hidden for _, hidden in placed if hidden])
     if any(page.contours for page in pages):
         found = _with_outlines(pdf, found, records, table, limits)
     return with_widgets(found, widgets, *for_fields) if any(widgets) else found
 
 
 def _with_outlines(
-    pdf: pikepdf.Pdf, found: Survey, records: dict[int, Record], table: FontTable, limits: Limits
-) -> Survey:
+    pdf: pikepdf.Pdf,
+    found: ParsedDocument,
+    records: dict[int, Record],
+    table: FontTable,
+    limits: Limits,
+) -> ParsedDocument:
     """Most files have no text in outlines, and start sooner without this code."""
-    from detofu._classify.glances import glances
+    from detofu._classify.glyphs.unscaled import unscaled_predictions
     from detofu._content.fills import Fills
-    from detofu._outlines import Eyes, with_outlines
+    from detofu._outlines import GlyphClassifier, with_outlines
 
     return with_outlines(
-        pdf, found, Fills(pdf, records, table, limits), Eyes(draw, glances), limits
+        pdf,
+        found,
+        Fills(pdf, records, table, limits),
+        GlyphClassifier(draw, unscaled_predictions),
+        limits,
     )

@@ -11,23 +11,24 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 import pikepdf
 import pypdfium2
 
-from detofu import _findings, _pipeline
-from detofu._amend import Amendments, corrections_file, references
-from detofu._decide import hinted
+from detofu import _pipeline
+from detofu._decide.corrections import Overrides, corrections_file, references
+from detofu._decide.glyphs import hinted
 from detofu._io import files
 from detofu._io.limits import PastLimitError
 from detofu._io.source import Original, Source
-from detofu._pdf.host import sheltered, sheltering
+from detofu._pdf.host import fork_guard, fork_guarded
 from detofu._pdf.object_table import Objects
 from detofu._pdf.opening import open_pdf
 from detofu._pdf.streams import bounded_streams
+from detofu._report import findings
 from detofu.errors import InputError, LimitError, UsageError
 from detofu.results import Font, Page, wants_prose
 from detofu.settings import MIN_CONFIDENCE, Limits, Settings
 from detofu.values import Finding
 
 if TYPE_CHECKING:
-    from detofu._layout.blocks import Prose
+    from detofu._structure.blocks import BlockLayout
 
 _log = logging.getLogger("detofu")
 _Path = str | os.PathLike[str]
@@ -44,7 +45,7 @@ class _Options(TypedDict, total=False):
     limits: Limits
 
 
-@sheltering
+@fork_guarded
 class Document:
     """A PDF whose text has been read. Get one from `detofu.open`."""
 
@@ -55,29 +56,29 @@ class Document:
     warnings: list[str]
     """A sentence for each finding."""
 
-    @sheltered()
+    @fork_guard()
     def __init__(
         self,
         original: Original,
         password: str | None,
         pages: Iterable[int] | None,
         settings: Settings,
-        amendments: Amendments,
+        overrides: Overrides,
         limits: Limits,
     ) -> None:
         self._original, self._password, self._limits = original, password, limits
         with self._naming_faults():
             self._pdf = open_pdf(original, password, limits)
         self._read = partial(
-            _pipeline.read, self._pdf, settings=settings, amendments=amendments, limits=limits
+            _pipeline.read, self._pdf, settings=settings, overrides=overrides, limits=limits
         )
         with self._naming_faults():
-            self._reading = reading = self._read(self._page_numbers(pages))
-            self.findings = _findings.findings(reading)
-        self.fonts = [Font(font) for font in reading.fonts]
-        self._prose = prose = cache(partial(_read_prose, reading, original.name))
+            self._analysis = analysis = self._read(self._page_numbers(pages))
+            self.findings = findings.findings(analysis)
+        self.fonts = [Font(font) for font in analysis.fonts]
+        self._prose = prose = cache(partial(_read_prose, analysis, original.name))
         self.pages = [
-            Page(reading, page, self.fonts, original.name, prose) for page in reading.pages
+            Page(analysis, page, self.fonts, original.name, prose) for page in analysis.pages
         ]
         self.warnings = [finding.message for finding in self.findings]
 
@@ -119,14 +120,14 @@ class Document:
 
     def to_bytes(self, *, invalidate_signatures: bool = False) -> bytes:
         """The whole PDF, repaired. One that needs no repair comes back byte for byte."""
-        from detofu._repair import repaired  # plain text needs none of it
+        from detofu._repair.plan import repaired  # plain text needs none of it
 
         with self._naming_faults():
-            reading = self._reading
+            analysis = self._analysis
             if len(self.pages) < len(self._pdf.pages):  # the other pages share these fonts
-                reading = self._read(self._page_numbers(None))
+                analysis = self._read(self._page_numbers(None))
             with bounded_streams(self._limits):
-                return repaired(reading, self._original, self._password, invalidate_signatures)
+                return repaired(analysis, self._original, self._password, invalidate_signatures)
 
     def save(
         self, target: _Path, *, overwrite: bool = False, invalidate_signatures: bool = False
@@ -160,15 +161,15 @@ class Document:
             raise LimitError(f"{name}: {error}") from None
 
 
-def _read_prose(reading: _pipeline.Reading, file: str) -> "Prose":
-    from detofu._prose import read_prose  # plain text needs none of it
+def _read_prose(analysis: _pipeline.Analysis, file: str) -> "BlockLayout":
+    from detofu._structure.document import read_prose  # plain text needs none of it
 
-    return read_prose(reading, file)
+    return read_prose(analysis, file)
 
 
-def reading_of(document: Document) -> _pipeline.Reading:
+def analysis_of(document: Document) -> _pipeline.Analysis:
     """For the command's views, which show more than the library does. It is not public."""
-    return document._reading
+    return document._analysis
 
 
 def open(  # noqa: A001
@@ -199,13 +200,13 @@ def open(  # noqa: A001
         raise UsageError(f"the minimum confidence must be from 0 to 1, not {min_confidence}")
     tags = languages.split(",") if isinstance(languages, str) else languages
     entries = tuple(entry for path in _paths(corrections) for entry in corrections_file.load(path))
-    with sheltered():
+    with fork_guard():
         settings = Settings(hinted(tags), trust_maps, min_confidence)
         faces = tuple(
             face for folder in _paths(reference_fonts) for face in references.load(folder)
         )
-    amendments = Amendments(entries, faces)
-    return Document(Original.read(source, limits), password, pages, settings, amendments, limits)
+    overrides = Overrides(entries, faces)
+    return Document(Original.read(source, limits), password, pages, settings, overrides, limits)
 
 
 def _paths(given: _Path | Iterable[_Path]) -> Iterable[_Path]:
@@ -241,7 +242,7 @@ def repair(
     """Write a copy that looks the same and has true text. The other options are `open`'s."""
     document = open(source, **options)
     document.save(target, overwrite=overwrite, invalidate_signatures=invalidate_signatures)
-    _log_warnings(document, _findings.repair_findings(document._reading))
+    _log_warnings(document, findings.repair_findings(document._analysis))
 
 
 def _log_warnings(document: Document, more: Iterable[Finding] = ()) -> None:

@@ -9,14 +9,14 @@ import numpy as np
 import pikepdf
 
 from detofu._content import listing
-from detofu._findings.scans import is_bare_scan, is_stamped_scan
+from detofu._decide.decided_fonts import DecidedFont, DecidedGlyph
 from detofu._io.limits import PastLimitError
-from detofu._layout import PageText
-from detofu._layout.strings import Strings
 from detofu._pdf import objects
-from detofu._pdf.host import sheltering
-from detofu._pipeline import Reading
-from detofu._read_fonts import ReadFont, ReadGlyph
+from detofu._pdf.host import fork_guarded
+from detofu._pipeline import Analysis
+from detofu._report.findings.scans import is_bare_scan, is_stamped_scan
+from detofu._text import PageText
+from detofu._text.strings import Strings
 from detofu.blocks import Block
 from detofu.errors import LimitError, UsageError
 from detofu.tables import Table
@@ -25,7 +25,7 @@ from detofu.values import FindingKind, FontStatus, Reason
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from detofu._layout.blocks import Prose
+    from detofu._structure.blocks import BlockLayout
 
 
 def wants_prose(layout: bool, paragraphs: bool, markdown: bool) -> bool:
@@ -34,11 +34,11 @@ def wants_prose(layout: bool, paragraphs: bool, markdown: bool) -> bool:
     return paragraphs or markdown
 
 
-@sheltering
+@fork_guarded
 class Glyph:
     """One code of one font, and what it was read as."""
 
-    def __init__(self, font: "Font", read: ReadGlyph) -> None:
+    def __init__(self, font: "Font", read: DecidedGlyph) -> None:
         self._read = read
         self.font: Font = font
         self.code: int = read.code
@@ -74,11 +74,11 @@ class Glyph:
         return self.svg()
 
 
-@sheltering
+@fork_guarded
 class Font:
     """A font that the pages show. Two fonts of one file may have the same name."""
 
-    def __init__(self, read: ReadFont) -> None:
+    def __init__(self, read: DecidedFont) -> None:
         self._read = read
         self.name: str = read.name
         self.kind: str = read.kind
@@ -122,7 +122,7 @@ class Font:
         return self.glyphs[code].text if code in self.glyphs else None
 
     def _repr_png_(self) -> bytes:
-        from detofu._sheet import sheet  # it loads Pillow
+        from detofu._report.glyph_sheet import sheet  # it loads Pillow
 
         return sheet([self._read])
 
@@ -155,17 +155,17 @@ class Word:
     """The lowest of its characters'."""
 
 
-@sheltering
+@fork_guarded
 class Page:
     def __init__(
         self,
-        reading: Reading,
+        analysis: Analysis,
         page: PageText,
         fonts: list[Font],
         file: str,
-        prose: "Callable[[], Prose]",
+        prose: "Callable[[], BlockLayout]",
     ) -> None:
-        self._reading, self._page, self._fonts, self._file = reading, page, fonts, file
+        self._analysis, self._page, self._fonts, self._file = analysis, page, fonts, file
         self._prose = prose
         self.number: int = page.marks.number
         """Its place in the file, from 1."""
@@ -199,7 +199,7 @@ class Page:
     @cached_property
     def chars(self) -> list[Char]:
         """In reading order. Spaces and newlines that only stand for gaps are not among them."""
-        page, uses = self._page, self._reading.survey.glyphs
+        page, uses = self._page, self._analysis.parsed.glyphs
         shown = (uses[number] for number in page.glyphs.tolist())
         glyphs = (self._fonts[use.font].glyphs[int.from_bytes(use.code)] for use in shown)
         clusters, boxes = page.clusters, map(tuple, page.boxes.tolist())
@@ -214,7 +214,7 @@ class Page:
     def tables(self) -> list[Table]:
         """From the top down. They are looked for when they are first asked for."""
         try:
-            return [found.table for found in self._reading.tables(self._page)]
+            return [found.table for found in self._analysis.tables(self._page)]
         except PastLimitError as error:
             raise LimitError(f"{self._file}: {error}") from None
 
@@ -230,9 +230,9 @@ class Page:
     def confidence(self) -> float:
         """The share of its characters that are likely to be right. It is 0 where OCR is needed."""
         page = self._page
-        if page.marks.damaged or is_bare_scan(page) or is_stamped_scan(page, self._reading):
+        if page.marks.damaged or is_bare_scan(page) or is_stamped_scan(page, self._analysis):
             return 0.0
-        notices = self._reading.notices
+        notices = self._analysis.notices
         if any(
             each.kind is FindingKind.FALSE_OCR and self.number in each.pages for each in notices
         ):
@@ -248,12 +248,12 @@ class Page:
     @property
     def raw_content(self) -> bytes:
         """Its content streams, decoded and joined."""
-        page = self._reading.pdf.pages[self.number - 1].obj
+        page = self._analysis.pdf.pages[self.number - 1].obj
         return b"\n".join(map(objects.data, objects.contents(page)))
 
     @property
     def annotated_content(self) -> str:
         """An operator to a line, with the true text beside each string. Forms are indented."""
-        reading = self._reading
-        page = reading.pdf.pages[self.number - 1].obj
-        return listing.annotated(page, reading.survey, Strings(self._page).spell)
+        analysis = self._analysis
+        page = analysis.pdf.pages[self.number - 1].obj
+        return listing.annotated(page, analysis.parsed, Strings(self._page).spell)

@@ -9,7 +9,7 @@ import pytest
 from fontTools.ttLib import TTFont
 
 import detofu
-from detofu._classify.recogniser import FOLDER, Recogniser, recogniser
+from detofu._classify.glyphs.classifier import FOLDER, Recogniser, recogniser
 from detofu._render import font_file, glyph_cells
 from detofu.errors import ModelError
 from tests.builders import broken, healthy
@@ -60,10 +60,10 @@ def test_most_of_a_true_map_is_spared_the_full_network(face, text, looks):
 def test_the_search_finds_what_comparing_with_every_shape_would():
     model = recogniser()
     vectors = np.load(FOLDER / "prototypes.npy") * np.load(FOLDER / "measures.npy")[0]
-    for sight in model.look(*drawings("mincho", JAPANESE.replace("\n", "")[:20])):
-        fits = sight.embedding @ vectors
-        assert fits.argmax() in sight.shapes
-        assert np.ptp(fits[sight.shapes] - sight.likelihoods) < 0.5
+    for prediction in model.look(*drawings("mincho", JAPANESE.replace("\n", "")[:20])):
+        fits = prediction.embedding @ vectors
+        assert fits.argmax() in prediction.shapes
+        assert np.ptp(fits[prediction.shapes] - prediction.likelihoods) < 0.5
 
 
 def test_a_drawing_looks_the_same_in_any_batch():

@@ -7,14 +7,14 @@ import pytest
 from pikepdf import Dictionary, Name
 
 import detofu
-from detofu._pipeline import survey
+from detofu._pipeline import parse
 from detofu.settings import Limits
 from tests.builders import Builder
 from tests.texts import ENGLISH
 
 
 def spans(builder, page=1):
-    marks = survey(builder.pdf, [page], Limits()).pages[0]
+    marks = parse(builder.pdf, [page], Limits()).pages[0]
     return [(span.start, span.end, span.text) for span in marks.replacements]
 
 

@@ -6,7 +6,7 @@ from pikepdf import Array, Dictionary, Name, String
 
 import detofu
 from tests.builders import Builder
-from tests.write.test_repair import contents
+from tests.repair.test_repair import contents
 
 RADIO, COMBO, MULTILINE, PASSWORD = 1 << 15, 1 << 17, 1 << 12, 1 << 13
 LETTERS = "Name Town Yes No Tea Milk Item Plan Cost Fuel Rope Old 0123456789:"

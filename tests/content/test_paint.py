@@ -8,7 +8,7 @@ import pytest
 from pikepdf import Dictionary, Name, Object
 
 import detofu
-from detofu._pipeline import survey
+from detofu._pipeline import parse
 from detofu.settings import Limits
 from tests.builders import Builder
 from tests.builders.fonts import face
@@ -46,7 +46,7 @@ class Page(Builder):
         return detofu.extract_text(self.bytes()).split()[1:]
 
     def flagged(self, column):
-        found = survey(self.pdf, [1], Limits())
+        found = parse(self.pdf, [1], Limits())
         marks = found.pages[0]
         return "".join(found.glyphs[n].given.text for n in marks.glyphs[getattr(marks, column)])
 
@@ -125,7 +125,7 @@ def test_what_is_left_out_makes_no_difference_to_pdfiums_picture():
         before, after = (" ".join(choices.choices(STEPS, k=k)) for k in (5, 3))
         for shown in ("Shut", ""):
             page.page(before, page.text(shown), after)
-    found = survey(page.pdf, range(1, 2 * count, 2), Limits())
+    found = parse(page.pdf, range(1, 2 * count, 2), Limits())
     emptied = [
         marks.number - 1 for marks in found.pages if marks.obscured and not len(marks.glyphs)
     ]
@@ -179,7 +179,7 @@ def test_text_under_an_opaque_scan_is_an_ocr_layer(entries, is_ocr):
     scan = page.pdf.make_stream(b"\x80", Subtype=Name.Image, Width=1, Height=1, **entries)
     page.resources.XObject = Dictionary(Scan=scan)
     page.draw("{shut} 600 0 0 800 0 0 cm /Scan Do")
-    assert {glyph.visible for glyph in survey(page.pdf, [1], Limits()).glyphs} == {not is_ocr}
+    assert {glyph.visible for glyph in parse(page.pdf, [1], Limits()).glyphs} == {not is_ocr}
     assert page.words() == ["Shut"]
 
 
@@ -195,7 +195,7 @@ def test_a_word_that_is_covered_and_drawn_again_under_a_clip_stays_in_its_line()
     page = Page()
     line = f"{{shut}} {page.text('12', 200)} {page.text('34', y=300)}"
     again = f"q .9 g {BOX} 0 g 90 499 100 9 re W n {{shut}} Q"
-    marks = survey(page.draw(f"{line} {again}").pdf, [1], Limits()).pages[0]
+    marks = parse(page.draw(f"{line} {again}").pdf, [1], Limits()).pages[0]
     assert marks.origins.imag.tolist() == [750] * 4 + [500] * 6 + [300] * 2
 
 

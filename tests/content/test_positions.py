@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from detofu._pipeline import survey
+from detofu._pipeline import parse
 from detofu.settings import Limits
 from tests.builders import Builder
 
@@ -31,7 +31,7 @@ def test_origins_agree_with_pdfium(parts):
     form = "q Q BT /F1 9 Tf 0 Tc 0 Tw 0 Ts 11 13 Td (ab) Tj ET q 2 0 0 2 0 0 cm"
     builder.form(form, Matrix=[1, 0, 0, 1, 30, 40], Resources=builder.resources)
     builder.page("/F0 10 Tf", *parts)
-    found = survey(builder.pdf, [1], Limits())
+    found = parse(builder.pdf, [1], Limits())
     ours = np.concatenate([marks.origins for marks in found.pages + found.hidden])
     for origin in pdfium_origins(builder.bytes()):  # it drops a copy on the same spot
         assert abs(ours - origin).min() == pytest.approx(0, abs=0.01)

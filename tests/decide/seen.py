@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from detofu._decide import decide
-from detofu._decide.tuning import FITTED
-from detofu._values import SPACE, FontFacts, GlyphUse, Guess, Thresholds
+from detofu._decide.glyphs import decide
+from detofu._decide.glyphs.tuning import FITTED
+from detofu._values import SPACE, FontInfo, GlyphUse, Guess, Thresholds
 from detofu.settings import Settings
 
 
@@ -44,7 +44,7 @@ class Seen:
     def rare_rival(self, glyph):
         return None
 
-    def is_mute(self, glyph):
+    def is_uninformative(self, glyph):
         return False
 
     def twins(self):
@@ -74,7 +74,5 @@ def spelt(text, drawings, overlaid=""):
 
 def _decide(drawings, sequence, settings, weights=FITTED, overlaid=()):
     uses = [drawing.use for drawing in drawings]
-    facts = [FontFacts("F", embedded=True, drawable=True)] * (1 + max(use.font for use in uses))
-    return decide(
-        facts, uses, Seen(drawings), lambda: sequence, settings, weights, lambda: overlaid
-    )
+    info = [FontInfo("F", embedded=True, drawable=True)] * (1 + max(use.font for use in uses))
+    return decide(info, uses, Seen(drawings), lambda: sequence, settings, weights, lambda: overlaid)

@@ -5,7 +5,7 @@ from unittest import mock
 import pytest
 
 import detofu
-from detofu._decide import decide
+from detofu._decide.glyphs import decide
 from tests.builders import Builder, face
 from tests.builders.fonts import Glyph
 from tests.decide.seen import Drawing, spelt

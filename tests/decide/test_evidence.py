@@ -5,9 +5,9 @@ from dataclasses import fields, replace
 
 import pytest
 
-from detofu._decide.evidence import font_metrics, marks, repertoire, shapes
-from detofu._decide.tuning import FITTED, Weights
-from detofu._values import Claim, Witness
+from detofu._decide.glyphs.evidence import font_metrics, marks, repertoire, shapes
+from detofu._decide.glyphs.tuning import FITTED, Weights
+from detofu._values import Claim, MappingSource
 from tests.decide.seen import Drawing, decided, spelt
 from tests.texts import JAPANESE
 
@@ -38,7 +38,9 @@ CASES = {
         "8",
         [
             Drawing({"3": 10, "8": 9}, outline="eight"),
-            Drawing({"8": 10, "3": 9}, font=1, given=Claim("8", Witness.MAP), outline="eight"),
+            Drawing(
+                {"8": 10, "3": 9}, font=1, given=Claim("8", MappingSource.MAP), outline="eight"
+            ),
         ],
         True,
     ),
@@ -90,11 +92,11 @@ def test_a_large_font_with_no_other_vertical_form_is_taken_to_have_none(monkeypa
 def test_a_claim_settles_a_close_call():
     close = {"3": 10, "8": 9.5}
     assert decided(close)[0].text == "3"
-    assert decided(Drawing(close, given=Claim("8", Witness.MAP)))[0].text == "8"
+    assert decided(Drawing(close, given=Claim("8", MappingSource.MAP)))[0].text == "8"
 
 
 def test_both_digits_of_a_swap_are_put_right_though_one_is_less_clear():
-    sound = [Drawing(char, given=Claim(char, Witness.MAP)) for char in "124578abcdefghijk"]
-    three = Drawing({"3": 6, "0": 2.8}, given=Claim("0", Witness.MAP))
-    zero = Drawing({"0": 10, "3": 0}, given=Claim("3", Witness.MAP))
+    sound = [Drawing(char, given=Claim(char, MappingSource.MAP)) for char in "124578abcdefghijk"]
+    three = Drawing({"3": 6, "0": 2.8}, given=Claim("0", MappingSource.MAP))
+    zero = Drawing({"0": 10, "3": 0}, given=Claim("3", MappingSource.MAP))
     assert [each.text for each in decided(three, zero, *sound, apart=True)[:2]] == ["3", "0"]

@@ -4,7 +4,7 @@ import pytest
 from pikepdf import Name
 
 import detofu
-from detofu._values import Claim, Witness
+from detofu._values import Claim, MappingSource
 from tests.builders import Builder, broken, healthy
 from tests.decide.seen import Drawing, decided
 from tests.texts import ENGLISH, FIGURES, JAPANESE, RUSSIAN, as_read
@@ -119,6 +119,8 @@ def test_a_font_without_a_map_is_not_called_false():
 
 
 def test_a_full_width_digit_is_overruled_as_readily_as_a_narrow_one():
-    sound = [Drawing(char, given=Claim(char, Witness.MAP), advance=1) for char in "第条の規定"]
-    three = Drawing({"３": 5.5, "６": -4}, given=Claim("６", Witness.MAP), advance=1)
+    sound = [
+        Drawing(char, given=Claim(char, MappingSource.MAP), advance=1) for char in "第条の規定"
+    ]
+    three = Drawing({"３": 5.5, "６": -4}, given=Claim("６", MappingSource.MAP), advance=1)
     assert decided(three, *sound)[0].text == "３"

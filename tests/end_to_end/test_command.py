@@ -61,7 +61,7 @@ def test_json_gives_each_characters_box_and_confidence(command, write):
     ]
     first = page["chars"][0]
     assert page["text"] == f"{FIGURES}\n"
-    assert list(first) == ["text", "box", "font", "code", "confidence"]
+    assert list(first) == ["text", "box", "font", "code", "confidence", "struck"]
     assert (first["text"], first["font"], first["box"][0], first["box"][3]) == (
         "S",
         "Anonymous",

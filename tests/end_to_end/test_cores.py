@@ -17,7 +17,7 @@ from fontTools.ttLib import TTFont
 from pikepdf import Dictionary, Name
 
 import detofu
-from detofu._classify.recogniser import FOLDER, Recogniser
+from detofu._classify.glyphs.classifier import FOLDER, Recogniser
 from detofu._io.cores import CAN_FORK, CORES, in_threads, spread
 from detofu._render import font_file, glyph_cells
 from tests.builders import Builder
@@ -126,8 +126,10 @@ def test_many_glyphs_are_drawn_and_recognised_alike_on_any_number_of_cores():
     def readings():
         pictures, boxes = glyph_cells.draw(font, codes)
         geometry = np.column_stack([boxes, np.linspace(0.4, 1, len(codes), dtype=np.float32)])
-        sights = Recogniser(FOLDER).look(pictures, geometry)
-        return pictures.tobytes(), [(sight.shapes, sight.likelihoods) for sight in sights]
+        predictions = Recogniser(FOLDER).look(pictures, geometry)
+        return pictures.tobytes(), [
+            (prediction.shapes, prediction.likelihoods) for prediction in predictions
+        ]
 
     assert on_cores(2, readings) == readings()
 

@@ -7,9 +7,9 @@ import detofu
 from tests.builders import Builder
 from tests.outlines.drawing import as_cairo, as_forms, as_illustrator, filled, page_of, turned
 from tests.outlines.test_reading import COLUMNS, beside_live_text
+from tests.repair.readers import flat, pdfium_text, pixels, repaired
+from tests.repair.test_repair import pdftotext
 from tests.texts import ENGLISH, FIGURES, GEORGIAN, JAPANESE
-from tests.write.readers import flat, pdfium_text, pixels, repaired
-from tests.write.test_repair import pdftotext
 
 
 def in_forms():

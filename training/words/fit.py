@@ -12,7 +12,7 @@ from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from detofu._spelling import scripts
+from detofu._scripts.registry import scripts
 from training.muon import FAST_BFLOAT16, Muon
 from training.words.network import Reader
 from training.words.strips import STYLES, Strip, Strips

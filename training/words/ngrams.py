@@ -1,4 +1,4 @@
-"""Count each language's n-grams of labels, for `detofu._decide.words.language`."""
+"""Count each language's n-grams of labels, for `detofu._language.word_ngrams`."""
 
 import random
 from collections import Counter
@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from detofu._decide.words.language import ORDER, ROW, STEPS_PER_NAT, keys_by_order, padded
-from detofu._scripts import is_combining
+from detofu._language.word_ngrams import ORDER, ROW, STEPS_PER_NAT, keys_by_order, padded
+from detofu._scripts.properties import is_combining
 from training.words.vocabulary import LANGUAGES, Language, frequencies, listed_words
 
 _ROWS = 50_000

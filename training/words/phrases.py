@@ -9,7 +9,7 @@ from functools import cache
 from itertools import accumulate, pairwise
 from pathlib import Path
 
-from detofu._spelling import Script, scripts
+from detofu._scripts.registry import Script, scripts
 from training.words.vocabulary import Language, frequencies, listed_words
 
 _LISTED_WORDS = 120_000

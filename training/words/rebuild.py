@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from detofu._classify import words as reader
-from detofu._decide.words import language
+from detofu._language import word_ngrams
 from training.words import ngrams
 from training.words.export import export
 from training.words.fit import fit
@@ -15,4 +15,4 @@ STEPS = 12_000
 def train(work: Path, steps: int = STEPS) -> None:
     """Fetch the fonts and the word lists, and write the network and its languages' tables."""
     export(fit(Strips(work), steps, work / "words.pt"), reader.FOLDER)
-    ngrams.build(work, language.FOLDER)
+    ngrams.build(work, word_ngrams.FOLDER)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from detofu._render.word_images import HEIGHT, INK_SPREAD
-from detofu._spelling import scripts, substituted
+from detofu._scripts.registry import scripts, substituted
 from training.words.faces import Bitmap, Face, faces
 from training.words.phrases import Phrases, Run, gibberish
 from training.words.vocabulary import LANGUAGES

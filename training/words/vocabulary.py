@@ -8,7 +8,7 @@ from pathlib import Path
 
 import wordfreq
 
-from detofu._spelling import Script, scripts
+from detofu._scripts.registry import Script, scripts
 from training import sources
 
 

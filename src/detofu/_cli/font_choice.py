@@ -6,17 +6,17 @@ from detofu._io.messages import some
 from detofu.errors import UsageError
 
 if TYPE_CHECKING:
-    from detofu._read_fonts import ReadFont
+    from detofu._decide.decided_fonts import DecidedFont
     from detofu.api import Document
 
 NO_FONT_TO_WRITE = "there is no embedded font to write"
 
 
-def chosen_fonts(name: str, document: "Document", wanted: str | None) -> dict[int, "ReadFont"]:
+def chosen_fonts(name: str, document: "Document", wanted: str | None) -> dict[int, "DecidedFont"]:
     """By number: the fonts with that name or resource name, or else with it in their name."""
-    from detofu.api import reading_of
+    from detofu.api import analysis_of
 
-    fonts = dict(enumerate(reading_of(document).fonts, 1))
+    fonts = dict(enumerate(analysis_of(document).fonts, 1))
     if wanted is None:
         return fonts
     as_resource = [page.fonts.get(wanted.removeprefix("/")) for page in document.pages]

@@ -1,4 +1,4 @@
-"""Stage 1: find where each page shows each code of each font."""
+"""Find where each page shows each code of each font."""
 
 from detofu._content.pages import record_pages
 from detofu._content.positions import place

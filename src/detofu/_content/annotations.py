@@ -15,7 +15,7 @@ from detofu._pdf import objects
 from detofu._pdf.handles import ObjectNumber
 
 _HIDDEN_OR_NO_VIEW = 1 << 1 | 1 << 5  # table 165
-# Layout does not believe a `Replacement` that has one of these, so such a value becomes a note.
+# Layout does not believe a `ActualText` that has one of these, so such a value becomes a note.
 _NO_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 
 

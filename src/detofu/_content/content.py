@@ -107,9 +107,11 @@ class Content:
         streams, content, tokens = own.decoded.streams, own.decoded.content, own.tokens
         self.damaged |= own.decoded.damaged
         has_spans = tokens.count(b"BDC") > 0
-        speakers = self.document.structure.speakers(owner) if has_spans else {}
+        actual_text_by_mcid = (
+            self.document.structure.actual_text_by_mcid(owner) if has_spans else {}
+        )
         parsed, places, piece_places = own.operations, own.places, own.piece_places
-        source = Source(streams, resources, tokens, piece_places, speakers)
+        source = Source(streams, resources, tokens, piece_places, actual_text_by_mcid)
 
         shows = parsed.steps >= step.SHOW
         self.has_images |= not shows.any() and tokens.count(b"c") > _CURVES_OF_A_PICTURE
@@ -125,7 +127,7 @@ class Content:
             self._select_fonts(parsed, places, source, nested=bool(callers))
         _name_colour_spaces(parsed, places, source)
         if has_spans and (
-            speakers
+            actual_text_by_mcid
             or self.document.layers.any
             or b"/ActualText" in content
             or b"/Watermark" in content

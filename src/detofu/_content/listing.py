@@ -7,23 +7,23 @@ from pikepdf import Dictionary, Name, Stream
 
 from detofu._io.messages import printable
 from detofu._pdf import objects, syntax
-from detofu._pdf.handles import FontUse, Survey
+from detofu._pdf.handles import FontUse, ParsedDocument
 
 _SHOWS = (b"Tj", b"TJ", b"'", b'"')
 _Spell = Callable[[list[int]], str]  # the text of a string, by its glyphs' numbers
 
 
-def annotated(page: pikepdf.Object, survey: Survey, spell: _Spell) -> str:
-    listing = _Listing(survey, spell)
+def annotated(page: pikepdf.Object, parsed: ParsedDocument, spell: _Spell) -> str:
+    listing = _Listing(parsed, spell)
     content = b"\n".join(map(objects.data, objects.contents(page)))
     lines = listing.lines(content, (objects.child(page, Name.Resources),), None, ())
     return "".join(f"{printable(line)}\n" for line in lines)
 
 
 class _Listing:
-    def __init__(self, survey: Survey, spell: _Spell) -> None:
-        self._fonts = {font.dictionary.objgen: (n, font) for n, font in enumerate(survey.fonts)}
-        self._numbers = {(glyph.font, glyph.code): n for n, glyph in enumerate(survey.glyphs)}
+    def __init__(self, parsed: ParsedDocument, spell: _Spell) -> None:
+        self._fonts = {font.dictionary.objgen: (n, font) for n, font in enumerate(parsed.fonts)}
+        self._numbers = {(glyph.font, glyph.code): n for n, glyph in enumerate(parsed.glyphs)}
         self._spell = spell
         self._listed: set[tuple[int, int]] = set()
 

@@ -5,11 +5,11 @@ from itertools import chain
 
 import pikepdf
 
-from detofu._batches import batches
 from detofu._content.annotations import add_annotations
 from detofu._content.content import Content, Document
 from detofu._content.parsing import parsed
 from detofu._content.record import Record, record
+from detofu._io.batches import batches
 from detofu._io.cores import shared_out
 from detofu._io.limits import PastLimitError
 from detofu._pdf import objects

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import pikepdf
 
-from detofu._batches import batches
 from detofu._content import operations as step
 from detofu._content.operations import Operations
 from detofu._content.tokens import Tokens
+from detofu._io.batches import batches
 from detofu._pdf.streams import decoded
 from detofu._values import Ints
 

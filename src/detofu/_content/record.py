@@ -19,7 +19,7 @@ from detofu._content.stand_ins import StandIn
 from detofu._content.state import Inks
 from detofu._pdf import objects
 from detofu._pdf.handles import ObjectNumber
-from detofu._values import Bools, ContentSource, Floats, Ints, Points, Replacement
+from detofu._values import ActualText, Bools, ContentSource, Floats, Ints, Points
 
 _NOT_VIEWED = 1 << 1 | 1 << 5  # the Hidden and NoView flags of an annotation (12.5.3)
 
@@ -45,7 +45,7 @@ class Record(NamedTuple):
 
     sources: tuple[ContentSource, ...]
     page_box: tuple[float, ...]
-    replacements: tuple[Replacement, ...]  # their places count the stand-ins among the marks
+    replacements: tuple[ActualText, ...]  # their places count the stand-ins among the marks
     stand_ins: list[StandIn]
     notes: tuple[str, ...]
     widgets: tuple[Widget, ...]

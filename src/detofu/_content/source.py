@@ -17,7 +17,9 @@ class Source:
     resources: Resources
     tokens: Tokens
     piece_places: Ints
-    speakers: dict[int, pikepdf.Object] = field(default_factory=dict)  # structure elements, by MCID
+    actual_text_by_mcid: dict[int, pikepdf.Object] = field(
+        default_factory=dict
+    )  # structure elements, by MCID
 
     def named(self, kind: Name, token: bytes) -> pikepdf.Object | None:
         return objects.resource(self.resources, kind, syntax.name(token))

@@ -12,11 +12,11 @@ from detofu._content.layers import Layers
 from detofu._content.operations import Operations
 from detofu._content.source import Source
 from detofu._pdf import objects, syntax
-from detofu._values import Bools, Ints, Replacement
+from detofu._values import ActualText, Bools, Ints
 
 
 class Span(NamedTuple):
-    replacement: Replacement | None = None
+    replacement: ActualText | None = None
     is_part: bool = False  # of a structure element, whose text stands for all its parts together
     hidden: bool = False
     unclipped: bool = False
@@ -41,8 +41,8 @@ def read(pdf: pikepdf.Pdf, layers: Layers, source: Source, start: int, end: int)
     else:
         spelt = operands[operands.index(b"/MCID") + 1] if b"/MCID" in operands[:-1] else b""
         identifier = int(spelt[:9]) if spelt.isdigit() else None
-    if isinstance(identifier, int) and identifier in source.speakers:
-        return _held_by(pdf, source.speakers[identifier], is_part=True)
+    if isinstance(identifier, int) and identifier in source.actual_text_by_mcid:
+        return _held_by(pdf, source.actual_text_by_mcid[identifier], is_part=True)
     if isinstance(properties, Dictionary):
         return _held_by(pdf, properties, is_part=False)
     if b"/ActualText" not in operands:
@@ -52,7 +52,7 @@ def read(pdf: pikepdf.Pdf, layers: Layers, source: Source, start: int, end: int)
         return None
     spelt = source.tokens.pieces[np.searchsorted(source.piece_places, after)]
     text, holders = _text(String(syntax.string(spelt))), tuple(s.objgen for s in source.streams)
-    return None if text is None else Span(Replacement(0, 0, text, holders, spelt))
+    return None if text is None else Span(ActualText(0, 0, text, holders, spelt))
 
 
 def _is_watermark(operands: list[bytes], properties: pikepdf.Object | None) -> bool:
@@ -67,7 +67,7 @@ def _held_by(pdf: pikepdf.Pdf, holder: pikepdf.Object, is_part: bool) -> Span | 
         return None
     if not holder.is_indirect:
         holder = pdf.make_indirect(holder)  # in place, so that a repair can find it by its number
-    return Span(Replacement(0, 0, text, (holder.objgen,)), is_part)
+    return Span(ActualText(0, 0, text, (holder.objgen,)), is_part)
 
 
 def _text(string: object) -> str | None:
@@ -98,13 +98,13 @@ class PlacedSpans:
                 inside[begin:end] = True
         return inside
 
-    def replacements(self, counts: Ints) -> list[tuple[Replacement, int, int]]:
+    def replacements(self, counts: Ints) -> list[tuple[ActualText, int, int]]:
         """With their rows, given each row's number of marks.
 
         An element whose parts have other text between them is left out.
         """
         marks_before = np.cumsum(counts) if self.rows else counts
-        found: dict[object, tuple[Replacement, int, int]] = {}
+        found: dict[object, tuple[ActualText, int, int]] = {}
         scattered = set()
         for span, begin, end in self.rows:
             if span.replacement is None:

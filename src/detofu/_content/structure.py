@@ -15,7 +15,7 @@ class Structure:
         self._root = objects.child(catalog, Name.StructTreeRoot)
         self._speakers: dict[tuple[int, int], pikepdf.Object | None] = {}
 
-    def speakers(self, owner: pikepdf.Object) -> dict[int, pikepdf.Object]:
+    def actual_text_by_mcid(self, owner: pikepdf.Object) -> dict[int, pikepdf.Object]:
         """The element that speaks for each marked-content identifier of a page or a form.
 
         One that has content elsewhere too is left out, since each page is read by itself.
@@ -23,10 +23,14 @@ class Structure:
         key: object = owner.get(Name.StructParents)
         parents = objects.items(self._parents.get(key)) if isinstance(key, int) else []
         found = ((place, self._speaker(parent, _DEEPEST)) for place, parent in enumerate(parents))
-        speakers = {place: element for place, element in found if element is not None}
-        elements = {element.objgen: element for element in speakers.values()}
+        actual_text_by_mcid = {place: element for place, element in found if element is not None}
+        elements = {element.objgen: element for element in actual_text_by_mcid.values()}
         local = {number for number, element in elements.items() if len(_pages(element)) <= 1}
-        return {place: element for place, element in speakers.items() if element.objgen in local}
+        return {
+            place: element
+            for place, element in actual_text_by_mcid.items()
+            if element.objgen in local
+        }
 
     @cached_property
     def _parents(self) -> dict[int, pikepdf.Object]:

@@ -1,7 +1,7 @@
 """Put a page's form fields among its marks, each on the line of its label.
 
 Where no appearance stream draws a field's text, each word gets a mark in the field's box, and a
-`Replacement` that spells it. Nothing is added to the PDF.
+`ActualText` that spells it. Nothing is added to the PDF.
 """
 
 import re
@@ -14,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 from detofu._content.fields import Widget
-from detofu._pdf.handles import Survey
-from detofu._scripts import is_right_to_left, width
-from detofu._values import Bools, PageMarks, Points, Replacement
+from detofu._pdf.handles import ParsedDocument
+from detofu._scripts.properties import is_right_to_left, width
+from detofu._values import ActualText, Bools, PageMarks, Points
 
 # In points.
 _PADDING, _LARGEST_AUTOMATIC_SIZE, _SMALLEST_SIZE = 2.0, 12.0, 0.1
@@ -67,19 +67,21 @@ class _Label(NamedTuple):
     size: float
 
 
-def with_widgets(survey: Survey, widgets: Sequence[Sequence[Widget]], glyph: int = -1) -> Survey:
+def with_widgets(
+    parsed: ParsedDocument, widgets: Sequence[Sequence[Widget]], glyph: int = -1
+) -> ParsedDocument:
     """`widgets` has a row for each page. `glyph` is a space, for those that bring their text."""
-    texts = [use.given.text if use.given else "" for use in survey.glyphs]
-    in_dingbats = ["ding" in survey.fonts[use.font].facts.name.lower() for use in survey.glyphs]
+    texts = [use.given.text if use.given else "" for use in parsed.glyphs]
+    in_dingbats = ["ding" in parsed.fonts[use.font].info.name.lower() for use in parsed.glyphs]
     blank = np.array([text.isspace() for text in texts], bool)
     symbols = np.array([bool(_BOX.fullmatch(text)) for text in texts], bool)
     symbols |= np.array(in_dingbats, bool) & ~blank
     pages = []
-    for marks, own in zip(survey.pages, widgets, strict=True):
+    for marks, own in zip(parsed.pages, widgets, strict=True):
         pages.append(_placed(marks, own, glyph, blank, symbols) if own else marks)
         if any(widget.text for widget in own):
-            survey.fonts[survey.glyphs[glyph].font].pages.append(marks.number)
-    return replace(survey, pages=pages)
+            parsed.fonts[parsed.glyphs[glyph].font].pages.append(marks.number)
+    return replace(parsed, pages=pages)
 
 
 def _placed(
@@ -95,7 +97,7 @@ def _placed(
     tokens: list[_Token] = []
     token_places: list[tuple[float, float]] = []
     # Widgets that share an appearance stream show its strings one after another.
-    showings = {
+    occurrences = {
         strings: iter(np.array_split(np.flatnonzero(np.isin(marks.strings, strings)), count))
         for strings, count in Counter(w.strings for w in widgets if not w.text).items()
     }
@@ -108,7 +110,7 @@ def _placed(
             tokens += own
             token_places += [place] * len(own)
         else:
-            places[next(showings[widget.strings])] = place
+            places[next(occurrences[widget.strings])] = place
     every_place = np.vstack([places, np.reshape(token_places, (-1, 2))])
     return _extended(marks, tokens, glyph).reordered(np.lexsort(every_place.T[::-1]))
 
@@ -215,7 +217,7 @@ def _extended(marks: PageMarks, tokens: list[_Token], glyph: int) -> PageMarks:
     forward = np.array([token.forward for token in tokens], complex)
     advances = np.array([token.advance for token in tokens], np.float32)
     spelt = (
-        Replacement(row, row + 1, token.text)
+        ActualText(row, row + 1, token.text)
         for row, token in enumerate(tokens, first)
         if token.text != " "
     )

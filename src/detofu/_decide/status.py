@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from detofu._decide.texts import is_meaningful
-from detofu._values import Decision, FontFacts, GlyphUse, Witness
+from detofu._values import Decision, FontInfo, GlyphUse, MappingSource
 from detofu.values import UNREAD, FontStatus, Reason
 
 
-def font_status(font: FontFacts, decided: Iterable[tuple[GlyphUse, Decision]]) -> FontStatus:
+def font_status(font: FontInfo, decided: Iterable[tuple[GlyphUse, Decision]]) -> FontStatus:
     pairs = list(decided)
     changed = [(glyph, decision) for glyph, decision in pairs if decision.reason is not Reason.KEPT]
     if not font.embedded:
@@ -23,10 +23,12 @@ def font_status(font: FontFacts, decided: Iterable[tuple[GlyphUse, Decision]]) -
     if any(has_text(glyph) for glyph, _ in pairs):
         return FontStatus.PARTIAL_MAP
     claims = (glyph.given for glyph, _ in pairs if glyph.given)
-    mapped = any(claim.witness is Witness.MAP and claim.text != UNREAD for claim in claims)
+    mapped = any(claim.source is MappingSource.MAP and claim.text != UNREAD for claim in claims)
     return FontStatus.FALSE_MAP if mapped else FontStatus.NO_MAP
 
 
 def has_text(glyph: GlyphUse) -> bool:
     given = glyph.given
-    return given is not None and given.witness is not Witness.CODE and is_meaningful(given.text)
+    return (
+        given is not None and given.source is not MappingSource.CODE and is_meaningful(given.text)
+    )

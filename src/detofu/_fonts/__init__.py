@@ -1,4 +1,4 @@
-"""Stage 2: find out what each font is, and what it says of the codes that the pages show."""
+"""Find out what each font is, and what it says of the codes that the pages show."""
 
 import numpy as np
 import pikepdf

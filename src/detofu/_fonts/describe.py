@@ -11,7 +11,7 @@ from detofu._fonts.font import Font
 from detofu._fonts.hints import hints, hints_without_glyphs
 from detofu._fonts.type3_size import Size
 from detofu._pdf.handles import FontUse
-from detofu._values import Bools, Claim, Floats, FontFacts, GlyphUse, Witness
+from detofu._values import Bools, Claim, Floats, FontInfo, GlyphUse, MappingSource
 
 
 class Description(NamedTuple):
@@ -33,7 +33,7 @@ def describe(
     else:
         metrics = probe.measure(shown_as, codes, font.vertical)
         size, drawable = Size(metrics.advances, np.abs(metrics.advances)), metrics.embedded
-    facts = FontFacts(
+    info = FontInfo(
         font.name,
         embedded=font.type3 or font.program is not None,
         drawable=drawable,
@@ -44,10 +44,10 @@ def describe(
     )
     existing = font.existing_map()
     mapped = existing.texts
-    doubted = facts.drawable and existing.is_malformed
+    doubted = info.drawable and existing.is_malformed
     unheeded = _unheeded(pdf, twin, mapped, visible) if doubted else {}
     use = FontUse(
-        facts,
+        info,
         glyphs,
         [],
         font.dictionary,
@@ -69,7 +69,9 @@ def _unheeded(
 ) -> dict[bytes, str]:
     codes = [code for code, glyph in font.numbers.items() if code in mapped and visible[glyph]]
     read = _read(pdf, font, codes)
-    return {code: mapped[code] for code, claim in read.items() if claim.witness is Witness.CODE}
+    return {
+        code: mapped[code] for code, claim in read.items() if claim.source is MappingSource.CODE
+    }
 
 
 def glyph_uses(
@@ -77,21 +79,25 @@ def glyph_uses(
 ) -> dict[int, GlyphUse]:
     """By glyph number."""
     given = _given(pdf, font, description.use)
-    is_gathered = description.use.facts.mixed_bitmaps  # then its codes are only serial numbers
+    is_gathered = description.use.info.mixed_bitmaps  # then its codes are only serial numbers
     if is_gathered:
         given |= {
-            c: Claim(x.text, Witness.CODE) for c, x in given.items() if x.witness is not Witness.MAP
+            c: Claim(x.text, MappingSource.CODE)
+            for c, x in given.items()
+            if x.source is not MappingSource.MAP
         }
     # Reading the font program is slow, so it waits until the PDF has left something out.
-    told = sum(c.text.isprintable() and c.witness is not Witness.CODE for c in given.values())
+    told = sum(c.text.isprintable() and c.source is not MappingSource.CODE for c in given.values())
     hinted = (
         hints(pdf, font)
-        if description.use.facts.drawable and not is_gathered and told < len(font.numbers)
+        if description.use.info.drawable and not is_gathered and told < len(font.numbers)
         else {}
     )
-    if not description.use.facts.embedded:
+    if not description.use.info.embedded:
         hinted = hints_without_glyphs(font, description.advances, given)
-    hinted |= {code: [Claim(text, Witness.MAP)] for code, text in description.unheeded.items()}
+    hinted |= {
+        code: [Claim(text, MappingSource.MAP)] for code, text in description.unheeded.items()
+    }
     rows = zip(font.numbers.items(), description.advances.tolist(), font.cids, strict=True)
     return {
         number: GlyphUse(
@@ -109,9 +115,11 @@ def glyph_uses(
 
 def _given(pdf: pikepdf.Pdf, font: Font, use: FontUse) -> dict[bytes, Claim]:
     mapped = use.existing_map
-    by_map = {code: Claim(mapped[code], Witness.MAP) for code in font.numbers if code in mapped}
+    by_map = {
+        code: Claim(mapped[code], MappingSource.MAP) for code in font.numbers if code in mapped
+    }
     unmapped = [code for code in font.numbers if code not in mapped]
-    if use.facts.drawable:
+    if use.info.drawable:
         return _read(pdf, font, unmapped) | by_map
     return _read_by_encoding(pdf, font, use, unmapped) | by_map
 

@@ -10,7 +10,7 @@ from pikepdf import Dictionary, Name
 from detofu._fonts import probe
 from detofu._fonts.font import Font
 from detofu._fonts.glyph_orders import Order, orders
-from detofu._values import Claim, Floats, Witness
+from detofu._values import Claim, Floats, MappingSource
 
 _RULERS = ("Helvetica", "Helvetica-Bold", "Times-Roman", "Times-Bold", "Times-Italic")
 _LEAST_COVERED = 0.7  # of the glyphs, by an order
@@ -23,7 +23,7 @@ _NEAR, _FAR, _DECISIVE = 0.13, 0.3, 0.15
 class _Reading(NamedTuple):
     texts: dict[bytes, str]
     misfits: dict[bytes, float]  # of those that a standard font has
-    witness: Witness
+    source: MappingSource
 
 
 def readings(font: Font, advances: Floats) -> dict[bytes, Claim]:
@@ -33,13 +33,13 @@ def readings(font: Font, advances: Floats) -> dict[bytes, Claim]:
     as_unicode = Order({p: chr(p) for p in points.values() if chr(p).isprintable()}, is_usual=False)
     tried = [_read(order, font.glyph_ids, widths) for order in orders(font.name)]
     found = [each for each in (*tried, _read(as_unicode, points, widths)) if each]
-    found = [each for each in found if each.witness is Witness.FITTING] or found
+    found = [each for each in found if each.source is MappingSource.FITTING] or found
     if not found:
         return {}
     best = min(found, key=lambda reading: sum(reading.misfits.values()))
     rivals = [other for other in found if not _is_beaten(other, best)]
     return {
-        code: Claim(text, best.witness)
+        code: Claim(text, best.source)
         for code, text in best.texts.items()
         if best.misfits.get(code, 0) < _FAR and all(r.texts.get(code) == text for r in rivals)
     }
@@ -58,7 +58,7 @@ def _read(order: Order, ids: dict[bytes, int], widths: dict[bytes, float]) -> _R
     own = np.array([widths[code] for code in measured])
     is_fixed_pitch = len(set(widths.values())) == 1
     if not measured:
-        return _Reading(texts, {}, Witness.USUAL) if order.is_usual else None
+        return _Reading(texts, {}, MappingSource.USUAL) if order.is_usual else None
     usual = np.array([_standard_widths()[texts[code]] for code in measured]).T
     fewest = _FEWEST_TO_CORRELATE if order.is_usual else _FEWEST_WITHOUT_A_NAME
     if len(measured) >= fewest and np.ptp(own) and np.ptp(usual, axis=1).min() > _NEAR:
@@ -73,9 +73,9 @@ def _read(order: Order, ids: dict[bytes, int], widths: dict[bytes, float]) -> _R
         fits = order.is_usual and is_plain and misfits.max() < _NEAR
     if fits:
         is_telling = 2 * len(measured) >= len(texts)
-        witness = Witness.FITTING if is_telling else Witness.USUAL
-        return _Reading(texts, dict(zip(measured, misfits.tolist(), strict=True)), witness)
-    return _Reading(texts, {}, Witness.USUAL) if order.is_usual and is_fixed_pitch else None
+        source = MappingSource.FITTING if is_telling else MappingSource.USUAL
+        return _Reading(texts, dict(zip(measured, misfits.tolist(), strict=True)), source)
+    return _Reading(texts, {}, MappingSource.USUAL) if order.is_usual and is_fixed_pitch else None
 
 
 @cache

@@ -10,7 +10,7 @@ from pikepdf import Array, Dictionary, Name, String
 from detofu._fonts import code_pages, glyph_ids, probe, tex_names
 from detofu._fonts.font import Font
 from detofu._pdf import objects
-from detofu._values import Claim, Floats, Witness
+from detofu._values import Claim, Floats, MappingSource
 
 _LONGEST_DIRECTORY = 1024  # bytes of a TrueType font's list of tables
 _FEW_SIGNS = 4
@@ -22,15 +22,15 @@ def hints(pdf: pikepdf.Pdf, font: Font) -> dict[bytes, list[Claim]]:
     found = defaultdict(list)
     names = {} if font.composite else _glyph_names(font)
     sources = {
-        Witness.ENCODING: {
+        MappingSource.ENCODING: {
             c: text for c, name in names.items() if (text := tex_names.TEXTS.get(name))
         },
-        Witness.PROGRAM: _from_truetype(font) if font.composite else _from_names(names),
-        Witness.COLLECTION: _from_collection(pdf, font) if font.composite else {},
+        MappingSource.PROGRAM: _from_truetype(font) if font.composite else _from_names(names),
+        MappingSource.COLLECTION: _from_collection(pdf, font) if font.composite else {},
     }
-    for witness, texts in sources.items():
+    for source, texts in sources.items():
         for code, text in texts.items():
-            found[code].append(Claim(text, witness))
+            found[code].append(Claim(text, source))
     return found
 
 
@@ -40,18 +40,18 @@ def hints_without_glyphs(
     """For a font that is not embedded."""
     if font.code_page:
         texts = ((code, font.code_page.text(code)) for code in font.numbers if not code.isascii())
-        return {code: [Claim(text, Witness.FITTING)] for code, text in texts}
+        return {code: [Claim(text, MappingSource.FITTING)] for code, text in texts}
     if font.may_pose and code_pages.is_named(font.spelt_name):
         # Strings that cut its characters in two cannot be read, but are not Latin either.
         high = [code for code in font.numbers if not code.isascii()]
         is_east_asian = len(high) > max(len(font.numbers) / 2, _FEW_SIGNS)
-        return {code: [Claim("", Witness.FITTING)] for code in high if is_east_asian}
+        return {code: [Claim("", MappingSource.FITTING)] for code in high if is_east_asian}
     # A map that only repeats the codes may have been written without a thought.
     untold = {
         code
         for code in font.numbers
         if code not in given
-        or given[code].witness is Witness.CODE
+        or given[code].source is MappingSource.CODE
         or given[code].text == code.decode("utf-16-be", "replace")
     }
     has_ids = font.glyph_holder.get(Name.Subtype) == Name.CIDFontType2 and not font.vertical
@@ -126,5 +126,7 @@ def _from_collection(pdf: pikepdf.Pdf, font: Font) -> dict[bytes, str]:
     }
     read = probe.read(pdf.make_indirect(labelled), list(codes))
     return {
-        codes[cid]: claim.text for cid, claim in read.items() if claim.witness is Witness.ENCODING
+        codes[cid]: claim.text
+        for cid, claim in read.items()
+        if claim.source is MappingSource.ENCODING
     }

@@ -13,7 +13,7 @@ from pikepdf import Dictionary, Name
 from pypdfium2 import raw
 
 from detofu._pdf import pdfium
-from detofu._values import Claim, Floats, Witness
+from detofu._values import Claim, Floats, MappingSource
 
 _CODES_PER_PAGE = 200
 _PAGE = (1000, 1000)
@@ -118,7 +118,7 @@ def read(font: pikepdf.Object, codes: list[bytes]) -> dict[bytes, Claim]:
 def _claim(code: bytes, text: str, mapped: bool) -> Claim:
     # PDFium forgets that it found no mapping when the bare code is a right-to-left letter.
     turned = len(code) > 1 and _RIGHT_TO_LEFT.search(text)
-    return Claim(text, Witness.ENCODING if mapped and not turned else Witness.CODE)
+    return Claim(text, MappingSource.ENCODING if mapped and not turned else MappingSource.CODE)
 
 
 def _lines(codes: list[bytes]) -> str:

@@ -12,43 +12,47 @@ from detofu._outlines.bearings import bearings
 from detofu._outlines.finding import Sighted, sighted
 from detofu._outlines.geometry import quantiles
 from detofu._outlines.places import Places
-from detofu._outlines.shapes import Eyes, Shapes
+from detofu._outlines.shapes import GlyphClassifier, Shapes
 from detofu._outlines.variants import variants
-from detofu._pdf.handles import Survey
+from detofu._pdf.handles import ParsedDocument
 from detofu._values import Floats, Ints, Notice, PageMarks, Paths
 from detofu.settings import Limits
 from detofu.values import FindingKind
 
-__all__ = ["Eyes", "with_outlines"]
+__all__ = ["GlyphClassifier", "with_outlines"]
 
 # A page's paths, how many of its marks are drawn before each, and its box.
 ReadPaths = Callable[[PageMarks], tuple[Paths, Ints, Floats] | None]
 
 
 def with_outlines(
-    pdf: pikepdf.Pdf, survey: Survey, read_paths: ReadPaths, eyes: Eyes, limits: Limits
-) -> Survey:
-    pages = _sighted(survey, read_paths, Shapes(eyes), limits)
+    pdf: pikepdf.Pdf,
+    parsed: ParsedDocument,
+    read_paths: ReadPaths,
+    eyes: GlyphClassifier,
+    limits: Limits,
+) -> ParsedDocument:
+    pages = _sighted(parsed, read_paths, Shapes(eyes), limits)
     if not pages:
-        return survey
+        return parsed
     places = Places.of(pages).forwards()
     reads, foreign = choosing.verdicts(places)
     found = faces.faces(places)
-    live = np.array([len(page.glyphs) for page in survey.pages])
+    live = np.array([len(page.glyphs) for page in parsed.pages])
     is_text = choosing.text(places, reads, found, faces.rises(places, found), live) & ~foreign
     notices = [
-        Notice(kind, pages=_numbers(survey, places.pages[rows]), count=int(rows.sum()))
+        Notice(kind, pages=_numbers(parsed, places.pages[rows]), count=int(rows.sum()))
         for kind, rows in [
             (FindingKind.UNREAD_OUTLINES, foreign | choosing.lost(places, is_text, found)),
             (FindingKind.OUTLINES, is_text),
         ]
         if rows.any()
     ]
-    survey = replace(survey, notices=(*survey.notices, *notices))
-    return _joined(pdf, survey, places.only(is_text)) if is_text.any() else survey
+    parsed = replace(parsed, notices=(*parsed.notices, *notices))
+    return _joined(pdf, parsed, places.only(is_text)) if is_text.any() else parsed
 
 
-def _joined(pdf: pikepdf.Pdf, survey: Survey, places: Places) -> Survey:
+def _joined(pdf: pikepdf.Pdf, parsed: ParsedDocument, places: Places) -> ParsedDocument:
     found = faces.faces(places)
     rises = faces.rises(places, found)
     places, old = places.split(variants(places, found, rises))
@@ -58,18 +62,18 @@ def _joined(pdf: pikepdf.Pdf, survey: Survey, places: Places) -> Survey:
     lefts, advances = bearings(places, found)
     steps = spaces.advances(places, found, lefts, advances)
     metrics = fonts.Metrics(lefts + 1j * rises, advances, steps)
-    return fonts.joined(pdf, survey, places, found, metrics)
+    return fonts.joined(pdf, parsed, places, found, metrics)
 
 
 def _sighted(
-    survey: Survey, read_paths: ReadPaths, shapes: Shapes, limits: Limits
+    parsed: ParsedDocument, read_paths: ReadPaths, shapes: Shapes, limits: Limits
 ) -> dict[int, Sighted]:
     """By a page's place in the survey."""
     pages = {}
     in_vain: set[tuple[int, ...]] = set()  # a logo on every page is looked at once
-    is_blank = np.array([bool(g.given and g.given.text.isspace()) for g in survey.glyphs], bool)
-    has_runs = any(marks.may_have_outlines for marks in survey.pages)
-    for index, marks in enumerate(survey.pages):
+    is_blank = np.array([bool(g.given and g.given.text.isspace()) for g in parsed.glyphs], bool)
+    has_runs = any(marks.may_have_outlines for marks in parsed.pages)
+    for index, marks in enumerate(parsed.pages):
         if not marks.contours or marks.contours in in_vain:
             continue
         # Where other pages are in outlines, so may a page be that has only its number.
@@ -78,10 +82,10 @@ def _sighted(
             pages[index] = found
         else:
             in_vain.add(marks.contours)
-        if len(survey.glyphs) + shapes.seen > limits.glyphs:
+        if len(parsed.glyphs) + shapes.seen > limits.glyphs:
             raise PastLimitError(f"it has more than {limits.glyphs:,} distinct shapes", "glyphs")
     return pages
 
 
-def _numbers(survey: Survey, pages: Ints) -> tuple[int, ...]:
-    return tuple(survey.pages[page].number for page in np.unique(pages).tolist())
+def _numbers(parsed: ParsedDocument, pages: Ints) -> tuple[int, ...]:
+    return tuple(parsed.pages[page].number for page in np.unique(pages).tolist())

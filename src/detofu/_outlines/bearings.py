@@ -6,7 +6,7 @@ from detofu._outlines import letters
 from detofu._outlines.faces import Faces
 from detofu._outlines.geometry import means, middles, nearest_flagged, quantiles, sides
 from detofu._outlines.places import Places
-from detofu._scripts import is_full_width
+from detofu._scripts.properties import is_full_width
 from detofu._values import Bools, Floats, Ints
 
 # In ems.

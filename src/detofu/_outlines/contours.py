@@ -49,7 +49,7 @@ class Contours:
 
 
 @dataclass(frozen=True)
-class Blots:
+class GlyphCandidates:
     """In drawing order. Each is the contours from its first up to its last."""
 
     firsts: Ints
@@ -62,7 +62,7 @@ class Blots:
         return len(self.firsts)
 
     @classmethod
-    def of(cls, contours: Contours, firsts: Ints, end: int) -> "Blots":
+    def of(cls, contours: Contours, firsts: Ints, end: int) -> "GlyphCandidates":
         lasts, starts = np.append(firsts[1:], end), contours.starts[firsts]
         counts = contours.ends[lasts - 1] - starts
         plain = (counts <= _BOX_SEGMENTS) & ~contours.paths.curved[starts]
@@ -70,5 +70,5 @@ class Blots:
         anchors = contours.paths.points[starts, 0]
         return cls(firsts, lasts, united(contours.boxes[:end], firsts), plain, anchors)
 
-    def __getitem__(self, rows: Ints | Bools) -> "Blots":
-        return Blots(*(column[rows] for column in vars(self).values()))
+    def __getitem__(self, rows: Ints | Bools) -> "GlyphCandidates":
+        return GlyphCandidates(*(column[rows] for column in vars(self).values()))

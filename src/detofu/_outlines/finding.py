@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from detofu._outlines import cover, cutting, inline, letters, measuring
-from detofu._outlines.contours import Blots, Contours
+from detofu._outlines.contours import Contours, GlyphCandidates
 from detofu._outlines.geometry import DOWN, RIGHT, means, sides
 from detofu._outlines.runs import Run, Uprighter, runs, settled
 from detofu._outlines.shapes import Shape, Shapes
@@ -105,7 +105,7 @@ def _in_runs(
 ) -> Sighted | None:
     """None if the page has no run that looks like text, and has other text."""
     paths = contours.paths
-    blots = Blots.of(contours, cutting.glyph_starts(contours, shapes), len(contours))
+    blots = GlyphCandidates.of(contours, cutting.glyph_starts(contours, shapes), len(contours))
     lengths, thicknesses = sides(blots.boxes).max(axis=1), sides(blots.boxes).min(axis=1)
     is_rule = blots.plain & (lengths > _LONGEST_DASH * thicknesses)
     blots = blots[~is_rule & ~cover.repeated(blots.boxes)]
@@ -151,12 +151,12 @@ def _in_runs(
 
 
 def reads_as_text(shapes: list[Shape]) -> bool:
-    glances = [shape.glance for shape in shapes]
-    telling = {glance.text for glance in glances if letters.is_telling(glance)}
+    unscaled_predictions = [shape.glance for shape in shapes]
+    telling = {glance.text for glance in unscaled_predictions if letters.is_telling(glance)}
     worth = len(telling) + any(map(letters.is_square, telling))
-    known = sum(bool(glance.text) for glance in glances)
-    is_clear = any(glance.is_clear for glance in glances if glance.text in telling)
-    return worth >= _FEWEST_LETTERS and known >= _MOSTLY * len(glances) and is_clear
+    known = sum(bool(glance.text) for glance in unscaled_predictions)
+    is_clear = any(glance.is_clear for glance in unscaled_predictions if glance.text in telling)
+    return worth >= _FEWEST_LETTERS and known >= _MOSTLY * len(unscaled_predictions) and is_clear
 
 
 def looks_foreign(shapes: list[Shape]) -> bool:
@@ -169,7 +169,7 @@ def looks_foreign(shapes: list[Shape]) -> bool:
     return of_one_script >= _FEWEST_FOREIGN and len(foreign) > _MUCH * len(shapes)
 
 
-def _covered(blots: Blots, marks: PageMarks, inked: Bools) -> Bools:
+def _covered(blots: GlyphCandidates, marks: PageMarks, inked: Bools) -> Bools:
     """A layer of text seldom fits each glyph, so a run goes by most of its blots."""
     lengths = [len(run.rows) for run in runs(blots)]
     numbers = np.repeat(np.arange(len(lengths)), lengths)
@@ -179,7 +179,7 @@ def _covered(blots: Blots, marks: PageMarks, inked: Bools) -> Bools:
 
 
 def _affordable(
-    found: list[Run], blots: Blots, uprighter: Uprighter, shapes: Shapes, must_read: bool
+    found: list[Run], blots: GlyphCandidates, uprighter: Uprighter, shapes: Shapes, must_read: bool
 ) -> list[tuple[Run, complex]]:
     """The runs that are worth reading, in drawing order, each with its baseline's direction."""
     ranked = _likeliest_first(found, blots)
@@ -211,7 +211,7 @@ def _affordable(
     return sorted(chosen, key=lambda each: each[0].rows.start)
 
 
-def _likeliest_first(found: list[Run], blots: Blots) -> list[Run]:
+def _likeliest_first(found: list[Run], blots: GlyphCandidates) -> list[Run]:
     """Markers are all alike, and islands all differ. Letters differ, and come again."""
     spans = np.c_[blots.anchors.real, blots.anchors.imag][:, [0, 1, 0, 1]] - blots.boxes
     measures = np.round(spans / _ALIKE)

@@ -10,8 +10,8 @@ import pikepdf
 from detofu._outlines import type3
 from detofu._outlines.faces import Faces
 from detofu._outlines.places import Places
-from detofu._pdf.handles import FontUse, Survey
-from detofu._values import Floats, FontFacts, GlyphUse, Ints, PageMarks, Points
+from detofu._pdf.handles import FontUse, ParsedDocument
+from detofu._values import Floats, FontInfo, GlyphUse, Ints, PageMarks, Points
 
 _ONE_BYTE = re.compile(rb".", re.S)
 _MIDDLE = 0.3  # ems above the baseline, where a letter of any height has ink
@@ -27,9 +27,9 @@ class Metrics:
 
 
 def joined(
-    pdf: pikepdf.Pdf, survey: Survey, places: Places, found: Faces, metrics: Metrics
-) -> Survey:
-    fonts, glyphs = list(survey.fonts), list(survey.glyphs)
+    pdf: pikepdf.Pdf, parsed: ParsedDocument, places: Places, found: Faces, metrics: Metrics
+) -> ParsedDocument:
+    fonts, glyphs = list(parsed.fonts), list(parsed.glyphs)
     numbers = np.zeros(len(places.distinct), np.int32)
     for face in range(found.numbers.max() + 1):
         for part in type3.fontfuls(np.flatnonzero(found.numbers == face).tolist()):
@@ -40,10 +40,10 @@ def joined(
             shown = np.isin(places.shapes, members)
             fonts.append(
                 _font(
-                    f"(outlines {len(fonts) - len(survey.fonts) + 1})",
+                    f"(outlines {len(fonts) - len(parsed.fonts) + 1})",
                     type3.font(pdf, [_glyph(places, found, metrics, n) for n in members]),
                     numbers[members],
-                    [survey.pages[page].number for page in np.unique(places.pages[shown])],
+                    [parsed.pages[page].number for page in np.unique(places.pages[shown])],
                     supplementary=bool(places.inline[shown].all()),
                 )
             )
@@ -59,7 +59,7 @@ def joined(
         "vertical": np.zeros(len(places), bool),
         "strings": np.full(len(places), -1),
     }
-    pages = list(survey.pages)
+    pages = list(parsed.pages)
     for page in np.unique(places.pages).tolist():
         own = np.flatnonzero(places.pages == page)
         own = own[np.argsort(places.marks_before[own], kind="stable")]
@@ -67,7 +67,7 @@ def joined(
         pages[page] = _inserted(pages[page], places.marks_before[own], places.turns[own], new)
         if (inline := own[places.inline[own]]).size:
             pages[page] = _without_placeholders(pages[page], places.only(inline), glyphs)
-    return replace(survey, fonts=fonts, glyphs=glyphs, pages=pages)
+    return replace(parsed, fonts=fonts, glyphs=glyphs, pages=pages)
 
 
 def _glyph(places: Places, found: Faces, metrics: Metrics, shape: int) -> type3.Glyph:
@@ -83,7 +83,7 @@ def _font(
     name: str, dictionary: pikepdf.Object, glyphs: Ints, pages: list[int], supplementary: bool
 ) -> FontUse:
     return FontUse(
-        FontFacts(
+        FontInfo(
             name,
             embedded=True,
             drawable=True,

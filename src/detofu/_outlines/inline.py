@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from detofu._outlines import letters
-from detofu._outlines.contours import Blots, Contours
+from detofu._outlines.contours import Contours, GlyphCandidates
 from detofu._outlines.geometry import DOWN, LEFT, RIGHT, UP, middles, overlaps, sides, united
 from detofu._outlines.shapes import Shape, Shapes
-from detofu._scripts import is_full_width
-from detofu._values import Bools, Floats, Glance, Ints, PageMarks, Points
+from detofu._scripts.properties import is_full_width
+from detofu._values import Bools, Floats, Ints, PageMarks, Points, UnscaledPrediction
 
 # In ems.
 _APART = 0.9  # two contours of one word are nearer
@@ -33,7 +33,7 @@ _MOST_GROUPS, _MOST_WORDS = 2000, 300  # on a page; a map has them without end
 
 
 class Word(NamedTuple):
-    blots: Blots
+    blots: GlyphCandidates
     shapes: list[Shape]
     right: complex  # the direction of its baseline
     baseline: float  # on a page that is turned so that it stands upright; NaN in a column
@@ -179,18 +179,28 @@ def _read(contours: Contours, first: int, last: int, gap: _Gap, shapes: Shapes) 
         glyph_boxes = united(boxes, starts)
         if (sides(glyph_boxes) > _LARGEST_GLYPH).any():
             continue
-        blots = Blots.of(contours, first + starts, last)
+        blots = GlyphCandidates.of(contours, first + starts, last)
         own = [shapes.find(contours, a, b, gap.right) for a, b in pairwise([*blots.firsts, last])]
         baseline = gap.middle - _MIDDLE * gap.em
         rises = glyph_boxes[:, 1] - baseline / gap.em
         if gap.is_column:
             rises = np.array([_MIDDLE - shape.height / gap.em / 2 for shape in own])
         shapes.glance_at(own)
-        glances = shapes.look_again({s: (gap.em, r) for s, r in zip(own, rises, strict=True)})
-        seen = [(glances[s], r, s.height / gap.em) for s, r in zip(own, rises, strict=True)]
-        if _is_text([glances[shape] for shape in own], gap) and all(_fits(*s) for s in seen):
+        unscaled_predictions = shapes.look_again(
+            {s: (gap.em, r) for s, r in zip(own, rises, strict=True)}
+        )
+        seen = [
+            (unscaled_predictions[s], r, s.height / gap.em) for s, r in zip(own, rises, strict=True)
+        ]
+        if _is_text([unscaled_predictions[shape] for shape in own], gap) and all(
+            _fits(*s) for s in seen
+        ):
             for shape in own:
-                shape.glance, shape.run_em, shape.line_em = glances[shape], gap.em, gap.em
+                shape.glance, shape.run_em, shape.line_em = (
+                    unscaled_predictions[shape],
+                    gap.em,
+                    gap.em,
+                )
             return Word(
                 blots, own, gap.right, np.nan if gap.is_column else baseline, gap.marks_before
             )
@@ -213,12 +223,12 @@ def _letters(boxes: Floats) -> Ints:
     return np.flatnonzero(np.r_[True, (later_middles > ends) & (earlier_middles < starts)])
 
 
-def _is_text(glances: list[Glance], gap: _Gap) -> bool:
+def _is_text(unscaled_predictions: list[UnscaledPrediction], gap: _Gap) -> bool:
     """A bullet or an icon may pass for one letter, so that must be in a word or a sentence.
 
     Inside a word, even an unclear character is taken. Later stages then doubt it.
     """
-    telling = [glance for glance in glances if letters.is_telling(glance)]
+    telling = [glance for glance in unscaled_predictions if letters.is_telling(glance)]
     squares = [glance for glance in telling if letters.is_square(glance.text)]
     if squares:
         is_inside = max(gap.room) < _IN_WORD
@@ -226,10 +236,10 @@ def _is_text(glances: list[Glance], gap: _Gap) -> bool:
     if not any(not g.form and (g.is_clear or max(gap.room) < _OVERHANG) for g in telling):
         return False
     is_in_text = max(gap.room) < _WORD_GAP or min(gap.room) < _OVERHANG
-    return is_in_text or sum(map(letters.is_letter, glances)) > 1
+    return is_in_text or sum(map(letters.is_letter, unscaled_predictions)) > 1
 
 
-def _fits(glance: Glance, rise: float, height: float) -> bool:
+def _fits(glance: UnscaledPrediction, rise: float, height: float) -> bool:
     """Is it a character, whose ink lies where that character's usually does? Lengths are in ems."""
     misfit = max(abs(rise - glance.bottom), abs(rise + height - glance.top))
     most = _SQUARE_MISFIT if letters.is_square(glance.text) else _MISFIT

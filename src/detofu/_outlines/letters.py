@@ -4,7 +4,7 @@ import unicodedata
 from enum import IntEnum
 from functools import cache
 
-from detofu._values import Glance
+from detofu._values import UnscaledPrediction
 
 _TALL = 0.35  # ems: smaller marks sit wherever their typeface likes
 # Charts and diagrams are full of these.
@@ -38,43 +38,43 @@ _ONLY_IN = dict.fromkeys("dfghqstwDFGLQRSUVW", Script.LATIN) | dict.fromkeys(
 )
 
 
-def script(glance: Glance) -> Script:
+def script(glance: UnscaledPrediction) -> Script:
     if is_square(glance.text) and is_telling(glance):
         return Script.SQUARE
     return _ONLY_IN.get(glance.text, Script.UNSURE)
 
 
-def is_letter(glance: Glance) -> bool:
+def is_letter(glance: UnscaledPrediction) -> bool:
     """Or a digit."""
     return glance.text.isalnum()
 
 
-def is_usual_letter(glance: Glance) -> bool:
+def is_usual_letter(glance: UnscaledPrediction) -> bool:
     return is_letter(glance) and not glance.form
 
 
-def is_telling(glance: Glance) -> bool:
+def is_telling(glance: UnscaledPrediction) -> bool:
     """Would nothing but text be drawn so?"""
     return is_letter(glance) and glance.text not in _GEOMETRIC
 
 
-def is_telling_alone(glance: Glance) -> bool:
+def is_telling_alone(glance: UnscaledPrediction) -> bool:
     """An i is not, since a chart's bar may have a marker over it."""
     return glance.is_clear and is_telling(glance) and glance.text != "i"
 
 
-def hints_at_size(glance: Glance) -> bool:
+def hints_at_size(glance: UnscaledPrediction) -> bool:
     return glance.text.isalnum() and glance.top - glance.bottom > _TALL
 
 
-def tells_size(glance: Glance) -> bool:
+def tells_size(glance: UnscaledPrediction) -> bool:
     """An o may be an O, and kana come in two sizes."""
     is_kana = "ぁ" <= glance.text <= "ヿ"
     is_plain = not glance.form and _OF_ANY_SIZE.isdisjoint((glance.text, glance.text.lower()))
     return hints_at_size(glance) and is_plain and not is_kana
 
 
-def tells_baseline(glance: Glance) -> bool:
+def tells_baseline(glance: UnscaledPrediction) -> bool:
     """A p may be a P, and some digits descend in old-style figures."""
     return hints_at_size(glance) and not glance.form and glance.text not in _OF_ANY_DEPTH
 
@@ -98,6 +98,6 @@ def may_be_stacked(text: str) -> bool:
     return text in _STACKED or (text.isalpha() and not unicodedata.is_normalized("NFD", text))
 
 
-def is_foreign(glance: Glance) -> bool:
+def is_foreign(glance: UnscaledPrediction) -> bool:
     """Is it of a script that the recogniser knows only by sight?"""
     return bool(glance.form) and not glance.text and not glance.is_icon

@@ -9,7 +9,7 @@ from statistics import median
 
 from detofu._outlines import letters
 from detofu._outlines.shapes import Shape, Shapes
-from detofu._values import Glance, Points
+from detofu._values import Points, UnscaledPrediction
 
 _TALLEST_LETTER, _TALLEST_LINE, _MIDDLE = 0.75, 1.5, 0.38  # ems
 _ENOUGH_WITNESSES, _LONG_RUN = 24, 4
@@ -57,7 +57,7 @@ def _usual_place(shape: Shape) -> tuple[float, float]:
 def _line(members: list[Shape], bottoms: list[float]) -> tuple[float, float] | None:
     """A run's em and baseline. A few shapes that may be of any size say nothing."""
 
-    def witnesses(tells: Callable[[Glance], bool]) -> list[tuple[Shape, float]]:
+    def witnesses(tells: Callable[[UnscaledPrediction], bool]) -> list[tuple[Shape, float]]:
         placed = zip(members, bottoms, strict=True)
         return list(islice((each for each in placed if tells(each[0].glance)), _ENOUGH_WITNESSES))
 

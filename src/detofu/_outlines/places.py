@@ -9,7 +9,7 @@ import numpy as np
 from detofu._outlines.finding import Sighted
 from detofu._outlines.geometry import means, overlaps, sides
 from detofu._outlines.shapes import Shape
-from detofu._values import Bools, Floats, Glance, Ints, Points
+from detofu._values import Bools, Floats, Ints, Points, UnscaledPrediction
 
 _AS_SIGHTED = (
     "anchors",
@@ -89,10 +89,10 @@ class Places:
         distinct = [self.distinct[number] for number in pairs[:, 0].tolist()]
         return replace(self, distinct=distinct, shapes=shapes.ravel()), pairs[:, 0]
 
-    def each_shape(self, trait: Callable[[Glance], object]) -> np.ndarray:
+    def each_shape(self, trait: Callable[[UnscaledPrediction], object]) -> np.ndarray:
         return np.array([trait(shape.glance) for shape in self.distinct])
 
-    def each(self, trait: Callable[[Glance], object]) -> np.ndarray:
+    def each(self, trait: Callable[[UnscaledPrediction], object]) -> np.ndarray:
         return self.each_shape(trait)[self.shapes]
 
     @cached_property

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from detofu._outlines.contours import Blots, Contours
+from detofu._outlines.contours import Contours, GlyphCandidates
 from detofu._outlines.geometry import DOWN, RIGHT, UP, middles, nearest_flagged, overlaps, sides
 from detofu._outlines.measuring import UprightRun
 from detofu._outlines.shapes import Shape, Shapes
@@ -31,7 +31,7 @@ class Run:
     direction: complex  # zero for a blot on its own
 
 
-def runs(blots: Blots) -> list[Run]:
+def runs(blots: GlyphCandidates) -> list[Run]:
     steps = _steps(blots.boxes)
     for rows, direction in _slanted(blots.boxes):
         steps[rows.start : rows.stop - 1] = direction
@@ -91,7 +91,7 @@ def _drift(chords: Points) -> Floats:
 class Uprighter:
     """Turns a page's blots into shapes, the right way up."""
 
-    def __init__(self, contours: Contours, blots: Blots, shapes: Shapes) -> None:
+    def __init__(self, contours: Contours, blots: GlyphCandidates, shapes: Shapes) -> None:
         self._anchors, self._shapes = blots.anchors, shapes
         firsts, lasts = blots.firsts.tolist(), blots.lasts.tolist()
         self._find = cache(lambda row, right: shapes.find(contours, firsts[row], lasts[row], right))
@@ -126,8 +126,10 @@ def _ways(run: Run) -> list[complex]:
 
 def _better(trial: dict[complex, list[Shape]]) -> complex:
     def fit(way: complex) -> float:
-        glances = [shape.first_glance for shape in trial[way]]
-        return sum(each.likelihood * each.text.isalnum() for each in glances) / len(glances)
+        unscaled_predictions = [shape.first_glance for shape in trial[way]]
+        return sum(each.likelihood * each.text.isalnum() for each in unscaled_predictions) / len(
+            unscaled_predictions
+        )
 
     first, second, *_ = sorted(trial, key=fit, reverse=True)
     return first if fit(first) > fit(second) + _PLAINLY_BETTER else 0

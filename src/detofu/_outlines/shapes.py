@@ -14,14 +14,14 @@ from numpy.typing import NDArray
 from detofu._outlines import type3
 from detofu._outlines.contours import Contours
 from detofu._outlines.geometry import bounds
-from detofu._values import Bools, Floats, Glance, Points
+from detofu._values import Bools, Floats, Points, UnscaledPrediction
 
 
-class Eyes(NamedTuple):
+class GlyphClassifier(NamedTuple):
     """The stages that draw and recognise. Geometry is as in `Drawings`, or zero if not known."""
 
     draw: Callable[[pikepdf.Object, list[bytes]], tuple[NDArray[np.uint8], Floats]]
-    glances: Callable[[NDArray[np.uint8], Floats], list[Glance]]
+    unscaled_predictions: Callable[[NDArray[np.uint8], Floats], list[UnscaledPrediction]]
 
 
 # Producers round each point where it lies on the page, so two copies of a shape differ a little.
@@ -30,7 +30,7 @@ _CELL = 0.5  # points; shapes are filed by where their middle segment begins
 _MOST_COMPARED = 24
 _SPECIMEN_SIZE = 0.85  # ems
 _BEARING = 0.04  # ems
-_UNSEEN = Glance()
+_UNSEEN = UnscaledPrediction()
 
 
 @dataclass(eq=False)
@@ -42,8 +42,8 @@ class Shape:
     opens: Bools  # the segment is a contour's first
     even_odd: bool
     picture: NDArray[np.uint8] | None = None
-    first_glance: Glance = _UNSEEN  # at its picture alone
-    glance: Glance = _UNSEEN  # the best so far
+    first_glance: UnscaledPrediction = _UNSEEN  # at its picture alone
+    glance: UnscaledPrediction = _UNSEEN  # the best so far
     run_em: float = 0  # that of the run that it was measured in, if any
     line_em: float = 0  # that of the live text that it stands in, if any
 
@@ -71,7 +71,7 @@ class Shape:
 
 
 class Shapes:
-    def __init__(self, eyes: Eyes) -> None:
+    def __init__(self, eyes: GlyphClassifier) -> None:
         self._eyes = eyes
         self._filed: dict[tuple[int, int, int], list[Shape]] = defaultdict(list)
         self.seen = 0
@@ -99,11 +99,15 @@ class Shapes:
             with pikepdf.new() as pdf:
                 glyphs = [type3.Glyph(each.drawing(), each.size / _SPECIMEN_SIZE) for each in batch]
                 pictures, _ = self._eyes.draw(type3.font(pdf, glyphs), type3.CODES[: len(batch)])
-            glances = self._eyes.glances(pictures, np.zeros((len(batch), 5), np.float32))
-            for shape, picture, glance in zip(batch, pictures, glances, strict=True):
+            unscaled_predictions = self._eyes.unscaled_predictions(
+                pictures, np.zeros((len(batch), 5), np.float32)
+            )
+            for shape, picture, glance in zip(batch, pictures, unscaled_predictions, strict=True):
                 shape.picture, shape.first_glance, shape.glance = picture, glance, glance
 
-    def look_again(self, places: dict[Shape, tuple[float, float]]) -> dict[Shape, Glance]:
+    def look_again(
+        self, places: dict[Shape, tuple[float, float]]
+    ) -> dict[Shape, UnscaledPrediction]:
         """Each place is an em in points, and how many of those the ink is above the baseline."""
         if not places:
             return {}
@@ -112,8 +116,10 @@ class Shapes:
         lefts = np.full(len(ems), _BEARING)
         geometry = np.c_[lefts, bottoms, lefts + widths, bottoms + heights, widths + 2 * lefts]
         pictures = np.array([shape.picture for shape in places])
-        glances = self._eyes.glances(pictures, geometry.astype(np.float32))
-        return dict(zip(places, glances, strict=True))
+        unscaled_predictions = self._eyes.unscaled_predictions(
+            pictures, geometry.astype(np.float32)
+        )
+        return dict(zip(places, unscaled_predictions, strict=True))
 
 
 def _cells(place: float) -> tuple[int, int]:

@@ -4,13 +4,17 @@ import numpy as np
 
 from detofu._outlines.geometry import sides
 from detofu._outlines.places import Places
-from detofu._values import Bools, Floats, Glance
+from detofu._values import Bools, Floats, UnscaledPrediction
 
 _FEWEST_KNOWN, _FEWEST_UNKNOWN = 5, 20  # marks in a row
 _SOON = 3  # places
 # In ems.
 _THICKNESSES, _PITCHES = (0.03, 0.25), (0.2, 1.3)
-_HYPHEN, _UNDERSCORE, _STOP = Glance("-", bottom=0.25), Glance("_", bottom=-0.15), Glance(".")
+_HYPHEN, _UNDERSCORE, _STOP = (
+    UnscaledPrediction("-", bottom=0.25),
+    UnscaledPrediction("_", bottom=-0.15),
+    UnscaledPrediction("."),
+)
 
 
 def typed_rows(places: Places, ems: Floats, is_text: Bools) -> Bools:

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 import pikepdf
 
-from detofu._values import FontFacts, GlyphUse, Ints, Notice, PageMarks
+from detofu._values import FontInfo, GlyphUse, Ints, Notice, PageMarks
 
 Resources = tuple[pikepdf.Object, ...]  # a stream's own, and then its callers'
 ObjectNumber = tuple[int, int]  # with its generation
@@ -57,7 +57,7 @@ class FontFinder(Protocol):
 class FontUse:
     """A font's facts, with the live objects that drawing and writing need."""
 
-    facts: FontFacts
+    info: FontInfo
     glyphs: Ints
     pages: list[int]
     dictionary: pikepdf.Object
@@ -73,7 +73,7 @@ class FontUse:
 
 
 @dataclass(frozen=True)
-class Survey:
+class ParsedDocument:
     fonts: list[FontUse]
     glyphs: list[GlyphUse]
     pages: list[PageMarks]

@@ -57,7 +57,7 @@ if hasattr(os, "register_at_fork"):
 
 
 @contextmanager
-def sheltered() -> Iterator[None]:
+def fork_guard() -> Iterator[None]:
     """No fork happens in this block, and pikepdf gives Python's own numbers and booleans."""
     if threading.get_ident() in _calls.threads:
         yield
@@ -70,20 +70,20 @@ def sheltered() -> Iterator[None]:
         _calls.leave()
 
 
-class _ShelteredCache(cached_property[Any]):
+class _GuardedCache(cached_property[Any]):
     def __get__(self, instance: Any, owner: type | None = None) -> Any:
-        with sheltered():
+        with fork_guard():
             return super().__get__(instance, owner)
 
 
-def sheltering(public: _Class) -> _Class:
-    """Run a class's public methods and properties `sheltered`: they read the PDF on demand."""
+def fork_guarded(public: _Class) -> _Class:
+    """Run a class's public methods and properties `fork_guard`: they read the PDF on demand."""
     for name, member in list(vars(public).items()):
         if isinstance(member, cached_property):
-            setattr(public, name, cache := _ShelteredCache(member.func))
+            setattr(public, name, cache := _GuardedCache(member.func))
             cache.__set_name__(public, name)
         elif isinstance(member, property) and member.fget:
-            setattr(public, name, member.getter(sheltered()(member.fget)))
+            setattr(public, name, member.getter(fork_guard()(member.fget)))
         elif inspect.isfunction(member) and (name.startswith("_repr_") or name[0] != "_"):
-            setattr(public, name, sheltered()(member))
+            setattr(public, name, fork_guard()(member))
     return public

@@ -1,4 +1,4 @@
-"""Stage 3: draw each glyph that the document shows."""
+"""Draw each glyph that the document shows."""
 
 from itertools import compress
 
@@ -17,7 +17,7 @@ def draw_glyphs(fonts: list[FontUse], glyphs: list[GlyphUse], wanted: Bools) -> 
     geometry[:, 4] = [glyph.advance for glyph in glyphs]
     for font in fonts:
         codes = list(compress(font.drawable_codes, wanted[font.glyphs]))
-        if font.facts.drawable and codes:
+        if font.info.drawable and codes:
             rows = font.glyphs[wanted[font.glyphs]]
             pictures[rows], geometry[rows, :4] = drawn_once(font, codes)
             geometry[rows[geometry[rows, 2] > geometry[rows, 0]], 1:4:2] -= font.lift

@@ -30,7 +30,7 @@ def svg(outline: str, advance: float) -> str:
 def images(font: FontUse, codes: Sequence[bytes], size: int) -> list["Image"]:
     from PIL import Image
 
-    if not font.facts.drawable:  # PDFium would draw a substitute
+    if not font.info.drawable:  # PDFium would draw a substitute
         return [Image.new("L", (size, size), 255) for _ in codes]
     zoom = min(-(-size // round(_SIDE * glyph_cells.EM)), 8)
     pages = glyph_cells.cells(

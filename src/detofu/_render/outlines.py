@@ -20,9 +20,9 @@ _TRACING_ZOOM = 3
 
 def outlines(font: FontUse, codes: Sequence[bytes]) -> list[str]:
     """`codes` are the stand-in's. A Type 3 glyph has no outline, so its ink is traced."""
-    if not font.facts.drawable or not codes:
+    if not font.info.drawable or not codes:
         return [""] * len(codes)
-    if font.facts.type3:
+    if font.info.type3:
         pages = glyph_cells.cells(
             font.drawable_copy, codes, scale=1 / font.em, mirrored=font.mirrored, zoom=_TRACING_ZOOM
         )

@@ -12,7 +12,7 @@ from PIL import Image
 from detofu._pdf.handles import FontUse
 from detofu._render import glyph_cells
 from detofu._values import Drawings
-from detofu._word_values import Ink, Word, WordImage
+from detofu._values.words import Ink, Word, WordImage
 
 HEIGHT = 40
 INK_SPREAD = 5.2  # the standard deviation of the height of a font's ink, in pixels
@@ -35,7 +35,7 @@ def draw_inks(fonts: Iterable[FontUse], measured: Drawings) -> dict[int, Ink]:
                 top, bottom, left, right = rows[0], rows[-1] + 1, columns[0], columns[-1] + 1
                 x, y = glyph_cells.ORIGIN_X, glyph_cells.BASELINE
                 box = np.array([left - x, y - bottom, right - x, y - top]) / glyph_cells.EM
-                if font.facts.type3 and is_measured[glyph]:
+                if font.info.type3 and is_measured[glyph]:
                     box = measured.geometry[glyph, :4]
                 inks[glyph] = Ink(cell[top:bottom, left:right].copy(), *box.tolist())
     return inks

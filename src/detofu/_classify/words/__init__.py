@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from detofu._classify.runtime import session
-from detofu._word_values import WordImage, WordSight
+from detofu._values.words import WordImage, WordPrediction
 from detofu.errors import ModelError
 
 FOLDER = Path(__file__).with_name("model")
@@ -25,19 +25,21 @@ class WordReader:
         self._labels: str = manifest["labels"]
         self._styles: list[str] = manifest["styles"]
 
-    def look(self, images: list[WordImage]) -> list[WordSight]:
+    def look(self, images: list[WordImage]) -> list[WordPrediction]:
         strips = (end // _STRIP for end in accumulate(image.pixels.shape[1] for image in images))
         groups = groupby(zip(strips, images, strict=True), itemgetter(0))
-        return [sight for _, group in groups for sight in self._strip([im for _, im in group])]
+        return [
+            prediction for _, group in groups for prediction in self._strip([im for _, im in group])
+        ]
 
-    def _strip(self, images: list[WordImage]) -> Iterator[WordSight]:
+    def _strip(self, images: list[WordImage]) -> Iterator[WordPrediction]:
         strip = np.hstack([image.pixels for image in images])[None, None] / np.float32(255)
         [chances], [style_scores] = self._session.run(None, {"strips": strip})
         edges = accumulate((image.pixels.shape[1] // _SLOT for image in images), initial=0)
         for image, (start, end) in zip(images, pairwise(edges), strict=True):
             scores = style_scores[start:end].mean(axis=0)
             odds = np.exp(scores - scores.max())
-            yield WordSight(
+            yield WordPrediction(
                 self._labels,
                 chances[start:end],
                 [(left / _SLOT, right / _SLOT) for left, right in image.extents],

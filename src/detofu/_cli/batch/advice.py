@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from detofu._cli.batch.tasks import Task
-from detofu._findings import summary
-from detofu._findings.kinds import RULES, Remedy
 from detofu._io.messages import ranges
+from detofu._report.findings import summary
+from detofu._report.findings.kinds import RULES, Remedy
 from detofu.settings import MIN_CONFIDENCE
 from detofu.values import Finding
 

@@ -34,8 +34,8 @@ def perform(job: Job, task: Task) -> Outcome:
 def _read_and_work(job: Job, task: Task) -> Outcome:
     from detofu import api
     from detofu._cli.batch.advice import advice
-    from detofu._findings import Gate, failing
     from detofu._pdf.streams import bounded_streams
+    from detofu._report.findings import Gate, failing
 
     source = task.source if isinstance(task.source, Path) else _NamedBytes(task.name, task.source)
     document = api.open(source, **job.options)
@@ -43,11 +43,11 @@ def _read_and_work(job: Job, task: Task) -> Outcome:
         outcome = job.work(task.name, document, **job.arguments)
     lines_used = len(outcome.warnings)
     outcome.advice = advice(outcome.findings, task, job.options, job.verbose, lines_used)
-    reading = api.reading_of(document)
+    reading = api.analysis_of(document)
     shown = [(d, n) for d, n in zip(reading.decisions, reading.counts, strict=True) if n]
     unread = sum(count for decision, count in shown if decision.text == UNREAD)
     doubtful = sum(count for decision, count in shown if decision.confidence < DOUBTFUL) - unread
-    outcome.facts = {
+    outcome.info = {
         "pages": len(document.pages),
         "characters": sum(reading.counts),
         "doubtful": doubtful,

@@ -9,7 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from detofu._cli.batch.tasks import Outcome, Task
-from detofu._cli.formats import json_line
+from detofu._export.json_lines import json_line
 from detofu._io.files import make_folder, naming_write_faults, write_all
 from detofu.errors import OutputError
 
@@ -51,7 +51,7 @@ def _row(task: Task, outcome: Outcome) -> bytes:
             "error": outcome.error,
             "warnings": outcome.warnings + [finding.message for finding in outcome.findings],
             "findings": list(map(asdict, outcome.findings)),
-            **outcome.facts,
+            **outcome.info,
         }
     )
 

@@ -29,7 +29,7 @@ class Outcome:
     advice: list[str] = field(default_factory=list)  # the findings, for standard error
     code: ExitCode = ExitCode.DONE
     error: str | None = None
-    facts: dict[str, Any] = field(default_factory=dict)  # for the report
+    info: dict[str, Any] = field(default_factory=dict)  # for the report
     skipped: bool = False
     parts: dict[str, bytes] = field(default_factory=dict)  # of a result that is several files
 

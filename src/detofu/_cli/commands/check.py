@@ -4,8 +4,8 @@ import click
 
 from detofu._cli import flags
 from detofu._cli.batch.tasks import Outcome
-from detofu._cli.formats import json_line
 from detofu._cli.launch import launch
+from detofu._export.json_lines import json_line
 from detofu.errors import ExitCode
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def check(files: list[str], **given: Any) -> None:
 
 
 def _work(name: str, document: "Document", as_json: bool) -> Outcome:
-    from detofu._views import verdicts
+    from detofu._report import verdicts
 
     found = verdicts.verdict(name, document)
     return Outcome(

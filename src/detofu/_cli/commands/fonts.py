@@ -6,8 +6,8 @@ import click
 from detofu._cli import flags
 from detofu._cli.batch.tasks import Outcome
 from detofu._cli.font_choice import NO_FONT_TO_WRITE
-from detofu._cli.formats import printable_lines
 from detofu._cli.launch import launch, only
+from detofu._export.json_lines import printable_lines
 from detofu._io.messages import counted
 
 if TYPE_CHECKING:
@@ -26,11 +26,11 @@ def fonts(file: str, **given: Any) -> None:
 
 
 def _work(_: str, document: "Document", export: Path | None) -> Outcome:
-    from detofu._views.font_export import file_stem, opentype
-    from detofu.api import reading_of
+    from detofu._report.font_export import file_stem, opentype
+    from detofu.api import analysis_of
 
     lines, files = [], {}
-    for number, font in enumerate(reading_of(document).fonts, 1):
+    for number, font in enumerate(analysis_of(document).fonts, 1):
         line = f"{font.name}: {font.kind}, {font.status}, {counted(len(font.glyphs), 'glyph')}"
         if export and font.drawable:
             path = export / f"{file_stem(number, font)}.otf"

@@ -7,12 +7,12 @@ from detofu._cli import flags
 from detofu._cli.batch.plan import STANDARD_STREAM
 from detofu._cli.batch.tasks import Outcome
 from detofu._cli.font_choice import NO_FONT_TO_WRITE, chosen_fonts
-from detofu._cli.formats import JSON_VERSION, fields, json_line
 from detofu._cli.launch import in_current_folder, launch, only
+from detofu._export.json_lines import JSON_VERSION, fields, json_line
 from detofu.errors import UsageError
 
 if TYPE_CHECKING:
-    from detofu._read_fonts import ReadFont, ReadGlyph
+    from detofu._decide.decided_fonts import DecidedFont, DecidedGlyph
     from detofu.api import Document
 
 _GLYPH_FIELDS = ("code", "text", "confidence", "reason", "runners_up", "given", "count", "shape")
@@ -57,8 +57,8 @@ def _work(
     svg: Path | None,
     as_json: bool,
 ) -> Outcome:
-    from detofu._sheet import close_up, sheet
-    from detofu._views.font_export import file_stem
+    from detofu._report.font_export import file_stem
+    from detofu._report.glyph_sheet import close_up, sheet
 
     fonts, outcome = chosen_fonts(name, document, font), Outcome()
     chosen = _chosen_glyphs(name, fonts, code)
@@ -88,8 +88,8 @@ def _work(
 
 
 def _chosen_glyphs(
-    name: str, fonts: dict[int, "ReadFont"], code: int | None
-) -> dict[int, list["ReadGlyph"]]:
+    name: str, fonts: dict[int, "DecidedFont"], code: int | None
+) -> dict[int, list["DecidedGlyph"]]:
     """By their font's number."""
     if code is None:
         return {number: list(font.glyphs.values()) for number, font in fonts.items()}

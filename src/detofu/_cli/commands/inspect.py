@@ -5,8 +5,8 @@ import click
 from detofu._cli import flags
 from detofu._cli.batch.tasks import Outcome
 from detofu._cli.font_choice import chosen_fonts
-from detofu._cli.formats import printable_lines
 from detofu._cli.launch import launch, only
+from detofu._export.json_lines import printable_lines
 from detofu.errors import UsageError
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def _work(
     number: int | None,
     raw: bool,
 ) -> Outcome:
-    from detofu._views import inspection, object_listing
+    from detofu._report import inspection, object_listing
 
     if every_object:
         return Outcome(printable_lines(object_listing.index(document.objects)))

@@ -39,8 +39,8 @@ def repair(files: list[str], force: bool, in_place: bool, **given: Any) -> None:
 
 
 def _work(_: str, document: "Document", invalidate_signatures: bool) -> Outcome:
-    from detofu._findings import repair_findings
-    from detofu.api import reading_of
+    from detofu._report.findings import repair_findings
+    from detofu.api import analysis_of
 
     data = document.to_bytes(invalidate_signatures=invalidate_signatures)
-    return Outcome(data, findings=document.findings + repair_findings(reading_of(document)))
+    return Outcome(data, findings=document.findings + repair_findings(analysis_of(document)))

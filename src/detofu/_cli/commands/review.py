@@ -26,7 +26,7 @@ def review(file: str, output: Path | None, **given: Any) -> None:
 
 
 def _work(name: str, document: "Document") -> Outcome:
-    from detofu._views.review import page
-    from detofu.api import reading_of
+    from detofu._report.review import page
+    from detofu.api import analysis_of
 
-    return Outcome(page(Path(name).name, reading_of(document), document.findings).encode())
+    return Outcome(page(Path(name).name, analysis_of(document), document.findings).encode())

@@ -6,8 +6,8 @@ import click
 
 from detofu._cli import flags
 from detofu._cli.batch.tasks import Outcome
-from detofu._cli.formats import JSON_VERSION, fields, json_line, table_fields
 from detofu._cli.launch import launch, several
+from detofu._export.json_lines import JSON_VERSION, fields, json_line, table_fields
 
 if TYPE_CHECKING:
     from detofu.api import Document

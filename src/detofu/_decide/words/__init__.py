@@ -16,9 +16,9 @@ from detofu._decide.words.plausibility import checked_styles, posing_as_latin
 from detofu._decide.words.sample import sample
 from detofu._decide.words.syllables import Syllable, syllables
 from detofu._decide.words.verdicts import Verdicts
-from detofu._spelling import LATIN, scripts
+from detofu._scripts.registry import LATIN, scripts
 from detofu._values import NO_TEXT, Decision, PageMarks, Span
-from detofu._word_values import Showing, WordSight
+from detofu._values.words import WordOccurrence, WordPrediction
 from detofu.values import UNREAD, Reason
 
 __all__ = ["Evidence", "WordReading"]
@@ -30,16 +30,21 @@ class WordReading:
     """`look` gives what the word reader sees in some of the words."""
 
     def __init__(
-        self, evidence: Evidence, telling: set[int], look: Callable[[list[int]], list[WordSight]]
+        self,
+        evidence: Evidence,
+        telling: set[int],
+        look: Callable[[list[int]], list[WordPrediction]],
     ) -> None:
         self._evidence = evidence
         words, font_of = evidence.words, [glyph.font for glyph in evidence.glyphs]
         chosen = sample(words, _WORDS_PER_GLYPH)
-        sights = dict(zip(chosen, look(chosen), strict=True))
-        self._styles = checked_styles(identify(words, sights, font_of, telling), sights, evidence)
-        by_style: dict[str, dict[int, WordSight]] = defaultdict(dict)
-        for number, sight in sights.items():
-            by_style[self._styles[number]][number] = sight
+        predictions = dict(zip(chosen, look(chosen), strict=True))
+        self._styles = checked_styles(
+            identify(words, predictions, font_of, telling), predictions, evidence
+        )
+        by_style: dict[str, dict[int, WordPrediction]] = defaultdict(dict)
+        for number, prediction in predictions.items():
+            by_style[self._styles[number]][number] = prediction
         self._verdicts = {
             code: Verdicts(Lexicon(scripts()[code], own, evidence), evidence)
             for code, own in by_style.items()
@@ -79,7 +84,7 @@ class WordReading:
 
         evidence = self._evidence
         spans: list[list[Span]] = [[] for _ in evidence.pages]
-        for showing in evidence.showings:
+        for showing in evidence.occurrences:
             spans[showing.page] += [
                 Span(tuple(showing.marks[at] for at in s.places), s.text, s.confidence)
                 for s in spelt(showing.words)
@@ -99,7 +104,7 @@ class WordReading:
         styles = Counter(self._styles[word] for word in words if self._styles[word] != LATIN)
         return self._verdicts.get(max(styles, key=styles.__getitem__, default=LATIN))
 
-    def _spells(self, showing: Showing, text: str) -> bool:
+    def _spells(self, showing: WordOccurrence, text: str) -> bool:
         """Was the word read as this text, which is in drawing order?"""
         verdicts = self._verdicts_of(showing.words)
         if verdicts is None or verdicts.lexicon.script.right_to_left:

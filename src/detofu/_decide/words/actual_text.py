@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from detofu._decide.texts import is_meaningful
 from detofu._decide.words.evidence import Evidence
-from detofu._values import NO_TEXT, Decision, GlyphUse, PageMarks, Replacement, Span
-from detofu._word_values import Showing
+from detofu._values import NO_TEXT, ActualText, Decision, GlyphUse, PageMarks, Span
+from detofu._values.words import WordOccurrence
 from detofu.values import UNREAD
 
 _MOST_DISSENT = 0.3  # the share of a font's /ActualText that may differ from what we read
@@ -19,7 +19,7 @@ def reconciled(
     spans: list[list[Span]],
     decisions: list[Decision],
     false_fonts: set[int],
-    spells: Callable[[Showing, str], bool],
+    spells: Callable[[WordOccurrence, str], bool],
 ) -> tuple[list[PageMarks], list[list[Span]]]:
     """The pages with their false /ActualText marked, and the spans that the rest leaves standing.
 
@@ -35,13 +35,13 @@ def reconciled(
             tried[font] += 1
             failed[font] += not agrees
     lying = {font for font in false_fonts if failed[font] > _MOST_DISSENT * tried[font]}
-    showings: list[list[Showing]] = [[] for _ in evidence.pages]
-    for showing in evidence.showings:
+    occurrences: list[list[WordOccurrence]] = [[] for _ in evidence.pages]
+    for showing in evidence.occurrences:
         if not false_fonts.isdisjoint(map(evidence.font, evidence.words[showing.words[0]].glyphs)):
-            showings[showing.page].append(showing)
+            occurrences[showing.page].append(showing)
 
     judged_pages, standing = [], []
-    for page, own, shown_words in zip(evidence.pages, spans, showings, strict=True):
+    for page, own, shown_words in zip(evidence.pages, spans, occurrences, strict=True):
         true_words = [
             Span(showing.marks, text, 1)
             for showing, text in _as_copied(page, shown_words, glyphs, decisions)
@@ -68,15 +68,18 @@ def reconciled(
 
 
 def _as_copied(
-    page: PageMarks, showings: list[Showing], glyphs: list[GlyphUse], decisions: list[Decision]
-) -> Iterator[tuple[Showing, str]]:
+    page: PageMarks,
+    occurrences: list[WordOccurrence],
+    glyphs: list[GlyphUse],
+    decisions: list[Decision],
+) -> Iterator[tuple[WordOccurrence, str]]:
     """What readers copy of each word that is partly under /ActualText, and has no correction.
 
     Some producers give a glyph its neighbour's letter in the map, and make up for that in the
     neighbour's /ActualText. The two are then true only together.
     """
     over = {row: each for each in page.replacements for row in range(each.start, each.end)}
-    for showing in showings:
+    for showing in occurrences:
         shown = {row: int(page.glyphs[row]) for row in sorted(showing.marks)}
         own = {over[row] for row in shown if row in over}
         if not own or any(decisions[glyph].uncorrected for glyph in shown.values()):
@@ -89,7 +92,7 @@ def _as_copied(
             yield showing, "".join(texts.values())
 
 
-def _adds_nothing(replacement: Replacement, shown: list[GlyphUse]) -> bool:
+def _adds_nothing(replacement: ActualText, shown: list[GlyphUse]) -> bool:
     """Is it meaningless, or only what the map says of its one glyph?"""
     if replacement.text == NO_TEXT:
         return False

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from detofu._decide.words.votes import Parts, Poll
-from detofu._spelling import Stem
-from detofu._word_values import Word
+from detofu._scripts.registry import Stem
+from detofu._values.words import Word
 
 _LONGEST_PART = 8
 _SLACK = 1.3  # slots: how far off its glyph's ink a label often is

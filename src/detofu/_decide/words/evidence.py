@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from detofu._decide.status import has_text
-from detofu._values import Decision, GlyphUse, PageMarks, Sightings
-from detofu._word_values import Showing, Word
+from detofu._values import Decision, GlyphUse, PageMarks, Predictions
+from detofu._values.words import Word, WordOccurrence
 from detofu.settings import Settings
 from detofu.values import Reason
 
@@ -17,10 +17,10 @@ _NEAR_BEST = 1.5
 class Evidence:
     glyphs: list[GlyphUse]
     pages: list[PageMarks]
-    seen: Sightings
+    seen: Predictions
     decisions: list[Decision]  # as each glyph was decided alone
     words: list[Word]
-    showings: list[Showing]
+    occurrences: list[WordOccurrence]
     ink_middles: dict[int, float]
     settings: Settings
     fillers: set[int]  # blanks that lie under the ink of the letter before them
@@ -39,7 +39,7 @@ class Evidence:
             {row for span in page.replacements for row in range(span.start, span.end)}
             for page in self.pages
         ]
-        bare = (shown for shown in self.showings if covered[shown.page].isdisjoint(shown.marks))
+        bare = (shown for shown in self.occurrences if covered[shown.page].isdisjoint(shown.marks))
         return {word for shown in bare for word in shown.words}
 
     @cached_property

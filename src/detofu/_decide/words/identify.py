@@ -5,9 +5,9 @@ from functools import cache, partial
 
 import numpy as np
 
-from detofu._spelling import LATIN, scripts
+from detofu._scripts.registry import LATIN, scripts
 from detofu._values import Ints
-from detofu._word_values import Word, WordSight
+from detofu._values.words import Word, WordPrediction
 
 NASTALIQ, OTHER = "Nastaliq", "Other"  # styles that the reader knows but cannot read
 
@@ -23,14 +23,14 @@ Counts = dict[str, float]  # letters, by style
 
 
 def identify(
-    words: list[Word], sights: dict[int, WordSight], font_of: list[int], telling: set[int]
+    words: list[Word], predictions: dict[int, WordPrediction], font_of: list[int], telling: set[int]
 ) -> list[str]:
     """For each word a script's code, or a style that cannot be read."""
     by_font: dict[int, Counts] = defaultdict(lambda: defaultdict(float))
     by_glyph: dict[int, Counts] = defaultdict(lambda: defaultdict(float))
     overall: Counts = defaultdict(float)
-    for number, sight in sights.items():
-        glyphs, letters = words[number].glyphs, _letters(sight)
+    for number, prediction in predictions.items():
+        glyphs, letters = words[number].glyphs, _letters(prediction)
         if telling.isdisjoint(glyphs):
             letters = {LATIN: letters[LATIN]}
         for style, count in letters.items():
@@ -74,15 +74,15 @@ def _styles_of(counts: Counts, overall: Counts) -> list[str]:
     ]
 
 
-def _letters(sight: WordSight) -> dict[str, float]:
+def _letters(prediction: WordPrediction) -> dict[str, float]:
     """About how many letters of each style the word has."""
-    masses = sight.chances.sum(axis=0)
-    unreadable = {style: sight.styles[style] for style in (NASTALIQ, OTHER)}
+    masses = prediction.chances.sum(axis=0)
+    unreadable = {style: prediction.styles[style] for style in (NASTALIQ, OTHER)}
     readable = 1 - sum(unreadable.values())
-    counts = {style: share * len(sight.extents) for style, share in unreadable.items()}
+    counts = {style: share * len(prediction.extents) for style, share in unreadable.items()}
     return counts | {
         code: readable * float(masses[columns].sum())
-        for code, columns in _own_columns(sight.labels).items()
+        for code, columns in _own_columns(prediction.labels).items()
     }
 
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from detofu._decide.words import maps
 from detofu._decide.words.alignment import glyph_order
 from detofu._decide.words.evidence import Evidence
-from detofu._decide.words.language import likeliest_language
 from detofu._decide.words.solver import Entry, Solver
 from detofu._decide.words.votes import Tally
-from detofu._spelling import Script
-from detofu._word_values import WordSight
+from detofu._language.word_ngrams import likeliest_language
+from detofu._scripts.registry import Script
+from detofu._values.words import WordPrediction
 from detofu.values import UNREAD
 
 _SHAPE_VOTES = 1.5
@@ -30,11 +30,13 @@ class Piece:
 
 
 class Lexicon:
-    """The words in `sights` are spelt together. Their vote then spells the rest."""
+    """The words in `predictions` are spelt together. Their vote then spells the rest."""
 
-    def __init__(self, script: Script, sights: dict[int, WordSight], evidence: Evidence) -> None:
+    def __init__(
+        self, script: Script, predictions: dict[int, WordPrediction], evidence: Evidence
+    ) -> None:
         self.script, self._evidence = script, evidence
-        self._entries = self._entries_of(sights)
+        self._entries = self._entries_of(predictions)
         self._voted: dict[int, list[Piece]] = {}
         entries = list(self._entries.values())
         seen = [entry.seen for entry in entries]
@@ -86,8 +88,8 @@ class Lexicon:
             if any(p.confidence < _SURE_VOTE and p.glyph not in settled for p in pieces):
                 yield word
 
-    def add(self, sights: dict[int, WordSight]) -> None:
-        entries = self._entries_of(sights)
+    def add(self, predictions: dict[int, WordPrediction]) -> None:
+        entries = self._entries_of(predictions)
         self._solver.spell(list(entries.values()))
         self._entries |= entries
 
@@ -118,10 +120,12 @@ class Lexicon:
         weights = {"": _OVERLOOKED if self.script.whole_glyphs else 1}
         return max(elected, key=lambda part: elected[part] * weights.get(part, 1))
 
-    def _entries_of(self, sights: dict[int, WordSight]) -> dict[int, Entry]:
+    def _entries_of(self, predictions: dict[int, WordPrediction]) -> dict[int, Entry]:
         return {
-            word: Entry(self._evidence.words[word].glyphs, self._order(word), sight, self.script)
-            for word, sight in sights.items()
+            word: Entry(
+                self._evidence.words[word].glyphs, self._order(word), prediction, self.script
+            )
+            for word, prediction in predictions.items()
         }
 
     def _order(self, number: int) -> list[int]:

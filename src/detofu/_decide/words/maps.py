@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from detofu._decide.status import has_text
-from detofu._decide.words.language import NO_LANGUAGE, Language, rare_letters
 from detofu._decide.words.shared_forms import shared_forms
 from detofu._decide.words.solver import Entry, weigh, with_part
 from detofu._decide.words.votes import Parts, Tally
-from detofu._scripts import script as script_of
-from detofu._spelling import Script
+from detofu._language.word_ngrams import NO_LANGUAGE, Language, rare_letters
+from detofu._scripts.properties import script as script_of
+from detofu._scripts.registry import Script
 from detofu._values import NO_TEXT, GlyphUse
 
 _MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")

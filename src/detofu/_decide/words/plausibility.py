@@ -9,17 +9,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from detofu._decide.language import costs
 from detofu._decide.status import has_text
 from detofu._decide.words import ctc
 from detofu._decide.words.evidence import Evidence
 from detofu._decide.words.identify import OTHER
-from detofu._decide.words.language import NO_LANGUAGE, likeliest_language
 from detofu._decide.words.solver import columns_of
-from detofu._scripts import script as script_of
-from detofu._spelling import LATIN, Script, scripts
+from detofu._language import costs
+from detofu._language.word_ngrams import NO_LANGUAGE, likeliest_language
+from detofu._scripts.properties import script as script_of
+from detofu._scripts.registry import LATIN, Script, scripts
 from detofu._values import GlyphUse
-from detofu._word_values import WordSight
+from detofu._values.words import WordPrediction
 
 # Scores are in nats for each letter. Prose scores about 1, lists of foreign names and abbreviations
 # down to -0.6, a sister language in a sister script -1.3, and other scripts under -2.5.
@@ -49,7 +49,7 @@ class _Group(NamedTuple):
 
 
 def checked_styles(
-    styles: list[str], sights: dict[int, WordSight], evidence: Evidence
+    styles: list[str], predictions: dict[int, WordPrediction], evidence: Evidence
 ) -> list[str]:
     """`styles`, with the claimed script or `OTHER` for the words whose reading is not credible."""
     groups: dict[_Group, list[int]] = defaultdict(list)
@@ -58,7 +58,7 @@ def checked_styles(
             font = evidence.font(evidence.words[number].glyphs[0])
             groups[_Group(font, styles[number], claimed)].append(number)
     scores = {
-        group: _score([sights[n] for n in numbers if n in sights], scripts()[group.read])
+        group: _score([predictions[n] for n in numbers if n in predictions], scripts()[group.read])
         for group, numbers in groups.items()
         if group.claimed != group.read
     }
@@ -104,11 +104,11 @@ def _total(scores: Iterable[_Score]) -> _Score:
     return _Score(*map(sum, zip(*scores, strict=True)))
 
 
-def _score(sights: list[WordSight], script: Script) -> _Score:
+def _score(predictions: list[WordPrediction], script: Script) -> _Score:
     """How far the words' letters follow the language, less the reader's doubt of them."""
     words, letters, uncertainty = [], 0, 0.0
-    for sight in sights:
-        chances = sight.chances[:, columns_of(sight.labels, script)]
+    for prediction in predictions:
+        chances = prediction.chances[:, columns_of(prediction.labels, script)]
         labels, slots = ctc.best_path(chances)
         word = "".join(script.alphabet[label - 1] for label in labels)
         words.append(word[::-1] if script.right_to_left else word)

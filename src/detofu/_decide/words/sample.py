@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import pairwise
 
-from detofu._word_values import Word
+from detofu._values.words import Word
 
 _TYPICAL_LENGTH = 6  # glyphs
 

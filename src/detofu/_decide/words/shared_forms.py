@@ -7,8 +7,8 @@ the font's cmap gives the Arabic letter there, and the true one only at the end 
 import unicodedata
 from collections import defaultdict
 
-from detofu._decide.words.language import Language, likeliest_language
 from detofu._decide.words.solver import Entry
+from detofu._language.word_ngrams import Language, likeliest_language
 from detofu._values import GlyphUse
 
 

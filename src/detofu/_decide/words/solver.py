@@ -15,11 +15,11 @@ import numpy as np
 
 from detofu._decide.words import ctc
 from detofu._decide.words.alignment import Aligner
-from detofu._decide.words.language import Language
 from detofu._decide.words.votes import Parts, Poll, Tally, Votes
-from detofu._spelling import Script
+from detofu._language.word_ngrams import Language
+from detofu._scripts.registry import Script
 from detofu._values import Floats
-from detofu._word_values import WordSight
+from detofu._values.words import WordPrediction
 
 _FLOOR = 1e-4  # the reader is never surer than this against a label
 _RIVAL_LABEL, _RIVAL_PART = 0.004, 0.03  # the chances from which they are tried
@@ -38,12 +38,12 @@ class Entry:
     """One word, turned so that it runs from its first letter."""
 
     def __init__(
-        self, glyphs: tuple[int, ...], order: list[int], sight: WordSight, script: Script
+        self, glyphs: tuple[int, ...], order: list[int], prediction: WordPrediction, script: Script
     ) -> None:
         self.glyphs = tuple(glyphs[at] for at in order)
-        chances = sight.chances[:, columns_of(sight.labels, script)]
+        chances = prediction.chances[:, columns_of(prediction.labels, script)]
         self.chances = chances / (chances.sum(axis=1, keepdims=True) + 1e-20) + _FLOOR
-        self._extents = [sight.extents[at] for at in order]
+        self._extents = [prediction.extents[at] for at in order]
         if script.right_to_left:
             self.chances, end = self.chances[::-1], len(chances)
             self._extents = [(end - right, end - left) for left, right in self._extents]
@@ -75,7 +75,7 @@ class Entry:
             if letters[0] < at < letters[-1] or any(left < b and a < right for a, b in inks):
                 yield at
 
-    def second_thoughts(self) -> Iterator[tuple[int, str]]:
+    def alternative_labels(self) -> Iterator[tuple[int, str]]:
         """Other parts that the reader weighed for each glyph."""
         owners = [at for at, part in enumerate(self.cut) for _ in part]
         starts = list(accumulate(map(len, self.cut), initial=0))
@@ -126,7 +126,7 @@ class Solver:
             self._align(entries, aligners)
         self._count(entries)
         self._align(entries, aligners)
-        thoughts = [set(entry.second_thoughts()) for entry in entries]
+        thoughts = [set(entry.alternative_labels()) for entry in entries]
         for weight in _VOTE_WEIGHTS:
             self._count(entries)
             polls = [self.votes.polls(entry.glyphs, entry.ballots) for entry in entries]
@@ -148,7 +148,7 @@ class Solver:
         self._mark_stems(entries, aligners)
         self._align(entries, aligners)
         polls = [self.votes.polls(entry.glyphs) for entry in entries]
-        self._elect(entries, polls, [set(entry.second_thoughts()) for entry in entries], 1)
+        self._elect(entries, polls, [set(entry.alternative_labels()) for entry in entries], 1)
 
     def _mark_stems(self, entries: list[Entry], aligners: list[Aligner]) -> None:
         if stem := self._language.script.stem:

@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from detofu._decide.words.lexicon import Piece
 from detofu._decide.words.verdicts import Verdicts
-from detofu._scripts import is_combining
-from detofu._spelling import Script
+from detofu._scripts.properties import is_combining
+from detofu._scripts.registry import Script
 from detofu._values import NO_TEXT, Decision
 from detofu.values import DOUBTFUL, Reason
 

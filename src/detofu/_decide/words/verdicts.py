@@ -8,7 +8,7 @@ from detofu._decide.texts import is_meaningful
 from detofu._decide.words import maps
 from detofu._decide.words.evidence import CLEAR_SHAPE, Evidence
 from detofu._decide.words.lexicon import Lexicon, Piece
-from detofu._values import NO_TEXT, Decision, Witness
+from detofu._values import NO_TEXT, Decision, MappingSource
 from detofu.values import DOUBTFUL, UNREAD, Reason
 
 _RUNNERS_UP = 3
@@ -176,7 +176,9 @@ class Verdicts:
     def _is_stray_code(self, glyph: int) -> bool:
         """Where a map has a gap, extractors give the bare code, which is no word of that map."""
         given = self._evidence.glyphs[glyph].given
-        return given is not None and given.witness is Witness.CODE and self._is_common(given.text)
+        return (
+            given is not None and given.source is MappingSource.CODE and self._is_common(given.text)
+        )
 
     def _claimed_part(self, glyph: int, text: str) -> str:
         ways = self.lexicon.claims.ways.get(glyph) or maps.ways_of(text, self._script)

@@ -1,0 +1,154 @@
+"""Apply corrections to the glyphs that have their shapes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from detofu._classify.glyphs.lookalikes import may_share_an_outline
+from detofu._decide.corrections.shapes import shape_keys
+from detofu._io.messages import printable
+from detofu._pdf.handles import ParsedDocument
+from detofu._values import Decision, GlyphUse, Notice
+from detofu.values import DOUBTFUL, FindingKind, Reason
+
+Only = Literal["was", "code"]
+
+_SUBSET_TAG = re.compile(r"[A-Z]{6}\+")  # ISO 32000-1, 9.6.4
+
+
+class Correction(NamedTuple):
+    """All but `shape` and `text` only tell apart glyphs that share a shape, as l and I may."""
+
+    shape: str
+    text: str
+    was: str | None = None
+    code: int | None = None
+    font: str | None = None
+    only: Only | None = None
+
+
+class CorrectionsFile(NamedTuple):
+    path: str
+    version: int
+    entries: tuple[Correction, ...]
+    body: str  # its TOML without the version, after which more entries can stand
+
+
+class Target(NamedTuple):
+    """A glyph, as a correction sees it."""
+
+    number: int
+    font: int
+    font_name: str
+    code: int
+    read: Decision  # before any correction
+
+    def is_named_by(self, correction: Correction) -> bool:
+        return (self.font_name, self.code) == (correction.font, correction.code)
+
+
+def corrected(
+    parsed: ParsedDocument, decisions: list[Decision], files: Sequence[CorrectionsFile]
+) -> tuple[dict[int, Decision], list[Notice]]:
+    """New decisions, by glyph. Of two corrections to a glyph, the later holds."""
+    if not files:
+        return {}, []
+    by_shape = targets(parsed, decisions, [shape_keys(f, parsed.glyphs) for f in parsed.fonts])
+    changes, notices = {}, list[Notice]()
+    for file in files:
+        for entry in file.entries:
+            meant, left_open = aim(entry, by_shape.get(entry.shape, []))
+            for target in meant:
+                changes[target.number] = _decision(entry, target, parsed.glyphs[target.number])
+            notices += (_ambiguity(entry, twins) for twins in left_open)
+        notices += _misses(file, by_shape)
+    return changes, notices
+
+
+def targets(
+    parsed: ParsedDocument, decisions: list[Decision], shapes: list[list[str | None]]
+) -> dict[str, list[Target]]:
+    """By shape, in the order of the fonts. `shapes` has those of each font."""
+    by_shape = defaultdict(list)
+    for index, font in enumerate(parsed.fonts):
+        name = printable(font.info.name)
+        for number, shape in zip(font.glyphs.tolist(), shapes[index], strict=True):
+            if shape is not None:
+                code, decision = int.from_bytes(parsed.glyphs[number].code), decisions[number]
+                read = decision.uncorrected or decision
+                by_shape[shape].append(Target(number, index, name, code, read))
+    return dict(by_shape)
+
+
+def aim(correction: Correction, alike: list[Target]) -> tuple[list[Target], list[list[Target]]]:
+    """Of the glyphs with its shape: those that it is for, and twins that it cannot tell apart."""
+    if correction.only:
+        return _singled_out(correction, alike), []
+    fonts = (list(glyphs) for _, glyphs in groupby(alike, lambda target: target.font))
+    found = [_within_font(correction, glyphs) for glyphs in fonts]
+    return [each[0] for each in found if len(each) == 1], [each for each in found if len(each) > 1]
+
+
+def _singled_out(correction: Correction, alike: list[Target]) -> list[Target]:
+    """The glyph that it names stays meant even when other options change its reading."""
+    named = [target for target in alike if target.is_named_by(correction)]
+    if len(named) > 1:  # fonts may share a name
+        named = [target for target in named if correction.was in (None, target.read.text)]
+    if correction.only == "code":
+        return named
+    return [target for target in alike if target in named or target.read.text == correction.was]
+
+
+def _within_font(correction: Correction, alike: list[Target]) -> list[Target]:
+    if len(alike) == 1:
+        return [] if _is_the_other_twin(alike[0].read, correction) else alike
+    as_read = [target for target in alike if correction.was in (None, target.read.text)]
+    return [target for target in as_read if target.code == correction.code] or as_read
+
+
+def _is_the_other_twin(decision: Decision, correction: Correction) -> bool:
+    """This subset may hold only the I, where the one that was corrected held the l."""
+    return (
+        correction.was is not None
+        and decision.text not in (correction.was, correction.text)
+        and decision.confidence >= DOUBTFUL
+        and may_share_an_outline(decision.text, correction.text)
+    )
+
+
+def _decision(correction: Correction, target: Target, glyph: GlyphUse) -> Decision:
+    as_given = glyph.given is not None and glyph.given.text == correction.text
+    reason = Reason.KEPT if as_given else Reason.CORRECTED
+    return Decision(correction.text, 1, reason, uncorrected=target.read)
+
+
+def _ambiguity(correction: Correction, twins: list[Target]) -> Notice:
+    return Notice(
+        FindingKind.AMBIGUOUS_CORRECTION,
+        twins[0].font,
+        tuple(target.number for target in twins),
+        count=1,
+        details={"shape": correction.shape, "text": correction.text},
+    )
+
+
+def _misses(file: CorrectionsFile, by_shape: dict[str, list[Target]]) -> Iterator[Notice]:
+    """One file serves many PDFs, so most of its entries may rightly find no glyph in this one.
+
+    It is likely a mistake if none does, or if an entry names a subset font and a code that are
+    here: a subset's tag makes its name particular to one PDF.
+    """
+    missed = [entry for entry in file.entries if entry.shape not in by_shape]
+    if len(missed) < len(file.entries):
+        glyphs = (target for alike in by_shape.values() for target in alike)
+        here = {(t.font_name, t.code) for t in glyphs if _SUBSET_TAG.match(t.font_name)}
+        missed = [entry for entry in missed if (entry.font, entry.code) in here]
+    if missed:
+        yield Notice(
+            FindingKind.UNMATCHED_CORRECTION,
+            count=len(missed),
+            examples=tuple(f"{entry.shape} → {entry.text}" for entry in missed),
+            details={"file": file.path},
+        )

@@ -1,0 +1,67 @@
+"""Readings that the evidence only seems to settle: O or 0, l or 1, and rare characters.
+
+The language model is sure that a number has only digits, and the recogniser that a wide oval is a
+letter. A part number can prove either wrong, and there a silent error costs most.
+"""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from detofu._decide.glyphs.candidates import Candidate
+from detofu._decide.glyphs.evidence.context import SLOT
+from detofu._scripts.properties import is_ideographic
+from detofu._values import Decision
+
+RIVALS = {"0": "O", "O": "0", "l": "1", "I": "1", "1": "I"}
+
+_UNSETTLED = 0.8  # the highest confidence
+# Leads of 0 over O, in log likelihood, that a narrow O and a monospaced one seldom reach.
+_CLEAR_ZERO, _MARKED_ZERO = 3.0, 3.5
+_OFF_WIDTH = 0.25  # nats against a digit: a true zero is often a little wider than the others
+_FEW_PLACES = 3
+_LEAD_OVER_COMMON = 4.0  # a plain 1 may fit ↿ a little better, and a C ∁
+_BY_A_DIGIT = re.compile(f"[0-9]{SLOT}|{SLOT}[0-9]")
+_WITHIN_DIGITS = re.compile(f"[0-9]{SLOT}")
+
+
+class Circumstances(NamedTuple):
+    places: list[str]  # the text around each, with SLOT for the glyph
+    has_rival: bool  # another glyph of the font has the other reading
+    by_digit_width: float  # nats for its being a digit
+    monospaced: bool
+
+
+def tempered(decision: Decision, candidates: list[Candidate], around: Circumstances) -> Decision:
+    if decision.confidence <= _UNSETTLED or not _is_unsettled(decision.text, candidates, around):
+        return decision
+    rival, shares = RIVALS[decision.text], dict(decision.runners_up)
+    share = shares.pop(rival, 0) + decision.confidence - _UNSETTLED
+    return replace(decision, confidence=_UNSETTLED, runners_up=((rival, share), *shares.items()))
+
+
+def beside_rare(decision: Decision, rare: str, lead: float) -> Decision:
+    """Give half the probability to a character that is never read, such as ƀ, but fits better.
+
+    `lead` is that of its log likelihood over the first guess.
+    """
+    is_common = decision.text.isascii() or is_ideographic(decision.text[0])
+    if is_common and lead < _LEAD_OVER_COMMON:
+        return decision
+    halved = ((text, share / 2) for text, share in decision.runners_up)
+    return replace(decision, confidence=decision.confidence / 2, runners_up=((rare, 0.5), *halved))
+
+
+def _is_unsettled(text: str, candidates: list[Candidate], around: Circumstances) -> bool:
+    likelihoods = {each.text: each.likelihood for each in candidates if not each.form}
+    if around.has_rival or not {text, RIVALS[text]} <= likelihoods.keys():
+        return False
+    if text.isalpha():
+        only_by_digits = all(map(_BY_A_DIGIT.search, around.places))
+        return only_by_digits and any(map(_WITHIN_DIGITS.search, around.places))
+    lead = likelihoods[text] - likelihoods[RIVALS[text]]
+    if text == "0" and around.monospaced:
+        return lead < _MARKED_ZERO and len(around.places) <= _FEW_PLACES
+    if text == "0" and around.by_digit_width < -_OFF_WIDTH:
+        return lead < _CLEAR_ZERO
+    return lead < 0 and around.by_digit_width <= 0

@@ -1,0 +1,136 @@
+"""What the text around a glyph's occurrences says of it."""
+
+import math
+import re
+from collections import defaultdict
+
+import numpy as np
+
+from detofu._decide.glyphs.candidates import Candidate
+from detofu._language.mixture import Mixture
+from detofu._scripts.properties import is_ideographic
+from detofu._values import SPACE, Bools, Floats, Ints
+from detofu.values import UNREAD
+
+_REACH = 2  # glyphs on either side
+_MOST_WINDOWS = 24
+_SAMPLES, _SAMPLE_LENGTH = 300, 6
+SLOT = "\0"
+_SHORTEST_LEADER = 5
+# Occurrences share words and the model's blind spots, so their sum is divided by this power of
+# their number.
+_OVERLAP = 0.4
+_IN_A_WORD = re.compile(f"(?<![0-9{SLOT}]){SLOT}[a-zа-я]{{2}}|[a-zа-я]{SLOT}[a-zа-я]")
+_BY_A_DIGIT, _IN_A_CODE = re.compile("[0-9]"), 0.25  # and the weight of such a place
+_HASH_FACTORS, _HASH_MODULUS = (0x9E3779B1, 0x85EBCA77, 0, 0xC2B2AE3D, 0x27D4EB2F), 0xFFFFFFFB
+
+
+class Context:
+    def __init__(self, sequence: Ints, texts: list[str]) -> None:
+        """`texts` has a first reading of each glyph."""
+        blank = np.array([not text.strip() for text in texts] + [True])  # SPACE indexes the last
+        sequence = np.where(blank[sequence] | _in_leaders(sequence), SPACE, sequence)
+        sequence = sequence[(sequence != SPACE) | (np.roll(sequence, 1) != SPACE)]
+        # Between ideographs, a gap is the end of a line or letter spacing, and parts no words.
+        square = np.array([text.isalpha() and is_ideographic(text[0]) for text in [*texts, ""]])
+        within = square[np.roll(sequence, 1)] & square[np.roll(sequence, -1)]
+        sequence = sequence[(sequence != SPACE) | ~within]
+        self._sequence = np.pad(sequence, _REACH, constant_values=SPACE)
+        self._windows: dict[int, list[list[int]]] = defaultdict(list)
+
+    def watch(self, glyphs: list[int]) -> dict[int, set[int]]:
+        """Note some distinct surroundings of each glyph, and return the other glyphs in them.
+
+        A repeated heading counts only once.
+        """
+        places = np.flatnonzero(np.isin(self._sequence, glyphs))
+        windows = self._sequence[places[:, None] + np.arange(-_REACH, _REACH + 1)]
+        scrambled = windows @ np.array(_HASH_FACTORS) % _HASH_MODULUS
+        keys, first = np.unique(
+            windows[:, _REACH].astype(np.int64) << 32 | scrambled, return_index=True
+        )
+        rank = np.arange(len(keys)) - np.searchsorted(keys, keys >> 32 << 32)
+        for window in windows[first[rank < _MOST_WINDOWS]].tolist():
+            self._windows[window[_REACH]].append(window)
+        return {glyph: set().union(*self._windows[glyph]) - {glyph} for glyph in glyphs}
+
+    def beside(self, glyphs: list[int]) -> Ints:
+        """The glyphs just before and after each place of these, across a space."""
+        inked = self._sequence[self._sequence != SPACE]
+        own = np.isin(inked, glyphs)
+        return inked[(np.roll(own, 1) | np.roll(own, -1)) & ~own]
+
+    def before(self, glyph: int) -> list[int]:
+        """The glyph or SPACE just before each place of this one."""
+        return self._sequence[np.flatnonzero(self._sequence == glyph) - 1].tolist()
+
+    def samples(self, texts: list[str]) -> list[str]:
+        """Short stretches from all over the document, to tell its languages by."""
+        stride = max(len(self._sequence) // _SAMPLES, _SAMPLE_LENGTH // 2)
+        spelt = [*texts, " "]  # SPACE indexes the last
+        return [
+            "".join(spelt[glyph] for glyph in self._sequence[at : at + _SAMPLE_LENGTH].tolist())
+            for at in range(0, len(self._sequence), stride)
+        ]
+
+    def places(self, glyph: int, texts: list[str]) -> list[str]:
+        """The text around a watched glyph, with SLOT for itself."""
+        return self._frames(glyph, [*texts, " "])
+
+    def _frames(self, glyph: int, spelt: list[str]) -> list[str]:
+        return [
+            "".join(SLOT if member == glyph else spelt[member] for member in window)
+            for window in self._windows[glyph]
+        ]
+
+    def fits(
+        self, options: dict[int, list[str]], texts: list[str], mixture: Mixture
+    ) -> dict[int, list[float]]:
+        """How much better or worse each option does among its neighbours than alone, in nats."""
+        spelt, phrases, weights = [*texts, " "], [], {}
+        for glyph, candidates in options.items():
+            frames = self._frames(glyph, spelt)
+            weights[glyph] = _weights(frames) if _is_letter_or_digit(candidates) else 1
+            phrases += candidates
+            phrases += [frame.replace(SLOT, text) for frame in frames for text in candidates]
+        scores, at, fits = mixture.log_probabilities(phrases), 0, {}
+        for glyph, candidates in options.items():
+            count = len(self._windows[glyph])
+            table = scores[at : at + (count + 1) * len(candidates)].reshape(count + 1, -1)
+            at += table.size
+            gains = (table[1:] - table[0]) * weights[glyph]
+            fits[glyph] = (gains.sum(axis=0) / max(count, 1) ** _OVERLAP).tolist()
+        return fits
+
+
+def objections(candidates: list[Candidate], fits: list[float], weight: float) -> list[float]:
+    """The language model's objections to each candidate, which grow ever more slowly.
+
+    Real documents are full of codes, names and tables that it finds most unlikely, so context
+    breaks ties and does not overrule a clear shape.
+    """
+    if not weight:
+        return [0.0] * len(candidates)
+    scores = [
+        -math.inf if candidate.text == UNREAD else fit + candidate.language - candidate.prior
+        for candidate, fit in zip(candidates, fits, strict=True)
+    ]
+    best = max(scores)
+    return [-weight * math.log1p((best - score) / weight) for score in scores]
+
+
+def _is_letter_or_digit(texts: list[str]) -> bool:
+    return any(map(str.isdecimal, texts)) and any(map(str.isalpha, texts))
+
+
+def _weights(frames: list[str]) -> Floats | float:
+    """A letter may stand among the digits of a part number, but a digit hardly stands in a word."""
+    if not any(_IN_A_WORD.search(frame) for frame in frames):
+        return 1
+    return np.array([[_IN_A_CODE if _BY_A_DIGIT.search(frame) else 1] for frame in frames])
+
+
+def _in_leaders(sequence: Ints) -> Bools:
+    """A row of dots or dashes is not language, and says nothing of its glyph."""
+    runs = np.cumsum(np.diff(sequence, prepend=SPACE) != 0)
+    return np.bincount(runs)[runs] >= _SHORTEST_LEADER

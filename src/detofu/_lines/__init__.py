@@ -1,0 +1,1 @@
+"""Put marks into lines, in reading order, by geometry alone."""

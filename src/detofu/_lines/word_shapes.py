@@ -1,0 +1,111 @@
+"""Cut lines into words by their geometry alone, before any glyph has a text."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from detofu._values import Bools, Floats, Flow, Ints, PageMarks
+from detofu._values.words import Word, WordOccurrence
+
+_WORD_GAP = 0.12  # ems
+_NO_ADVANCE = 0.02
+_COVERED, _USUALLY = 0.6, 0.7  # the share of a blank under ink, in that share of its places
+_STRETCH = 12  # glyphs, after which a long word is cut where its ink allows
+_LONGEST = 40  # and after which it is cut anyway
+_LINE_PITCH = 1e7  # points: puts the lines end to end, far apart
+
+
+def covered_blanks(
+    pages: list[PageMarks], flows: list[Flow], boxes: Floats, inked: Bools, blank: Bools
+) -> Bools:
+    """For each glyph: is it a blank that mostly lies under the ink before it?
+
+    Legacy fonts advance by half a letter, to place a sign, and then by a blank to the letter's end.
+    """
+    shown, covered = np.zeros((2, len(blank)))
+    for marks, flow in zip(pages, flows, strict=True):
+        rows, pens, widths = _along_lines(marks, flow, inked | blank)
+        glyphs = marks.glyphs[rows]
+        ink_ends = np.where(inked[glyphs], pens + boxes[glyphs, 2] * widths, -np.inf)
+        overhangs = np.maximum.accumulate(ink_ends) - pens
+        np.add.at(shown, glyphs, 1)
+        np.add.at(covered, glyphs, overhangs > _COVERED * marks.advances[rows] * widths)
+    return blank & (covered > _USUALLY * shown)
+
+
+def cut_words(
+    pages: list[PageMarks], flows: list[Flow], boxes: Floats, wanted: Bools, fillers: Bools
+) -> tuple[list[Word], list[WordOccurrence]]:
+    """The distinct words that the wanted glyphs make, and every place where one is shown.
+
+    `fillers` are blanks that part no words.
+    """
+    numbers: dict[tuple[int, ...], int] = {}
+    words: list[Word] = []
+    occurrences = []
+    for index, (marks, flow) in enumerate(zip(pages, flows, strict=True)):
+        glyphs = marks.glyphs.tolist()
+        for stretches in _unbroken_runs(marks, flow, boxes, wanted, fillers):
+            keys = [tuple(glyphs[row] for row in rows) for rows in stretches]
+            for key, rows in zip(keys, stretches, strict=True):
+                if numbers.setdefault(key, len(words)) == len(words):
+                    words.append(_word(marks, rows))
+            all_rows = tuple(row for rows in stretches for row in rows)
+            occurrences.append(WordOccurrence(index, tuple(numbers[key] for key in keys), all_rows))
+    return words, occurrences
+
+
+def _along_lines(marks: PageMarks, flow: Flow, wanted: Bools) -> tuple[Ints, Floats, Floats]:
+    """The rows of the wanted glyphs' marks, where each begins, and the width of its em."""
+    chosen = wanted[marks.glyphs[flow.order]] & ~marks.vertical[flow.order]
+    rows, lines = flow.order[chosen], np.unique(flow.lines[chosen], return_inverse=True)[1]
+    along = (marks.origins[rows] * np.exp(-1j * np.angle(marks.forward[rows]))).real
+    return rows, along + lines * _LINE_PITCH, np.abs(marks.forward[rows])
+
+
+def _unbroken_runs(
+    marks: PageMarks, flow: Flow, boxes: Floats, wanted: Bools, fillers: Bools
+) -> Iterator[list[list[int]]]:
+    """Each run's stretches from the left, and each stretch's marks in drawing order."""
+    rows, pens, widths = _along_lines(marks, flow, wanted | fillers)
+    if not len(rows):
+        return
+    advances = marks.advances[rows]
+    ink_left, ink_right = (pens + boxes[marks.glyphs[rows], side] * widths for side in (0, 2))
+    is_spacing = advances > _NO_ADVANCE
+    left = np.where(is_spacing, pens, ink_left)
+    right = np.where(is_spacing, pens + advances * widths, ink_right)
+
+    order = np.argsort(left, kind="stable")
+    gaps = _clearances(left[order], right[order]) / np.abs(marks.across[rows[order]]).clip(1e-3)
+    has_ink = wanted[marks.glyphs[rows[order]]]
+    runs, order = np.cumsum(gaps > _WORD_GAP)[has_ink], order[has_ink]
+    is_clear = (_clearances(ink_left[order], ink_right[order]) > 0).tolist()
+    ordered = rows[order].tolist()
+    for start, end in pairwise([*np.flatnonzero(np.diff(runs, prepend=0)).tolist(), len(order)]):
+        cuts = [start]
+        for at in range(start + _STRETCH, end - _STRETCH // 2):
+            if at - cuts[-1] >= (_STRETCH if is_clear[at] else _LONGEST):
+                cuts.append(at)
+        yield [sorted(ordered[first:last]) for first, last in pairwise([*cuts, end])]
+
+
+def _clearances(left: Floats, right: Floats) -> Floats:
+    """The room between all that comes before each mark, and it and all that follows."""
+    before = np.r_[-np.inf, np.maximum.accumulate(right)[:-1]]
+    return np.minimum.accumulate(left[::-1])[::-1] - before
+
+
+def _word(marks: PageMarks, rows: Ints | list[int]) -> Word:
+    forward, heights = marks.forward[rows], marks.across[rows]
+    turn = np.exp(-1j * np.angle(forward))
+    heights = np.abs((heights * turn).imag).clip(1e-3)  # a slanted letter is drawn upright
+    advances, origins = marks.advances[rows], marks.origins[rows]
+    main, em = np.argmax(heights * advances), heights.max()
+    return Word(
+        tuple(marks.glyphs[rows].tolist()),
+        tuple(((origins - origins[main]) * turn[main] / em).tolist()),
+        tuple(((np.abs(forward) + 1j * heights) / em).tolist()),
+        tuple((advances * np.abs(forward) / em).tolist()),
+    )

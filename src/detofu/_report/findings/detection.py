@@ -1,0 +1,151 @@
+"""Notice what the pages and the decisions themselves give away."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain
+
+import numpy as np
+
+from detofu._decide.decided_fonts import DecidedFont, DecidedGlyph
+from detofu._io.messages import some
+from detofu._pipeline import Analysis
+from detofu._repair.copying import beyond_help
+from detofu._repair.entries import best_entries
+from detofu._report.findings.kinds import CAUSES, CAUSES_BY_STATUS
+from detofu._report.findings.placeholders import placeholders
+from detofu._report.findings.scans import is_bare_scan, is_stamped_scan
+from detofu._scripts.properties import arabic_ligature
+from detofu._text import PageText
+from detofu._values import Notice
+from detofu.values import DOUBTFUL, UNREAD, FindingKind, Reason
+
+_FEWEST_LETTERS, _LEAST_SHARE_OF_A_SCRIPT = 8, 0.3
+_LONGEST_EXAMPLE = 40  # characters
+
+
+def notices(analysis: Analysis) -> Iterator[Notice]:
+    """With those that the stages handed over."""
+    for page in analysis.parsed.pages:
+        if page.damaged:
+            yield Notice(FindingKind.DAMAGED_PAGE, pages=(page.number,))
+    yield from placeholders(analysis.pdf, analysis.limits)
+    yield from analysis.notices
+    yield from _of_scans(analysis)
+    yield from _of_hidden_text(analysis)
+    yield from _of_words(FindingKind.DOUBTFUL_WORD, analysis, _doubtful_words)
+    yield from _of_words(FindingKind.STRUCK_OUT, analysis, _struck_passages)
+    for font in analysis.fonts:
+        if not font.is_sound:
+            yield from _of_font(font)
+    yield from _of_ligatures(analysis)
+
+
+def of_repair(analysis: Analysis) -> Iterator[Notice]:
+    entries = best_entries(analysis.pages, analysis.decisions)
+    return _of_words(FindingKind.MISCOPIED, analysis, partial(beyond_help, entries=entries))
+
+
+def _of_ligatures(analysis: Analysis) -> Iterator[Notice]:
+    """Readers reverse a line of Arabic letter by letter, even within one glyph's true entry."""
+    by_font = defaultdict(list)
+    for number, decision in enumerate(analysis.decisions):
+        is_spelt_out = decision.reason is Reason.KEPT and arabic_ligature(decision.text)
+        if is_spelt_out and analysis.counts[number]:
+            by_font[analysis.parsed.glyphs[number].font].append(number)
+    for font, glyphs in by_font.items():
+        yield Notice(FindingKind.REVERSED_LIGATURE, font=font, glyphs=tuple(glyphs))
+
+
+def _of_hidden_text(analysis: Analysis) -> Iterator[Notice]:
+    """It gives no examples, since a hidden prompt would reach its target through them."""
+    counts = {
+        page.number: sum(not analysis.decisions[glyph].text.isspace() for glyph in page.obscured)
+        for page in analysis.parsed.pages
+    }
+    if pages := tuple(number for number, count in counts.items() if count):
+        yield Notice(FindingKind.HIDDEN_TEXT, pages=pages, count=sum(counts.values()))
+
+
+def _of_words(
+    kind: FindingKind, analysis: Analysis, find: Callable[[PageText], list[str]]
+) -> Iterator[Notice]:
+    if words := {page.marks.number: found for page in analysis.pages if (found := find(page))}:
+        examples = tuple(chain.from_iterable(words.values()))
+        yield Notice(kind, pages=tuple(words), count=len(examples), examples=examples)
+
+
+def _doubtful_words(page: PageText) -> list[str]:
+    """A glyph that is a piece of several letters can be sure in general, and not in one word."""
+    confidences, glyphs = page.spellings.confidences, page.marks.glyphs
+    doubted = [
+        span.marks[0]
+        for span in page.spans
+        if span.confidence < DOUBTFUL <= confidences[glyphs[list(span.marks)]].min()
+    ]
+    if not doubted:
+        return []
+    clusters = page.owners()[doubted]
+    words = np.unique(np.searchsorted(page.words.starts, clusters[clusters >= 0], "right") - 1)
+    return [page.words.texts[word] for word in words.tolist() if word >= 0]
+
+
+def _struck_passages(page: PageText) -> list[str]:
+    return [
+        passage if len(passage) <= _LONGEST_EXAMPLE else f"{passage[:_LONGEST_EXAMPLE]}…"
+        for passage in page.struck_passages()
+    ]
+
+
+def _of_scans(analysis: Analysis) -> Iterator[Notice]:
+    bare = tuple(page.marks.number for page in analysis.pages if is_bare_scan(page))
+    stamped = tuple(page.marks.number for page in analysis.pages if is_stamped_scan(page, analysis))
+    for pages, but in ((bare, ""), (stamped, " beyond a page number or a stamp")):
+        if pages:
+            yield Notice(FindingKind.SCANNED_PAGE, pages=pages, details={"but": but})
+
+
+def _of_font(font: DecidedFont) -> Iterator[Notice]:
+    def notice(kind: FindingKind, glyphs: list[DecidedGlyph], **details: str) -> Notice:
+        numbers = tuple(glyph.number for glyph in glyphs)
+        return Notice(kind, font=font.index, glyphs=numbers, details=details)
+
+    uncertain = font.uncertain
+    unread = [glyph for glyph in uncertain if glyph.text == UNREAD]
+    for reason in dict.fromkeys(glyph.reason for glyph in unread):
+        alike = [glyph for glyph in unread if glyph.reason is reason]
+        yield notice(
+            _kind_of_unread(alike, font),
+            alike,
+            cause=CAUSES.get(reason) or CAUSES_BY_STATUS[font.status],
+        )
+    if doubtful := [glyph for glyph in uncertain if glyph.text != UNREAD]:
+        yield notice(FindingKind.DOUBTFUL, doubtful, readings=some(list(map(_readings, doubtful))))
+    if overruled := font.overruled:
+        yield notice(FindingKind.OVERRULED, overruled, changes=changes(overruled))
+
+
+def _kind_of_unread(alike: list[DecidedGlyph], font: DecidedFont) -> FindingKind:
+    match alike[0].reason:
+        case Reason.ICON:
+            return FindingKind.ICON
+        case Reason.NO_DRAWING:
+            return FindingKind.UNREADABLE_FONT
+        case Reason.UNKNOWN_SHAPE if _is_a_script(alike, font):
+            return FindingKind.UNKNOWN_SCRIPT
+    return FindingKind.UNREAD
+
+
+def _is_a_script(unknown: list[DecidedGlyph], font: DecidedFont) -> bool:
+    """And not a few rare characters or signs."""
+    share = sum(g.count for g in unknown) / sum(g.count for g in font.glyphs.values())
+    return len(unknown) >= _FEWEST_LETTERS and share >= _LEAST_SHARE_OF_A_SCRIPT
+
+
+def _readings(glyph: DecidedGlyph) -> str:
+    texts = glyph.text, *(text for text, _ in glyph.runners_up[:1])
+    return " or ".join(text or "no text" for text in texts)
+
+
+def changes(glyphs: Sequence[DecidedGlyph]) -> str:
+    return some([f"{glyph.given} → {glyph.text}" for glyph in glyphs])

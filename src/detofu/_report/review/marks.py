@@ -1,0 +1,106 @@
+"""The text layer in columns, from which the page searches, spells and draws its passages."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from detofu._text import PageText
+from detofu._values import Ints, PageMarks, Points
+
+_STEPS_PER_POINT = 20
+_VERTICAL_ORIGIN = 0.88  # ems above the baseline (ISO 32000-1, 9.7.4.3)
+# How a mark joins the one before it. scripts/text.js knows these too.
+_SAME_CLUSTER, _SAME_WORD, _NEW_WORD, _NEW_LINE = "+", ".", " ", "/"
+
+
+def marks(pages: list[PageText]) -> dict[str, Any]:
+    """Each mark's glyph, joint, place and pose, in logical order; and each line's facts.
+
+    Places are steps from the mark before, which are short to write. A pose is the two vectors of
+    an em. `spelt` has the text of each cluster that is not its glyphs' texts joined.
+    """
+    columns: dict[str, Any] = {"glyphs": [], "poses": [], "joints": "", "spelt": {}, "lines": []}
+    poses: dict[tuple[float, ...], int] = {}
+    origins: list[Points] = [np.zeros(0, complex)]
+    for page in pages:
+        rows, owners, lines = _in_order(page)
+        first = len(columns["glyphs"])
+        columns["glyphs"] += page.marks.glyphs[rows].tolist()
+        columns["joints"] += _joints(page, owners, lines)
+        columns["spelt"] |= {first + at: text for at, text in _spelt(page, owners)}
+        columns["lines"] += _lines(page, np.unique(lines).tolist())
+        origin, right, up = (each[rows] for each in _upright(page.marks))
+        vectors = np.column_stack([right.real, right.imag, up.real, up.imag]).astype(float).round(2)
+        columns["poses"] += [poses.setdefault(tuple(row), len(poses)) for row in vectors.tolist()]
+        origins.append(origin)
+    steps = np.diff((np.concatenate(origins) * _STEPS_PER_POINT).round(), prepend=0)
+    return columns | {
+        "xSteps": steps.real.astype(np.int64).tolist(),
+        "ySteps": steps.imag.astype(np.int64).tolist(),
+        "stepsPerPoint": _STEPS_PER_POINT,
+        "poseTable": list(poses),
+    }
+
+
+def _in_order(page: PageText) -> tuple[Ints, Ints, Ints]:
+    """The marks' rows, clusters and lines. A mark without text has -1 for its cluster.
+
+    Such a mark is drawn all the same, so it follows its neighbour on the page.
+    """
+    clusters, flow = page.clusters, page.flow
+    by_place = np.argsort(clusters.places)
+    owner_of, rank_of = np.full((2, len(page.marks.glyphs)), -1)
+    owner_of[clusters.marks] = np.repeat(by_place, (clusters.ends - clusters.starts)[by_place])
+    rank_of[clusters.marks] = range(len(clusters.marks))
+
+    owners, lines = owner_of[flow.order], flow.lines.copy()
+    has_text = owners >= 0
+    lines[has_text] = clusters.lines[owners[has_text]]
+    neighbours = np.maximum.accumulate(np.where(has_text, np.arange(len(owners)), 0))
+    order = np.lexsort((rank_of[flow.order], ~has_text, owners[neighbours], lines))
+    return flow.order[order], owners[order], lines[order]
+
+
+def _joints(page: PageText, owners: Ints, lines: Ints) -> str:
+    joints = np.where(np.append(page.clusters.spaced, False)[owners], _NEW_WORD, _SAME_WORD)
+    joints[(np.diff(owners, prepend=-1) == 0) & (owners >= 0)] = _SAME_CLUSTER
+    joints[np.diff(lines, prepend=-1) != 0] = _NEW_LINE
+    return "".join(joints.tolist())
+
+
+def _spelt(page: PageText, owners: Ints) -> Iterator[tuple[int, str]]:
+    """By the place of each cluster's first mark."""
+    clusters = page.clusters
+    is_own = (clusters.texts == page.spellings.texts[page.glyphs]) & (
+        clusters.ends - clusters.starts == 1
+    )
+    firsts = (np.diff(owners, prepend=-1) != 0) | (owners < 0)
+    texts = np.append(clusters.texts, "")
+    for at in np.flatnonzero(firsts & ~np.append(is_own, False)[owners]).tolist():
+        yield at, texts[owners[at]]
+
+
+def _lines(page: PageText, numbers: list[int]) -> list[tuple[int, str, float]]:
+    """Each line's page, its direction, and the angle at which it lies on the page."""
+    clusters, lines = page.clusters, page.lines
+    runs_down = (clusters.segments.directions / page.ups).real < -0.5
+    columns = set(clusters.lines[runs_down].tolist())
+    with_words = clusters.lines[page.words.starts[lines.starts]].tolist()
+    leftwards = dict(zip(with_words, lines.right_to_left.tolist(), strict=True))
+    angles = dict(zip(with_words, lines.directions.tolist(), strict=True))
+    return [
+        (
+            page.marks.number,
+            "vertical" if number in columns else "rtl" if leftwards.get(number) else "ltr",
+            angles.get(number, 0),
+        )
+        for number in numbers
+    ]
+
+
+def _upright(marks: PageMarks) -> tuple[Points, Points, Points]:
+    """Each mark's origin on its baseline, and its em to the right and upwards."""
+    right = np.where(marks.vertical, marks.across, marks.forward)
+    up = np.where(marks.vertical, -marks.forward, marks.across)
+    return marks.origins - marks.vertical * (right / 2 + up * _VERTICAL_ORIGIN), right, up

@@ -1,0 +1,121 @@
+"""What the page asks about, and how a correction can reach exactly the glyphs of each question."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import Any, TypeVar
+
+from detofu._decide.corrections.matching import Correction, Only, Target, aim, targets
+from detofu._decide.decided_fonts import DecidedGlyph
+from detofu._decide.status import has_text
+from detofu._pipeline import Analysis
+from detofu.values import DOUBTFUL, UNREAD, Reason
+
+_Item = TypeVar("_Item")
+_Member = list[Target]  # glyphs that no correction can tell apart; nearly always one
+_MOST_READINGS = 4
+
+
+def questions(analysis: Analysis) -> list[dict[str, Any]]:
+    """The most doubtful first. One outline that is read alike in several fonts is one question."""
+    shown = {g.number: g for font in analysis.fonts for g in font.glyphs.values() if g.count}
+    by_shape = targets(
+        analysis.parsed, analysis.decisions, [font.shapes for font in analysis.fonts]
+    )
+    entries = (entry for file in analysis.overrides.corrections for entry in file.entries)
+    times_corrected = Counter(
+        target.number
+        for entry in entries
+        for target in aim(entry, by_shape.get(entry.shape, []))[0]
+    )
+    asked = []
+    for shape, alike in by_shape.items():
+        outline = _Outline(shape, alike, shown, times_corrected)
+        asked += [
+            (outline.rank(members), outline.question(members)) for members in outline.groups()
+        ]
+    return [question for _, question in sorted(asked, key=lambda pair: pair[0])]
+
+
+class _Outline:
+    """The glyphs that share one shape."""
+
+    def __init__(
+        self,
+        shape: str,
+        alike: list[Target],
+        shown: dict[int, DecidedGlyph],
+        times_corrected: Counter[int],
+    ) -> None:
+        self._shape, self._alike = shape, alike
+        self._shown, self._times_corrected = shown, times_corrected
+
+    def groups(self) -> Iterator[list[_Member]]:
+        """Two glyphs of one font are likely two characters, as l and I are, so they stay apart."""
+        in_text = [target for target in self._alike if target.number in self._shown]
+        for same in _grouped(in_text, lambda t: (t.read.text, self._shown[t.number].text)):
+            members = _grouped(same, lambda target: (target.font_name, target.code))
+            if len({target.font for target in same}) == len(same) and self._scopes(same):
+                yield members
+            else:
+                yield from ([member] for member in members)
+
+    def rank(self, members: list[_Member]) -> tuple[bool, bool, float, int]:
+        glyphs = [self._shown[target.number] for member in members for target in member]
+        confidence = min(glyph.confidence for glyph in glyphs)
+        all_kept = all(glyph.reason is Reason.KEPT for glyph in glyphs)
+        return confidence >= DOUBTFUL, all_kept, confidence, -sum(glyph.count for glyph in glyphs)
+
+    def question(self, members: list[_Member]) -> dict[str, Any]:
+        return {
+            "only": self._only([target for member in members for target in member]),
+            "members": [self._member(member) for member in members],
+        }
+
+    def _member(self, member: _Member) -> dict[str, Any]:
+        first, glyphs = member[0], [self._shown[target.number] for target in member]
+        return {
+            "numbers": [glyph.number for glyph in glyphs],
+            "shape": self._shape,
+            "was": first.read.text,
+            "font": first.font_name,
+            "code": first.code,
+            "only": self._only(member),
+            "confidence": min(glyph.confidence for glyph in glyphs),
+            "count": sum(glyph.count for glyph in glyphs),
+            "timesCorrected": self._times_corrected[first.number],
+            "readings": _readings(first, glyphs[0]),
+        }
+
+    def _only(self, meant: list[Target]) -> Only | None:
+        """The widest scope carries over best to other PDFs."""
+        return next(iter(self._scopes(meant)), "code")
+
+    def _scopes(self, meant: list[Target]) -> list[Only | None]:
+        """Those with which an entry for the first of the glyphs reaches them all, and no other."""
+        first, wanted = meant[0], {target.number for target in meant}
+        exact: list[Only | None] = []
+        for only in (None, "was", "code"):
+            entry = Correction(self._shape, "", first.read.text, first.code, first.font_name, only)
+            reached, left_open = aim(entry, self._alike)
+            if {t.number for t in reached if t.number in self._shown} == wanted and not left_open:
+                exact.append(only)
+        return exact
+
+
+def _readings(target: Target, glyph: DecidedGlyph) -> list[tuple[str, float | str]]:
+    """Each with its probability, or else with where it comes from."""
+    read = target.read
+    likely = [
+        pair for pair in ((read.text, read.confidence), *read.runners_up) if pair[0] != UNREAD
+    ]
+    readings: dict[str, float | str] = {t: round(share, 4) for t, share in likely[:_MOST_READINGS]}
+    if glyph.given is not None and has_text(glyph.use):
+        readings.setdefault(glyph.given, "the PDF's")
+    return list(readings.items())
+
+
+def _grouped(items: Iterable[_Item], key: Callable[[_Item], Hashable]) -> list[list[_Item]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return list(groups.values())

@@ -1,0 +1,1 @@
+"""Writing systems: the registry of scripts, character properties and bidirectional order."""

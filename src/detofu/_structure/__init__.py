@@ -1,0 +1,1 @@
+"""Find tables and blocks in the lines of a page."""

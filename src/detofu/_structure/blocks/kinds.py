@@ -1,0 +1,185 @@
+"""Tell headings, list items, captions and footnotes from paragraphs, and give them their levels."""
+
+import re
+from collections import Counter
+
+from detofu._scripts.properties import width
+from detofu._structure.blocks import cues, faces
+from detofu._structure.blocks.drafts import Draft
+from detofu._structure.blocks.lines import Line, like_sized, usual_size
+from detofu.blocks import BlockKind
+
+_HEADING_SIZE, _TITLE_SIZE, _FOOTNOTE_SIZE = 1.12, 1.5, 0.93  # of the body's
+_LONGEST_HEADING, _LONGEST_PLAIN_HEADING = 160, 70  # in the columns of a terminal
+_LONGEST_BARE_HEADING = 50
+_MOST_HEADING_LINES = 3
+_DEEPEST_HEADING = 6
+_RARE_FACE = 0.02  # of the text of paragraphs
+_NESTED = 0.7  # ems
+_FULL_STOP = re.compile(r"[.。．,，、;；।]$")
+_NOT_BARE = re.compile(r"[\d:：=(（[「“\"/]|以\s*上")
+_BRACKETED = re.compile("（[^（）]+）|【[^【】]+】")
+_DIVISION = re.compile(
+    r"(?i)(?:chapter|chapitre|kapitel|capítulo|part|section|article|artikel|artículo|appendix"
+    r"|глава|раздел|статья|κεφάλαιο|άρθρο) \d"
+    r"|\d{1,2} (?-i:[A-ZА-Я])\D+$"
+)
+_SECTION = re.compile(
+    r"\d{1,2}(?:[.．]\d{1,2})+|[第제]\s?\w{1,4}\s?(?:[編编部章節节편장절](?:\s|$)|[条條]\s?（.+）$)"
+)
+
+
+def name_kinds(drafts: list[Draft], body_size: float) -> None:
+    """Of one page's body, in reading order."""
+    texts = [draft for draft in drafts if draft.kind is BlockKind.PARAGRAPH]
+    prose = [line for draft in texts if len(draft.lines) > 1 for line in draft.lines]
+    used = sum((line.faces for line in prose), Counter[str]())
+    # A slide or a cover has a body size of its own.
+    own_size = usual_size([line for draft in texts for line in draft.lines])
+    size = max(body_size, own_size) if len(texts) > _MOST_HEADING_LINES else body_size
+    for at, draft in enumerate(texts):
+        first = draft.lines[0].text
+        if cues.CAPTION.match(first):
+            draft.kind = BlockKind.CAPTION
+        elif _is_heading(draft, size, used) or _heads_a_section(texts, at, body_size, used):
+            draft.kind = BlockKind.HEADING
+        elif _is_footnote(draft, texts, body_size):
+            draft.kind = BlockKind.FOOTNOTE
+        elif cues.is_item(first):
+            draft.kind = BlockKind.LIST_ITEM
+
+
+def _is_heading(draft: Draft, body_size: float, prose_faces: Counter[str]) -> bool:
+    lines = draft.lines
+    text = " ".join(line.text for line in lines)
+    if len(lines) > _MOST_HEADING_LINES or width(text) > _LONGEST_HEADING:
+        return False
+    if not _is_wordy(text) or cues.is_contents_entry(text):
+        return False
+    if draft.size > _TITLE_SIZE * body_size:
+        return True
+    if _FULL_STOP.search(text) or text[0].islower() or draft.size < _FOOTNOTE_SIZE * body_size:
+        return False
+    if draft.size > _HEADING_SIZE * body_size:
+        return not cues.BULLET.match(text) or len(lines) == 1
+    if cues.BULLET.match(text) or any(line.is_row for line in lines):
+        return False
+    own = sum((line.faces for line in lines), Counter[str]())
+    if faces.is_bold(own) and not (prose_faces and faces.is_bold(prose_faces)):
+        return True
+    if len(lines) > 1 or width(text) > _LONGEST_PLAIN_HEADING:
+        return False
+    is_rare = _is_rare(own.most_common(1)[0][0], prose_faces)
+    return bool(_SECTION.match(text)) or (is_rare and cues.is_numbered(text))
+
+
+def _heads_a_section(
+    drafts: list[Draft], at: int, body_size: float, prose_faces: Counter[str]
+) -> bool:
+    """In the body's size: a short line over a paragraph, numbered or in a face of its own."""
+    line, *more = drafts[at].lines
+    text, following = line.text, drafts[at + 1 : at + 3]
+    if more or width(text) > _LONGEST_BARE_HEADING or line.size < _FOOTNOTE_SIZE * body_size:
+        return False
+    if line.is_row or cues.is_contents_entry(text) or cues.BULLET.match(text):
+        return False
+    if cues.ends_sentence(text) or _FULL_STOP.search(text) or not _is_wordy(text) or not following:
+        return False
+    over_prose = any(len(draft.lines) > 1 for draft in following)
+    if _DIVISION.match(text):
+        return over_prose
+    if cues.is_numbered(text):  # unless a list goes on around it
+        around = [draft.lines[0].text for draft in drafts[max(at - 1, 0) : at] + following[:1]]
+        return over_prose and _numbering(text) not in map(_numbering, around)
+    below = following[0].lines[0]
+    if following[0].paragraphs[0].opens_column and not 0 < below.level - line.level < 3 * line.size:
+        return False
+    if _BRACKETED.fullmatch(text):  # as Japanese laws title their articles
+        opens_text = len(following[0].lines) > 1 or cues.is_numbered(below.text)
+        is_flush = abs(below.left - line.left) < 2 * line.size
+        return is_flush and opens_text and not cues.is_item(below.text)
+    is_unused = all(_is_rare(face, prose_faces) for face in line.faces)
+    is_apart = is_unused or (at > 0 and _stands_between(drafts[at - 1], line, below))
+    return is_apart and len(following[0].lines) > 1 and not text[0].islower()
+
+
+def _stands_between(before: Draft, line: Line, below: Line) -> bool:
+    """Bare words after a finished paragraph, and no nearer to it than to the next."""
+    above = before.lines[-1]
+    is_bare = not _NOT_BARE.search(line.text) and line.width < below.width / 2
+    is_nearer = below.level - line.level < line.level - above.level + line.size / 4
+    return is_bare and is_nearer and len(before.lines) > 1 and bool(_FULL_STOP.search(above.text))
+
+
+def _is_wordy(text: str) -> bool:
+    return sum(map(str.isalpha, text)) >= max(2, len(text.replace(" ", "")) / 3)
+
+
+def _is_rare(face: str, prose_faces: Counter[str]) -> bool:
+    return prose_faces[face] < _RARE_FACE * prose_faces.total()
+
+
+def _numbering(text: str) -> str:
+    """The form of its first characters, which items of one list share."""
+    start = re.sub(r"\d+", "0", text[:6])
+    return "".join(
+        "0" if char.isnumeric() else "a" if char.isalpha() else char for char in start[:2]
+    )
+
+
+def _is_footnote(draft: Draft, others: list[Draft], body_size: float) -> bool:
+    """Small print with a mark, under the body and with none of it below."""
+    first = draft.lines[0]
+    if draft.size > _FOOTNOTE_SIZE * body_size or not cues.NOTE_MARK.match(first.text):
+        return False
+    column = [
+        line.level
+        for other in others
+        for line in other.lines
+        if line.size > _FOOTNOTE_SIZE * body_size and _share_a_column(line, first)
+    ]
+    return bool(column) and max(column) < first.level and any(map(str.isalpha, first.text))
+
+
+def _share_a_column(line: Line, other: Line) -> bool:
+    return line.turn == other.turn and line.left < other.right and other.left < line.right
+
+
+def rank_headings(drafts: list[Draft]) -> None:
+    """Of a whole document: larger type ranks higher, and then a number with fewer parts."""
+    headings = [draft for draft in drafts if draft.kind is BlockKind.HEADING]
+    steps: dict[float, float] = {}
+    step = 0.0
+    for size in sorted({draft.size for draft in headings}, reverse=True):
+        steps[size] = step = step if like_sized(size, step) else size
+    styles = {draft: (-steps[draft.size], _depth(draft.lines[0].text)) for draft in headings}
+    ranks = {style: rank for rank, style in enumerate(sorted(set(styles.values())), 1)}
+    above: list[Draft] = []
+    for draft, style in styles.items():
+        above = [heading for heading in above if styles[heading] < style]
+        next_level = above[-1].level + 1 if above else 2  # no level is skipped
+        draft.level = min(ranks[style], next_level, _DEEPEST_HEADING)
+        above.append(draft)
+
+
+def _depth(heading: str) -> int:
+    number = _SECTION.match(heading)
+    return len(re.findall("[.．節节절条條（]", number[0])) if number else 0
+
+
+def nest_items(drafts: list[Draft]) -> None:
+    """An item lies within the last one before it that begins further out in the same column."""
+    outer: list[Line] = []
+    for draft in drafts:
+        if draft.kind is not BlockKind.LIST_ITEM:
+            outer = []
+            continue
+        line = draft.lines[0].mirrored() if draft.lines[0].right_to_left else draft.lines[0]
+        while outer and not _lies_within(line, outer[-1]):
+            outer.pop()
+        outer.append(line)
+        draft.level = len(outer)
+
+
+def _lies_within(line: Line, outer: Line) -> bool:
+    return line.level > outer.level and outer.left + _NESTED * line.size < line.left < outer.right

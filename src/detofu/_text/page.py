@@ -1,0 +1,194 @@
+"""A page's text layer: its marks, clusters, words and lines. Every output is a view of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, groupby
+
+import numpy as np
+
+from detofu._lines import spacing
+from detofu._lines.order import arrange_in_groups
+from detofu._text import clusters, grid, replacements, text, words
+from detofu._text.clusters import Clusters
+from detofu._text.spellings import RIGHT_TO_LEFT, Spellings
+from detofu._text.styles import Style, StyledText, plain_texts
+from detofu._text.words import Boxes, Lines, Words
+from detofu._values import ActualText, Bools, Flow, Ints, PageMarks, Points, Span, Texts
+
+_DESCENT = 0.15  # ems
+
+
+@dataclass(frozen=True)
+class PageText:
+    """Each level is worked out when it is first asked for."""
+
+    marks: PageMarks
+    flow: Flow
+    spellings: Spellings
+    spans: Sequence[Span] = ()  # the page's own /ActualText holds over them
+
+    @property
+    def clusters(self) -> Clusters:
+        """In logical order."""
+        return self._typed[0]
+
+    @property
+    def right_to_left(self) -> Bools:
+        """For each cluster, whether its line is read from the right."""
+        return self._typed[1]
+
+    @cached_property
+    def words(self) -> Words:
+        return words.words(self.clusters, self.boxes)
+
+    @property
+    def struck(self) -> Bools:
+        """For each cluster, whether it is struck out."""
+        return self.clusters.styles & Style.STRUCK.value > 0
+
+    @cached_property
+    def plain_texts(self) -> Texts:
+        """Each cluster's text, in superscript or subscript characters if it is set so."""
+        texts, styles = self.clusters.texts, self.clusters.styles
+        if not styles.any():
+            return texts
+        starts = np.flatnonzero(spacing.line_starts(self.clusters.lines))[1:]
+        lines = zip(np.split(texts, starts), np.split(styles, starts), strict=True)
+        spelt = (plain_texts(own.tolist(), their.tolist()) for own, their in lines)
+        return np.array(list(chain.from_iterable(spelt)), object)
+
+    @cached_property
+    def plain_words(self) -> Words:
+        """As plain text has them. Their starts and ends count only the clusters that it keeps."""
+        clusters, kept = self.clusters, np.flatnonzero(~self.struck)
+        spaced = np.diff(np.cumsum(clusters.spaced)[kept], prepend=0) > 0
+        shown = replace(clusters[kept], texts=self.plain_texts[kept], spaced=spaced)
+        return words.words(shown, self.boxes[kept])
+
+    @cached_property
+    def lines(self) -> Lines:
+        return words.lines(self.words, *self._typed)
+
+    @property
+    def glyphs(self) -> Ints:
+        """The glyph of each cluster's first mark, which is its letter if it has accents."""
+        return self.marks.glyphs[self.clusters.marks[self.clusters.starts]]
+
+    @cached_property
+    def boxes(self) -> Boxes:
+        """Of each cluster: its marks' advances by their ems."""
+        marks, rows = self.marks, self.clusters.marks
+        across = marks.across[rows]
+        start = marks.origins[rows] - across * np.where(marks.vertical[rows], 0.5, _DESCENT)
+        end = start + marks.forward[rows] * marks.advances[rows]
+        corners = np.array([start, start + across, end, end + across], complex)
+        x, y = corners.real.round(2), corners.imag.round(2)
+        each = np.column_stack([x.min(axis=0), y.min(axis=0), x.max(axis=0), y.max(axis=0)])
+        return words.enclosing(each, np.sort(self.clusters.starts))[self.clusters.places]
+
+    @property
+    def ups(self) -> Points:
+        """For each cluster, the direction in which its glyph stands, of length one."""
+        rows = self.clusters.marks[self.clusters.starts]
+        ups = np.where(
+            self.marks.vertical[rows], -self.marks.forward[rows], self.marks.across[rows]
+        )
+        return np.exp(1j * np.angle(ups))
+
+    def owners(self) -> Ints:
+        """For each mark, its cluster; or -1 if it is a copy, or has no text."""
+        shown, owners = np.argsort(self.clusters.places), np.full(len(self.marks.glyphs), -1)
+        sizes = self.clusters.ends - self.clusters.starts
+        owners[self.clusters.marks] = np.repeat(shown, sizes[shown])
+        return owners
+
+    def spell(self, rows: Ints) -> list[str]:
+        """The lines that some of the clusters make, whatever their styles. `rows` are in order."""
+        return text.spell(self.clusters, rows)
+
+    def styled(self, rows: Ints) -> StyledText:
+        """The same clusters on one line, with their styles."""
+        return text.styled(self.clusters, rows)
+
+    def spell_groups(self, groups: Ints, count: int) -> list[list[StyledText]]:
+        """The lines of each group of clusters, such as a table's cells, laid out afresh.
+
+        `groups` has a number below `count` for each cluster, or -1 to leave it out.
+        """
+        owners = self.owners()
+        of_marks = np.append(groups, -1)[owners]
+        grouped = replace(self, flow=arrange_in_groups(self.marks, of_marks)).clusters
+        firsts = grouped.marks[grouped.starts]
+        # A note mark that stands alone in its group is still raised against the page's line.
+        grouped = replace(grouped, styles=self.clusters.styles[owners[firsts]])
+        of_lines = of_marks[firsts[spacing.line_starts(grouped.lines)]]
+        spelt: list[list[StyledText]] = [[] for _ in range(count)]
+        for group, line in zip(of_lines, text.styled_lines(grouped), strict=True):
+            if line:
+                spelt[group].append(line)
+        return spelt
+
+    def plain(self, dehyphenate: bool = False) -> str:
+        return text.finish(text.lines(self.clusters), self.marks.notes, dehyphenate)
+
+    def aligned(self, dehyphenate: bool = False) -> str:
+        return text.finish(grid.lay_out(self.clusters), self.marks.notes, dehyphenate)
+
+    def struck_passages(self) -> list[str]:
+        """What plain text leaves out. A passage may run over several lines."""
+        if not self.marks.struck.any():
+            return []
+        runs = StyledText.join(text.styled_lines(self.clusters), " ").runs()
+        passages = groupby(runs, lambda run: Style.STRUCK in run.style)
+        return ["".join(run.text for run in own) for is_struck, own in passages if is_struck]
+
+    def glyphs_in_text(self) -> Ints:
+        """The glyph of each mark that is not a repeat, and for which no /ActualText speaks."""
+        glyphs, heard = self.marks.glyphs, np.ones(len(self.marks.glyphs), bool)
+        for span in self.actual_texts:
+            rows = list(span.marks)
+            heard[rows] = span.text == "".join(self.spellings.texts[glyphs[rows]])
+        return glyphs[self.flow.order[heard[self.flow.order]]]
+
+    @cached_property
+    def actual_texts(self) -> list[Span]:
+        return replacements.credible(self.marks, self.spellings)
+
+    @property
+    def garbled_spans(self) -> list[ActualText]:
+        return [
+            replacement
+            for replacement in self.marks.replacements
+            if replacements.repeats_garbage(replacement, self.marks, self.spellings)
+        ]
+
+    def before_and_after(self) -> tuple[str, str]:
+        """What other tools read and what is true, in drawing order."""
+        glyphs = self.marks.glyphs
+        return "".join(self.spellings.given[glyphs]), "".join(self.spellings.texts[glyphs])
+
+    def _telling(self, actual_texts: list[Span]) -> list[Span]:
+        """Without those that say what their marks spell anyway, so that words keep their boxes."""
+        if all(len(span.marks) == 1 for span in actual_texts):
+            return actual_texts
+        alone = replace(self, marks=replace(self.marks, replacements=()))
+        owners = alone.owners().tolist()
+
+        def spelt(span: Span) -> list[str]:
+            rows = sorted({owners[row] for row in span.marks} - {-1})
+            return alone.spell(np.array(rows, int))
+
+        return [s for s in actual_texts if len(s.marks) == 1 or spelt(s) != [s.text.strip()]]
+
+    @cached_property
+    def _typed(self) -> tuple[Clusters, Bools]:
+        """The clusters, and for each whether its line is read from the right."""
+        spans = [*self.spans, *self._telling(self.actual_texts)]
+        shown = clusters.clusters(self.marks, self.flow, self.spellings, spans)
+        if not shown.traits[:, RIGHT_TO_LEFT].any():
+            return shown, np.zeros(len(shown), bool)
+        from detofu._text.direction import in_logical_order
+
+        glyphs = self.marks.glyphs[shown.marks[shown.starts]]
+        return in_logical_order(shown, self.spellings.fonts[glyphs])

@@ -1,0 +1,42 @@
+"""Judge /ActualText, which stands for the marks that it encloses (ISO 32000-1, 14.9.4)."""
+
+import re
+from dataclasses import replace
+
+from detofu._text.spellings import Spellings
+from detofu._values import NO_TEXT, ActualText, PageMarks, Span
+from detofu.values import UNREAD
+
+CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
+_MEANINGLESS = re.compile(r"[\ufffd\ue000-\uf8ff]")
+
+
+def credible(marks: PageMarks, spellings: Spellings) -> list[Span]:
+    spans: list[Span] = []
+    for replacement in marks.replacements:
+        text = CONTROLS.sub("", replacement.text)
+        only_controls = bool(replacement.text) and not text
+        false = _MEANINGLESS.search(text) or repeats_garbage(replacement, marks, spellings)
+        rows = tuple(range(replacement.start, replacement.end))
+        if text == NO_TEXT and spans:  # a repair's sign that the span before has their text
+            spans[-1] = replace(spans[-1], marks=spans[-1].marks + rows)
+        elif not only_controls and not false:
+            spans.append(Span(rows, re.sub(r"[\t\n]", " ", text), confidence=1))
+    return spans
+
+
+def repeats_garbage(replacement: ActualText, marks: PageMarks, spellings: Spellings) -> bool:
+    """Does it only say again what a false map says?"""
+    glyphs = marks.glyphs[replacement.start : replacement.end]
+    if UNREAD in replacement.text:
+        unread = spellings.texts[glyphs] == UNREAD
+        if unread.any() and (unread | spellings.kept[glyphs]).all():  # as a repair leaves it
+            return False
+    if replacement.refuted:
+        return True
+    if spellings.kept[glyphs].all() or not replacement.text:
+        return False
+    given, said = (
+        CONTROLS.sub("", t) for t in ("".join(spellings.given[glyphs]), replacement.text)
+    )
+    return given.split() == said.split() or bool(_MEANINGLESS.search(said))

@@ -1,0 +1,56 @@
+"""What layout needs to know of each glyph's text, worked out once for the document."""
+
+import unicodedata
+from collections.abc import Callable
+
+import numpy as np
+
+from detofu._scripts.properties import (
+    ARABIC_LIGATURES,
+    is_combining,
+    is_ideographic,
+    is_right_to_left,
+)
+from detofu._text.accents import is_accent
+from detofu._text.checkboxes import SQUARES
+from detofu._values import NO_TEXT, Bools, Decision, Floats, GlyphUse, Texts
+from detofu.values import Reason
+
+
+class Spellings:
+    """Each array has a row for each glyph of the document."""
+
+    def __init__(self, glyphs: list[GlyphUse], decisions: list[Decision], ink_middles: Floats):
+        """`ink_middles` are in ems from the origin, and NaN where a glyph was not drawn."""
+        self.ink_middles = ink_middles
+        self.texts: Texts = np.array([_plain(decision.text) for decision in decisions], object)
+        self.given: Texts = np.array([g.given.text if g.given else "" for g in glyphs], object)
+        self.kept = np.array([decision.reason is Reason.KEPT for decision in decisions], bool)
+        self.confidences = np.array([decision.confidence for decision in decisions])
+        self.fonts = np.array([glyph.font for glyph in glyphs], int)
+        self.traits = traits(self.texts)
+        self.accents = _where(is_accent, self.texts)
+        self.stops = self.texts == "."
+        self.squares = _where(SQUARES.__contains__, self.texts)
+        # These are a cluster wherever they stand.
+        self.alone = ~self.accents & ~self.squares & (self.texts != "")
+
+
+BLANK, IDEOGRAPHIC, COMBINING, RIGHT_TO_LEFT = range(4)
+
+
+def traits(texts: Texts) -> Bools:
+    """A column for each of `BLANK`, `IDEOGRAPHIC`, `COMBINING` and `RIGHT_TO_LEFT`."""
+    tests = str.isspace, lambda text: is_ideographic(text[:1]), is_combining, is_right_to_left
+    return np.column_stack([_where(test, texts) for test in tests])
+
+
+def _plain(text: str) -> str:
+    """Without what a repair puts into a map only for the sake of other readers."""
+    if text in ARABIC_LIGATURES:
+        return unicodedata.normalize("NFKC", text)
+    return "" if text == NO_TEXT else text.replace("\n", " ")
+
+
+def _where(test: Callable[[str], bool], texts: Texts) -> Bools:
+    return np.fromiter(map(test, texts), bool, len(texts))

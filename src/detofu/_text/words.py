@@ -1,0 +1,80 @@
+"""Words, which are clusters with no space between them, and lines, which are words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from detofu._lines import spacing
+from detofu._text.clusters import Clusters
+from detofu._values import Bools, Floats, Ints
+
+Boxes = Floats  # a row for each: left, bottom, right and top, in the page's default user space
+
+
+@dataclass(frozen=True)
+class Words:
+    """Each is the clusters from its start up to its end. None holds a blank."""
+
+    starts: Ints
+    ends: Ints
+    texts: list[str]
+    confidences: Floats  # the lowest of its clusters'
+    boxes: Boxes
+    sizes: Floats
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Each is the words from its start up to its end."""
+
+    starts: Ints
+    ends: Ints
+    boxes: Boxes
+    sizes: Floats  # of its median word
+    directions: Floats  # in degrees, anticlockwise: 0 across the page, and 270 down it
+    right_to_left: Bools
+    glosses: Bools
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+
+def words(clusters: Clusters, boxes: Boxes) -> Words:
+    begins = clusters.spaced | spacing.line_starts(clusters.lines) | np.roll(clusters.blank, 1)
+    rows = np.flatnonzero(~clusters.blank)
+    firsts = np.flatnonzero(begins[rows])
+    starts = rows[firsts]
+    ends = starts + np.diff(firsts, append=len(rows))
+    texts = clusters.texts.tolist()
+    return Words(
+        starts,
+        ends,
+        ["".join(texts[a:b]).strip() for a, b in zip(starts.tolist(), ends.tolist(), strict=True)],
+        np.minimum.reduceat(clusters.confidences[rows], firsts),
+        enclosing(boxes[rows], firsts),
+        np.maximum.reduceat(clusters.segments.sizes[rows], firsts),
+    )
+
+
+def lines(words: Words, clusters: Clusters, right_to_left: Bools) -> Lines:
+    numbers = clusters.lines[words.starts]
+    starts = np.flatnonzero(spacing.line_starts(numbers))
+    counts, firsts = np.diff(starts, append=len(words)), words.starts[starts]
+    return Lines(
+        starts,
+        starts + counts,
+        enclosing(words.boxes, starts),
+        words.sizes[np.lexsort((words.sizes, numbers))][starts + counts // 2],
+        np.angle(clusters.segments.directions[firsts], deg=True).round() % 360,
+        right_to_left[firsts],
+        clusters.glosses[firsts],
+    )
+
+
+def enclosing(boxes: Boxes, starts: Ints) -> Boxes:
+    """A box around each group of boxes, from one start up to the next."""
+    low, high = np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)
+    return np.hstack([low, high])

@@ -1,0 +1,57 @@
+"""What passes between the stages that read whole words. Other files never load it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from detofu._values import Floats
+
+
+@dataclass(frozen=True)
+class Ink:
+    """A glyph's drawing, and its box in ems from its origin."""
+
+    pixels: NDArray[np.uint8]
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+
+@dataclass(frozen=True)
+class Word:
+    """Glyphs with no gap between them, in drawing order. Lengths are in ems of the largest.
+
+    In a script without spaces it is a stretch of about a dozen glyphs.
+    """
+
+    glyphs: tuple[int, ...]
+    origins: tuple[complex, ...]  # from a point on the baseline
+    scales: tuple[complex, ...]  # each glyph's own em: its width, plus j times its height
+    advances: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class WordOccurrence:
+    """A place where a page shows words with no gap between them, from left to right."""
+
+    page: int  # its index among the pages that were read
+    words: tuple[int, ...]
+    marks: tuple[int, ...]  # a row of PageMarks for each of the words' glyphs
+
+
+@dataclass(frozen=True)
+class WordImage:
+    pixels: NDArray[np.uint8]
+    extents: list[tuple[float, float]]  # the columns between which each glyph has ink
+
+
+@dataclass(frozen=True)
+class WordPrediction:
+    """What the word reader saw. A slot is a narrow upright slice of the word."""
+
+    labels: str  # the first is the blank, which stands for no new label
+    chances: Floats  # for each slot from the left, of each label
+    extents: list[tuple[float, float]]  # the slots between which each glyph has ink
+    styles: dict[str, float]  # the chance of each script, and of the styles that cannot be read

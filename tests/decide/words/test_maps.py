@@ -1,0 +1,83 @@
+"""A true map stays, a false one is caught, and a repair reads as its original did."""
+
+import subprocess
+import sys
+
+import pytest
+
+import detofu
+from tests.decide.words.passages import passage, text_of
+from tests.decide.words.test_reading import likeness
+
+
+def statuses(pdf):
+    return [font.status for font in detofu.open(pdf).fonts]
+
+
+def thai_but(lies):
+    """Without sara am, whose two glyphs no map can get right."""
+    return passage("th", text_of("th").replace("ำ", "า"), mapped=True, lies=lies)
+
+
+@pytest.mark.parametrize("language", ["ar", "fa", "he"])
+def test_a_true_map_is_kept(language):
+    pdf = passage(language, mapped=True)
+    document = detofu.open(pdf)
+    assert document.extract_text().strip() == text_of(language)
+    assert statuses(pdf) == ["healthy"]
+    assert document.to_bytes() == pdf
+
+
+@pytest.mark.parametrize("language", ["hi", "bn", "ta"])
+def test_a_map_that_gives_moved_glyphs_their_neighbours_letters_is_overruled(language):
+    pdf = passage(language, mapped=True)
+    assert statuses(pdf) == ["false map"]
+    believed = detofu.extract_text(pdf, trust_maps=True)
+    assert likeness(believed, text_of(language)) < 0.95
+    assert likeness(detofu.extract_text(pdf), text_of(language)) > 0.97
+
+
+def test_a_gap_in_a_map_is_not_filled_with_the_glyphs_code():
+    text = "จำนวนมาก การ"  # the glyph of า first comes as a piece of ำ, and gets no entry
+    assert detofu.extract_text(passage("th", text, kind="type3", mapped=True)).strip() == text
+
+
+def test_check_fails_a_map_that_lacks_only_a_tone_mark(command, write):
+    assert command("check", write("thai.pdf", thai_but({"\u0e49": "\uf70b"}))).returncode == 6
+
+
+def test_a_tone_mark_of_the_private_use_area_is_put_right():
+    assert "ห้องสมุด" in detofu.extract_text(thai_but({"\u0e49": "\uf70b"}))
+
+
+def test_check_fails_a_map_whose_text_is_plausible(command, write):
+    assert command("check", write("hindi.pdf", passage("hi", mapped=True))).returncode == 6
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("ar", text_of("ar").replace("الجديدة", "الجــديـدة")),  # a kashida has no text
+        ("he", None),
+        ("hi", None),
+        ("th", None),
+    ],
+    ids=["ar", "he", "hi", "th"],
+)
+def test_a_repair_reads_the_same_and_needs_no_other(language, text):
+    original = detofu.open(passage(language, text))
+    data = original.to_bytes()
+    repaired = detofu.open(data)
+    assert repaired.extract_text() == original.extract_text()
+    assert repaired.to_bytes() == data
+    assert "false map" not in statuses(data)
+
+
+def test_other_files_load_nothing_of_the_word_reader(ledger):
+    script = "import sys, detofu; detofu.extract_text(sys.argv[1]); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script, ledger], capture_output=True, check=True)
+    loaded = set(done.stdout.decode().split())
+    assert "detofu._decide.complex_scripts" in loaded
+    assert loaded.isdisjoint(
+        f"detofu.{name}" for name in ("_word_pipeline", "_spelling", "_classify.words")
+    )
