@@ -11,7 +11,7 @@ import pikepdf
 from benchmarks import scoring
 from benchmarks.corpus import Entry, entries, prepared, print_table, totals
 from detofu import _pipeline
-from detofu._classify.glyphs import Recognition
+from detofu._classify.glyphs import Predictions
 from detofu._decide.corrections import Overrides
 from detofu._decide.glyphs import decide
 from detofu._decide.glyphs.tuning import FITTED, Weights
@@ -37,9 +37,9 @@ def readings(pdf: pikepdf.Pdf, weights: list[Weights]) -> Iterator[_pipeline.Ana
     found, pages = parse(pdf, range(1, len(pdf.pages) + 1), Limits()), []
     with mock.patch.multiple(
         _pipeline,
-        parsed=lambda *_: found,
+        parse=lambda *_: found,
         draw_glyphs=_once(draw_glyphs),
-        Recognition=_once(Recognition),
+        Predictions=_once(Predictions),
     ):
         for each in weights:
             with mock.patch.object(_pipeline, "decide", partial(decide, weights=each)):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pikepdf
 
-from detofu._classify.glyphs import Recognition, resized
+from detofu._classify.glyphs import Predictions, resized
 from detofu._content import appearances, place, record_pages, with_widgets
 from detofu._content.content import Document
 from detofu._content.record import Record
@@ -84,7 +84,7 @@ def read(
     with bounded_streams(limits):
         found = parse(pdf, page_numbers, limits)
     drawings = draw_glyphs(found.fonts, found.glyphs, ~taken_on_trust(found.glyphs, settings))
-    seen = Recognition(drawings, found)
+    seen = Predictions(drawings, found)
     found, resized_drawings = resized(found, drawings, seen.geometry)
     flows = arrange(found.pages)
     info = [font.info for font in found.fonts]

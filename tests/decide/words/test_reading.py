@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 import pytest
 
 import detofu
-from detofu._classify.glyphs import Recognition
+from detofu._classify.glyphs import Predictions
 from detofu._decide.glyphs import decide
 from detofu._decide.words.verdicts import Verdicts
 from detofu._values import Decision, Guess
@@ -100,7 +100,7 @@ def test_every_word_of_low_confidence_is_warned_of(language):
 
 def test_a_sign_that_was_taken_for_a_foreign_letter_is_given_as_doubtful(monkeypatch):
     """The face has no signs, so its 5 stands in for one."""
-    best = Recognition.best
+    best = Predictions.best
 
     def sign(seen, glyph):
         guess = best(seen, glyph)
@@ -109,7 +109,7 @@ def test_a_sign_that_was_taken_for_a_foreign_letter_is_given_as_doubtful(monkeyp
     def suspicious(*arguments, **options):
         unknown = Decision(UNREAD, 0, detofu.Reason.UNKNOWN_SHAPE)
         found = decide(*arguments, **options)
-        monkeypatch.setattr(Recognition, "best", sign)
+        monkeypatch.setattr(Predictions, "best", sign)
         return [unknown if each.text == "5" else each for each in found]
 
     monkeypatch.setattr("detofu._pipeline.decide", suspicious)

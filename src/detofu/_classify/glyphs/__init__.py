@@ -16,15 +16,15 @@ from detofu._pdf.handles import FontUse, ParsedDocument
 from detofu._scripts.properties import is_full_width
 from detofu._values import Drawings, Floats, Guess, Ints, PageMarks, Thresholds
 
-__all__ = ["Recognition", "resized"]
+__all__ = ["Predictions", "resized"]
 
 _TALL = 0.35  # ems: smaller marks sit wherever their typeface likes
 _SIZINGS = 3
 _USUAL_SCALES, _TYPE3_SCALES, _USUAL_SHIFT = (0.82, 1.2), (0.88, 1.12), 0.12
 
 
-class Recognition:
-    """What the recogniser sees in a document's glyphs. It implements `Predictions`."""
+class Predictions:
+    """What the recogniser sees in a document's glyphs."""
 
     def __init__(self, drawings: Drawings, parsed: ParsedDocument) -> None:
         self.geometry = drawings.geometry.copy()
