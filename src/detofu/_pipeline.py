@@ -1,16 +1,14 @@
 """The stages, in order."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pikepdf
 
 from detofu._classify.glyphs import Predictions, resized
 from detofu._content import appearances, place, record_pages, with_widgets
-from detofu._content.content import Document
 from detofu._content.record import Record
 from detofu._decide.complex_scripts import complex_script_glyphs
 from detofu._decide.corrections import Overrides
@@ -25,9 +23,6 @@ from detofu._text import PageText, Spellings, arrange, overlaid, reading_sequenc
 from detofu._values import Decision, Ints, Notice
 from detofu.settings import Limits, Settings
 
-if TYPE_CHECKING:
-    from detofu._structure.tables import PageTable
-
 
 @dataclass(frozen=True)
 class Analysis:
@@ -39,24 +34,6 @@ class Analysis:
     settings: Settings
     overrides: Overrides
     limits: Limits
-    _tables: "dict[int, list[PageTable]]" = field(default_factory=dict)
-
-    def tables(self, page: PageText) -> "list[PageTable]":
-        """Plain text needs neither the page's paths nor this code, so both wait until now."""
-        from detofu._content.paths import painted_paths
-        from detofu._content.rules import ruling
-        from detofu._structure.tables import find_tables
-
-        number = page.marks.number
-        if number not in self._tables:
-            with bounded_streams(self.limits):
-                paths = painted_paths(self.pdf.pages[number - 1].obj, self._document)
-            self._tables[number] = find_tables(page, ruling(paths))
-        return self._tables[number]
-
-    @cached_property
-    def _document(self) -> Document:
-        return Document(self.pdf, FontTable(self.pdf, self.limits.glyphs), self.limits)
 
     @cached_property
     def fonts(self) -> list[DecidedFont]:

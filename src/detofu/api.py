@@ -4,9 +4,9 @@ import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
+from typing import Any, Self, TypedDict, Unpack
 
 import pikepdf
 import pypdfium2
@@ -22,13 +22,11 @@ from detofu._pdf.object_table import Objects
 from detofu._pdf.opening import open_pdf
 from detofu._pdf.streams import bounded_streams
 from detofu._report import findings
+from detofu._structure import DocumentStructure
 from detofu.errors import InputError, LimitError, UsageError
 from detofu.results import Font, Page, wants_prose
 from detofu.settings import MIN_CONFIDENCE, Limits, Settings
 from detofu.values import Finding
-
-if TYPE_CHECKING:
-    from detofu._structure.blocks import BlockLayout
 
 _log = logging.getLogger("detofu")
 _Path = str | os.PathLike[str]
@@ -76,10 +74,11 @@ class Document:
             self._analysis = analysis = self._read(self._page_numbers(pages))
             self.findings = findings.findings(analysis)
         self.fonts = [Font(font) for font in analysis.fonts]
-        self._prose = prose = cache(partial(_read_prose, analysis, original.name))
-        self.pages = [
-            Page(analysis, page, self.fonts, original.name, prose) for page in analysis.pages
-        ]
+        typefaces = [font.info.name for font in analysis.parsed.fonts]
+        self._structure = DocumentStructure(
+            self._pdf, analysis.pages, typefaces, settings.languages, limits, original.name
+        )
+        self.pages = [Page(analysis, page, self.fonts, self._structure) for page in analysis.pages]
         self.warnings = [finding.message for finding in self.findings]
 
     def __repr__(self) -> str:
@@ -114,7 +113,9 @@ class Document:
             markdown: the same, with headings, lists and tables marked up.
         """
         if wants_prose(layout, paragraphs, markdown):
-            return self._prose().text(markdown)
+            from detofu._export.prose import document_prose  # plain text starts sooner without it
+
+            return document_prose(self._structure.blocks, markdown)
         texts = (page.extract_text(layout=layout, dehyphenate=dehyphenate) for page in self.pages)
         return "".join(f"{text}\f" for text in texts)
 
@@ -159,12 +160,6 @@ class Document:
             raise InputError(f"{name}: the PDF is damaged ({cause})") from error
         except PastLimitError as error:
             raise LimitError(f"{name}: {error}") from None
-
-
-def _read_prose(analysis: _pipeline.Analysis, file: str) -> "BlockLayout":
-    from detofu._structure.document import read_prose  # plain text needs none of it
-
-    return read_prose(analysis, file)
 
 
 def analysis_of(document: Document) -> _pipeline.Analysis:

@@ -1,6 +1,6 @@
 """What reading a PDF gives: its pages and their characters, its fonts and their glyphs."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -10,22 +10,20 @@ import pikepdf
 
 from detofu._content import listing
 from detofu._decide.decided_fonts import DecidedFont, DecidedGlyph
-from detofu._io.limits import PastLimitError
 from detofu._pdf import objects
 from detofu._pdf.host import fork_guarded
 from detofu._pipeline import Analysis
 from detofu._report.findings.scans import is_bare_scan, is_stamped_scan
+from detofu._structure import DocumentStructure
 from detofu._text import PageText
 from detofu._text.strings import Strings
 from detofu.blocks import Block
-from detofu.errors import LimitError, UsageError
+from detofu.errors import UsageError
 from detofu.tables import Table
 from detofu.values import FindingKind, FontStatus, Reason
 
 if TYPE_CHECKING:
     from PIL.Image import Image
-
-    from detofu._structure.blocks import BlockLayout
 
 
 def wants_prose(layout: bool, paragraphs: bool, markdown: bool) -> bool:
@@ -162,11 +160,9 @@ class Page:
         analysis: Analysis,
         page: PageText,
         fonts: list[Font],
-        file: str,
-        prose: "Callable[[], BlockLayout]",
+        structure: DocumentStructure,
     ) -> None:
-        self._analysis, self._page, self._fonts, self._file = analysis, page, fonts, file
-        self._prose = prose
+        self._analysis, self._page, self._fonts, self._structure = analysis, page, fonts, structure
         self.number: int = page.marks.number
         """Its place in the file, from 1."""
 
@@ -188,13 +184,15 @@ class Page:
     ) -> str:
         """The text of this page alone. The options are those of `Document.extract_text`."""
         if wants_prose(layout, paragraphs, markdown):
-            return self._prose().page_text(self.number, markdown)
+            from detofu._export.prose import page_prose  # plain text starts sooner without it
+
+            return page_prose(self._structure.blocks, self.number, markdown)
         return self._page.aligned(dehyphenate) if layout else self._page.plain(dehyphenate)
 
     @cached_property
     def blocks(self) -> list[Block]:
         """Its body in reading order, and then its furigana, running heads and watermarks."""
-        return self._prose().blocks(self.number)
+        return self._structure.blocks.blocks(self.number)
 
     @cached_property
     def chars(self) -> list[Char]:
@@ -213,10 +211,7 @@ class Page:
     @cached_property
     def tables(self) -> list[Table]:
         """From the top down. They are looked for when they are first asked for."""
-        try:
-            return [found.table for found in self._analysis.tables(self._page)]
-        except PastLimitError as error:
-            raise LimitError(f"{self._file}: {error}") from None
+        return [found.table for found in self._structure.tables(self.number)]
 
     @cached_property
     def words(self) -> list[Word]:

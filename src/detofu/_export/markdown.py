@@ -1,15 +1,15 @@
 """Blocks as CommonMark, with GitHub's tables and task lists."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import NamedTuple
 
 from detofu._export.inline_markdown import inline
+from detofu._structure.blocks import StyledBlock
 from detofu._structure.blocks.cues import BULLET
 from detofu._text import checkboxes
 from detofu._text.styles import StyledText
-from detofu.blocks import Block, BlockKind
+from detofu.blocks import BlockKind
 
 _BLOCK_START = re.compile(r"^(?:\d{1,9}(?=[.)](?:\s|$))|(?=[#>=+-]))")
 _CLOSING_HASHES = re.compile(r"(?<!\S)(?=#+$)")
@@ -18,12 +18,6 @@ _NUMBER = re.compile(r"([1-9]\d{0,2})[.)] (?=\S)")
 _TICKED_BOXES = frozenset(f"{checkboxes.TICKED}{checkboxes.CROSSED}✅")
 _CHECK_BOXES = _TICKED_BOXES | {checkboxes.EMPTY}
 _CHOSEN = _TICKED_BOXES | set("✓✔■")  # beside empty squares; elsewhere the last three are bullets
-
-
-class StyledBlock(NamedTuple):
-    block: Block
-    text: StyledText
-    cells: Sequence[Sequence[StyledText]] = ()  # of a table, row by row
 
 
 def markdown(blocks: Iterable[StyledBlock]) -> Iterator[str]:

@@ -1,1 +1,76 @@
-"""Find tables and blocks in the lines of a page."""
+"""Find a document's tables and blocks in the text layers of its pages."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import pikepdf
+
+from detofu._content.content import Document
+from detofu._content.record import page_box
+from detofu._fonts import FontTable
+from detofu._io.limits import PastLimitError
+from detofu._pdf.streams import bounded_streams
+from detofu._text.page import PageText
+from detofu._values import Ruling
+from detofu.errors import LimitError
+from detofu.settings import Limits
+
+if TYPE_CHECKING:
+    from detofu._structure.blocks import BlockLayout
+    from detofu._structure.tables import PageTable
+
+
+class DocumentStructure:
+    """A document's tables and blocks. Each is found when it is first asked for.
+
+    The finders are also imported only then, so that plain text starts sooner.
+    """
+
+    def __init__(
+        self,
+        pdf: pikepdf.Pdf,
+        pages: list[PageText],
+        typefaces: list[str],
+        languages: tuple[str, ...],
+        limits: Limits,
+        file: str,
+    ) -> None:
+        """`typefaces` names each font, `languages` are the user's hints, `file` is for errors."""
+        self._pdf, self._limits, self._file = pdf, limits, file
+        self._pages = {page.marks.number: page for page in pages}
+        self._typefaces, self._languages = typefaces, languages
+        self._tables: dict[int, list[PageTable]] = {}
+
+    def tables(self, number: int) -> "list[PageTable]":
+        """The tables of one page, from the top down."""
+        from detofu._structure.tables import find_tables
+
+        if number not in self._tables:
+            self._tables[number] = find_tables(self._pages[number], self._ruling(number))
+        return self._tables[number]
+
+    @cached_property
+    def blocks(self) -> "BlockLayout":
+        """The blocks of all pages."""
+        from detofu._structure.blocks import BlockLayout, Sheet
+
+        objects = list(self._pdf.pages)
+        sheets = [
+            Sheet.of(page, page_box(objects[number - 1].obj), self.tables(number), self._typefaces)
+            for number, page in self._pages.items()
+        ]
+        return BlockLayout(sheets, self._languages)
+
+    def _ruling(self, number: int) -> Ruling:
+        from detofu._content.paths import painted_paths
+        from detofu._content.rules import ruling
+
+        try:
+            with bounded_streams(self._limits):
+                return ruling(painted_paths(self._pdf.pages[number - 1].obj, self._document))
+        except PastLimitError as error:
+            raise LimitError(f"{self._file}: {error}") from None
+
+    @cached_property
+    def _document(self) -> Document:
+        return Document(self._pdf, FontTable(self._pdf, self._limits.glyphs), self._limits)

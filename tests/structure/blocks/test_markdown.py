@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 import detofu
-from detofu._export.markdown import StyledBlock, markdown
+from detofu._export.markdown import markdown
+from detofu._structure.blocks import StyledBlock
 from detofu._text.styles import Style, StyledText
 from detofu.blocks import Block, BlockKind
 from tests.builders.tables import STOCK, Sheet

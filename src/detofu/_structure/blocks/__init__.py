@@ -1,13 +1,14 @@
 """Blocks: a document's paragraphs, headings, list items and tables, in reading order."""
 
+from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from detofu._export.markdown import StyledBlock, markdown
 from detofu._structure.blocks import continuations, kinds, margins, parts
 from detofu._structure.blocks.breaks import Paragraph
-from detofu._structure.blocks.dehyphenation import Fluency, Joiner
+from detofu._structure.blocks.dehyphenation import Joiner
 from detofu._structure.blocks.drafts import Draft
 from detofu._structure.blocks.lines import Line, usual_size
 from detofu._structure.blocks.sheets import Sheet
@@ -20,42 +21,38 @@ from detofu.values import UNREAD
 
 __all__ = ["BlockLayout", "Sheet"]
 
-_LEFT_OUT = (BlockKind.RUNNING_HEAD, BlockKind.PAGE_NUMBER, BlockKind.FURIGANA, BlockKind.WATERMARK)
+
+class StyledBlock(NamedTuple):
+    """A block with the styles of its text, which Markdown needs."""
+
+    block: Block
+    text: StyledText
+    cells: Sequence[Sequence[StyledText]] = ()  # of a table, row by row
 
 
 class BlockLayout:
     """All the pages are taken together: they share a body size, running heads and words."""
 
-    def __init__(self, sheets: list[Sheet], fluency: Fluency) -> None:
+    def __init__(self, sheets: list[Sheet], languages: tuple[str, ...]) -> None:
         self._sheets = {sheet.page.marks.number: sheet for sheet in sheets}
+        self.page_numbers = list(self._sheets)
         lines = [line for sheet in sheets for line in sheet.lines]
         spelt = (line for s in sheets for line in s.page.spell(np.arange(len(s.page.clusters))))
-        self._joiner = Joiner("\n".join(spelt), lines, fluency)
+        self._joiner = Joiner("\n".join(spelt), lines, languages)
         self._drafts = _drafts(sheets, usual_size(lines))
         self._sequels = {draft.sequel for drafts in self._drafts.values() for draft in drafts}
 
     def blocks(self, number: int) -> list[Block]:
         """Each holds only what stands on this page. One that is all struck out is left out."""
-        return [styled.block for styled in self._on_page(number) if styled.block.text]
+        return [styled.block for styled in self.on_page(number) if styled.block.text]
 
-    def page_text(self, number: int, as_markdown: bool) -> str:
-        return _written(self._on_page(number), as_markdown)
-
-    def text(self, as_markdown: bool) -> str:
-        """A paragraph stands, whole, on the page where it begins."""
-        pages = [self._run_on(number) for number in self._sheets]
-        if as_markdown:  # where a form feed would keep a heading from being one
-            return _written([block for blocks in pages for block in blocks], as_markdown)
-        *others, last = [_written(blocks, as_markdown) for blocks in pages] or [""]
-        return "".join(f"{text}\n\f" if text else "\f" for text in others) + f"{last}\f"
-
-    def _on_page(self, number: int) -> list[StyledBlock]:
+    def on_page(self, number: int) -> list[StyledBlock]:
         sheet = self._sheets[number]
         return [*(self._block(sheet, draft) for draft in self._drafts[number]), *_notes(sheet)]
 
-    def _run_on(self, number: int) -> list[StyledBlock]:
+    def beginning_on(self, number: int) -> list[StyledBlock]:
         """The blocks that begin on a page, each with its text to its end."""
-        blocks = self._on_page(number)
+        blocks = self.on_page(number)
         for at, draft in enumerate(self._drafts[number]):
             if draft.sequel and not blocks[at].block.continues:
                 lines, rest = draft.lines, draft
@@ -96,12 +93,6 @@ def _cells(found: PageTable) -> list[list[StyledText]]:
     for cell, lines in zip(found.table.cells, found.lines, strict=True):
         rows[cell.row][cell.column] = on_one_line(lines)
     return rows
-
-
-def _written(blocks: list[StyledBlock], as_markdown: bool) -> str:
-    read = [styled for styled in blocks if styled.block.kind not in _LEFT_OUT]
-    texts = markdown(read) if as_markdown else (styled.text.plain() for styled in read)
-    return "\n".join(f"{text}\n" for text in texts if text)
 
 
 def _drafts(sheets: list[Sheet], body_size: float) -> dict[int, list[Draft]]:

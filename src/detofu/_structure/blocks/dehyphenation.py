@@ -2,17 +2,17 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 from math import log
 
+from detofu._language.mixture import Mixture
 from detofu._scripts.properties import is_ideographic, is_unspaced, script
 from detofu._structure.blocks.lines import Line
 from detofu._text.styles import Style, StyledText
-from detofu._values import Floats
 
-Fluency = Callable[[list[str]], Floats]  # the log probability of each text
+_SAMPLED_LINES = 200  # so many lines are enough to tell the languages of a document
 
 _SOFT_HYPHEN = "\u00ad"
 _ANY_SOFT_HYPHEN, _FINAL_SOFT_HYPHEN = re.compile(_SOFT_HYPHEN), re.compile(f"{_SOFT_HYPHEN}$")
@@ -36,8 +36,8 @@ _COMPOUND = 1.5  # by which two words must beat one
 class Joiner:
     """The document's own words are the first evidence, and its language the second."""
 
-    def __init__(self, text: str, lines: Sequence[Line], fluency: Fluency) -> None:
-        self._text, self._lines, self._fluency = text, lines, fluency
+    def __init__(self, text: str, lines: Sequence[Line], languages: tuple[str, ...]) -> None:
+        self._text, self._lines, self._hints = text, lines, languages
 
     def join(self, lines: Sequence[Line]) -> StyledText:
         parts = []
@@ -94,9 +94,14 @@ class Joiner:
             return True
         if head in _ALWAYS_HYPHENATED and len(tail) > _STEM:
             return False
-        one, two = self._fluency([f" {head}{tail} ", f" {head} {tail} "])
+        one, two = self._language_model.log_probabilities([f" {head}{tail} ", f" {head} {tail} "])
         known = self._is_word(head) + self._is_word(tail)
         return bool(self._compound_odds + two - one + _KNOWN_WORD * known < _COMPOUND)
+
+    @cached_property
+    def _language_model(self) -> Mixture:
+        sample = self._lines[:: len(self._lines) // _SAMPLED_LINES + 1]
+        return Mixture.fit([line.text for line in sample], self._hints)
 
     @cached_property
     def _compound_odds(self) -> float:
@@ -116,7 +121,9 @@ class Joiner:
             whole, apart = (self._text.count(f"{inner[:at]}{gap}{inner[at:]}") for gap in ("", " "))
             if whole != apart:
                 return whole > apart
-        one, two = self._fluency([f"{text[-4:]}{gap}{following[:4]}" for gap in ("", " ")])
+        one, two = self._language_model.log_probabilities(
+            [f"{text[-4:]}{gap}{following[:4]}" for gap in ("", " ")]
+        )
         return bool(one > two)
 
     @cached_property
