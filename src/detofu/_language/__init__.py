@@ -1,1 +1,1 @@
-"""Character trigram models of the languages."""
+"""N-gram models of languages, and the test of whether a text reads as a language at all."""

@@ -12,15 +12,16 @@ from detofu.errors import UsageError
 
 _MOST_LANGUAGES = 4
 _LEAST_SHARE = 0.004
-_ALWAYS = {"en": 0.02, "und": 0.004}  # any document may quote English, or anything at all
-_HINTED = 0.5
+# Any document may quote English, or another language. The model "und" is trained on all of them.
+_LEAST_SHARES = {"en": 0.02, "und": 0.004}
+_HINTED_SHARE = 0.5  # the least share of a language that the user names
 _FITTING_STEPS = 30
 _TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,8})*")
 _SAME_MODEL = {"no": "nb", "nn": "nb", "hr": "sh", "bs": "sh", "sr": "sh", "ms": "id"}
 
 
 def hinted(tags: Iterable[str]) -> tuple[str, ...]:
-    """The models for some BCP 47 tags. A language that has no model needs none."""
+    """Turn the user's BCP 47 tags into model names. A name with no model is ignored later."""
     names: list[str] = []
     for tag in tags:
         spelt = tag.strip().lower().replace("_", "-")
@@ -42,6 +43,7 @@ class Mixture:
 
     @classmethod
     def fit(cls, samples: list[str], hints: tuple[str, ...]) -> "Mixture":
+        """Estimate each language's share of the samples by expectation maximisation."""
         models = ngrams.languages()
         shares = np.full(len(models), 1 / len(models))
         if samples:
@@ -52,7 +54,7 @@ class Mixture:
                 shares *= (likelihoods / (shares @ likelihoods)).mean(axis=1)
         ranked = sorted(zip(shares.tolist(), models, strict=True), reverse=True)[:_MOST_LANGUAGES]
         found = {tag: share for share, tag in ranked if share > _LEAST_SHARE}
-        floors = _ALWAYS | {tag: _HINTED for tag in hints if tag in models}
+        floors = _LEAST_SHARES | {tag: _HINTED_SHARE for tag in hints if tag in models}
         found |= {tag: max(floor, found.get(tag, 0)) for tag, floor in floors.items()}
         return cls({tag: share / sum(found.values()) for tag, share in found.items()})
 

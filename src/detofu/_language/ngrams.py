@@ -1,7 +1,7 @@
-"""Character trigram models of some thirty languages, in one memory-mapped table.
+"""The n-gram engine, and the character trigram models of some thirty languages that use it.
 
-An n-gram that a language lacks backs off to the shorter one, and a pair at last to the kinds of
-its characters: a katakana after a katakana, a capital after a space.
+A character model that lacks an n-gram backs off to the shorter one. The last resort is the kind of
+each character: a katakana is likely after a katakana, and a capital after a space.
 """
 
 import json
@@ -13,15 +13,15 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from detofu._values import Floats, Ints
+from detofu._values import Bools, Floats, Ints
 from detofu.errors import ModelError
 
 FOLDER = Path(__file__).with_name("model")
 STEP = 0.1  # nats in one unit of a stored cost
-UNSEEN = -17.0  # the log probability, within its kind, of a character that a language lacks
+_UNSEEN = -17.0  # the log probability, within its kind, of a character that a language lacks
 
-# Members of series that the recogniser was trained on only in part; `training/supplement.py` adds
-# their shapes. The tables lack them, so each sign counts as a rare one that the tables have.
+# These characters were added to the glyph classifier after the tables were built, so the tables
+# lack them. Each sign among them is scored as _RARE_SIGN, which the tables have.
 SERIES_GAPS = (
     "⓪⓿⁼⁽⁾₊₋₌₍₎⅐⅑⅒⅖⅗⅘⅙⅚‴∭∛∜∄∌≰≱⊈⊉↩⇕⇖⇗⇘⇙☝☟Ѐ"
     "㊀㊁㊂㊃㊄㊅㊆㊇㊈㊉㊊㊋㊌㊍㊎㊏㊐㈪㈫㈬㈭㈮㈯㈰㋿"
@@ -39,9 +39,51 @@ KINDS = (
 _KIND_SHIFT = 21
 
 
+class HashedText:
+    """A text as the keys of its n-grams. Row n - 1 has the n-gram that ends at each character."""
+
+    def __init__(self, keys_by_order: list[NDArray[np.uint32]], is_whole: Bools | None = None):
+        """`is_whole` is false for the n-grams that reach back into another, unrelated text."""
+        self.distinct_keys, key_rows = np.unique(np.concatenate(keys_by_order), return_inverse=True)
+        self.key_rows = key_rows.reshape(len(keys_by_order), -1)
+        self.is_whole = np.ones(self.key_rows.shape, bool) if is_whole is None else is_whole
+
+
+@dataclass(frozen=True)
+class NgramTable:
+    """One language's n-grams, each with its probability and its backoff weight as a context."""
+
+    keys: NDArray[np.uint32]  # sorted
+    costs: NDArray[np.uint8]  # two columns of negative logarithms: probability, backoff weight
+    step: np.floating  # nats in one unit of cost
+    unseen: float  # the log probability of a character that the table lacks
+    # An interpolated table adds the shorter n-gram's estimate; a backoff table replaces it.
+    interpolated: bool = False
+
+    def log_probabilities(self, text: HashedText, of_kinds: Floats | float = 0) -> Floats:
+        """Score each character given those before it. `of_kinds` is added to the unigram scores."""
+        rows = np.searchsorted(self.keys, text.distinct_keys).clip(max=len(self.keys) - 1)
+        is_found = (self.keys[rows] == text.distinct_keys)[text.key_rows] & text.is_whole
+        logs = self.costs.take(rows, axis=0).T * -self.step
+        direct, backoff = logs.take(text.key_rows, axis=1) * is_found
+
+        def refined(shorter: Floats | float, order: int) -> Floats:
+            longer = np.logaddexp(shorter, direct[order]) if self.interpolated else direct[order]
+            return np.where(is_found[order], longer, shorter)
+
+        scores = of_kinds + refined(self.unseen, 0)
+        for order in range(1, len(direct)):
+            scores[1:] += backoff[order - 1, :-1] * text.is_whole[order, 1:]
+            scores = refined(scores, order)
+        return scores
+
+
 @cache
 def _symbol(point: int) -> int:
-    """A character's code point and kind. Widths, white space, digits and s and ſ count alike."""
+    """Pack a character's code point and kind into one number.
+
+    Full and half widths share a symbol, as do all white space, all digits, and s and ſ.
+    """
     char = chr(point)
     if unicodedata.decomposition(char).startswith(("<wide>", "<narrow>")):
         char = unicodedata.normalize("NFKC", char)[0]
@@ -77,7 +119,7 @@ def kinds(symbols: NDArray[np.uint32]) -> NDArray[np.uint32]:
 
 
 def keys(symbols: NDArray[np.uint32]) -> list[NDArray[np.uint32]]:
-    """Hashes of the one, two and three symbols that end at each place."""
+    """Hash the unigram, the bigram and the trigram that end at each symbol."""
     state, orders = np.zeros(len(symbols), np.uint64), []
     for _ in range(3):
         state = (np.roll(state, 1) ^ symbols) * np.uint64(0x9E3779B97F4A7C15)
@@ -87,53 +129,44 @@ def keys(symbols: NDArray[np.uint32]) -> list[NDArray[np.uint32]]:
 
 
 class Phrases:
-    """Short texts, prepared once to be scored in several languages."""
+    """Short texts, hashed once to be scored in several languages."""
 
     def __init__(self, texts: list[str]) -> None:
         self.count = len(texts)
-        lengths = [len(text) for text in texts]
-        self.owners: Ints = np.repeat(np.arange(self.count), lengths)
-        offsets = np.arange(len(self.owners)) - np.searchsorted(self.owners, self.owners)
-        self.whole = offsets >= np.arange(3)[:, None]  # does the n-gram lie within its text?
+        self.phrase_of: Ints = np.repeat(np.arange(self.count), [len(text) for text in texts])
+        offsets = np.arange(len(self.phrase_of)) - np.searchsorted(self.phrase_of, self.phrase_of)
         joined = symbols("".join(texts))
-        own = kinds(joined)
-        self.steps = np.where(offsets > 0, np.roll(own, 1), len(KINDS)) * len(KINDS) + own
-        # The tables have one symbol for the ten digits.
-        digits = np.bincount(self.owners, own == KINDS.index("digit"), self.count)
+        self.hashed = HashedText(keys(joined), is_whole=offsets >= np.arange(3)[:, None])
+        own_kinds = kinds(joined)
+        kinds_before = np.where(offsets > 0, np.roll(own_kinds, 1), len(KINDS))
+        self.transitions = kinds_before * len(KINDS) + own_kinds
+        # The tables have one symbol for the ten digits, so each digit has a tenth of its share.
+        digits = np.bincount(self.phrase_of, own_kinds == KINDS.index("digit"), self.count)
         self.digit_costs = np.log(10) * digits
-        self.keys, places = np.unique(np.concatenate(keys(joined)), return_inverse=True)
-        self.places = places.reshape(3, -1)
 
 
 @dataclass(frozen=True)
-class Language:
-    tag: str
-    keys: NDArray[np.uint32]  # sorted
-    costs: NDArray[np.uint8]  # for each key: of its last character, and of backing off from it
-    transitions: Floats  # log P(kind | kind before); the last row has nothing before
+class CharacterModel:
+    table: NgramTable
+    transitions: Floats  # log P(kind | kind before); the last row is for the start of a phrase
 
     def log_probabilities(self, phrases: Phrases) -> Floats:
-        rows = np.searchsorted(self.keys, phrases.keys).clip(max=len(self.keys) - 1)
-        found = (self.keys[rows] == phrases.keys)[phrases.places] & phrases.whole
-        costs = self.costs.take(rows, axis=0).T * np.float32(-STEP)
-        own, backoff = costs.take(phrases.places, axis=1) * found
-
-        scores = self.transitions.take(phrases.steps) + np.where(found[0], own[0], UNSEEN)
-        for order in (1, 2):
-            scores[1:] += backoff[order - 1, :-1] * phrases.whole[order, 1:]
-            scores = np.where(found[order], own[order], scores)
-        return np.bincount(phrases.owners, scores, phrases.count) - phrases.digit_costs
+        of_kinds = self.transitions.take(phrases.transitions)
+        scores = self.table.log_probabilities(phrases.hashed, of_kinds)
+        return np.bincount(phrases.phrase_of, scores, phrases.count) - phrases.digit_costs
 
 
 @cache
-def languages() -> dict[str, Language]:
+def languages() -> dict[str, CharacterModel]:
+    """The model of each language, by its tag. The tables are memory-mapped."""
     try:
         index = json.loads((FOLDER / "languages.json").read_bytes())
         transitions = np.load(FOLDER / "transitions.npy").astype(np.float32)
-        keys, costs = (np.load(FOLDER / f"{name}.npy", "r") for name in ("keys", "costs"))
+        keys, costs = (np.asarray(np.load(FOLDER / f"{n}.npy", "r")) for n in ("keys", "costs"))
     except (OSError, ValueError, EOFError) as error:
         raise ModelError(f"{FOLDER}: the language tables are damaged; reinstall detofu") from error
-    return {
-        tag: Language(tag, np.asarray(keys[start:end]), np.asarray(costs[start:end]), table)
-        for (tag, (start, end)), table in zip(index.items(), transitions, strict=True)
-    }
+    tables = (
+        NgramTable(keys[start:end], costs[start:end], np.float32(STEP), _UNSEEN)
+        for start, end in index.values()
+    )
+    return dict(zip(index, map(CharacterModel, tables, transitions), strict=True))

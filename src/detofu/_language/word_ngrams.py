@@ -1,4 +1,4 @@
-"""How likely a string of labels is as a word of a language: interpolated 5-grams."""
+"""Interpolated 5-gram models of the word reader's labels, one for each language."""
 
 import re
 from functools import cache
@@ -7,22 +7,24 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from detofu._language.ngrams import HashedText, NgramTable
 from detofu._scripts.registry import Script, substituted
 from detofu._values import Floats
 
 FOLDER = Path(__file__).with_name("word_model")
 ORDER = 5
 STEPS_PER_NAT = 16
-# An n-gram's key, its own share of its context, and the share that it leaves to shorter contexts.
+# A row of a model file: an n-gram's key, and the costs of its probability and its backoff weight.
 ROW = np.dtype([("key", "<u4"), ("share", "u1"), ("leftover", "u1")])
-NO_LANGUAGE = -0.9  # a gain from context that even lists of names and abbreviations exceed
-_UNSEEN = 1e-2  # the chance of a label, before any count
-_NON_LETTER, _POINT = 4.5, 3.5  # nats
-_RARE = 3e-4  # a share of all labels, with the 1e-4 that smoothing gives to each
+_UNSEEN = np.log(1e-4)  # smoothing adds this probability to every label
+_NON_LETTER_COST, _POINT_COST = 4.5, 3.5  # nats; points are optional marks, such as Hebrew vowels
+_RARE = 3e-4  # the highest frequency of a rare letter, smoothing included
+# Even lists of names and abbreviations have a higher `gain_from_context` than this.
+NO_LANGUAGE = -0.9
 
 
 def keys_by_order(text: str) -> list[NDArray[np.uint32]]:
-    """For each length up to ORDER, the key of the n-gram that ends at each character."""
+    """Hash the n-gram that ends at each character, for each n up to ORDER."""
     points = np.frombuffer(text.encode("utf-32-le"), "<u4")
     keys = [points * np.uint32(0x9E3779B1)]
     for _ in range(ORDER - 1):
@@ -32,23 +34,22 @@ def keys_by_order(text: str) -> list[NDArray[np.uint32]]:
 
 
 def padded(labels: str) -> str:
-    """Words are modelled one by one: the opening spaces hide the word before."""
+    """Put spaces around a word, so that no n-gram reaches back to the word before it."""
     return f"{' ' * (ORDER - 1)}{labels} "
 
 
 class Language:
     def __init__(self, tag: str, script: Script) -> None:
         self.tag, self.script = tag, script
-        table = np.load(FOLDER / f"{tag}.npy")
-        self._keys = np.ascontiguousarray(table["key"])
-        self._shares, self._leftovers = (
-            np.exp(table[column] / -STEPS_PER_NAT) for column in ("share", "leftover")
-        )
+        rows = np.load(FOLDER / f"{tag}.npy")
+        keys, costs = rows["key"].copy(), np.column_stack([rows["share"], rows["leftover"]])
+        step = np.float64(1 / STEPS_PER_NAT)
+        self._table = NgramTable(keys, costs, step, _UNSEEN, interpolated=True)
         self._without_points = dict.fromkeys(map(ord, script.points))
         self._non_letters = re.compile(f"[^{script.letters}]+")
 
     def spelt(self, text: str) -> str:
-        """With its own letters for those that look the same, as Persian has its own yeh."""
+        """Use this language's variant of each look-alike letter, such as the Persian yeh."""
         return substituted(text, self.script.languages[self.tag])
 
     def log_chances(self, words: list[str]) -> Floats:
@@ -57,7 +58,7 @@ class Language:
         return np.add.reduceat(self._logs("".join(texts), ORDER), starts) - extras
 
     def gain_from_context(self, words: list[str]) -> float:
-        """Nats for each label by which its context helps to predict it. Gibberish has a loss."""
+        """How many nats the context adds to a label's score on average. Gibberish is negative."""
         text = "".join(self._letters(word)[0] for word in words)
         in_context, alone = self._logs(text, ORDER), self._logs(text, 1)
         return float((in_context - alone).sum() / max(np.count_nonzero(alone), 1))
@@ -66,23 +67,19 @@ class Language:
         return np.exp(self._logs(labels, 1))
 
     def _logs(self, text: str, order: int) -> Floats:
-        """The log chance of each character, after the `order` - 1 before it. Padding costs none."""
-        chances, leftover = np.full(len(text), _UNSEEN), np.full(len(text), _UNSEEN)
-        for keys in keys_by_order(text)[:order]:
-            rows = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
-            is_known = self._keys[rows] == keys
-            chances = chances * leftover + self._shares[rows] * is_known
-            leftover = np.roll(np.where(is_known, self._leftovers[rows], 1), 1)
+        """Score each character given the `order` - 1 before it. Padding scores zero."""
+        scores = self._table.log_probabilities(HashedText(keys_by_order(text)[:order]))
         is_space = np.frombuffer(text.encode("utf-32-le"), "<u4") == ord(" ")
-        return np.where(is_space & np.roll(is_space, 1), 0, np.log(chances.clip(max=1)))
+        return np.where(is_space & np.roll(is_space, 1), 0, scores.clip(max=0))
 
     def _letters(self, word: str) -> tuple[str, float]:
-        """The word's runs of letters, and the flat cost of the rest."""
+        """Split a word into its padded runs of letters, and a flat cost for all else in it."""
         word = substituted(word, self.script.from_variant)
         bare = word.translate(self._without_points)
         runs = self._non_letters.split(bare)
         others = len(bare) - sum(map(len, runs))
-        return "".join(map(padded, runs)), others * _NON_LETTER + (len(word) - len(bare)) * _POINT
+        flat_cost = others * _NON_LETTER_COST + (len(word) - len(bare)) * _POINT_COST
+        return "".join(map(padded, runs)), flat_cost
 
 
 @cache
@@ -92,7 +89,7 @@ def language(tag: str, script: Script) -> Language:
 
 @cache
 def rare_letters(script: Script) -> frozenset[str]:
-    """Those that the reader hardly knows, since it learnt from the words of these languages."""
+    """The letters that are rare in all the script's languages. The reader hardly knows them."""
     tables = [language(tag, script).frequencies(script.letters) for tag in script.languages]
     letters = zip(script.letters, np.max(tables, axis=0), strict=True)
     return frozenset(letter for letter, frequency in letters if frequency < _RARE)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from detofu._language import costs
+from detofu._language import fluency
 from detofu._values import Decision, GlyphUse, Notice, PageMarks
 from detofu.values import UNREAD, FindingKind
 
@@ -65,7 +65,7 @@ def nonsense(texts: dict[int, str]) -> list[int]:
     samples = {key: words for key, text in texts.items() if (words := _sample(text))}
     if not samples:
         return junk
-    found = costs.per_letter(list(samples.values()), good_enough=_ODD)
+    found = fluency.per_letter(list(samples.values()), good_enough=_ODD)
     absurd = (
         key
         for (key, words), cost in zip(samples.items(), found, strict=True)
@@ -86,12 +86,12 @@ def _sample(text: str) -> list[str]:
     """Words from all over the page, or none if it cannot be judged by them."""
     # A layer whose letters are narrower than the scan's has a gap after each.
     text = _SPELT_OUT.sub(lambda run: run[0].replace(" ", ""), text)
-    words = costs.words(_SPACE_AMONG_IDEOGRAPHS.sub("", text))
+    words = fluency.words(_SPACE_AMONG_IDEOGRAPHS.sub("", text))
     size = sum(map(len, words))
     words = words[:: max(size // _SAMPLE, 1)]
     if size < _LEAST_IN_WORDS * len("".join(text.split())):
         return []
-    if costs.length(words) < _FEWEST_LETTERS or _share(_RARE_LETTER.search, words) > _MOST_RARE:
+    if fluency.length(words) < _FEWEST_LETTERS or _share(_RARE_LETTER.search, words) > _MOST_RARE:
         return []
     return words
 

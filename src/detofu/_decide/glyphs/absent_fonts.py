@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from detofu._decide.texts import is_meaningful, spelt_out
-from detofu._language import costs
+from detofu._language import fluency
 from detofu._values import Decision, FontInfo, GlyphUse, Ints, MappingSource
 from detofu.values import UNREAD, Reason
 
@@ -38,10 +38,10 @@ def decide(
 
 
 def _reads_well(text: str, source: MappingSource) -> bool:
-    sample = costs.words(text)[:_SAMPLE]
-    if costs.length(sample) < _FEWEST_LETTERS:
+    sample = fluency.words(text)[:_SAMPLE]
+    if fluency.length(sample) < _FEWEST_LETTERS:
         return source is MappingSource.FITTING
-    return bool(costs.per_letter([sample])[0] < _HIGHEST_COSTS[source])
+    return bool(fluency.per_letter([sample])[0] < _HIGHEST_COSTS[source])
 
 
 def _decision(text: str) -> Decision:

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from detofu._decide.glyphs.evidence.agreement import is_clear
-from detofu._language import costs
+from detofu._language import fluency
 from detofu._scripts.properties import script
 from detofu._values import SPACE, Decision, GlyphUse, Guess, Ints, Predictions
 from detofu.values import UNREAD, Reason
@@ -110,9 +110,9 @@ def _is_language(words: list[Word], decisions: dict[int, Decision]) -> bool:
     """A display typeface has unclear shapes too, but what is read of it makes sense."""
     text = " ".join("".join(decisions[glyph].text for glyph in word) for word in words)
     fragments = _FRAGMENT.findall(text)[:_MOST_FRAGMENTS]
-    if costs.length(fragments) < _FEWEST_LETTERS:
+    if fluency.length(fragments) < _FEWEST_LETTERS:
         return False
-    return bool(costs.per_letter([fragments], good_enough=_HIGHEST_COST)[0] < _HIGHEST_COST)
+    return bool(fluency.per_letter([fragments], good_enough=_HIGHEST_COST)[0] < _HIGHEST_COST)
 
 
 def _shared_signs(words: list[Word], decisions: dict[int, Decision], seen: Predictions) -> set[int]:

@@ -14,7 +14,7 @@ from detofu._decide.words import ctc
 from detofu._decide.words.evidence import Evidence
 from detofu._decide.words.identify import OTHER
 from detofu._decide.words.solver import columns_of
-from detofu._language import costs
+from detofu._language import fluency
 from detofu._language.word_ngrams import NO_LANGUAGE, likeliest_language
 from detofu._scripts.properties import script as script_of
 from detofu._scripts.registry import LATIN, Script, scripts
@@ -27,7 +27,6 @@ _PLAUSIBLE, _FLUENT = NO_LANGUAGE, 0.0
 _UNCERTAINTY_COST = 5.0  # nats, for a label to which the reader gives no probability
 _PRIOR_LETTERS = 30  # the weight of what is expected of a font, before its own words are scored
 _FEWEST_POSING, _MOST_WORDS = 8, 150
-_HIGHEST_COST = 4.0  # nats for each letter of Latin text: prose costs about 2.4, and names 3.2
 # Claims in these scripts are the glyph recogniser's to check, or say nothing of the script.
 _CHECKED_BY_SHAPE = {LATIN, "Grek", "Cyrl", "Hani", "Hira", "Kana", "Hang", "Bopo", "Zyyy", "Zinh"}
 
@@ -95,7 +94,7 @@ def posing_as_latin(styles: list[str], telling: set[int], evidence: Evidence) ->
         latin = {glyph for glyph in foreign if texts[glyph].isalpha() and texts[glyph] <= "\xff"}
         if len(latin) >= max(_FEWEST_POSING, len(texts) / 2):
             given = ["".join(texts[glyph] for glyph in word) for word in words[:_MOST_WORDS]]
-            if costs.per_letter([given], good_enough=_HIGHEST_COST)[0] > _HIGHEST_COST:
+            if not fluency.is_language(given):
                 posing |= foreign
     return posing - evidence.trusted
 
