@@ -74,3 +74,17 @@ def _ligatures_by_letters() -> dict[str, str]:
 def is_combining(text: str) -> bool:
     """Does it begin with a mark that belongs to the letter before it?"""
     return bool(text) and unicodedata.category(text[0]).startswith("M")
+
+
+@cache
+def is_square_letter(text: str) -> bool:
+    """Is it an ideograph, a kana or a Hangul syllable?"""
+    return text.isalpha() and unicodedata.east_asian_width(text[0]) == "W"
+
+
+def is_hangul_syllable(text: str) -> bool:
+    return "가" <= text <= "힣"
+
+
+def is_kana(text: str) -> bool:
+    return "ぁ" <= text <= "ヿ"

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from detofu._scripts.properties import script
-from detofu._values import Bools, Floats, Flow, Ints, PageMarks, Texts
+from detofu._values import Bools, Floats, Flow, Ints, Texts
 
 _COMBINING_FORMS = dict(
     zip(
@@ -22,8 +22,6 @@ _DOTTED = {"ı": "i", "ȷ": "j"}  # an accent takes the dot's place
 _SCRIPTS = ("Zinh", "Arab", "Hebr")  # in the others, a sign's place in the text is not its ink's
 _NEIGHBOURS = (-1, 1, -2, 2, -3, 3)
 _MARGIN = 0.05  # ems at each end of a letter; an accent there stands beside it
-_LEAST_OVERLAP = 0.22  # ems; kerning is less
-_HIGHEST_STOP = 0.25  # ems, of its top
 _OVERHANG = 0.25  # ems by which a combining mark may miss its letter
 _NARROWEST_SPACING = 0.15  # ems of an accent's advance
 _LEAST_DROP, _OFF_CENTRE = 0.1, 0.1  # ems, of a stop that is set under a letter
@@ -34,26 +32,6 @@ def is_accent(text: str) -> bool:
         return True
     marks = bool(text) and all(unicodedata.category(char) in ("Mn", "Me") for char in text)
     return marks and script(text[0]) in _SCRIPTS
-
-
-def overlaid(pages: list[PageMarks], flows: list[Flow], tops: Floats) -> set[int]:
-    """The glyphs that mostly share their place with a letter, as an accent that TeX sets does.
-
-    `tops` are those of each glyph's ink. They tell a stop that is tucked under a closing quote.
-    """
-    shown, sharing = [np.zeros(0, int)], [np.zeros(0, bool)]
-    for marks, flow in zip(pages, flows, strict=True):
-        glyphs = marks.glyphs[flow.order]
-        steps = ((flow.heads[1:] - flow.tails[:-1]) / flow.directions[1:]).real
-        back = (steps < -_LEAST_OVERLAP * flow.sizes[1:]) & (np.diff(flow.lines) == 0)
-        back &= np.diff(glyphs) != 0
-        if len(glyphs):
-            shown.append(glyphs)
-            tall = tops[glyphs] > _HIGHEST_STOP
-            sharing.append(np.append(back & tall[1:], False) | np.append(False, back & tall[:-1]))
-    every = np.concatenate(shown)
-    mostly = np.bincount(every, np.concatenate(sharing)) > np.bincount(every) / 2
-    return set(np.flatnonzero(mostly).tolist())
 
 
 def dots_below(are_stops: Bools, texts: Texts, flow: Flow) -> Ints:
