@@ -13,7 +13,6 @@ import detofu
 from benchmarks import scoring
 from benchmarks.corpus import Entry, entries, prepared, print_table, totals
 from detofu._pdf.to_unicode import cmap
-from detofu._report.verdicts import verdict
 from detofu.api import analysis_of
 
 
@@ -80,7 +79,7 @@ def _characters(suite: str, work: Path, entry: Entry) -> Counter:
     given, truth = prepared(entry.path, suite, work), scoring.pdfium_text(entry.path)
     document, unseen = detofu.open(given), scoring.unseen_text(entry.path)
     row = Counter(scoring.compare(truth, _text(document), unseen))
-    row["flagged"] = int(verdict("", document)["broken"])
+    row["flagged"] = scoring.is_flagged(document)
     row["garbled"] = (
         scoring.compare(truth, scoring.pdfium_text(given))["missed"] > row["chars"] / 100
     )
@@ -110,7 +109,7 @@ def _confidence(document: detofu.Document, original: detofu.Document) -> Counter
 def _phrases(entry: Entry) -> dict[str, int]:
     document = detofu.open(entry.path, password=entry.password)
     return scoring.find_phrases(entry.phrases, _text(document)) | {
-        "flagged": int(verdict("", document)["broken"])
+        "flagged": scoring.is_flagged(document)
     }
 
 

@@ -10,6 +10,8 @@ import pypdfium2 as pdfium
 from pdfminer.high_level import extract_text
 
 from detofu._pipeline import parse
+from detofu._report.verdicts import verdict
+from detofu.api import Document, analysis_of
 from detofu.settings import Limits
 
 # Characters that fonts draw alike and that producers map at will. Applied after NFKC.
@@ -118,3 +120,8 @@ def looks_the_same(before: Path, after: Path, password: str | None) -> bool:
             ]
 
     return pixels(before) == pixels(after)
+
+
+def is_flagged(document: Document) -> int:
+    """1 if `detofu check` exits with 6 on the document, and otherwise 0."""
+    return int(verdict("", analysis_of(document), document.findings)["broken"])

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 import detofu
-from detofu._report.findings import Gate, failing, repair_findings
+from detofu._report.findings import failing, repair_findings
+from detofu._report.findings.kinds import Gate
 from detofu._values import Span
 from detofu.api import analysis_of
 from detofu.values import FindingKind

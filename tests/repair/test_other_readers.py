@@ -11,7 +11,7 @@ from pikepdf import Dictionary, Name, String
 
 import detofu
 from detofu._fonts import probe
-from detofu._repair.entries import best_entries
+from detofu._repair.copying import best_entries
 from detofu._values import Decision, Span
 from detofu.api import analysis_of
 from detofu.values import FindingKind, Reason

@@ -2,7 +2,7 @@ import pytest
 from pikepdf import Array, Dictionary
 
 import detofu
-from detofu._report import object_listing
+from detofu._report import inspection
 from tests.builders import Builder
 from tests.texts import FIGURES
 
@@ -58,7 +58,7 @@ def test_the_command(command, ledger, arguments, code, shown):
 
 
 def test_every_object_has_one_line(ledger):
-    lines = list(object_listing.index(detofu.open(ledger).objects))
+    lines = list(inspection.object_index(detofu.open(ledger).objects))
     assert [int(line.split()[0]) for line in lines] == list(range(1, 10))
 
 
@@ -67,5 +67,7 @@ def test_objects_that_hold_each_other_are_opened_once():
     array = pdf.make_indirect(Array([1]))
     loop = pdf.make_indirect(Dictionary(Holds=array, Empty=Dictionary(), Sure=True))
     array.extend([array, loop])
-    lines = [line.split(" 0 R")[0].rstrip("0123456789 ") for line in object_listing.whole(loop)]
+    lines = [
+        line.split(" 0 R")[0].rstrip("0123456789 ") for line in inspection.object_details(loop)
+    ]
     assert lines == ["  /Empty << >>", "  /Holds", "    [0]", "    [1]", "    [2]", "  /Sure true"]

@@ -1,6 +1,14 @@
-"""Tell which words and columns other readers would copy wrongly, even from true maps."""
+"""Predict what other readers will copy from a repaired PDF, and choose map entries to suit them.
+
+pdf.js and pdfminer ignore /ActualText, and join the map entries of a word's glyphs. A glyph that is
+a piece of several letters has no one true entry, so it gets the entry that spells the most words
+and syllables correctly. Words that are still wrong get /ActualText, for the readers that use it.
+"""
 
 import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,10 +16,79 @@ from detofu._lines import spacing
 from detofu._lines.segments import parallel
 from detofu._text.page import PageText
 from detofu._text.spellings import RIGHT_TO_LEFT
-from detofu._values import NO_TEXT, Bools, Ints, Texts, Transcript
-from detofu.values import UNREAD
+from detofu._values import NO_TEXT, Bools, Decision, Ints, Texts, Transcript
+from detofu.values import UNREAD, Reason
 
+_CHOSEN_BY_US = (Reason.SHAPE, Reason.CONTEXT, Reason.FONT)
+_MOST_ROUNDS = 4
 _KASHIDA = "\u0640"
+
+
+class _Sample(NamedTuple):
+    """A cluster or a word. Its text is decomposed, so that a piece of a letter can match."""
+
+    glyphs: tuple[int, ...]  # in the order in which readers join them
+    text: str
+    is_word: bool
+
+
+def best_entries(pages: Sequence[PageText], decisions: list[Decision]) -> Texts:
+    """For each glyph, in logical order. It is empty for a glyph that has no text of its own."""
+    entries: Texts = pages[0].spellings.texts.copy()
+    free = {n for n, d in enumerate(decisions) if d.reason in _CHOSEN_BY_US and d.text != UNREAD}
+    if not free or not any(page.spans for page in pages):
+        return entries
+    counts = Counter(sample for page in pages for sample in _samples(page))
+    by_glyph: dict[int, Counter[_Sample]] = defaultdict(Counter)
+    for sample, count in counts.items():
+        for glyph in free.intersection(sample.glyphs):
+            by_glyph[glyph][sample] = count
+    parts = [unicodedata.normalize("NFD", entry) for entry in entries]
+    for _ in range(_MOST_ROUNDS):
+        improved = [glyph for glyph in sorted(by_glyph) if _improve(parts, glyph, by_glyph[glyph])]
+        entries[improved] = [unicodedata.normalize("NFC", parts[glyph]) for glyph in improved]
+        if not improved:
+            break
+    return entries
+
+
+def _improve(parts: list[str], glyph: int, samples: Counter[_Sample]) -> bool:
+    """Give the glyph the part that makes the most samples right, and tell if that is a new one."""
+    votes: Counter[str] = Counter()
+    candidates = [parts[glyph]]  # the first of equals wins
+    for sample, count in samples.items():
+        if (part := _missing_part(sample, glyph, parts)) is not None:
+            votes[part] += count
+            if not sample.is_word:  # a glyph never takes letters from outside its cluster
+                candidates.append(part)
+    parts[glyph] = max(candidates, key=votes.__getitem__)
+    return parts[glyph] != candidates[0]
+
+
+def _missing_part(sample: _Sample, glyph: int, parts: list[str]) -> str | None:
+    """What the glyph must spell for the sample to be right, if anything makes it so."""
+    start = sum(len(parts[other]) for other in sample.glyphs[: sample.glyphs.index(glyph)])
+    spare = len(sample.text) - sum(len(parts[other]) for other in sample.glyphs if other != glyph)
+    part = sample.text[start : start + spare // sample.glyphs.count(glyph)]
+    spelt = "".join(part if other == glyph else parts[other] for other in sample.glyphs)
+    return part if spelt == sample.text else None
+
+
+def _samples(page: PageText) -> Iterator[_Sample]:
+    """Readers go by the drawing order, and turn right-to-left text round."""
+    clusters, marks = page.clusters, page.marks
+    owners = _clusters_of_marks(page)
+    places = np.flatnonzero(owners[page.flow.order] >= 0)
+    rows = page.flow.order[places]
+    ranks = np.where(clusters.traits[owners[rows], RIGHT_TO_LEFT], -places, rows)
+    rows = rows[np.lexsort((ranks, owners[rows]))]
+    glyphs = tuple(marks.glyphs[rows].tolist())
+    bounds = np.searchsorted(owners[rows], np.arange(len(clusters) + 1)).tolist()
+    texts = [unicodedata.normalize("NFD", text) for text in clusters.texts]
+    for row, text in enumerate(texts):
+        yield _Sample(glyphs[bounds[row] : bounds[row + 1]], text, is_word=False)
+    for start, end in zip(page.words.starts.tolist(), page.words.ends.tolist(), strict=True):
+        yield _Sample(glyphs[bounds[start] : bounds[end]], "".join(texts[start:end]), is_word=True)
 
 
 def transcript(page: PageText, entries: Texts, pen_moving: Bools) -> Transcript:
@@ -20,7 +97,7 @@ def transcript(page: PageText, entries: Texts, pen_moving: Bools) -> Transcript:
     `pen_moving` tells for each font whether blank glyphs, which are no marks, move its pen.
     """
     clusters, marks = page.clusters, page.marks
-    owners = with_textless_marks(page)
+    owners = _clusters_of_marks(page)
     new_lines = spacing.line_starts(clusters.lines)
     words = np.cumsum(new_lines | clusters.spaced | np.roll(clusters.blank, 1))
     shown = np.flatnonzero(owners >= 0)
@@ -46,7 +123,7 @@ def transcript(page: PageText, entries: Texts, pen_moving: Bools) -> Transcript:
     return Transcript(marks, owners, units, clusters.texts, clusters.spaced, clusters.lines, barred)
 
 
-def beyond_help(page: PageText, entries: Texts) -> list[str]:
+def miscopied_words(page: PageText, entries: Texts) -> list[str]:
     """The words of right-to-left lines whose letters other readers will not get from any map."""
     barred = _in_right_to_left_lines(page)
     if not page.spans or not barred.any():
@@ -63,7 +140,7 @@ def _in_right_to_left_lines(page: PageText) -> Bools:
     return np.isin(lines, lines[page.clusters.traits[:, RIGHT_TO_LEFT]])
 
 
-def with_textless_marks(page: PageText) -> Ints:
+def _clusters_of_marks(page: PageText) -> Ints:
     """Each mark's cluster. A mark without text goes with the one that is drawn before it."""
     owners, textless = page.owners(), page.spellings.texts[page.marks.glyphs] == ""
     rows = np.arange(len(owners))

@@ -17,8 +17,7 @@ from detofu._repair import (
     new_maps,
     new_spans,
 )
-from detofu._repair.copying import transcript
-from detofu._repair.entries import best_entries
+from detofu._repair.copying import best_entries, transcript
 from detofu._repair.overlays import overlays
 from detofu._values import Overlay
 from detofu.errors import OutputError

@@ -11,12 +11,13 @@ from detofu._decide.decided_fonts import DecidedFont
 from detofu._render.outlines import UNITS
 from detofu.values import UNREAD
 
+NO_FONT_TO_WRITE = "there is no embedded font to write"
 _ASCENT, _DESCENT = 880, 120
-_LARGEST = 32_000  # what the format's numbers hold
+_LARGEST_ADVANCE = 32_000  # OpenType stores an advance in 16 bits
 
 
 def file_stem(number: int, font: DecidedFont) -> str:
-    """A font's name may repeat, and may hold anything. The number also keeps off names like CON."""
+    """A safe, unique file name for a font. The number also avoids reserved names like CON."""
     return f"{number:02}-{_plain_name(font)}"
 
 
@@ -25,12 +26,12 @@ def _plain_name(font: DecidedFont) -> str:
 
 
 def opentype(font: DecidedFont) -> bytes:
-    """Going by the outlines serves every kind of font alike. Each glyph is named after its code."""
+    """Build the font from its outlines, which works for every kind of PDF font."""
     drawn = {".notdef": ("", 0)}
     cmap: dict[int, str] = {}
     for glyph in sorted(font.glyphs.values(), key=lambda glyph: -glyph.count):
         name = f"code{glyph.code:04X}"
-        drawn[name] = glyph.outline, min(round(glyph.use.advance * UNITS), _LARGEST)
+        drawn[name] = glyph.outline, min(round(glyph.use.advance * UNITS), _LARGEST_ADVANCE)
         if len(glyph.text) == 1 and glyph.text != UNREAD:
             cmap.setdefault(ord(glyph.text), name)
     drawn = dict(sorted(drawn.items()))
@@ -44,9 +45,9 @@ def opentype(font: DecidedFont) -> bytes:
     builder.setupGlyphOrder(list(drawn))
     builder.setupCharacterMap(cmap)
     builder.setupCFF(family, {"FullName": family}, programs, {})
-    lefts = {name: (program.calcBounds(None) or (0,))[0] for name, program in programs.items()}
+    bearings = {name: (program.calcBounds(None) or (0,))[0] for name, program in programs.items()}
     builder.setupHorizontalMetrics(
-        {n: (advance, round(lefts[n])) for n, (_, advance) in drawn.items()}
+        {n: (advance, round(bearings[n])) for n, (_, advance) in drawn.items()}
     )
     builder.setupHorizontalHeader(ascent=_ASCENT, descent=-_DESCENT)
     builder.setupNameTable({"familyName": family, "styleName": "Regular", "psName": family})

@@ -1,45 +1,50 @@
-"""Is a file's text trustworthy as it stands? A verdict on each font, with its cause."""
+"""The result of `detofu check`: a verdict on each font, with its cause and a sample."""
 
 import unicodedata
 from collections import Counter
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from typing import Any
+
+import numpy as np
 
 from detofu._decide.decided_fonts import DecidedFont, DecidedGlyph
 from detofu._decide.texts import is_radical_for
 from detofu._io.messages import counted, printable, ranges
-from detofu._report.findings import Gate, failing
+from detofu._pipeline import Analysis
+from detofu._report.findings import failing
 from detofu._report.findings.detection import changes
-from detofu._report.findings.kinds import CAUSES, CAUSES_BY_STATUS
-from detofu._report.findings.places import Places
-from detofu._report.samples import sample
+from detofu._report.findings.kinds import CAUSES, CAUSES_BY_STATUS, Gate
+from detofu._report.findings.places import Places, word_around
 from detofu._scripts.properties import width
-from detofu.api import Document, analysis_of
-from detofu.values import UNREAD, FontStatus, Reason
+from detofu._text.text import spell
+from detofu.values import UNREAD, Finding, FontStatus, Reason
 
 VERSION = 1
-_BULLETS = "∙⋅⋆∗◦▷◁◻◼◽◾→⇒⇨"  # Unicode counts these among the operators
+_BULLETS = "∙⋅⋆∗◦▷◁◻◼◽◾→⇒⇨"  # used as bullets, though Unicode classes them as operators
 _SYMBOL_AREA = "\uf020", "\uf0ff"  # where Word puts the bullets of Symbol and Wingdings
+_SAMPLE_LENGTH, _SAMPLE_LEAD = 24, 6  # clusters in all, and before the changed glyph
 
 
-def verdict(file: str, document: Document) -> dict[str, Any]:
-    reading = analysis_of(document)
-    places = Places(reading.pages, len(reading.decisions))
-    fonts = [_of_font(font, reading.settings.trust_maps, places) for font in reading.fonts]
-    faults = failing(document.findings, Gate.CHECK)
+def verdict(file: str, analysis: Analysis, findings: Sequence[Finding]) -> dict[str, Any]:
+    """The result as JSON, in the format that docs/json.md describes."""
+    places = Places(analysis.pages, len(analysis.decisions))
+    fonts = [_of_font(font, analysis.settings.trust_maps, places) for font in analysis.fonts]
+    faults = failing(findings, Gate.CHECK)
     return {
         "version": VERSION,
         "file": file,
         "broken": any(font["broken"] for font in fonts) or bool(faults),
         "fonts": fonts,
-        "warnings": document.warnings,
-        "findings": list(map(asdict, document.findings)),
+        "warnings": [finding.message for finding in findings],
+        "findings": list(map(asdict, findings)),
     }
 
 
 def _of_font(font: DecidedFont, trusted: bool, places: Places) -> dict[str, Any]:
     changed = [g for g in font.glyphs.values() if g.reason is not Reason.KEPT and g.count]
-    serious = list(filter(_matters, changed))
+    serious = list(filter(_is_serious, changed))
+    before, after = _sample(font, serious or changed, places)
     return {
         "name": font.name,
         "kind": font.kind,
@@ -48,13 +53,14 @@ def _of_font(font: DecidedFont, trusted: bool, places: Places) -> dict[str, Any]
         "glyphs": len(font.glyphs),
         "status": font.status.value,
         "broken": bool(serious),
-        "cause": _cause(font, changed, trusted) + _beyond_recovery(serious),
-        **sample(font, serious or changed, places)._asdict(),
+        "cause": _cause(font, changed, trusted) + _causes_of_unread(serious),
+        "before": before,
+        "after": after,
     }
 
 
-def _matters(glyph: DecidedGlyph) -> bool:
-    """Is a letter, a vowel sign, a digit or an operator wrong or unread?"""
+def _is_serious(glyph: DecidedGlyph) -> bool:
+    """Is this changed glyph a letter, a vowel sign, a digit or an operator, or is it unread?"""
     given = glyph.given or ""
     if glyph.text == UNREAD:
         low, high = _SYMBOL_AREA
@@ -85,29 +91,31 @@ def _cause(font: DecidedFont, changed: list[DecidedGlyph], trusted: bool) -> str
             return f"{CAUSES_BY_STATUS[status]}, so {share} cannot be read"
 
 
-def _beyond_recovery(glyphs: list[DecidedGlyph]) -> str:
+def _causes_of_unread(glyphs: list[DecidedGlyph]) -> str:
     reasons = Counter(glyph.reason for glyph in glyphs if glyph.reason in CAUSES)
     return "".join(f"; {n} unread, as {CAUSES[reason]}" for reason, n in reasons.items())
 
 
-def _summary(found: dict[str, Any], document: Document) -> str:
-    fonts, reading = found["fonts"], analysis_of(document)
+def _summary(result: dict[str, Any], analysis: Analysis, findings: Sequence[Finding]) -> str:
+    fonts = result["fonts"]
     if broken := sum(font["broken"] for font in fonts):
-        doubts = (glyph for font in reading.fonts for glyph in font.uncertain)
-        lost = any(glyph.text == UNREAD and _matters(glyph) for glyph in doubts)
+        doubts = (glyph for font in analysis.fonts for glyph in font.uncertain)
+        lost = any(glyph.text == UNREAD and _is_serious(glyph) for glyph in doubts)
         outlook = "some of it cannot be recovered" if lost else "`detofu text` recovers it"
         return f"BROKEN text in {broken} of {counted(len(fonts), 'font')}; {outlook}"
-    if faults := failing(document.findings, Gate.CHECK):
+    if faults := failing(findings, Gate.CHECK):
         return f"BROKEN: {faults[0].message}"
     if not fonts:
         return "it has no text"
-    return "its maps were not checked" if reading.settings.trust_maps else "the text can be trusted"
+    return (
+        "its maps were not checked" if analysis.settings.trust_maps else "the text can be trusted"
+    )
 
 
-def table(found: dict[str, Any], document: Document) -> str:
-    """Broken fonts come first, and only they and the notes are explained."""
+def table(result: dict[str, Any], analysis: Analysis, findings: Sequence[Finding]) -> str:
+    """The result as text. Broken fonts come first, and healthy fonts get no explanation."""
     fonts = sorted(
-        found["fonts"], key=lambda f: (not f["broken"], f["status"] == FontStatus.HEALTHY)
+        result["fonts"], key=lambda f: (not f["broken"], f["status"] == FontStatus.HEALTHY)
     )
     rows = [("font", "verdict", "kind", "encoding", "glyphs", "pages")]
     rows += [
@@ -123,7 +131,7 @@ def table(found: dict[str, Any], document: Document) -> str:
     ]
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
     head, *body = ("  " + "  ".join(map(_padded, row, widths)).rstrip() for row in rows)
-    lines = [f"{found['file']}: {_summary(found, document)}"]
+    lines = [f"{result['file']}: {_summary(result, analysis, findings)}"]
     if fonts:
         lines.append(head)
     for font, row in zip(fonts, body, strict=True):
@@ -138,3 +146,26 @@ def table(found: dict[str, Any], document: Document) -> str:
 
 def _padded(cell: str, columns: int) -> str:
     return cell + " " * (columns - width(cell))
+
+
+def _sample(font: DecidedFont, changed: list[DecidedGlyph], places: Places) -> tuple[str, str]:
+    """A short piece of a font's text, first as other tools read it and then as it truly is.
+
+    It starts at the first word with a changed glyph, or at the font's first word if none changed.
+    """
+    place = places.first([glyph.number for glyph in changed] or font.use.glyphs.tolist())
+    if place is None:
+        return "", ""
+    page, row = place
+    rows = np.arange(max(word_around(page, row)[0], row - _SAMPLE_LEAD), len(page.clusters))[
+        :_SAMPLE_LENGTH
+    ]
+    rows = rows[np.isin(page.glyphs[rows], font.use.glyphs) | (rows == row)]
+
+    clusters, given = page.clusters, page.clusters.texts.copy()
+    for at in rows:
+        glyphs = page.marks.glyphs[clusters.marks[clusters.starts[at] : clusters.ends[at]]]
+        if not page.spellings.kept[glyphs].all():
+            given[at] = "".join(text or UNREAD for text in page.spellings.given[glyphs])
+    before = spell(replace(clusters, texts=given), rows)
+    return " ".join(before), " ".join(page.spell(rows))

@@ -7,7 +7,7 @@ from typing import Any
 
 from detofu._cli.batch.tasks import Task
 from detofu._io.messages import ranges
-from detofu._report.findings import summary
+from detofu._report.findings import in_brief, in_full, worst_first
 from detofu._report.findings.kinds import RULES, Remedy
 from detofu.settings import MIN_CONFIDENCE
 from detofu.values import Finding
@@ -25,7 +25,7 @@ def advice(
     """`options` are those of `detofu.open`. The command's own warnings have used some lines."""
     pressing = [finding for finding in findings if finding.severity != "note"] or findings
     by_remedy: dict[Remedy, list[int]] = {}
-    for alike in summary.worst_first(pressing):
+    for alike in worst_first(pressing):
         if remedy := RULES[alike[0].kind].remedy:
             pages = by_remedy.setdefault(remedy, [])
             pages += (page for finding in alike for page in finding.pages)
@@ -34,8 +34,8 @@ def advice(
         for remedy, pages in list(by_remedy.items())[:_MOST_COMMANDS]
     ]
     if verbose:
-        return summary.in_full(findings) + commands
-    return summary.in_brief(findings, _MOST_LINES - lines_used - len(commands)) + commands
+        return in_full(findings) + commands
+    return in_brief(findings, _MOST_LINES - lines_used - len(commands)) + commands
 
 
 def _command(remedy: Remedy, pages: list[int], task: Task, options: dict[str, Any]) -> list[str]:

@@ -35,7 +35,8 @@ def _read_and_work(job: Job, task: Task) -> Outcome:
     from detofu import api
     from detofu._cli.batch.advice import advice
     from detofu._pdf.streams import bounded_streams
-    from detofu._report.findings import Gate, failing
+    from detofu._report.findings import failing
+    from detofu._report.findings.kinds import Gate
 
     source = task.source if isinstance(task.source, Path) else _NamedBytes(task.name, task.source)
     document = api.open(source, **job.options)

@@ -31,10 +31,14 @@ def check(files: list[str], **given: Any) -> None:
 
 def _work(name: str, document: "Document", as_json: bool) -> Outcome:
     from detofu._report import verdicts
+    from detofu.api import analysis_of
 
-    found = verdicts.verdict(name, document)
+    analysis = analysis_of(document)
+    found = verdicts.verdict(name, analysis, document.findings)
     return Outcome(
-        json_line(found) if as_json else verdicts.table(found, document).encode(),
+        json_line(found)
+        if as_json
+        else verdicts.table(found, analysis, document.findings).encode(),
         findings=[finding for finding in document.findings if finding.font is None],
         code=ExitCode.BROKEN_TEXT if found["broken"] else ExitCode.DONE,
     )

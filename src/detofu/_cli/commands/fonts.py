@@ -5,7 +5,6 @@ import click
 
 from detofu._cli import flags
 from detofu._cli.batch.tasks import Outcome
-from detofu._cli.font_choice import NO_FONT_TO_WRITE
 from detofu._cli.launch import launch, only
 from detofu._export.json_lines import printable_lines
 from detofu._io.messages import counted
@@ -26,7 +25,7 @@ def fonts(file: str, **given: Any) -> None:
 
 
 def _work(_: str, document: "Document", export: Path | None) -> Outcome:
-    from detofu._report.font_export import file_stem, opentype
+    from detofu._report.font_export import NO_FONT_TO_WRITE, file_stem, opentype
     from detofu.api import analysis_of
 
     lines, files = [], {}

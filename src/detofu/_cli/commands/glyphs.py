@@ -6,7 +6,6 @@ import click
 from detofu._cli import flags
 from detofu._cli.batch.plan import STANDARD_STREAM
 from detofu._cli.batch.tasks import Outcome
-from detofu._cli.font_choice import NO_FONT_TO_WRITE, chosen_fonts
 from detofu._cli.launch import in_current_folder, launch, only
 from detofu._export.json_lines import JSON_VERSION, fields, json_line
 from detofu.errors import UsageError
@@ -57,10 +56,12 @@ def _work(
     svg: Path | None,
     as_json: bool,
 ) -> Outcome:
-    from detofu._report.font_export import file_stem
+    from detofu._report.font_export import NO_FONT_TO_WRITE, file_stem
     from detofu._report.glyph_sheet import close_up, sheet
+    from detofu._report.inspection import chosen_fonts
+    from detofu.api import analysis_of
 
-    fonts, outcome = chosen_fonts(name, document, font), Outcome()
+    fonts, outcome = chosen_fonts(name, analysis_of(document), font), Outcome()
     chosen = _chosen_glyphs(name, fonts, code)
     if png and code is None:
         outcome.files[png] = sheet(list(fonts.values()))

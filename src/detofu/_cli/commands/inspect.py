@@ -4,7 +4,6 @@ import click
 
 from detofu._cli import flags
 from detofu._cli.batch.tasks import Outcome
-from detofu._cli.font_choice import chosen_fonts
 from detofu._cli.launch import launch, only
 from detofu._export.json_lines import printable_lines
 from detofu.errors import UsageError
@@ -42,21 +41,27 @@ def _work(
     number: int | None,
     raw: bool,
 ) -> Outcome:
-    from detofu._report import inspection, object_listing
+    from detofu._report import inspection
+    from detofu.api import analysis_of
 
+    analysis = analysis_of(document)
     if every_object:
-        return Outcome(printable_lines(object_listing.index(document.objects)))
+        return Outcome(printable_lines(inspection.object_index(document.objects)))
     if number is not None:
         if number not in document.objects:
             raise UsageError(f"{name}: there is no object {number}")
         value = document.objects[number]
         return Outcome(
-            object_listing.raw(value) if raw else printable_lines(object_listing.whole(value))
+            inspection.object_bytes(value)
+            if raw
+            else printable_lines(inspection.object_details(value))
         )
     if font is not None:
-        fonts = list(chosen_fonts(name, document, font).values())
+        fonts = list(inspection.chosen_fonts(name, analysis, font).values())
         if not raw:
-            lines = (line for each in fonts for line in inspection.of_font(document, each))
+            lines = (
+                line for each in fonts for line in inspection.font_details(each, document.objects)
+            )
             return Outcome(printable_lines(lines))
         if len(fonts) > 1:
             raise UsageError(f"{name}: {len(fonts)} fonts match {font!r}; use --object instead")
@@ -68,7 +73,10 @@ def _work(
             last = f"the last is {len(document.pages)}" if page > 0 else "the first is 1"
             raise UsageError(f"{name}: there is no page {page}; {last}")
         shown = document.pages[page - 1]
-        return Outcome(
-            shown.raw_content if raw else printable_lines(inspection.of_page(document, shown))
+        if raw:
+            return Outcome(shown.raw_content)
+        header = (
+            f"% {line}" for line in inspection.page_fonts(analysis, page - 1, document.objects)
         )
-    return Outcome(printable_lines(inspection.overview(document)))
+        return Outcome(printable_lines([*header, *shown.annotated_content.splitlines()]))
+    return Outcome(printable_lines(inspection.overview(analysis, document.objects)))

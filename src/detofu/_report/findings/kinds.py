@@ -1,4 +1,4 @@
-"""How grave each kind of finding is, what it fails, and how it is worded.
+"""The severity, the exit code, the wording and the remedy of each kind of finding.
 
 To add a kind: name it in `FindingKind`, give it a rule here and a row in docs/api.md, and have a
 stage or `detection` hand over a `Notice`.
@@ -11,7 +11,7 @@ from detofu.values import FindingKind, FontStatus, Reason, Severity
 
 
 class Gate(Flag):
-    """What ends with exit code 6. `check` also judges each font by itself."""
+    """Which of `--strict` and `check` exit with 6 on a finding. `check` also judges each font."""
 
     NONE = 0
     STRICT = auto()
@@ -19,7 +19,7 @@ class Gate(Flag):
 
 
 class Remedy(Enum):
-    """The command to run next, by what it is for."""
+    """The command that the user is advised to run next. The value says what it is for."""
 
     OCR = "run OCR"
     UNPACK = "save the attached files"
@@ -29,14 +29,14 @@ class Remedy(Enum):
     CHECK = "see each font's verdict"
 
 
-class Rule(NamedTuple):
-    """Both wordings are templates. They may name:
+class KindRule(NamedTuple):
+    """How one kind of finding is reported. `headline` and `sentence` are templates with:
 
     {pages}     "page 3" or "pages 1-3,7"
     {have}      "has" or "have", to follow {pages}
     {count}     the count with its unit, as in "3 characters"
 
-    and the sentence also {tally} ("2 glyphs in 9 places"), {examples} and the notice's `details`.
+    `sentence` may also use {tally} ("2 glyphs in 9 places"), {examples} and the notice's `details`.
     """
 
     severity: Severity
@@ -49,9 +49,9 @@ class Rule(NamedTuple):
 
 _UNREAD = "{tally} unread (U+FFFD): {cause}"
 
-# The worst first.
+# The most serious kind comes first, and findings are shown in this order.
 RULES = {
-    FindingKind.DAMAGED_PAGE: Rule(
+    FindingKind.DAMAGED_PAGE: KindRule(
         "error",
         Gate.STRICT | Gate.CHECK,
         unit="page",
@@ -59,7 +59,7 @@ RULES = {
         sentence="{pages} is damaged: text may be lost",
         remedy=Remedy.INSPECT,
     ),
-    FindingKind.PORTFOLIO: Rule(
+    FindingKind.PORTFOLIO: KindRule(
         "error",
         Gate.STRICT | Gate.CHECK,
         unit="attached file",
@@ -68,7 +68,7 @@ RULES = {
         "its content is in {count} ({examples}), which detofu does not read",
         remedy=Remedy.UNPACK,
     ),
-    FindingKind.DYNAMIC_XFA: Rule(
+    FindingKind.DYNAMIC_XFA: KindRule(
         "error",
         Gate.STRICT | Gate.CHECK,
         unit="form",
@@ -77,7 +77,7 @@ RULES = {
         "the XML in /AcroForm /XFA; print it to a new PDF from Adobe Reader or Firefox",
         remedy=None,
     ),
-    FindingKind.SCANNED_PAGE: Rule(
+    FindingKind.SCANNED_PAGE: KindRule(
         "error",
         Gate.STRICT | Gate.CHECK,
         unit="page",
@@ -85,7 +85,7 @@ RULES = {
         sentence="{pages} {have} pictures but no text{but}: a scanned page needs OCR",
         remedy=Remedy.OCR,
     ),
-    FindingKind.UNREAD_OUTLINES: Rule(
+    FindingKind.UNREAD_OUTLINES: KindRule(
         "error",
         Gate.STRICT | Gate.CHECK,
         unit="shape",
@@ -93,7 +93,7 @@ RULES = {
         sentence="{pages} {have} {count} that look like text in outlines, but cannot be read",
         remedy=Remedy.OCR,
     ),
-    FindingKind.UNKNOWN_SCRIPT: Rule(
+    FindingKind.UNKNOWN_SCRIPT: KindRule(
         "error",
         Gate.STRICT,
         unit="character",
@@ -101,14 +101,14 @@ RULES = {
         sentence=_UNREAD,
         remedy=Remedy.OCR,
     ),
-    FindingKind.UNREADABLE_FONT: Rule(
+    FindingKind.UNREADABLE_FONT: KindRule(
         "error",
         Gate.STRICT,
         unit="character",
         headline="{count} unread (U+FFFD) for want of a sound embedded font, on {pages}",
         sentence=_UNREAD,
     ),
-    FindingKind.FALSE_OCR: Rule(
+    FindingKind.FALSE_OCR: KindRule(
         "error",
         Gate.STRICT | Gate.CHECK,
         unit="page",
@@ -116,7 +116,7 @@ RULES = {
         sentence="{pages} {have} a hidden text layer that {fault}: run OCR again",
         remedy=Remedy.OCR,
     ),
-    FindingKind.UNREAD: Rule(
+    FindingKind.UNREAD: KindRule(
         "error",
         Gate.STRICT,
         unit="character",
@@ -124,7 +124,7 @@ RULES = {
         sentence=_UNREAD,
         remedy=Remedy.REVIEW,
     ),
-    FindingKind.DOUBTFUL: Rule(
+    FindingKind.DOUBTFUL: KindRule(
         "warning",
         Gate.STRICT,
         unit="character",
@@ -132,7 +132,7 @@ RULES = {
         sentence="{tally} doubtful: {readings}",
         remedy=Remedy.REVIEW,
     ),
-    FindingKind.DOUBTFUL_WORD: Rule(
+    FindingKind.DOUBTFUL_WORD: KindRule(
         "warning",
         Gate.STRICT,
         unit="word",
@@ -140,7 +140,7 @@ RULES = {
         sentence="{count} on {pages} may be misspelt, though no one glyph is in doubt: {examples}",
         remedy=Remedy.INSPECT,
     ),
-    FindingKind.MISCOPIED: Rule(
+    FindingKind.MISCOPIED: KindRule(
         "warning",
         Gate.STRICT,
         unit="word",
@@ -149,7 +149,7 @@ RULES = {
         "{examples}",
         remedy=Remedy.TEXT,
     ),
-    FindingKind.STRUCK_OUT: Rule(
+    FindingKind.STRUCK_OUT: KindRule(
         "warning",
         Gate.NONE,
         unit="passage",
@@ -157,7 +157,7 @@ RULES = {
         sentence="{pages} {have} {count} struck out, which only Markdown keeps: {examples}",
         remedy=None,
     ),
-    FindingKind.AMBIGUOUS_CORRECTION: Rule(
+    FindingKind.AMBIGUOUS_CORRECTION: KindRule(
         "warning",
         Gate.NONE,
         unit="correction",
@@ -166,7 +166,7 @@ RULES = {
         "so its correction to {text} was not used; give its code",
         remedy=Remedy.REVIEW,
     ),
-    FindingKind.UNMATCHED_CORRECTION: Rule(
+    FindingKind.UNMATCHED_CORRECTION: KindRule(
         "warning",
         Gate.NONE,
         unit="correction",
@@ -174,7 +174,7 @@ RULES = {
         sentence="{count} in {file} matched no glyph: {examples}",
         remedy=Remedy.REVIEW,
     ),
-    FindingKind.ICON: Rule(
+    FindingKind.ICON: KindRule(
         "note",
         Gate.STRICT,
         unit="icon",
@@ -182,7 +182,7 @@ RULES = {
         sentence=_UNREAD,
         remedy=Remedy.REVIEW,
     ),
-    FindingKind.OUTLINES: Rule(
+    FindingKind.OUTLINES: KindRule(
         "note",
         Gate.CHECK,
         unit="character",
@@ -190,7 +190,7 @@ RULES = {
         sentence="{pages} {have} text in outlines, which other tools miss: {count} read",
         remedy=Remedy.REVIEW,
     ),
-    FindingKind.HIDDEN_TEXT: Rule(
+    FindingKind.HIDDEN_TEXT: KindRule(
         "note",
         Gate.NONE,
         unit="character",
@@ -199,7 +199,7 @@ RULES = {
         "{count} left out",
         remedy=Remedy.INSPECT,
     ),
-    FindingKind.REVERSED_LIGATURE: Rule(
+    FindingKind.REVERSED_LIGATURE: KindRule(
         "note",
         Gate.CHECK,
         unit="ligature",
@@ -207,7 +207,7 @@ RULES = {
         sentence="other tools copy the letters of {count} in reverse: {examples}",
         remedy=Remedy.TEXT,
     ),
-    FindingKind.OVERRULED: Rule(
+    FindingKind.OVERRULED: KindRule(
         "note",
         Gate.NONE,
         unit="character",

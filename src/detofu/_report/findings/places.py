@@ -1,4 +1,4 @@
-"""Where glyphs stand in the text."""
+"""Find the pages and the words in which a glyph occurs, to give examples to the user."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -9,7 +9,7 @@ from detofu._scripts.properties import is_ideographic
 from detofu._text import PageText
 from detofu._values import Bools, Ints
 
-_LONGEST_WORD, _REACH = 24, 5  # clusters: a longer word is cut to this many on either side
+_LONGEST_WORD, _CONTEXT = 24, 5  # clusters: a longer word is cut to this many on either side
 
 
 class Places:
@@ -20,14 +20,14 @@ class Places:
         return [self._pages[index] for index in np.flatnonzero(self._shown[:, glyphs].any(axis=1))]
 
     def first(self, glyphs: Sequence[int]) -> tuple[PageText, int] | None:
-        """The page and the cluster where one of them first stands."""
+        """The page and the cluster where any of the glyphs first occurs."""
         for page in self.pages(glyphs):
-            if len(rows := clusters_with(page, glyphs)):
+            if len(rows := _clusters_with(page, glyphs)):
                 return page, int(rows[0])
         return None
 
     def word(self, glyph: int) -> str:
-        """The first that holds it. Without spaces, as in Japanese, a word is a whole phrase."""
+        """The first word that holds a glyph. A long word, or a run of ideographs, is cut short."""
         if (place := self.first([glyph])) is None:
             return ""
         page, row = place
@@ -35,26 +35,26 @@ class Places:
         if len(word) > _LONGEST_WORD or any(
             is_ideographic(t[0]) for t in page.clusters.texts[word]
         ):
-            word = word[abs(word - row) <= _REACH]
+            word = word[abs(word - row) <= _CONTEXT]
         return "".join(page.spell(word))
 
     @cached_property
     def _shown(self) -> Bools:
-        """A row for each page, and a column for each glyph."""
+        """Whether each page (a row) shows each glyph (a column)."""
         shown = np.zeros((len(self._pages), self._glyph_count), bool)
         for row, page in zip(shown, self._pages, strict=True):
             row[page.glyphs_in_text()] = True
         return shown
 
 
-def clusters_with(page: PageText, glyphs: Sequence[int]) -> Ints:
+def _clusters_with(page: PageText, glyphs: Sequence[int]) -> Ints:
     clusters = page.clusters
     before = np.r_[0, np.cumsum(np.isin(page.marks.glyphs[clusters.marks], glyphs))]
     return np.flatnonzero(before[clusters.ends] > before[clusters.starts])
 
 
 def word_around(page: PageText, row: int) -> Ints:
-    """The clusters of the word that holds one. A blank is in no word, and stands alone."""
+    """The clusters of the word that holds cluster `row`. A blank cluster is returned alone."""
     holders = np.flatnonzero((page.words.starts <= row) & (row < page.words.ends))
     if not len(holders):
         return np.array([row])

@@ -13,19 +13,19 @@ from detofu._values import Floats
 
 # A stamp has a few words, and a court's or a library's footer may run to several lines.
 _MOST_STAMPED_MARKS, _MOST_LIVE_MARKS = 400, 1200
-# As shares of the page.
-_LEAST_PICTURED, _MARGIN, _LARGEST_RUNNING_TEXT = 0.5, 0.12, 0.022
+# These are fractions of the page's area, or of its side.
+_LEAST_IMAGE_AREA, _MARGIN, _LARGEST_RUNNING_TEXT = 0.5, 0.12, 0.022
 _SCREEN_RATIOS, _RATIO_TOLERANCE = np.array([4 / 3, 16 / 10, 16 / 9]), 0.005
 
 _DRAWN_SIDE, _MOST_PIXELS = 1100, 150_000_000
 # Grey levels, from 0 for black to 255.
 _DARKEST_PAPER, _PAPER_GRAIN, _LEAST_CONTRAST = 150, 30, 60
 _LEAST_PAPER = 0.7
-_FEWEST_STROKES = 1500  # that the rows of pixels cross; a line of print has about 1,000
+_FEWEST_STROKES = 1500  # crossed by all rows of pixels; one printed line gives about 1,000
 
 
 def is_bare_scan(page: PageText) -> bool:
-    """It has no text but that of form fields, whose marks no string, path or span accounts for."""
+    """Does the page have images, and no text other than the values of form fields?"""
     marks = page.marks
     if not marks.has_images or marks.turns or (marks.strings >= 0).any():
         return False
@@ -33,42 +33,46 @@ def is_bare_scan(page: PageText) -> bool:
 
 
 def is_stamped_scan(page: PageText, analysis: Analysis) -> bool:
-    """A title may lie on a picture too, so text outside the margins calls for a look at it."""
+    """Is the page a scan whose only live text is a page number or a stamp?
+
+    A title on a photograph has the same structure. So if any text lies outside the margins, the
+    images are rendered to see whether they show print.
+    """
     marks = page.marks
     if not len(marks.pictures) or is_bare_scan(page) or len(marks.glyphs) > _MOST_LIVE_MARKS:
         return False
     dictionary = analysis.pdf.pages[marks.number - 1].obj
-    sheet = Rectangle(*page_box(dictionary))
-    if _area(_as_shares(marks.pictures, sheet)) < _LEAST_PICTURED:
+    box = Rectangle(*page_box(dictionary))
+    if _area(_relative_to_page(marks.pictures, box)) < _LEAST_IMAGE_AREA:
         return False
     hidden = (glyph for glyph in marks.glyphs.tolist() if not analysis.parsed.glyphs[glyph].visible)
     if any(analysis.decisions[glyph].text.strip() for glyph in hidden):
-        return False  # it has had its OCR
-    live = _as_shares(page.words.boxes, sheet)
-    is_small = page.words.sizes < _LARGEST_RUNNING_TEXT * max(sheet.width, sheet.height)
+        return False  # the page already has an OCR layer
+    live = _relative_to_page(page.words.boxes, box)
+    is_small = page.words.sizes < _LARGEST_RUNNING_TEXT * max(box.width, box.height)
     in_margin = ((live[:, 2:] < _MARGIN) | (live[:, :2] > 1 - _MARGIN)).any(axis=1)
     if (in_margin & is_small).all():
         return True
-    may_be_a_stamp = len(marks.glyphs) <= _MOST_STAMPED_MARKS and not _is_slide(sheet)
+    may_be_a_stamp = len(marks.glyphs) <= _MOST_STAMPED_MARKS and not _is_slide(box)
     return may_be_a_stamp and _shows_print(dictionary)
 
 
-def _as_shares(boxes: Floats, sheet: Rectangle) -> Floats:
-    corner, size = np.tile(sheet.lower_left, 2), np.tile([sheet.width, sheet.height], 2)
+def _relative_to_page(boxes: Floats, box: Rectangle) -> Floats:
+    corner, size = np.tile(box.lower_left, 2), np.tile([box.width, box.height], 2)
     return ((boxes - corner) / size).clip(0, 1)
 
 
 def _area(boxes: Floats) -> float:
-    """Some scanners cut a page into strips."""
+    """The total area of the boxes. Some scanners store a page as several strips."""
     return float((boxes[:, 2:] - boxes[:, :2]).prod(axis=1).sum())
 
 
-def _is_slide(sheet: Rectangle) -> bool:
-    return bool((abs(sheet.width / sheet.height - _SCREEN_RATIOS) < _RATIO_TOLERANCE).any())
+def _is_slide(box: Rectangle) -> bool:
+    return bool((abs(box.width / box.height - _SCREEN_RATIOS) < _RATIO_TOLERANCE).any())
 
 
 def _shows_print(page: pikepdf.Object) -> bool:
-    """Are its pictures mostly bare paper, with many strokes of ink?"""
+    """Are the page's images mostly blank paper, with many strokes of ink?"""
     with pdfium.page_alone(page) as alone:
         parts = list(alone.get_objects())
         pictures = (part for part in parts if part.type == raw.FPDF_PAGEOBJ_IMAGE)

@@ -11,12 +11,18 @@ from detofu._decide.decided_fonts import DecidedFont, DecidedGlyph
 from detofu._io.messages import counted, printable
 from detofu.values import DOUBTFUL, UNREAD
 
-_LABEL_FONT = Path(__file__).with_name("unifont.otf")  # has every script, and is crisp at 16 pixels
+_LABEL_FONT = Path(__file__).with_name("unifont.otf")  # GNU Unifont covers every script
 _LINE, _PICTURE, _MARGIN = 18, 84, 12
 _CELL_WIDTH, _CELL_HEIGHT, _HEADING = 96, 132, 40
 _FEWEST_COLUMNS = 12
 _LARGE_PICTURE, _CAPTION_LINES = 512, 5
-_INK, _FAINT, _RULE, _DOUBT, _LOST = "#111111", "#666666", "#dddddd", "#ffe3a3", "#ffc4bd"
+_INK, _FAINT, _RULE, _DOUBTFUL_FILL, _UNREAD_FILL = (
+    "#111111",
+    "#666666",
+    "#dddddd",
+    "#ffe3a3",
+    "#ffc4bd",
+)
 
 
 def sheet(fonts: Sequence[DecidedFont]) -> bytes:
@@ -24,8 +30,8 @@ def sheet(fonts: Sequence[DecidedFont]) -> bytes:
     columns = max(_FEWEST_COLUMNS, round(total**0.5 / 1.5))
     heights = [_HEADING + -(-len(font.glyphs) // columns) * _CELL_HEIGHT for font in fonts]
     size = columns * _CELL_WIDTH + 2 * _MARGIN, sum(heights) + _MARGIN
-    paper = Image.new("RGB", size, "white")
-    pen, top = _pen(paper), 0
+    canvas = Image.new("RGB", size, "white")
+    pen, top = _pen(canvas), 0
     for font, height in zip(fonts, heights, strict=True):
         pen.text((_MARGIN, top + 16), printable(_heading(font)), _INK)
         glyphs = list(font.glyphs.values())
@@ -35,24 +41,24 @@ def sheet(fonts: Sequence[DecidedFont]) -> bytes:
             corner = _MARGIN + column * _CELL_WIDTH, top + _HEADING + row * _CELL_HEIGHT
             _cell(pen, corner, glyph, picture)
         top += height
-    return _png(paper)
+    return _png(canvas)
 
 
 def close_up(glyphs: Sequence[DecidedGlyph]) -> bytes:
-    """Several fonts may have one code, so there may be several glyphs."""
+    """Draw glyphs large, with captions. One code gives several glyphs if several fonts use it."""
     columns = math.ceil(len(glyphs) ** 0.5)
     width, height = _LARGE_PICTURE, _LARGE_PICTURE + _CAPTION_LINES * _LINE + _MARGIN
-    paper = Image.new("RGB", (columns * width, math.ceil(len(glyphs) / columns) * height), "white")
-    pen = _pen(paper)
+    canvas = Image.new("RGB", (columns * width, math.ceil(len(glyphs) / columns) * height), "white")
+    pen = _pen(canvas)
     for index, glyph in enumerate(glyphs):
         row, column = divmod(index, columns)
         x, y = column * width, row * height
-        pen.rectangle((x, y, x + width, y + height), _mark(glyph), _RULE)
+        pen.rectangle((x, y, x + width, y + height), _background(glyph), _RULE)
         [picture] = glyph.font.images([glyph], _LARGE_PICTURE)
         pen.bitmap((x, y), ImageOps.invert(picture), _INK)
         for place, line in enumerate(_caption(glyph)):
             pen.text((x + _MARGIN, y + _LARGE_PICTURE + place * _LINE), printable(line), _INK)
-    return _png(paper)
+    return _png(canvas)
 
 
 def _caption(glyph: DecidedGlyph) -> Iterator[str]:
@@ -66,15 +72,15 @@ def _caption(glyph: DecidedGlyph) -> Iterator[str]:
         yield f"given as {glyph.given}"
 
 
-def _pen(paper: Image.Image) -> ImageDraw.ImageDraw:
-    pen = ImageDraw.Draw(paper)
+def _pen(canvas: Image.Image) -> ImageDraw.ImageDraw:
+    pen = ImageDraw.Draw(canvas)
     pen.font = ImageFont.truetype(_LABEL_FONT, 16, layout_engine=ImageFont.Layout.BASIC)
     return pen
 
 
-def _png(paper: Image.Image) -> bytes:
+def _png(canvas: Image.Image) -> bytes:
     file = io.BytesIO()
-    paper.save(file, "PNG")
+    canvas.save(file, "PNG")
     return file.getvalue()
 
 
@@ -89,7 +95,7 @@ def _cell(
     pen: ImageDraw.ImageDraw, corner: tuple[int, int], glyph: DecidedGlyph, picture: Image.Image
 ) -> None:
     x, y = corner
-    pen.rectangle((x, y, x + _CELL_WIDTH, y + _CELL_HEIGHT), _mark(glyph), _RULE)
+    pen.rectangle((x, y, x + _CELL_WIDTH, y + _CELL_HEIGHT), _background(glyph), _RULE)
     pen.bitmap((x + (_CELL_WIDTH - _PICTURE) // 2, y + 4), ImageOps.invert(picture), _INK)
     base = y + _PICTURE + 6
     pen.text((x + _CELL_WIDTH // 2, base), _label(glyph.text), _INK, anchor="ma")
@@ -98,8 +104,14 @@ def _cell(
     pen.text((x + _CELL_WIDTH - 3, base + _LINE + 2), percent, _FAINT, anchor="ra")
 
 
-def _mark(glyph: DecidedGlyph) -> str | None:
-    return _LOST if glyph.text == UNREAD else _DOUBT if glyph.confidence < DOUBTFUL else None
+def _background(glyph: DecidedGlyph) -> str | None:
+    return (
+        _UNREAD_FILL
+        if glyph.text == UNREAD
+        else _DOUBTFUL_FILL
+        if glyph.confidence < DOUBTFUL
+        else None
+    )
 
 
 def _label(text: str) -> str:

@@ -1,4 +1,8 @@
-"""The page on which people settle doubtful glyphs. It is one file, and needs only a browser."""
+"""The review page, on which people correct doubtful glyphs: one HTML file that works offline.
+
+The page carries the text layer and the glyphs' outlines, so its scripts can draw, spell and search
+passages without the PDF.
+"""
 
 import base64
 import hashlib
@@ -14,7 +18,7 @@ from detofu._decide.corrections.corrections_file import FIRST_VERSION, VERSION
 from detofu._io.messages import printable
 from detofu._pdf import objects
 from detofu._pipeline import Analysis
-from detofu._report.findings import summary
+from detofu._report.findings import in_brief
 from detofu._report.findings.kinds import RULES, Remedy
 from detofu._report.review.marks import marks
 from detofu._report.review.questions import questions
@@ -39,12 +43,12 @@ def page(name: str, analysis: Analysis, findings: Sequence[Finding]) -> str:
         **_drawings(analysis),
         "marks": marks(analysis.pages),
     }
-    spelt = json.dumps(data, separators=(",", ":"), allow_nan=False)
+    encoded = json.dumps(data, separators=(",", ":"), allow_nan=False)
     parts = {
         "/*style*/": (_FOLDER / "style.css").read_text("utf-8"),
         "/*scripts*/": json.dumps({"imports": _modules()}, indent=1),
-        # Last, and without a "<": nothing from the PDF can end its element or be taken for a slot.
-        "/*data*/": spelt.replace("<", "\\u003c"),
+        # The PDF's data goes in last, with "<" escaped, so it cannot fill a slot or end a script.
+        "/*data*/": encoded.replace("<", "\\u003c"),
     }
     html = (_FOLDER / "page.html").read_text("utf-8")
     for slot, part in parts.items():
@@ -53,7 +57,7 @@ def page(name: str, analysis: Analysis, findings: Sequence[Finding]) -> str:
 
 
 def _modules() -> dict[str, str]:
-    """An import map of data URLs lets the scripts stay modules within one file."""
+    """The scripts as an import map of data URLs, so that they stay modules within one file."""
     return {
         path.stem: f"data:text/javascript;base64,{base64.b64encode(path.read_bytes()).decode()}"
         for path in sorted((_FOLDER / "scripts").glob("*.js"))
@@ -61,7 +65,7 @@ def _modules() -> dict[str, str]:
 
 
 def _fingerprint(analysis: Analysis) -> str:
-    """The same whatever the PDF is called, and whichever pages and options were asked for."""
+    """A digest of the pages' content, under which the browser keeps a draft of the answers."""
     digest = hashlib.sha256()
     for each in analysis.pdf.pages:
         for stream in objects.contents(each.obj):
@@ -71,22 +75,22 @@ def _fingerprint(analysis: Analysis) -> str:
 
 
 def _notices(findings: Sequence[Finding]) -> list[str]:
-    """What the glyphs on the page do not show: text that is not among them, and unused entries."""
-    unseen = [finding for finding in findings if _is_beyond_the_glyphs(finding)]
-    notices = list(map(printable, summary.in_brief(unseen, _MOST_NOTICES)))
+    """Warnings about what the questions do not cover, such as scans or unused corrections."""
+    unseen = [finding for finding in findings if _needs_a_notice(finding)]
+    notices = list(map(printable, in_brief(unseen, _MOST_NOTICES)))
     if any(finding.kind is FindingKind.UNKNOWN_SCRIPT for finding in findings):
         notices.insert(0, _UNKNOWN_SCRIPT)
     return notices
 
 
-def _is_beyond_the_glyphs(finding: Finding) -> bool:
+def _needs_a_notice(finding: Finding) -> bool:
     if finding.kind in (FindingKind.AMBIGUOUS_CORRECTION, FindingKind.UNMATCHED_CORRECTION):
         return True
     return finding.severity != "note" and RULES[finding.kind].remedy is not Remedy.REVIEW
 
 
 def _earlier_corrections(analysis: Analysis) -> dict[str, Any]:
-    """They are saved again as they were written, with their comments."""
+    """The corrections files in use. The page saves their text again, comments included."""
     files = analysis.overrides.corrections
     return {
         "name": printable(Path(files[-1].path).name) if files else "corrections.toml",
@@ -98,7 +102,7 @@ def _earlier_corrections(analysis: Analysis) -> dict[str, Any]:
 
 
 def _drawings(analysis: Analysis) -> dict[str, Any]:
-    """Each glyph by its number. Fonts share outlines, and one that is not embedded has none."""
+    """Each glyph's text, advance and outline. Equal outlines are stored once."""
     outlines: dict[str, int] = {}
     glyphs = {}
     for font in analysis.fonts:

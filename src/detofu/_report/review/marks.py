@@ -1,4 +1,4 @@
-"""The text layer in columns, from which the page searches, spells and draws its passages."""
+"""The text layer as parallel arrays, from which the review page searches and draws passages."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -15,22 +15,24 @@ _SAME_CLUSTER, _SAME_WORD, _NEW_WORD, _NEW_LINE = "+", ".", " ", "/"
 
 
 def marks(pages: list[PageText]) -> dict[str, Any]:
-    """Each mark's glyph, joint, place and pose, in logical order; and each line's facts.
+    """The arrays that scripts/text.js reads, with an item for each mark in logical order.
 
-    Places are steps from the mark before, which are short to write. A pose is the two vectors of
-    an em. `spelt` has the text of each cluster that is not its glyphs' texts joined.
+    `joints` says how a mark joins the one before it. `xSteps` and `ySteps` are its distance from
+    that mark, which is shorter to write than a position. `poses` index `poseTable`, whose rows are
+    the right and up vectors of an em. `spelt` has the text of each cluster that is not just one
+    glyph's text.
     """
     columns: dict[str, Any] = {"glyphs": [], "poses": [], "joints": "", "spelt": {}, "lines": []}
     poses: dict[tuple[float, ...], int] = {}
     origins: list[Points] = [np.zeros(0, complex)]
     for page in pages:
-        rows, owners, lines = _in_order(page)
+        rows, owners, lines = _in_logical_order(page)
         first = len(columns["glyphs"])
         columns["glyphs"] += page.marks.glyphs[rows].tolist()
         columns["joints"] += _joints(page, owners, lines)
-        columns["spelt"] |= {first + at: text for at, text in _spelt(page, owners)}
+        columns["spelt"] |= {first + at: text for at, text in _cluster_texts(page, owners)}
         columns["lines"] += _lines(page, np.unique(lines).tolist())
-        origin, right, up = (each[rows] for each in _upright(page.marks))
+        origin, right, up = (each[rows] for each in _upright_frames(page.marks))
         vectors = np.column_stack([right.real, right.imag, up.real, up.imag]).astype(float).round(2)
         columns["poses"] += [poses.setdefault(tuple(row), len(poses)) for row in vectors.tolist()]
         origins.append(origin)
@@ -43,10 +45,11 @@ def marks(pages: list[PageText]) -> dict[str, Any]:
     }
 
 
-def _in_order(page: PageText) -> tuple[Ints, Ints, Ints]:
-    """The marks' rows, clusters and lines. A mark without text has -1 for its cluster.
+def _in_logical_order(page: PageText) -> tuple[Ints, Ints, Ints]:
+    """The index, cluster and line of each mark, in logical order.
 
-    Such a mark is drawn all the same, so it follows its neighbour on the page.
+    A mark without text has the cluster -1. It must still be drawn, so it follows the mark that
+    precedes it on the page.
     """
     clusters, flow = page.clusters, page.flow
     by_place = np.argsort(clusters.places)
@@ -69,15 +72,15 @@ def _joints(page: PageText, owners: Ints, lines: Ints) -> str:
     return "".join(joints.tolist())
 
 
-def _spelt(page: PageText, owners: Ints) -> Iterator[tuple[int, str]]:
-    """By the place of each cluster's first mark."""
+def _cluster_texts(page: PageText, owners: Ints) -> Iterator[tuple[int, str]]:
+    """Each cluster text that is not just one glyph's text, with the position of its first mark."""
     clusters = page.clusters
-    is_own = (clusters.texts == page.spellings.texts[page.glyphs]) & (
+    is_glyph_text = (clusters.texts == page.spellings.texts[page.glyphs]) & (
         clusters.ends - clusters.starts == 1
     )
     firsts = (np.diff(owners, prepend=-1) != 0) | (owners < 0)
     texts = np.append(clusters.texts, "")
-    for at in np.flatnonzero(firsts & ~np.append(is_own, False)[owners]).tolist():
+    for at in np.flatnonzero(firsts & ~np.append(is_glyph_text, False)[owners]).tolist():
         yield at, texts[owners[at]]
 
 
@@ -99,8 +102,8 @@ def _lines(page: PageText, numbers: list[int]) -> list[tuple[int, str, float]]:
     ]
 
 
-def _upright(marks: PageMarks) -> tuple[Points, Points, Points]:
-    """Each mark's origin on its baseline, and its em to the right and upwards."""
+def _upright_frames(marks: PageMarks) -> tuple[Points, Points, Points]:
+    """Each mark's origin on a horizontal baseline, and the right and up vectors of its em."""
     right = np.where(marks.vertical, marks.across, marks.forward)
     up = np.where(marks.vertical, -marks.forward, marks.across)
     return marks.origins - marks.vertical * (right / 2 + up * _VERTICAL_ORIGIN), right, up

@@ -1,4 +1,8 @@
-"""What the page asks about, and how a correction can reach exactly the glyphs of each question."""
+"""The questions of the review page, each with the scope that its correction must have.
+
+The corrections' own matching rule is tried for each question, and the widest scope is kept that
+reaches the question's glyphs and no others.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -16,7 +20,7 @@ _MOST_READINGS = 4
 
 
 def questions(analysis: Analysis) -> list[dict[str, Any]]:
-    """The most doubtful first. One outline that is read alike in several fonts is one question."""
+    """The questions, least confident first. Fonts that read one outline alike share a question."""
     shown = {g.number: g for font in analysis.fonts for g in font.glyphs.values() if g.count}
     by_shape = targets(
         analysis.parsed, analysis.decisions, [font.shapes for font in analysis.fonts]
@@ -29,14 +33,14 @@ def questions(analysis: Analysis) -> list[dict[str, Any]]:
     )
     asked = []
     for shape, alike in by_shape.items():
-        outline = _Outline(shape, alike, shown, times_corrected)
+        outline = _ShapeGroup(shape, alike, shown, times_corrected)
         asked += [
             (outline.rank(members), outline.question(members)) for members in outline.groups()
         ]
     return [question for _, question in sorted(asked, key=lambda pair: pair[0])]
 
 
-class _Outline:
+class _ShapeGroup:
     """The glyphs that share one shape."""
 
     def __init__(
@@ -50,11 +54,15 @@ class _Outline:
         self._shown, self._times_corrected = shown, times_corrected
 
     def groups(self) -> Iterator[list[_Member]]:
-        """Two glyphs of one font are likely two characters, as l and I are, so they stay apart."""
+        """Split the glyphs into questions.
+
+        Two glyphs of one font are likely to be two characters, such as l and I, so they are never
+        asked about together.
+        """
         in_text = [target for target in self._alike if target.number in self._shown]
         for same in _grouped(in_text, lambda t: (t.read.text, self._shown[t.number].text)):
             members = _grouped(same, lambda target: (target.font_name, target.code))
-            if len({target.font for target in same}) == len(same) and self._scopes(same):
+            if len({target.font for target in same}) == len(same) and self._exact_scopes(same):
                 yield members
             else:
                 yield from ([member] for member in members)
@@ -67,7 +75,7 @@ class _Outline:
 
     def question(self, members: list[_Member]) -> dict[str, Any]:
         return {
-            "only": self._only([target for member in members for target in member]),
+            "only": self._widest_scope([target for member in members for target in member]),
             "members": [self._member(member) for member in members],
         }
 
@@ -79,19 +87,19 @@ class _Outline:
             "was": first.read.text,
             "font": first.font_name,
             "code": first.code,
-            "only": self._only(member),
+            "only": self._widest_scope(member),
             "confidence": min(glyph.confidence for glyph in glyphs),
             "count": sum(glyph.count for glyph in glyphs),
             "timesCorrected": self._times_corrected[first.number],
             "readings": _readings(first, glyphs[0]),
         }
 
-    def _only(self, meant: list[Target]) -> Only | None:
-        """The widest scope carries over best to other PDFs."""
-        return next(iter(self._scopes(meant)), "code")
+    def _widest_scope(self, meant: list[Target]) -> Only | None:
+        """Choose the widest exact scope, because it is the most likely to apply to other PDFs."""
+        return next(iter(self._exact_scopes(meant)), "code")
 
-    def _scopes(self, meant: list[Target]) -> list[Only | None]:
-        """Those with which an entry for the first of the glyphs reaches them all, and no other."""
+    def _exact_scopes(self, meant: list[Target]) -> list[Only | None]:
+        """The scopes in which a correction of the first glyph reaches exactly `meant`."""
         first, wanted = meant[0], {target.number for target in meant}
         exact: list[Only | None] = []
         for only in (None, "was", "code"):
@@ -103,7 +111,7 @@ class _Outline:
 
 
 def _readings(target: Target, glyph: DecidedGlyph) -> list[tuple[str, float | str]]:
-    """Each with its probability, or else with where it comes from."""
+    """The texts to offer, each with its probability, or with a label if it is the PDF's own."""
     read = target.read
     likely = [
         pair for pair in ((read.text, read.confidence), *read.runners_up) if pair[0] != UNREAD
