@@ -15,7 +15,7 @@ _EXISTING = click.Path(exists=True, path_type=Path)
 @click.command(help=__doc__)
 @click.argument("corpus", type=_EXISTING)
 @click.argument("long", type=_EXISTING)
-@click.option("--only", type=click.Choice([*_PARTS, "fit"]), multiple=True, default=_PARTS)
+@click.option("--only", type=click.Choice(_PARTS), multiple=True, default=_PARTS)
 @click.option("--work", default="build", type=Path, help="The folder for downloads and copies.")
 def main(corpus: Path, long: Path, only: tuple[str, ...], work: Path) -> None:
     logging.disable()
@@ -24,7 +24,6 @@ def main(corpus: Path, long: Path, only: tuple[str, ...], work: Path) -> None:
         "accuracy": lambda: accuracy.report(corpus, work),
         "evidence": lambda: evidence.report(corpus, work),
         "calibration": lambda: calibration.report(work, _FIGURES),
-        "fit": lambda: calibration.fit(work),
         "peers": lambda: peers.report(corpus, work, _FIGURES),
         "readers": lambda: readers.report(corpus, work),
         "speed": lambda: speed.report(corpus, long, work),

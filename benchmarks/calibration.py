@@ -1,9 +1,8 @@
-"""Is the confidence honest? Measured, and the weights fitted, on documents in held-out families."""
+"""Is the confidence honest? It is measured on documents in held-out families."""
 
 import io
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -18,8 +17,7 @@ from benchmarks.evidence import readings
 from benchmarks.scoring import fold
 from detofu._decide.glyphs.tuning import FITTED, Weights
 
-_FITTING_SEED, _MEASURING_SEED = 0, 2
-_TUNED = ("shape", "frequency", "ideograph_frequency", "context", "font_metrics", "duplicate")
+_MEASURING_SEED = 2
 _BINS = (0, 0.5, 0.7, 0.9, 0.97, 0.99, 0.999, 1.001)
 
 
@@ -60,17 +58,10 @@ def report(work: Path, figures: Path) -> None:
     _plot(confidences, right, figures / "calibration.png")
 
 
-def fit(work: Path) -> None:
-    """The log loss with each weight a little lower and higher. A fitted one has no slope."""
-    steps = [(name, factor) for name in _TUNED for factor in (0.75, 1.33)]
-    weights = [replace(FITTED, **{name: getattr(FITTED, name) * factor}) for name, factor in steps]
-    results = _answers(list(held_out.samples(work, 12, _FITTING_SEED)), [FITTED, *weights])
-    now, *losses = (-np.log([a.share_of_truth + 1e-4 for a in each]).sum() for each in results)
-    rows = (
-        (name, getattr(FITTED, name), f"{lower:.0f}", f"{now:.0f}", f"{higher:.0f}")
-        for name, lower, higher in zip(_TUNED, losses[::2], losses[1::2], strict=True)
-    )
-    print_table("log loss", ["weight", "value", "× 0.75", "as it is", "× 1.33"], rows)
+def log_losses(samples: list[held_out.Sample], weights: list[Weights]) -> list[float]:
+    """For each set of weights, the log loss of the true text. Training minimises it."""
+    results = _answers(samples, weights)
+    return [-np.log([a.share_of_truth + 1e-4 for a in each]).sum() for each in results]
 
 
 def _answers(samples: list[held_out.Sample], weights: list[Weights]) -> list[list[Answer]]:
