@@ -1,4 +1,4 @@
-"""The one door to ONNX Runtime, which reports to its makers unless it is told not to."""
+"""Start ONNX Runtime with its telemetry switched off. No other module imports it."""
 
 import os
 from typing import Any
@@ -13,10 +13,10 @@ def session(network: bytes, **constants: Any) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
-    onnxruntime.disable_telemetry_events()  # all that can be done if the caller started it first
+    onnxruntime.disable_telemetry_events()  # in case the caller imported the library first
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # batches are small, and callers bring their own workers
-    options.enable_mem_pattern = False  # it plans anew for each size of batch
+    options.enable_mem_pattern = False  # memory would be planned again for each batch size
     if constants:
         values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, constants.values()))
         options.add_external_initializers(list(constants), values)

@@ -1,4 +1,9 @@
-"""Draw each glyph that the document shows."""
+"""Draw each glyph that the document shows, as a 48 x 48 picture with an ink box and an advance.
+
+PDFium draws with the PDF's own font object, so every kind of font is handled as in a viewer.
+Files from one source often embed identical fonts, so drawings are cached by a digest of the font.
+"""
+
 
 from itertools import compress
 
@@ -6,8 +11,25 @@ import numpy as np
 
 from detofu._pdf.handles import FontUse
 from detofu._render.framing import SIDE
-from detofu._render.memory import drawn_once
 from detofu._values import Bools, Drawings, GlyphUse
+
+
+import hashlib
+
+import numpy as np
+import pikepdf
+from numpy.typing import NDArray
+
+from detofu._pdf.handles import FontUse
+from detofu._render.glyph_cells import draw
+from detofu._values import Floats
+
+
+
+_CACHE_SIZE = 10_000  # glyphs, across the files of a run
+
+_Key = tuple[bytes, float, bool, bytes]  # the font's digest, em and mirroring, and the code
+_cache: dict[_Key, tuple[NDArray[np.uint8], Floats]] = {}
 
 
 def draw_glyphs(fonts: list[FontUse], glyphs: list[GlyphUse], wanted: Bools) -> Drawings:
@@ -19,6 +41,36 @@ def draw_glyphs(fonts: list[FontUse], glyphs: list[GlyphUse], wanted: Bools) -> 
         codes = list(compress(font.drawable_codes, wanted[font.glyphs]))
         if font.info.drawable and codes:
             rows = font.glyphs[wanted[font.glyphs]]
-            pictures[rows], geometry[rows, :4] = drawn_once(font, codes)
+            pictures[rows], geometry[rows, :4] = _draw_cached(font, codes)
             geometry[rows[geometry[rows, 2] > geometry[rows, 0]], 1:4:2] -= font.lift
     return Drawings(pictures, geometry)
+
+
+def _draw_cached(font: FontUse, codes: list[bytes]) -> tuple[NDArray[np.uint8], Floats]:
+    """Like `glyph_cells.draw`, but only for the codes that are not in the cache."""
+    digest = _digest(font.drawable_copy)
+    keys = {code: (digest, font.em, font.mirrored, code) for code in codes}
+    found = {code: known for code, key in keys.items() if (known := _cache.get(key))}
+    if new := [code for code in keys if code not in found]:
+        drawn = draw(font.drawable_copy, new, scale=1 / font.em, mirrored=font.mirrored)
+        found.update(zip(new, zip(*drawn, strict=True), strict=True))
+        if len(_cache) > _CACHE_SIZE:
+            _cache.clear()
+        _cache.update((keys[code], found[code]) for code in new)
+    pictures, boxes = zip(*(found[code] for code in codes), strict=True)
+    return np.array(pictures), np.array(boxes)
+
+
+def _digest(font: pikepdf.Object) -> bytes:
+    """Hash every object that the font refers to. Copying makes the object numbers canonical."""
+    digest = hashlib.sha256()
+    with pikepdf.new() as pdf:
+        pdf.copy_foreign(font)
+        for part in pdf.objects:
+            if isinstance(part, pikepdf.Stream):
+                digest.update(part.stream_dict.unparse() + part.read_raw_bytes())
+            elif isinstance(part, pikepdf.Object):
+                digest.update(part.unparse(resolved=True))
+            else:  # pikepdf gives a number as one of Python's
+                digest.update(f"{part} ".encode())
+    return digest.digest()

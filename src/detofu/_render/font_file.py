@@ -8,7 +8,7 @@ from pikepdf import Dictionary, Name
 
 
 def code(face: Any, glyph_name: str) -> bytes:
-    """`face` is a fontTools TTFont."""
+    """The character code of a glyph in the font that `embed` makes. `face` is a TTFont."""
     keyed_by_cid = "CFF " in face and glyph_name.startswith("cid") and glyph_name[3:].isdigit()
     return (int(glyph_name[3:]) if keyed_by_cid else face.getGlyphID(glyph_name)).to_bytes(2)
 

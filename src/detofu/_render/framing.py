@@ -11,7 +11,7 @@ _INK_SIDE = 44
 
 
 def frame(inks: Sequence[NDArray[np.uint8]]) -> NDArray[np.uint8]:
-    """Centre and stretch each. The aspect ratio is softened, so thin marks keep their detail."""
+    """Centre and scale each glyph. Thin ones are widened a little, so that they keep detail."""
     pictures = np.empty((len(inks), SIDE, SIDE), np.float32)
     for ink, picture in zip(inks, pictures, strict=True):
         rows, columns = _resamplers(*ink.shape)
@@ -34,7 +34,7 @@ def _resampler(source: int, target: int) -> NDArray[np.float32]:
     step = source / target
     reach = max(step, 1)
     centres = (np.arange(SIDE) + 0.5 - SIDE / 2) * step + source / 2
-    # One reach of paper on either side takes part in the normalisation, and is then dropped.
+    # The blank margin on either side counts in the normalisation, and is then dropped.
     margin = int(reach) + 1
     samples = np.arange(-margin, source + margin) + 0.5
     weights = np.maximum(0, 1 - np.abs(centres[:, None] - samples) / reach)

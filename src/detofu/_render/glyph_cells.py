@@ -1,4 +1,4 @@
-"""Draw a font's glyphs on specimen pages, so that codes become shapes just as in a viewer."""
+"""Draw a font's glyphs with PDFium, each in its own cell of a scratch page."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -59,18 +59,19 @@ def cells(
     mirrored: bool = False,
     zoom: int = 1,
 ) -> Iterator[NDArray[np.uint8]]:
-    """The ink of each code's cell, a page at a time. Take them all: it holds a lock."""
+    """Yield the cells' pixels, a page at a time. The PDFium lock is held until the last page."""
     with pdfium.scratch_pages(font, _pages(codes, scale, mirrored)) as document:
         for page in document:
-            paper = page.render(scale=zoom, grayscale=True).to_numpy()
+            bitmap = page.render(scale=zoom, grayscale=True).to_numpy()
             page.close()
-            ink = np.invert(paper, out=paper)
+            ink = np.invert(bitmap, out=bitmap)
             yield ink.reshape(-1, _CELL_HEIGHT * zoom, _CELL_WIDTH * zoom)
 
 
 def _extents(page: NDArray[np.uint8]) -> tuple[Ints, Ints]:
-    """The cells that have ink, and its left, bottom, right and top in each."""
-    # NumPy pays for each row that it goes through, so this keeps them few and long.
+    """The indices of the cells that have ink, and the ink's left, bottom, right and top in each."""
+    # Eight pixels are packed into a byte, and rows are merged in two steps, since NumPy is slow
+    # to reduce many short rows.
     count, row = len(page), _CELL_WIDTH // 8
     bits = np.packbits(page >= _FAINTEST_INK).reshape(count, -1)
     eight_rows = np.bitwise_or.reduce(bits.reshape(count, -1, 8 * row), axis=1)
@@ -81,7 +82,7 @@ def _extents(page: NDArray[np.uint8]) -> tuple[Ints, Ints]:
 
 
 def _ends(rows: Bools) -> tuple[Ints, Ints]:
-    """The first and the last place that is true in each."""
+    """The indices of the first and the last true value in each row."""
     return rows.argmax(axis=1), rows.shape[1] - 1 - rows[:, ::-1].argmax(axis=1)
 
 

@@ -1,4 +1,4 @@
-"""Pictures of glyphs for people. Each shows the same square, so size and position are plain."""
+"""Pictures of glyphs for people. All have the same scale, so sizes and heights can be compared."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -28,7 +28,7 @@ def svg(outline: str, advance: float) -> str:
 
 
 def images(font: FontUse, codes: Sequence[bytes], size: int) -> list["Image"]:
-    from PIL import Image
+    from PIL import Image  # plain text does not need Pillow, and starts sooner without it
 
     if not font.info.drawable:  # PDFium would draw a substitute
         return [Image.new("L", (size, size), 255) for _ in codes]

@@ -19,7 +19,7 @@ _TRACING_ZOOM = 3
 
 
 def outlines(font: FontUse, codes: Sequence[bytes]) -> list[str]:
-    """`codes` are the stand-in's. A Type 3 glyph has no outline, so its ink is traced."""
+    """`codes` are those of `font.drawable_copy`. A Type 3 glyph is traced from its pixels."""
     if not font.info.drawable or not codes:
         return [""] * len(codes)
     if font.info.type3:
@@ -33,7 +33,7 @@ def outlines(font: FontUse, codes: Sequence[bytes]) -> list[str]:
 
 
 def _paths(font: pikepdf.Object, codes: Sequence[bytes]) -> list[str]:
-    """PDFium finds a path only by character, so each code is given one of its own."""
+    """PDFium looks up outlines by Unicode value, so each code is mapped to a private-use one."""
     points = dict(zip(codes, _PRIVATE_USE, strict=False))
     labels = to_unicode.cmap({code: chr(point) for code, point in points.items()})
     pages = [((100, 100), f"BT /F 1 Tf <{codes[0].hex()}> Tj ET")]
@@ -61,7 +61,7 @@ def _commands(path: object) -> Iterator[str]:
 
 
 def _traced(ink: NDArray[np.uint8]) -> str:
-    """A rectangle for each run of ink, as tall as the rows that repeat it."""
+    """Trace a bitmap as rectangles: one for each run of ink, as tall as the rows that repeat it."""
     zoom, inked = _TRACING_ZOOM, np.pad(ink > 127, 1)
     xs, ys = (np.arange(side + 1) / zoom for side in ink.shape[::-1])
     xs = np.round((xs - glyph_cells.ORIGIN_X) * UNITS / glyph_cells.EM).astype(int)

@@ -19,11 +19,11 @@ INK_SPREAD = 5.2  # the standard deviation of the height of a font's ink, in pix
 _FINE = 3  # words are composed at this many times their final size
 _MARGIN = 6  # pixels on either side
 _WIDEST = 1200
-_LEAST_SPREAD = 0.06  # ems: a font of dashes is not blown up
+_LEAST_SPREAD = 0.06  # ems; this limits how much a font of dashes is enlarged
 
 
 def draw_inks(fonts: Iterable[FontUse], measured: Drawings) -> dict[int, Ink]:
-    """The drawing of each glyph that has ink. A Type 3 glyph's box is the one `measured`."""
+    """The cropped pixels of each inked glyph. A Type 3 glyph takes its box from `measured`."""
     inks, is_measured = {}, measured.inked
     for font in fonts:
         pages = glyph_cells.cells(
@@ -108,7 +108,7 @@ def _moments(ink: Ink) -> tuple[float, float, float]:
 
 
 def _framing(moments: list[tuple[float, float, float]]) -> tuple[float, float]:
-    """Pixels to the em, and the height in ems that lies on the picture's middle row."""
+    """The scale in pixels per em, and the height in ems that goes on the picture's middle row."""
     masses, means, spreads = np.transpose(moments)
     masses = masses + 1e-9
     middle = np.average(means, weights=masses)

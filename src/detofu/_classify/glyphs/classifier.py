@@ -1,4 +1,8 @@
-"""The shipped networks, and the shapes that they know."""
+"""The shipped networks, and the shapes that they know. docs/model-card.md describes them.
+
+A network turns a glyph's picture and geometry into an embedding. The cosine of the embedding with
+a shape's prototype, scaled and offset, is the log likelihood of that shape.
+"""
 
 import json
 from collections.abc import Iterator
@@ -16,11 +20,12 @@ from detofu._values import Floats, Guess, Ints, Thresholds
 from detofu.errors import ModelError
 
 FOLDER = Path(__file__).with_name("model")
+MIN_LETTER_HEIGHT = 0.35  # ems; typefaces vary too much in the size and place of smaller marks
 _BATCH = 32
-# A claimed shape must be this likely, and so many nats ahead of the shapes most like it.
+# To be confirmed, a claimed shape needs this log likelihood, and this lead over similar shapes.
 _LEAST_CONFIRMED, _LEAST_LEAD = 7.0, 1.0
-RARE_LEAD = 2.0  # of log likelihood, by which a rare character must beat the first guess
-_REMEMBERED = 20_000  # drawings, across the files of a run
+RARE_LEAD = 2.0  # a rare character must beat the first guess by this log likelihood
+_REMEMBERED = 20_000  # the predictions for so many drawings are cached across files
 
 
 class Prediction(NamedTuple):
@@ -29,6 +34,7 @@ class Prediction(NamedTuple):
     embedding: Floats
     shapes: list[int]
     likelihoods: list[float]
+    is_quick: bool = False  # the quick network made it, and it lists only the claimed shape
 
 
 class Recogniser:
@@ -51,8 +57,15 @@ class Recogniser:
         """A shape's form, and the texts that it may stand for."""
         return self._others.get(shape) or ("", [self._plain[shape]])
 
+    def best_texts(self, prediction: Prediction) -> list[str]:
+        return self.describe(prediction.shapes[0])[1]
+
+    def best_guess(self, prediction: Prediction) -> Guess:
+        form, texts = self.describe(prediction.shapes[0])
+        return Guess(texts[0] if texts else "", prediction.likelihoods[0], form)
+
     def shapes_of(self, text: str) -> list[int]:
-        """The shapes that a text is drawn as. A foreign script goes by its name."""
+        """The shapes that can show a text. Pass a script's name to get its "foreign" shape."""
         plain = self._plain.find(text) if len(text) == 1 and text != " " else -1
         others = self._others_by_text.get(text, [])
         return [plain, *others] if plain >= 0 else others
@@ -66,8 +79,8 @@ class Recogniser:
         return found
 
     def likelihood(self, prediction: Prediction, shapes: list[int]) -> float:
-        """That of the likeliest of these shapes."""
-        if prediction.shapes[0] in shapes:  # the search rounds, and a shape must not beat itself
+        """The highest log likelihood among `shapes`."""
+        if prediction.shapes[0] in shapes:  # recomputing would round differently from the search
             return prediction.likelihoods[0]
         fits = prediction.embedding @ self._prototypes[:, shapes] * self._scales[shapes]
         return float(fits.max()) - self._odd_level
@@ -85,7 +98,7 @@ class Recogniser:
         return scaled
 
     def look(self, pictures: NDArray[np.uint8], geometry: Floats) -> list[Prediction]:
-        """Each distinct drawing is recognised once, and gives the same Sight wherever it comes."""
+        """Run the full network and search all shapes. Equal drawings share one prediction."""
         if len(self._remembered) > _REMEMBERED:
             self._remembered = {}
         known, geometry = self._remembered, geometry.round(3)
@@ -99,9 +112,10 @@ class Recogniser:
     def confirm(
         self, pictures: NDArray[np.uint8], geometry: Floats, claimed: Ints
     ) -> dict[int, Prediction]:
-        """The rows that plainly show their claimed shapes, at a fraction of the cost of `look`.
+        """Predictions for the rows that clearly show their claimed shapes.
 
-        The quick network compares a drawing only with that shape and those most like it.
+        This costs a fraction of `look`: the quick network is a fifth of the size, and a drawing is
+        compared only with the claimed shape and the shapes most like it.
         """
         [embeddings] = _run(self._quick, pictures=pictures, geometry=geometry)
         shapes = np.column_stack([claimed, self._rivals[claimed]])
@@ -109,10 +123,10 @@ class Recogniser:
         fits = (embeddings[:, None] @ prototypes)[:, 0] * self._scales[shapes] - self._odd_level
         own, lead = fits[:, 0], fits[:, 0] - fits[:, 1:].max(axis=1)
         rows = np.flatnonzero((own > _LEAST_CONFIRMED) & (lead > _LEAST_LEAD))
-        predictions = map(
-            Prediction, embeddings[rows], shapes[rows, :1].tolist(), fits[rows, :1].tolist()
-        )
-        return dict(zip(rows.tolist(), predictions, strict=True))
+        return {
+            row: Prediction(embeddings[row], [int(claimed[row])], [float(own[row])], is_quick=True)
+            for row in rows.tolist()
+        }
 
     def _nearest(self, embeddings: Floats) -> Iterator[Prediction]:
         shapes, fits = _run(self._search, embeddings=embeddings)
@@ -136,7 +150,7 @@ class Recogniser:
 
 
 def _run(network: Any, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
-    """Every input and output has a row for each drawing."""
+    """Run a network in batches. Every input and output has a row for each drawing."""
 
     def batch(start: int) -> Any:
         rows = slice(start, start + _BATCH)

@@ -5,7 +5,7 @@ from functools import cache
 
 from detofu._scripts.properties import script
 
-# Each group is drawn alike in some typefaces, or is mapped at will by producers.
+# Some typefaces draw the characters of a group alike, or producers map one to another.
 _ALIKE = (
     "-‐‑‒–—―−─━ーｰ一_\u00ad⎯﹣ '‘’′`´ʼʹ΄ \"“”″〝〞〟˝¨ ·•∙⋅‧⦁・●◦。. "
     "○◯〇Oo0°º˚◦ ~〜∼˜≈ |∣lI1Ⅰǀ丨│┃ "
@@ -31,10 +31,10 @@ _BORROWED = {
 _FLOURISHED = {
     group[0]: group[1:] for group in "bɓ cɕ dɗɖ fƒ gɠ hɦ jʝ lɭ mɱ nɲɳ rɽ sʂ tʈ vʋ zʐʑ".split()
 }
-_AS_LATIN = str.maketrans("АЕОУІаеоуі", "AEOYIaeoyi")  # which then takes Latin's accents
+_AS_LATIN = str.maketrans("АЕОУІаеоуі", "AEOYIaeoyi")  # their accented forms look Latin too
 
 
-# Characters that some typefaces draw as the first of their group, and the nats that this costs.
+# Some typefaces draw the rest of each group like its first character. The key is the cost in nats.
 _STAND_INS = {
     0.0: "‚, ・· ・ㆍ",
     1.0: "З3 ʘ0 ´΄ Ø∅ |1 иu ⌋」 ⏌」 ⌈「 ⎾「",
@@ -51,7 +51,7 @@ for cost, groups in _STAND_INS.items():
         STAND_INS.setdefault(group[0], {}).update(dict.fromkeys(group[1:], cost))
 
 
-# The long s is an f with half a bar, and the recogniser has met few of its ligatures.
+# The long s looks like an f, and the training fonts have few of its ligatures.
 for like_f, long_s in {"ff": "ſſ", "fi": "ſi", "fl": "ſl", "ffi": "ſſi", "ffl": "ſſl"}.items():
     STAND_INS[like_f] = {long_s: 2.5}
 STAND_INS["ſſi"] = {"ſſl": 1.0}
@@ -80,7 +80,7 @@ def _in_other_alphabets(letter: str) -> list[str]:
 
 
 def may_share_an_outline(text: str, other: str) -> bool:
-    """Look-alikes do, and so do twins in different alphabets."""
+    """May a font use one outline for both texts, as look-alikes or letters of related scripts?"""
     scripts = {script(each[:1] or " ") for each in (text, other)}
     twins = len(scripts) == 2 and scripts < {"Latn", "Cyrl", "Grek", "Hira", "Kana"}
     return twins or other in drawn_as(text)

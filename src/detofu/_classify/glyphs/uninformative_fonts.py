@@ -8,20 +8,20 @@ from numpy.typing import NDArray
 from detofu._values import Guess
 
 _FEWEST_GLYPHS = 3
-_MOST = 0.8  # of a font's glyphs
-_BARS = frozenset("ⅡⅢⅦⅧ▥Ш‖〢〣▅▆▇")  # what the recogniser may take them for
+_MOST = 0.8  # a font is uninformative if this share of its glyphs is
+_BARS = frozenset("ⅡⅢⅦⅧ▥Ш‖〢〣▅▆▇")  # the classifier may read bars as these
 _ABOVE_A_CAPTION = 0.6  # of a bar's height: some bar codes print their digits below
-_MOST_STEMS, _HALF_INK = 3, 128  # of any letter or numeral, and of 255
-_INK_CHANGE = 8  # of 255, from one row of a picture to the next
-_MOST_CHANGES = 7  # rows: the ends of bars of two heights, each blurred over a few
+_MOST_STEMS = 3  # no letter or numeral has more upright strokes
+_HALF_INK = 128
+_INK_CHANGE = 8  # a larger difference between two rows of pixels is an edge
+_MOST_CHANGES = 7  # bars of two heights have so many rows with an edge, allowing for blur
 
 
 def is_uninformative(
-    pictures: list[NDArray[np.uint8]], readings: list[Guess], clear: float
-) -> bool:
-    """Both lists have a row for each inked glyph of one font."""
+pictures: NDArray[np.uint8], readings: list[Guess], clear: float) -> bool:
+    """`pictures` and `readings` have a row for each inked glyph of one font."""
     if len(pictures) < _FEWEST_GLYPHS:
-        return bool(pictures) and all(_is_bars(each) and _has_many_stems(each) for each in pictures)
+        return all(_is_bars(each) and _has_many_stems(each) for each in pictures)
     enough = _MOST * len(pictures)
     [(_, alike)] = Counter(readings).most_common(1)
     if alike >= enough and max(Counter(each.tobytes() for each in pictures).values()) >= enough:
@@ -35,7 +35,7 @@ def is_uninformative(
 
 
 def _is_bars(picture: NDArray[np.uint8]) -> bool:
-    """Are its sides all upright, so that it changes only where a bar ends?"""
+    """Is this a picture of upright bars? Its rows then differ only where a bar ends."""
     inked = picture[picture.any(axis=1)].astype(int)
     upper = inked[: round(len(inked) * _ABOVE_A_CAPTION) + 1]
     changes = np.abs(np.diff(upper, axis=0)).max(axis=1, initial=0)
