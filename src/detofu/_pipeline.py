@@ -9,7 +9,6 @@ import pikepdf
 
 from detofu._classify.glyphs import Predictions, resized
 from detofu._content import appearances, place, record_pages, with_widgets
-from detofu._content.record import Record
 from detofu._decide.complex_scripts import complex_script_glyphs
 from detofu._decide.corrections import Overrides
 from detofu._decide.decided_fonts import DecidedFont
@@ -18,7 +17,6 @@ from detofu._fonts import FontTable, describe_fonts
 from detofu._pdf.handles import ParsedDocument
 from detofu._pdf.streams import bounded_streams
 from detofu._render import draw_glyphs
-from detofu._render.glyph_cells import draw
 from detofu._text import PageText, Spellings, arrange, overlaid, reading_sequence
 from detofu._values import Decision, Ints, Notice
 from detofu.settings import Limits, Settings
@@ -109,26 +107,7 @@ def parse(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> Pars
             fonts[index].pages.append(page.number)
     found = ParsedDocument(fonts, glyphs, pages, [hidden for _, hidden in placed if hidden])
     if any(page.contours for page in pages):
-        found = _with_outlines(pdf, found, records, table, limits)
+        from detofu._outlines import with_outlines  # most files start sooner without this package
+
+        found = with_outlines(pdf, found, records, table, limits)
     return with_widgets(found, widgets, *for_fields) if any(widgets) else found
-
-
-def _with_outlines(
-    pdf: pikepdf.Pdf,
-    found: ParsedDocument,
-    records: dict[int, Record],
-    table: FontTable,
-    limits: Limits,
-) -> ParsedDocument:
-    """Most files have no text in outlines, and start sooner without this code."""
-    from detofu._classify.glyphs.unscaled import unscaled_predictions
-    from detofu._content.fills import Fills
-    from detofu._outlines import GlyphClassifier, with_outlines
-
-    return with_outlines(
-        pdf,
-        found,
-        Fills(pdf, records, table, limits),
-        GlyphClassifier(draw, unscaled_predictions),
-        limits,
-    )

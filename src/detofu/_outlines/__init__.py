@@ -1,38 +1,35 @@
 """Find the text that was turned into outlines, and give it fonts and marks."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 import pikepdf
 
+from detofu._content.fills import Fills
+from detofu._content.record import Record
+from detofu._fonts import FontTable
 from detofu._io.limits import PastLimitError
 from detofu._outlines import choosing, faces, fonts, spaces
 from detofu._outlines.bearings import bearings
 from detofu._outlines.finding import Sighted, sighted
 from detofu._outlines.geometry import quantiles
 from detofu._outlines.places import Places
-from detofu._outlines.shapes import GlyphClassifier, Shapes
+from detofu._outlines.shapes import Shapes
 from detofu._outlines.variants import variants
 from detofu._pdf.handles import ParsedDocument
-from detofu._values import Floats, Ints, Notice, PageMarks, Paths
+from detofu._values import Ints, Notice
 from detofu.settings import Limits
 from detofu.values import FindingKind
-
-__all__ = ["GlyphClassifier", "with_outlines"]
-
-# A page's paths, how many of its marks are drawn before each, and its box.
-ReadPaths = Callable[[PageMarks], tuple[Paths, Ints, Floats] | None]
 
 
 def with_outlines(
     pdf: pikepdf.Pdf,
     parsed: ParsedDocument,
-    read_paths: ReadPaths,
-    eyes: GlyphClassifier,
+    records: dict[int, Record],
+    table: FontTable,
     limits: Limits,
 ) -> ParsedDocument:
-    pages = _sighted(parsed, read_paths, Shapes(eyes), limits)
+    pages = _sighted(parsed, Fills(pdf, records, table, limits), limits)
     if not pages:
         return parsed
     places = Places.of(pages).forwards()
@@ -65,11 +62,9 @@ def _joined(pdf: pikepdf.Pdf, parsed: ParsedDocument, places: Places) -> ParsedD
     return fonts.joined(pdf, parsed, places, found, metrics)
 
 
-def _sighted(
-    parsed: ParsedDocument, read_paths: ReadPaths, shapes: Shapes, limits: Limits
-) -> dict[int, Sighted]:
+def _sighted(parsed: ParsedDocument, read_paths: Fills, limits: Limits) -> dict[int, Sighted]:
     """By a page's place in the survey."""
-    pages = {}
+    pages, shapes = {}, Shapes()
     in_vain: set[tuple[int, ...]] = set()  # a logo on every page is looked at once
     is_blank = np.array([bool(g.given and g.given.text.isspace()) for g in parsed.glyphs], bool)
     has_runs = any(marks.may_have_outlines for marks in parsed.pages)

@@ -13,9 +13,10 @@ import numpy as np
 from detofu._outlines import letters
 from detofu._outlines.contours import Contours, GlyphCandidates
 from detofu._outlines.geometry import DOWN, LEFT, RIGHT, UP, middles, overlaps, sides, united
+from detofu._outlines.letters import UnscaledPrediction
 from detofu._outlines.shapes import Shape, Shapes
 from detofu._scripts.properties import is_full_width
-from detofu._values import Bools, Floats, Ints, PageMarks, Points, UnscaledPrediction
+from detofu._values import Bools, Floats, Ints, PageMarks, Points
 
 # In ems.
 _APART = 0.9  # two contours of one word are nearer

@@ -1,10 +1,16 @@
 """What a glance at a shape is good for, as its size and its neighbours are not known yet."""
 
+import re
 import unicodedata
 from enum import IntEnum
 from functools import cache
+from typing import NamedTuple
 
-from detofu._values import UnscaledPrediction
+import numpy as np
+from numpy.typing import NDArray
+
+from detofu._classify.glyphs.classifier import Prediction, Recogniser, recogniser
+from detofu._values import Floats
 
 _TALL = 0.35  # ems: smaller marks sit wherever their typeface likes
 # Charts and diagrams are full of these.
@@ -23,6 +29,26 @@ FLAT = frozenset("一二ーニハ八いへヘ心")
 QUOTES = frozenset('"“”„«»〃')
 SIDE_BY_SIDE = frozenset("《》%‰…Юю※℃№々")
 _STACKED = frozenset("ij!?:;=≒≠≦≧÷±")
+
+
+_ICONS = "Icons"
+# Without its size, a T is much like ⊤, and a 0 is just like ⁰. The usual one is the better guess.
+_UNUSUAL, _FOREIGN = 3.0, 1.0  # nats
+_USUAL = re.compile(
+    "(?![ª°º¹²³ı丨丶丿亠匸彐〇〡-〿])[!-ſΆ-џẠ-ỹ‐-…、-ヿ一-鿿가-힣]",
+)
+
+
+class UnscaledPrediction(NamedTuple):
+    """The first guess at a drawing whose size and baseline are not known."""
+
+    text: str = ""
+    form: str = ""
+    likelihood: float = 0
+    is_clear: bool = False
+    is_icon: bool = False
+    bottom: float = 0  # where the ink of such a shape usually begins and ends, in ems
+    top: float = 0
 
 
 class Script(IntEnum):
@@ -101,3 +127,34 @@ def may_be_stacked(text: str) -> bool:
 def is_foreign(glance: UnscaledPrediction) -> bool:
     """Is it of a script that the recogniser knows only by sight?"""
     return bool(glance.form) and not glance.text and not glance.is_icon
+
+
+def classify(pictures: NDArray[np.uint8], geometry: Floats) -> list[UnscaledPrediction]:
+    model = recogniser()
+    predictions = zip(pictures, model.look(pictures, geometry), strict=True)
+    return [
+        _glance(prediction, model) if picture.any() else UnscaledPrediction()
+        for picture, prediction in predictions
+    ]
+
+
+def _glance(prediction: Prediction, model: Recogniser) -> UnscaledPrediction:
+    def merit(guess: tuple[int, float]) -> float:
+        form, texts = model.describe(guess[0])
+        if not texts:
+            return guess[1] - (_UNUSUAL if form == _ICONS else _FOREIGN)
+        return guess[1] - _UNUSUAL * bool(_form(form, texts))
+
+    shape, likelihood = max(zip(prediction.shapes, prediction.likelihoods, strict=True), key=merit)
+    if likelihood < model.thresholds.vague:
+        return UnscaledPrediction(likelihood=likelihood)
+    (form, texts), (bottom, top) = model.describe(shape), model.heights[shape].tolist()
+    text = next(filter(str.isascii, texts), texts[0] if texts else "")
+    is_clear = likelihood > model.thresholds.clear
+    return UnscaledPrediction(
+        text, _form(form, texts), likelihood, is_clear, form == _ICONS, bottom, top
+    )
+
+
+def _form(form: str, texts: list[str]) -> str:
+    return form or ("" if any(map(_USUAL.match, texts)) else "rare")

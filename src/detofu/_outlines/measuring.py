@@ -8,8 +8,9 @@ from itertools import islice
 from statistics import median
 
 from detofu._outlines import letters
+from detofu._outlines.letters import UnscaledPrediction
 from detofu._outlines.shapes import Shape, Shapes
-from detofu._values import Points, UnscaledPrediction
+from detofu._values import Points
 
 _TALLEST_LETTER, _TALLEST_LINE, _MIDDLE = 0.75, 1.5, 0.38  # ems
 _ENOUGH_WITNESSES, _LONG_RUN = 24, 4

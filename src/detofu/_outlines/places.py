@@ -8,8 +8,9 @@ import numpy as np
 
 from detofu._outlines.finding import Sighted
 from detofu._outlines.geometry import means, overlaps, sides
+from detofu._outlines.letters import UnscaledPrediction
 from detofu._outlines.shapes import Shape
-from detofu._values import Bools, Floats, Ints, Points, UnscaledPrediction
+from detofu._values import Bools, Floats, Ints, Points
 
 _AS_SIGHTED = (
     "anchors",

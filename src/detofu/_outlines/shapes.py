@@ -1,28 +1,21 @@
 """The distinct shapes among a document's blots, and what each looks like."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 import pikepdf
 from numpy.typing import NDArray
 
-from detofu._outlines import type3
+from detofu._outlines import letters, type3
 from detofu._outlines.contours import Contours
 from detofu._outlines.geometry import bounds
-from detofu._values import Bools, Floats, Points, UnscaledPrediction
-
-
-class GlyphClassifier(NamedTuple):
-    """The stages that draw and recognise. Geometry is as in `Drawings`, or zero if not known."""
-
-    draw: Callable[[pikepdf.Object, list[bytes]], tuple[NDArray[np.uint8], Floats]]
-    unscaled_predictions: Callable[[NDArray[np.uint8], Floats], list[UnscaledPrediction]]
-
+from detofu._outlines.letters import UnscaledPrediction
+from detofu._render import glyph_cells
+from detofu._values import Bools, Points
 
 # Producers round each point where it lies on the page, so two copies of a shape differ a little.
 _ROUNDING, _ROUNDING_SHARE = 0.03, 0.002  # points, and of the shape's size
@@ -71,8 +64,7 @@ class Shape:
 
 
 class Shapes:
-    def __init__(self, eyes: GlyphClassifier) -> None:
-        self._eyes = eyes
+    def __init__(self) -> None:
         self._filed: dict[tuple[int, int, int], list[Shape]] = defaultdict(list)
         self.seen = 0
 
@@ -98,11 +90,9 @@ class Shapes:
         for batch in type3.fontfuls(new):
             with pikepdf.new() as pdf:
                 glyphs = [type3.Glyph(each.drawing(), each.size / _SPECIMEN_SIZE) for each in batch]
-                pictures, _ = self._eyes.draw(type3.font(pdf, glyphs), type3.CODES[: len(batch)])
-            unscaled_predictions = self._eyes.unscaled_predictions(
-                pictures, np.zeros((len(batch), 5), np.float32)
-            )
-            for shape, picture, glance in zip(batch, pictures, unscaled_predictions, strict=True):
+                pictures, _ = glyph_cells.draw(type3.font(pdf, glyphs), type3.CODES[: len(batch)])
+            predictions = letters.classify(pictures, np.zeros((len(batch), 5), np.float32))
+            for shape, picture, glance in zip(batch, pictures, predictions, strict=True):
                 shape.picture, shape.first_glance, shape.glance = picture, glance, glance
 
     def look_again(
@@ -116,10 +106,8 @@ class Shapes:
         lefts = np.full(len(ems), _BEARING)
         geometry = np.c_[lefts, bottoms, lefts + widths, bottoms + heights, widths + 2 * lefts]
         pictures = np.array([shape.picture for shape in places])
-        unscaled_predictions = self._eyes.unscaled_predictions(
-            pictures, geometry.astype(np.float32)
-        )
-        return dict(zip(places, unscaled_predictions, strict=True))
+        predictions = letters.classify(pictures, geometry.astype(np.float32))
+        return dict(zip(places, predictions, strict=True))
 
 
 def _cells(place: float) -> tuple[int, int]:

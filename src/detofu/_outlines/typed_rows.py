@@ -3,8 +3,9 @@
 import numpy as np
 
 from detofu._outlines.geometry import sides
+from detofu._outlines.letters import UnscaledPrediction
 from detofu._outlines.places import Places
-from detofu._values import Bools, Floats, UnscaledPrediction
+from detofu._values import Bools, Floats
 
 _FEWEST_KNOWN, _FEWEST_UNKNOWN = 5, 20  # marks in a row
 _SOON = 3  # places

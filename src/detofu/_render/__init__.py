@@ -4,27 +4,17 @@ PDFium draws with the PDF's own font object, so every kind of font is handled as
 Files from one source often embed identical fonts, so drawings are cached by a digest of the font.
 """
 
-
-from itertools import compress
-
-import numpy as np
-
-from detofu._pdf.handles import FontUse
-from detofu._render.framing import SIDE
-from detofu._values import Bools, Drawings, GlyphUse
-
-
 import hashlib
+from itertools import compress
 
 import numpy as np
 import pikepdf
 from numpy.typing import NDArray
 
 from detofu._pdf.handles import FontUse
+from detofu._render.framing import SIDE
 from detofu._render.glyph_cells import draw
-from detofu._values import Floats
-
-
+from detofu._values import Bools, Drawings, Floats, GlyphUse
 
 _CACHE_SIZE = 10_000  # glyphs, across the files of a run
 

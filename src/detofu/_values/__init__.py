@@ -243,18 +243,6 @@ class Guess(NamedTuple):
     form: str = ""
 
 
-class UnscaledPrediction(NamedTuple):
-    """The first guess at a drawing whose size and baseline are not known."""
-
-    text: str = ""
-    form: str = ""
-    likelihood: float = 0
-    is_clear: bool = False
-    is_icon: bool = False
-    bottom: float = 0  # where the ink of such a shape usually begins and ends, in ems
-    top: float = 0
-
-
 class Thresholds(NamedTuple):
     """What the recogniser's log likelihoods mean. They are stored beside its weights."""
 

@@ -156,4 +156,6 @@ def _confirmed_claims(drawings: Drawings, parsed: ParsedDocument) -> dict[int, P
     confirmed = {numbers[row]: prediction for row, prediction in rows.items()}
     made, passed = (Counter(glyphs[number].font for number in each) for each in (claims, confirmed))
     sound_fonts = {font for font in passed if passed[font] >= _MIN_CONFIRMED_SHARE * made[font]}
-    return {number: each for number, each in confirmed.items() if glyphs[number].font in sound_fonts}
+    return {
+        number: each for number, each in confirmed.items() if glyphs[number].font in sound_fonts
+    }

@@ -20,15 +20,15 @@ _OTHER_WORD, _LISTED = 0.2, 0.05
 
 
 class BitmapNeighbours:
-    """Pairs of neighbouring glyphs, across all the fonts, since a full font continues in another."""
+    """Pairs of neighbouring glyphs, across fonts, since a full font continues in another."""
 
     def __init__(self, glyphs: Ints, geometry: Floats, pages: list[PageMarks]) -> None:
-        """`glyphs` must be sorted. All their boxes are converted to the median em of their fonts."""
+        """`glyphs` must be sorted. Their boxes are converted to the median em of their fonts."""
         marks = PageMarks.joined(pages)
         marks = marks.only(np.isin(marks.glyphs, glyphs) & (marks.forward != 0))
         rows, ems = np.searchsorted(glyphs, marks.glyphs), np.abs(marks.forward)
         em = float(np.median(ems)) if len(ems) else 1
-        sizes = np.subjects(len(glyphs))
+        sizes = np.ones(len(glyphs))
         sizes[rows] = ems / em
         self._boxes = geometry[glyphs] * sizes[:, None]
         steps = np.diff(marks.origins) / (marks.forward / ems * em)[1:]
@@ -63,9 +63,14 @@ class BitmapNeighbours:
         subjects = np.concatenate([self._ones, rows, np.repeat(rows, len(offsets))])
         listed = (rows[:, None] + offsets).ravel() % len(own)
         others = np.concatenate([self._others, rows, listed])
-        weights = np.concatenate([self._weights, np.subjects(len(own)), np.full(len(listed), _LISTED)])
-        scales, has_reference = np.full(len(own), np.median(own[is_reference])), is_reference[others]
-        _put_medians(scales, subjects[has_reference], own[others[has_reference]], weights[has_reference])
+        weights = np.concatenate([self._weights, np.ones(len(own)), np.full(len(listed), _LISTED)])
+        scales, has_reference = (
+            np.full(len(own), np.median(own[is_reference])),
+            is_reference[others],
+        )
+        _put_medians(
+            scales, subjects[has_reference], own[others[has_reference]], weights[has_reference]
+        )
         return scales
 
 

@@ -73,7 +73,10 @@ def _scale_and_shift(
     references, fewest = _size_references(font, predictions, geometry[inked, 3])
     usual = recogniser().heights[[predictions[glyph].shapes[0] for glyph in references]]
     is_tall = usual[:, 1] - usual[:, 0] > MIN_LETTER_HEIGHT
-    (bottom, top), (usual_bottom, usual_top) = geometry[references, 1:4:2][is_tall].T, usual[is_tall].T
+    (bottom, top), (usual_bottom, usual_top) = (
+        geometry[references, 1:4:2][is_tall].T,
+        usual[is_tall].T,
+    )
     if len(top) < (fewest if font.info.em_known else 1):
         return 1, 0
     scale = median(((usual_top - usual_bottom) / (top - bottom)).tolist())
@@ -99,7 +102,9 @@ def _size_references(
     texts = {glyph: model.best_texts(each) for glyph, each in predictions.items()}
     cased = [g for g in predictions if _ALIKE_IN_BOTH_CASES.isdisjoint(map(str.lower, texts[g]))]
     if not font.info.type3:  # only letters and digits count, since a font of bullets is rightly low
-        likely = (g for g in cased if likelihoods[g] > (vague + clear) / 2)  # small ones are blurred
+        likely = (
+            g for g in cased if likelihoods[g] > (vague + clear) / 2
+        )  # small ones are blurred
         return [g for g in likely if any(map(_LETTER_OR_DIGIT.fullmatch, texts[g]))], 1
     references = [glyph for glyph in cased if likelihoods[glyph] > clear]
     letters = {glyph for glyph in predictions if any(map(str.isalpha, texts[glyph]))}

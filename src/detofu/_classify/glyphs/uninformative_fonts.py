@@ -17,8 +17,7 @@ _INK_CHANGE = 8  # a larger difference between two rows of pixels is an edge
 _MOST_CHANGES = 7  # bars of two heights have so many rows with an edge, allowing for blur
 
 
-def is_uninformative(
-pictures: NDArray[np.uint8], readings: list[Guess], clear: float) -> bool:
+def is_uninformative(pictures: NDArray[np.uint8], readings: list[Guess], clear: float) -> bool:
     """`pictures` and `readings` have a row for each inked glyph of one font."""
     if len(pictures) < _FEWEST_GLYPHS:
         return all(_is_bars(each) and _has_many_stems(each) for each in pictures)
