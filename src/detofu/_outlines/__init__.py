@@ -1,4 +1,9 @@
-"""Find the text that was turned into outlines, and give it fonts and marks."""
+"""Find text that was converted to outlines, and turn it back into fonts and marks.
+
+`detection` finds the glyphs of each page. `text_filter` drops charts, logos and icons. `faces`
+groups the remaining shapes by typeface and size, and `spacing` estimates their side bearings.
+`fonts` then adds them to the document as Type 3 fonts, so that later stages see ordinary text.
+"""
 
 from dataclasses import replace
 
@@ -9,13 +14,11 @@ from detofu._content.fills import Fills
 from detofu._content.record import Record
 from detofu._fonts import FontTable
 from detofu._io.limits import PastLimitError
-from detofu._outlines import choosing, faces, fonts, spaces
-from detofu._outlines.bearings import bearings
-from detofu._outlines.finding import Sighted, sighted
+from detofu._outlines import faces, fonts, spacing, text_filter
+from detofu._outlines.detection import PageGlyphs, detect
 from detofu._outlines.geometry import quantiles
-from detofu._outlines.places import Places
-from detofu._outlines.shapes import Shapes
-from detofu._outlines.variants import variants
+from detofu._outlines.occurrences import Occurrences
+from detofu._outlines.shapes import ShapeIndex
 from detofu._pdf.handles import ParsedDocument
 from detofu._values import Ints, Notice
 from detofu.settings import Limits
@@ -29,54 +32,65 @@ def with_outlines(
     table: FontTable,
     limits: Limits,
 ) -> ParsedDocument:
-    pages = _sighted(parsed, Fills(pdf, records, table, limits), limits)
+    """The document with its outlined text added, and a notice for outlines that cannot be read."""
+    pages = _detect_pages(parsed, Fills(pdf, records, table, limits), limits)
     if not pages:
         return parsed
-    places = Places.of(pages).forwards()
-    reads, foreign = choosing.verdicts(places)
-    found = faces.faces(places)
+    occurrences = Occurrences.of(pages).forwards()
+    reads, foreign = text_filter.judge_runs(occurrences)
+    face_table = faces.faces(occurrences)
     live = np.array([len(page.glyphs) for page in parsed.pages])
-    is_text = choosing.text(places, reads, found, faces.rises(places, found), live) & ~foreign
+    is_text = (
+        text_filter.text(occurrences, reads, face_table, faces.rises(occurrences, face_table), live)
+        & ~foreign
+    )
     notices = [
-        Notice(kind, pages=_numbers(parsed, places.pages[rows]), count=int(rows.sum()))
+        Notice(kind, pages=_numbers(parsed, occurrences.pages[rows]), count=int(rows.sum()))
         for kind, rows in [
-            (FindingKind.UNREAD_OUTLINES, foreign | choosing.lost(places, is_text, found)),
+            (
+                FindingKind.UNREAD_OUTLINES,
+                foreign | text_filter.unreadable(occurrences, is_text, face_table),
+            ),
             (FindingKind.OUTLINES, is_text),
         ]
         if rows.any()
     ]
     parsed = replace(parsed, notices=(*parsed.notices, *notices))
-    return _joined(pdf, parsed, places.only(is_text)) if is_text.any() else parsed
+    return _joined(pdf, parsed, occurrences.only(is_text)) if is_text.any() else parsed
 
 
-def _joined(pdf: pikepdf.Pdf, parsed: ParsedDocument, places: Places) -> ParsedDocument:
-    found = faces.faces(places)
-    rises = faces.rises(places, found)
-    places, old = places.split(variants(places, found, rises))
-    found = faces.Faces(found.numbers[old], found.ems[old])
-    rises = quantiles(rises, places.shapes, len(places.distinct))
-    rises = np.where(np.isnan(rises), places.each_shape(lambda glance: glance.bottom), rises)
-    lefts, advances = bearings(places, found)
-    steps = spaces.advances(places, found, lefts, advances)
-    metrics = fonts.Metrics(lefts + 1j * rises, advances, steps)
-    return fonts.joined(pdf, parsed, places, found, metrics)
+def _joined(pdf: pikepdf.Pdf, parsed: ParsedDocument, occurrences: Occurrences) -> ParsedDocument:
+    face_table = faces.faces(occurrences)
+    rises = faces.rises(occurrences, face_table)
+    occurrences, old = occurrences.split(faces.variants(occurrences, face_table, rises))
+    face_table = faces.Faces(face_table.numbers[old], face_table.ems[old])
+    rises = quantiles(rises, occurrences.shapes, len(occurrences.distinct))
+    rises = np.where(
+        np.isnan(rises), occurrences.each_shape(lambda prediction: prediction.bottom), rises
+    )
+    lefts, advances = spacing.bearings(occurrences, face_table)
+    steps = spacing.advances(occurrences, face_table, lefts, advances)
+    metrics = fonts.OutlineMetrics(lefts + 1j * rises, advances, steps)
+    return fonts.joined(pdf, parsed, occurrences, face_table, metrics)
 
 
-def _sighted(parsed: ParsedDocument, read_paths: Fills, limits: Limits) -> dict[int, Sighted]:
-    """By a page's place in the survey."""
-    pages, shapes = {}, Shapes()
-    in_vain: set[tuple[int, ...]] = set()  # a logo on every page is looked at once
+def _detect_pages(
+    parsed: ParsedDocument, read_paths: Fills, limits: Limits
+) -> dict[int, PageGlyphs]:
+    """The glyphs found on each page, keyed by the page's index in `parsed.pages`."""
+    pages, shapes = {}, ShapeIndex()
+    non_text: set[tuple[int, ...]] = set()  # a logo that is on every page is examined only once
     is_blank = np.array([bool(g.given and g.given.text.isspace()) for g in parsed.glyphs], bool)
     has_runs = any(marks.may_have_outlines for marks in parsed.pages)
     for index, marks in enumerate(parsed.pages):
-        if not marks.contours or marks.contours in in_vain:
+        if not marks.contours or marks.contours in non_text:
             continue
-        # Where other pages are in outlines, so may a page be that has only its number.
+        # If other pages have outlined text, a page with a single outline may show its number.
         paths = read_paths(marks) if len(marks.glyphs) or has_runs else None
-        if paths and (found := sighted(*paths, marks, ~is_blank[marks.glyphs], shapes)):
+        if paths and (found := detect(*paths, marks, ~is_blank[marks.glyphs], shapes)):
             pages[index] = found
         else:
-            in_vain.add(marks.contours)
+            non_text.add(marks.contours)
         if len(parsed.glyphs) + shapes.seen > limits.glyphs:
             raise PastLimitError(f"it has more than {limits.glyphs:,} distinct shapes", "glyphs")
     return pages

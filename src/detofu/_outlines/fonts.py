@@ -1,4 +1,4 @@
-"""Add faces to a survey as fonts, and their places as marks, so that later stages see only text."""
+"""Add the faces to the document as Type 3 fonts, and their occurrences as marks."""
 
 import re
 from dataclasses import dataclass, replace
@@ -9,7 +9,7 @@ import pikepdf
 
 from detofu._outlines import type3
 from detofu._outlines.faces import Faces
-from detofu._outlines.places import Places
+from detofu._outlines.occurrences import Occurrences
 from detofu._pdf.handles import FontUse, ParsedDocument
 from detofu._values import Floats, FontInfo, GlyphUse, Ints, PageMarks, Points
 
@@ -18,62 +18,70 @@ _MIDDLE = 0.3  # ems above the baseline, where a letter of any height has ink
 
 
 @dataclass(frozen=True)
-class Metrics:
-    """In ems."""
+class OutlineMetrics:
+    """The estimated metrics of the shapes, in ems."""
 
-    corners: Points  # of each shape's ink
-    advances: Floats  # of each shape
-    steps: Floats  # the advance at each place
+    corners: Points  # the lower left corner of each shape's ink, from its origin
+    advances: Floats  # the usual advance of each shape
+    steps: Floats  # the advance at each occurrence
 
 
 def joined(
-    pdf: pikepdf.Pdf, parsed: ParsedDocument, places: Places, found: Faces, metrics: Metrics
+    pdf: pikepdf.Pdf,
+    parsed: ParsedDocument,
+    occurrences: Occurrences,
+    face_table: Faces,
+    metrics: OutlineMetrics,
 ) -> ParsedDocument:
     fonts, glyphs = list(parsed.fonts), list(parsed.glyphs)
-    numbers = np.zeros(len(places.distinct), np.int32)
-    for face in range(found.numbers.max() + 1):
-        for part in type3.fontfuls(np.flatnonzero(found.numbers == face).tolist()):
+    numbers = np.zeros(len(occurrences.distinct), np.int32)
+    for face in range(face_table.numbers.max() + 1):
+        for part in type3.split_for_fonts(np.flatnonzero(face_table.numbers == face).tolist()):
             members = list(part)
             numbers[members] = len(glyphs) + np.arange(len(members))
             coded = zip(type3.CODES, metrics.advances[members].tolist(), strict=False)
             glyphs += [GlyphUse(len(fonts), code, width, None, True) for code, width in coded]
-            shown = np.isin(places.shapes, members)
+            shown = np.isin(occurrences.shapes, members)
             fonts.append(
                 _font(
                     f"(outlines {len(fonts) - len(parsed.fonts) + 1})",
-                    type3.font(pdf, [_glyph(places, found, metrics, n) for n in members]),
+                    type3.font(pdf, [_glyph(occurrences, face_table, metrics, n) for n in members]),
                     numbers[members],
-                    [parsed.pages[page].number for page in np.unique(places.pages[shown])],
-                    supplementary=bool(places.inline[shown].all()),
+                    [parsed.pages[page].number for page in np.unique(occurrences.pages[shown])],
+                    supplementary=bool(occurrences.inline[shown].all()),
                 )
             )
 
-    forward = found.ems[places.shapes] * places.rights
-    corners = (places.boxes[:, 0] + 1j * places.boxes[:, 1]) * places.rights
+    forward = face_table.ems[occurrences.shapes] * occurrences.rights
+    corners = (occurrences.boxes[:, 0] + 1j * occurrences.boxes[:, 1]) * occurrences.rights
     columns: dict[str, np.ndarray] = {
-        "glyphs": numbers[places.shapes],
-        "origins": corners - metrics.corners[places.shapes] * forward,
+        "glyphs": numbers[occurrences.shapes],
+        "origins": corners - metrics.corners[occurrences.shapes] * forward,
         "forward": forward,
         "across": 1j * forward,
         "advances": metrics.steps,
-        "vertical": np.zeros(len(places), bool),
-        "strings": np.full(len(places), -1),
+        "vertical": np.zeros(len(occurrences), bool),
+        "strings": np.full(len(occurrences), -1),
     }
     pages = list(parsed.pages)
-    for page in np.unique(places.pages).tolist():
-        own = np.flatnonzero(places.pages == page)
-        own = own[np.argsort(places.marks_before[own], kind="stable")]
+    for page in np.unique(occurrences.pages).tolist():
+        own = np.flatnonzero(occurrences.pages == page)
+        own = own[np.argsort(occurrences.marks_before[own], kind="stable")]
         new = {name: column[own] for name, column in columns.items()}
-        pages[page] = _inserted(pages[page], places.marks_before[own], places.turns[own], new)
-        if (inline := own[places.inline[own]]).size:
-            pages[page] = _without_placeholders(pages[page], places.only(inline), glyphs)
+        pages[page] = _inserted(
+            pages[page], occurrences.marks_before[own], occurrences.turns[own], new
+        )
+        if (inline := own[occurrences.inline[own]]).size:
+            pages[page] = _without_placeholders(pages[page], occurrences.only(inline), glyphs)
     return replace(parsed, fonts=fonts, glyphs=glyphs, pages=pages)
 
 
-def _glyph(places: Places, found: Faces, metrics: Metrics, shape: int) -> type3.Glyph:
-    return type3.Glyph(
-        places.distinct[shape].drawing(),
-        float(found.ems[shape]),
+def _glyph(
+    occurrences: Occurrences, face_table: Faces, metrics: OutlineMetrics, shape: int
+) -> type3.Type3Glyph:
+    return type3.Type3Glyph(
+        occurrences.distinct[shape].drawing(),
+        float(face_table.ems[shape]),
         complex(metrics.corners[shape]),
         float(metrics.advances[shape]),
     )
@@ -105,8 +113,10 @@ def _font(
     )
 
 
-def _without_placeholders(marks: PageMarks, inline: Places, glyphs: list[GlyphUse]) -> PageMarks:
-    """A producer may show a space under an outline, to move its pen on."""
+def _without_placeholders(
+    marks: PageMarks, inline: Occurrences, glyphs: list[GlyphUse]
+) -> PageMarks:
+    """Drop the spaces under inline glyphs. A producer shows them only to advance the text."""
     is_space = np.array([bool(g.given and g.given.text.isspace()) for g in glyphs])
     rows = np.flatnonzero(is_space[marks.glyphs])
     lifts = np.where(marks.vertical, 0, _MIDDLE * marks.across)

@@ -1,4 +1,4 @@
-"""Boxes, which are rows of left, bottom, right and top, and sums over groups of rows."""
+"""Array helpers for boxes and for groups of rows. A box is left, bottom, right and top."""
 
 import numpy as np
 
@@ -6,7 +6,8 @@ from detofu._values import Bools, Floats, Ints, Points
 
 RIGHT, UP, LEFT, DOWN = 1 + 0j, 1j, -1 + 0j, -1j
 
-_ALONG_A_CURVE = np.array([[8, 0, 0, 0], [1, 3, 3, 1], [0, 0, 0, 8]]) / 8  # its ends and middle
+# The Bernstein weights that give a cubic Bézier curve's start, middle and end.
+_ALONG_A_CURVE = np.array([[8, 0, 0, 0], [1, 3, 3, 1], [0, 0, 0, 8]]) / 8
 
 
 def bounds(segments: Points) -> Floats:
@@ -20,6 +21,7 @@ def bounds(segments: Points) -> Floats:
 
 
 def united(boxes: Floats, firsts: Ints) -> Floats:
+    """The bounding box of each group of consecutive boxes. `firsts` are where groups begin."""
     lows, highs = boxes[:, :2], boxes[:, 2:]
     return np.hstack([np.minimum.reduceat(lows, firsts), np.maximum.reduceat(highs, firsts)])
 
@@ -33,12 +35,12 @@ def middles(boxes: Floats) -> Points:
 
 
 def overlaps(boxes: Floats, others: Floats) -> Floats:
-    """Across and up. A gap is a negative overlap."""
+    """The horizontal and vertical overlap of each pair of boxes. A gap is negative."""
     return np.minimum(boxes[:, 2:], others[:, 2:]) - np.maximum(boxes[:, :2], others[:, :2])
 
 
 def quantiles(values: Floats, groups: Ints, count: int, share: float = 0.5) -> Floats:
-    """For each group, that of its values which are not NaN, or else NaN."""
+    """A quantile of each group's values, ignoring NaN. A group without values gives NaN."""
     known = ~np.isnan(values)
     values, groups = values[known], groups[known]
     sizes = np.bincount(groups, minlength=count)
@@ -52,7 +54,10 @@ def means(values: Floats | Bools, groups: Ints, count: int = 0) -> Floats:
 
 
 def nearest_flagged(flags: Bools) -> tuple[Ints, Ints]:
-    """For each row, the flagged one at or before it, and at or after it. Failing one, the other."""
+    """For each row, the nearest flagged row at or before it, and the nearest at or after it.
+
+    Where one side has no flagged row, the other side's is given for both.
+    """
     rows = np.flatnonzero(flags)
     after = np.searchsorted(rows, np.arange(len(flags))).clip(max=len(rows) - 1)
     before = (np.cumsum(flags) - 1).clip(min=0)

@@ -1,30 +1,31 @@
-"""What a glance at a shape is good for, as its size and its neighbours are not known yet."""
+"""Classify shapes whose size and baseline are unknown, and say what each prediction shows."""
 
 import re
 import unicodedata
 from enum import IntEnum
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from detofu._classify.glyphs.classifier import Prediction, Recogniser, recogniser
+from detofu._classify.glyphs.classifier import MIN_LETTER_HEIGHT, Prediction, Recogniser, recogniser
+from detofu._scripts.properties import is_hangul_syllable, is_kana, is_square_letter
 from detofu._values import Floats
 
-_TALL = 0.35  # ems: smaller marks sit wherever their typeface likes
-# Charts and diagrams are full of these.
+# These letters look like the bars, boxes and markers of charts and diagrams.
 _GEOMETRIC = frozenset(
     "IlіІӀΙιOoОоΟο0〇Dxх×XХΧvVΛΔΠПпLΓГгTТΤ一二三十丨丶口囗回田日目ロコニエノヽー"
     "ıİⅠⅡⅢⅰㅁㅇㅡㅣㄱㄴㄷㅏㅓㅗㅜㅐㅔㅢㅚㅟㅘㅝ"
 )
+# These letters look the same as a character of another size.
 _OF_ANY_SIZE = frozenset(
     "cijlopsuvwxz01°ºªⁿ¹²³вгджзиклмнопрстухцчшщъыьэюяіικορτχ"
     "口十士土二三工丁卜人入八丿"  # these may be signs or kana
     "BHKMTYΠΓΛΦ3"  # these may be small Cyrillic letters
 )
+# These letters look the same as a character that sits at another height.
 _OF_ANY_DEPTH = frozenset("34579gjJpPyYзЗрРуУΡΥγρχΧ")
-DIGITS = frozenset("0123456789OОoIlЗзб")  # with what a glance takes them for
+DIGITS = frozenset("0123456789OОoIlЗзб")  # and the letters that digits are mistaken for
 FLAT = frozenset("一二ーニハ八いへヘ心")
 QUOTES = frozenset('"“”„«»〃')
 SIDE_BY_SIDE = frozenset("《》%‰…Юю※℃№々")
@@ -32,8 +33,8 @@ _STACKED = frozenset("ij!?:;=≒≠≦≧÷±")
 
 
 _ICONS = "Icons"
-# Without its size, a T is much like ⊤, and a 0 is just like ⁰. The usual one is the better guess.
-_UNUSUAL, _FOREIGN = 3.0, 1.0  # nats
+# Penalties in nats. Without its size, T looks like ⊤ and 0 like ⁰, so common characters win.
+_UNUSUAL, _FOREIGN = 3.0, 1.0
 _USUAL = re.compile(
     "(?![ª°º¹²³ı丨丶丿亠匸彐〇〡-〿])[!-ſΆ-џẠ-ỹ‐-…、-ヿ一-鿿가-힣]",
 )
@@ -51,7 +52,9 @@ class UnscaledPrediction(NamedTuple):
     top: float = 0
 
 
-class Script(IntEnum):
+class ScriptHint(IntEnum):
+    """The group of scripts that a shape shows by itself. An o or an A shows none."""
+
     UNSURE = 0
     LATIN = 1
     CYRILLIC_OR_GREEK = 2
@@ -59,86 +62,80 @@ class Script(IntEnum):
 
 
 # No letter of another script is drawn like them.
-_ONLY_IN = dict.fromkeys("dfghqstwDFGLQRSUVW", Script.LATIN) | dict.fromkeys(
-    "бджзйлфцчшщъыэюяБДЖИЙЛЦЧШЩЭЮЯβδεζθλμξπςσφψωάέήώΞΨΩ", Script.CYRILLIC_OR_GREEK
+_ONLY_IN = dict.fromkeys("dfghqstwDFGLQRSUVW", ScriptHint.LATIN) | dict.fromkeys(
+    "бджзйлфцчшщъыэюяБДЖИЙЛЦЧШЩЭЮЯβδεζθλμξπςσφψωάέήώΞΨΩ", ScriptHint.CYRILLIC_OR_GREEK
 )
 
 
-def script(glance: UnscaledPrediction) -> Script:
-    if is_square(glance.text) and is_telling(glance):
-        return Script.SQUARE
-    return _ONLY_IN.get(glance.text, Script.UNSURE)
+def script(prediction: UnscaledPrediction) -> ScriptHint:
+    if is_square_letter(prediction.text) and is_distinctive(prediction):
+        return ScriptHint.SQUARE
+    return _ONLY_IN.get(prediction.text, ScriptHint.UNSURE)
 
 
-def is_letter(glance: UnscaledPrediction) -> bool:
-    """Or a digit."""
-    return glance.text.isalnum()
+def is_letter(prediction: UnscaledPrediction) -> bool:
+    """Is it a letter or a digit?"""
+    return prediction.text.isalnum()
 
 
-def is_usual_letter(glance: UnscaledPrediction) -> bool:
-    return is_letter(glance) and not glance.form
+def is_usual_letter(prediction: UnscaledPrediction) -> bool:
+    return is_letter(prediction) and not prediction.form
 
 
-def is_telling(glance: UnscaledPrediction) -> bool:
-    """Would nothing but text be drawn so?"""
-    return is_letter(glance) and glance.text not in _GEOMETRIC
+def is_distinctive(prediction: UnscaledPrediction) -> bool:
+    """Is it a letter or digit that no chart would contain by chance?"""
+    return is_letter(prediction) and prediction.text not in _GEOMETRIC
 
 
-def is_telling_alone(glance: UnscaledPrediction) -> bool:
-    """An i is not, since a chart's bar may have a marker over it."""
-    return glance.is_clear and is_telling(glance) and glance.text != "i"
+def is_distinctive_alone(prediction: UnscaledPrediction) -> bool:
+    """Is one such shape enough to show text? An i is not: it may be a bar with a marker above."""
+    return prediction.is_clear and is_distinctive(prediction) and prediction.text != "i"
 
 
-def hints_at_size(glance: UnscaledPrediction) -> bool:
-    return glance.text.isalnum() and glance.top - glance.bottom > _TALL
+def suggests_size(prediction: UnscaledPrediction) -> bool:
+    return prediction.text.isalnum() and prediction.top - prediction.bottom > MIN_LETTER_HEIGHT
 
 
-def tells_size(glance: UnscaledPrediction) -> bool:
-    """An o may be an O, and kana come in two sizes."""
-    is_kana = "ぁ" <= glance.text <= "ヿ"
-    is_plain = not glance.form and _OF_ANY_SIZE.isdisjoint((glance.text, glance.text.lower()))
-    return hints_at_size(glance) and is_plain and not is_kana
+def shows_size(prediction: UnscaledPrediction) -> bool:
+    """Does the shape's height give its font size? An o may be an O, and kana have two sizes."""
+    is_plain = not prediction.form and _OF_ANY_SIZE.isdisjoint(
+        (prediction.text, prediction.text.lower())
+    )
+    return suggests_size(prediction) and is_plain and not is_kana(prediction.text)
 
 
-def tells_baseline(glance: UnscaledPrediction) -> bool:
-    """A p may be a P, and some digits descend in old-style figures."""
-    return hints_at_size(glance) and not glance.form and glance.text not in _OF_ANY_DEPTH
+def shows_baseline(prediction: UnscaledPrediction) -> bool:
+    """Does the shape's bottom give the baseline? A p may be a P, and old-style digits descend."""
+    return (
+        suggests_size(prediction) and not prediction.form and prediction.text not in _OF_ANY_DEPTH
+    )
 
 
-@cache
-def is_square(text: str) -> bool:
-    """An ideograph, a kana or a Hangul syllable."""
-    return text.isalpha() and unicodedata.east_asian_width(text[0]) == "W"
-
-
-def is_hangul(text: str) -> bool:
-    return "가" <= text <= "힣"
-
-
-def is_ideographic(text: str) -> bool:
-    return is_square(text) and not is_hangul(text)
+def is_unspaced_square(text: str) -> bool:
+    """Is it an ideograph or a kana, which are set without word spaces?"""
+    return is_square_letter(text) and not is_hangul_syllable(text)
 
 
 def may_be_stacked(text: str) -> bool:
-    """Has it parts one above another, which a slant may set side by side?"""
+    """Has the character parts one above another? In italics they may seem to be side by side."""
     return text in _STACKED or (text.isalpha() and not unicodedata.is_normalized("NFD", text))
 
 
-def is_foreign(glance: UnscaledPrediction) -> bool:
-    """Is it of a script that the recogniser knows only by sight?"""
-    return bool(glance.form) and not glance.text and not glance.is_icon
+def is_foreign(prediction: UnscaledPrediction) -> bool:
+    """Is it in a script that the classifier can name but cannot read?"""
+    return bool(prediction.form) and not prediction.text and not prediction.is_icon
 
 
 def classify(pictures: NDArray[np.uint8], geometry: Floats) -> list[UnscaledPrediction]:
     model = recogniser()
     predictions = zip(pictures, model.look(pictures, geometry), strict=True)
     return [
-        _glance(prediction, model) if picture.any() else UnscaledPrediction()
+        _unscaled(prediction, model) if picture.any() else UnscaledPrediction()
         for picture, prediction in predictions
     ]
 
 
-def _glance(prediction: Prediction, model: Recogniser) -> UnscaledPrediction:
+def _unscaled(prediction: Prediction, model: Recogniser) -> UnscaledPrediction:
     def merit(guess: tuple[int, float]) -> float:
         form, texts = model.describe(guess[0])
         if not texts:

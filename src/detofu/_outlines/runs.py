@@ -1,4 +1,8 @@
-"""Find runs, which are blots that are drawn one beside the next, and which way is up in each."""
+"""Find runs of glyph candidates that are drawn side by side, and which way is up in each.
+
+A run follows an axis of the page or a slant. A few of its glyphs are classified in each possible
+orientation, and the orientation that reads best wins.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,43 +13,44 @@ import numpy as np
 
 from detofu._outlines.contours import Contours, GlyphCandidates
 from detofu._outlines.geometry import DOWN, RIGHT, UP, middles, nearest_flagged, overlaps, sides
-from detofu._outlines.measuring import UprightRun
-from detofu._outlines.shapes import Shape, Shapes
+from detofu._outlines.shapes import OutlineShape, ShapeIndex, UprightRun
 from detofu._values import Floats, Ints, Points
 
-# As multiples of the larger blot's size.
+# As multiples of the larger candidate's size.
 _WIDEST_GAP, _SLANTED_GAP, _NEAR, _STOP = 1.6, 1.3, 0.8, 0.6
 _DRIFT, _DRIFT_OF_A_LINE, _WOBBLE = 1.0, 0.5, 0.35
 
-_ABREAST = 0.4  # of the thinner blot
+_ABREAST = 0.4  # neighbours overlap across their run by this share of the thinner one
 _MOST_UNLIKE = 14  # the ratio of two sizes, as of a bracket and a full stop
-_FEWEST_SLANTED, _A_LINE = 4, 12  # blots
+_FEWEST_SLANTED, _A_LINE = 4, 12  # candidates
 _SHARPEST_TURN, _MUCH_THE_SAME, _SAME_SLANT = 1.1, 0.5, 0.05  # radians
-_SAMPLE = 5  # blots of a run
-_PLAINLY_BETTER = 1.5  # nats for each blot
+_SAMPLE = 5  # candidates of a run
+_PLAINLY_BETTER = 1.5  # nats for each candidate
 
 
 @dataclass(frozen=True)
-class Run:
+class CandidateRun:
     rows: range
-    direction: complex  # zero for a blot on its own
+    direction: complex  # zero for a run of one candidate
 
 
-def runs(blots: GlyphCandidates) -> list[Run]:
-    steps = _steps(blots.boxes)
-    for rows, direction in _slanted(blots.boxes):
+def runs(candidates: GlyphCandidates) -> list[CandidateRun]:
+    steps = _steps(candidates.boxes)
+    for rows, direction in _slanted(candidates.boxes):
         steps[rows.start : rows.stop - 1] = direction
-    # Where the steps turn, the blot at the corner goes with the longer stretch.
+    # Where the direction changes, the candidate at the corner joins the longer run.
     stretches = np.cumsum(np.r_[True, steps[1:] != steps[:-1]])[: len(steps)]
     weights = (np.bincount(stretches)[stretches] + (steps == RIGHT) / 2) * (steps != 0)
     steps[(weights < np.r_[0, weights[:-1]]) | (weights < np.r_[weights[1:], 0])] = 0
     steps[1:][(steps[1:] != steps[:-1]) & (steps[:-1] != 0)] = 0
     edges = np.flatnonzero(np.r_[True, steps == 0, True]).tolist()
-    return [Run(range(a, b), complex(steps[a]) if b - a > 1 else 0) for a, b in pairwise(edges)]
+    return [
+        CandidateRun(range(a, b), complex(steps[a]) if b - a > 1 else 0) for a, b in pairwise(edges)
+    ]
 
 
 def _steps(boxes: Floats) -> Points:
-    """From each blot to the next: a direction along the page's edges, or zero."""
+    """The direction from each box to the next along an axis, or zero if they are not neighbours."""
     before, after = sides(boxes[:-1]), sides(boxes[1:])
     larger, smaller = (f(before.max(axis=1), after.max(axis=1)) for f in (np.maximum, np.minimum))
     shared = overlaps(boxes[:-1], boxes[1:])
@@ -58,7 +63,7 @@ def _steps(boxes: Floats) -> Points:
 
 
 def _slanted(boxes: Floats) -> Iterator[tuple[range, complex]]:
-    """Runs of nearly one slant take that of the longest, and so share their shapes."""
+    """The slanted runs. Similar slants are made equal, so that the runs share their shapes."""
     sizes = sides(boxes).max(axis=1)
     # Stops and commas lie off the middle of their line.
     rows = np.flatnonzero(sizes > _STOP * np.maximum(np.r_[0, sizes[:-1]], np.r_[sizes[1:], 0]))
@@ -84,59 +89,59 @@ def _slanted(boxes: Floats) -> Iterator[tuple[range, complex]]:
 
 
 def _drift(chords: Points) -> Floats:
-    """How far each strays from the nearer axis."""
+    """The distance of each chord's end from the nearer axis."""
     return np.minimum(np.abs(chords.real), np.abs(chords.imag))
 
 
-class Uprighter:
-    """Turns a page's blots into shapes, the right way up."""
+class RunOrienter:
+    """Turns a page's candidates into shapes, the right way up."""
 
-    def __init__(self, contours: Contours, blots: GlyphCandidates, shapes: Shapes) -> None:
-        self._anchors, self._shapes = blots.anchors, shapes
-        firsts, lasts = blots.firsts.tolist(), blots.lasts.tolist()
+    def __init__(self, contours: Contours, candidates: GlyphCandidates, shapes: ShapeIndex) -> None:
+        self._anchors, self._shapes = candidates.anchors, shapes
+        firsts, lasts = candidates.firsts.tolist(), candidates.lasts.tolist()
         self._find = cache(lambda row, right: shapes.find(contours, firsts[row], lasts[row], right))
-        self._intricacy = (contours.ends[blots.lasts - 1] - contours.starts[blots.firsts]).tolist()
+        self._segment_counts = (
+            contours.ends[candidates.lasts - 1] - contours.starts[candidates.firsts]
+        ).tolist()
 
-    def shapes(self, rows: range | list[int], right: complex) -> list[Shape]:
+    def shapes(self, rows: range | list[int], right: complex) -> list[OutlineShape]:
         return [self._find(row, right) for row in rows]
 
     def upright(self, rows: range, right: complex) -> UprightRun:
         return self.shapes(rows, right), self._anchors[rows] / right
 
-    def rights(self, found: list[Run]) -> list[complex]:
-        """The direction of the baseline of each run's glyphs, or zero where they do not tell."""
+    def rights(self, found: list[CandidateRun]) -> list[complex]:
+        """The baseline direction of each run's glyphs, or zero where none reads clearly best."""
         trials = [{way: self._sample(run, way) for way in _ways(run)} for run in found]
-        self._shapes.glance_at(s for trial in trials for way in trial.values() for s in way)
+        self._shapes.classify_new(s for trial in trials for way in trial.values() for s in way)
         return [
-            _better(trial) if trial else run.direction
+            _best_direction(trial) if trial else run.direction
             for run, trial in zip(found, trials, strict=True)
         ]
 
-    def _sample(self, run: Run, right: complex) -> list[Shape]:
-        return self.shapes(sorted(run.rows, key=self._intricacy.__getitem__)[-_SAMPLE:], right)
+    def _sample(self, run: CandidateRun, right: complex) -> list[OutlineShape]:
+        return self.shapes(sorted(run.rows, key=self._segment_counts.__getitem__)[-_SAMPLE:], right)
 
 
-def _ways(run: Run) -> list[complex]:
-    """Glyphs stand on their run, or are stacked in it, or are drawn from its far end."""
+def _ways(run: CandidateRun) -> list[complex]:
+    """The baseline directions to try: along the run, across it as in a column, or to the right."""
     if run.direction in (0, RIGHT):
         return []
     ways = list(dict.fromkeys([run.direction, run.direction / DOWN]))
     return ways if any(abs(way - RIGHT) < _MUCH_THE_SAME for way in ways) else [*ways, RIGHT]
 
 
-def _better(trial: dict[complex, list[Shape]]) -> complex:
+def _best_direction(trial: dict[complex, list[OutlineShape]]) -> complex:
     def fit(way: complex) -> float:
-        unscaled_predictions = [shape.first_glance for shape in trial[way]]
-        return sum(each.likelihood * each.text.isalnum() for each in unscaled_predictions) / len(
-            unscaled_predictions
-        )
+        predictions = [shape.first_prediction for shape in trial[way]]
+        return sum(each.likelihood * each.text.isalnum() for each in predictions) / len(predictions)
 
     first, second, *_ = sorted(trial, key=fit, reverse=True)
     return first if fit(first) > fit(second) + _PLAINLY_BETTER else 0
 
 
-def settled(rights: Points, boxes: Floats) -> Points:
-    """A blot that does not tell which way is up takes after its neighbour, or after the page."""
+def fill_directions(rights: Points, boxes: Floats) -> Points:
+    """Fill in each unknown baseline direction from a near neighbour, or else from the page."""
     told = rights != 0
     if not told.any():
         return np.full(len(rights), RIGHT)

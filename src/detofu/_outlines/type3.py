@@ -1,4 +1,4 @@
-"""Make shapes the glyphs of a Type 3 font (ISO 32000-1, 9.6.5), which no page refers to."""
+"""Build a Type 3 font (ISO 32000-1, 9.6.5) from shapes. No page refers to the font."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
@@ -12,28 +12,28 @@ from detofu._values import Bools, Points
 _Item = TypeVar("_Item")
 
 CODES = [bytes([code]) for code in range(256)]
-_UNITS = 1000  # to the em
-_STEPS = 200  # to the point, in a drawing
+_UNITS = 1000  # glyph space units per em
+_STEPS = 200  # a drawing's coordinates are rounded to so many steps per point
 _FRAME = [-2 * _UNITS, -2 * _UNITS, 3 * _UNITS, 3 * _UNITS]
 _EVERYTHING = [-(10**6), -(10**6), 10**6, 10**6]
 _MOVE, _LINE, _CURVE = b"%d %d m ", b"%d %d l ", b"%d %d %d %d %d %d c "
 
 
-class Glyph(NamedTuple):
+class Type3Glyph(NamedTuple):
     drawing: bytes
     em: float  # in points
     corner: complex = 0  # where its drawing's origin lies, in ems
     advance: float = 1
 
 
-def fontfuls(items: Sequence[_Item]) -> list[Sequence[_Item]]:
-    """In even parts, none too large for one font."""
+def split_for_fonts(items: Sequence[_Item]) -> list[Sequence[_Item]]:
+    """Split items into parts of equal size, each small enough for one font."""
     count = -(-len(items) // len(CODES))
     return [items[part::count] for part in range(count)]
 
 
 def filled(points: Points, curved: Bools, opens: Bools, even_odd: bool) -> bytes:
-    """A drawing of some segments, which are given in points."""
+    """Content stream operators that fill some segments, which are given in points."""
     written = np.column_stack([opens, curved, curved, np.ones_like(curved)])
     numbers = np.rint(points[written].astype(complex).view(float) * _STEPS).astype(int).tolist()
     steps = (
@@ -43,10 +43,10 @@ def filled(points: Points, curved: Bools, opens: Bools, even_odd: bool) -> bytes
     return b"".join(steps) % tuple(numbers) + (b"f*" if even_odd else b"f")
 
 
-def font(pdf: pikepdf.Pdf, glyphs: Sequence[Glyph]) -> pikepdf.Object:
-    """Each drawing is a form, and all that we estimate stands beside it, in its matrix.
+def font(pdf: pikepdf.Pdf, glyphs: Sequence[Type3Glyph]) -> pikepdf.Object:
+    """Each drawing is a form XObject, whose matrix holds the estimated size and position.
 
-    Corrections name a glyph by its drawing, and so do not depend on the estimates.
+    Stored corrections identify a glyph by its drawing, so they do not depend on the estimates.
     """
     names = [Name(f"/G{code}") for code in range(len(glyphs))]
     forms, procedures = Dictionary(), Dictionary()

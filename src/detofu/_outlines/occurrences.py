@@ -1,4 +1,4 @@
-"""The places where a document shows its shapes, as one table."""
+"""Every occurrence of a shape in the document, as one table."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -6,17 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
-from detofu._outlines.finding import Sighted
+from detofu._outlines.detection import PageGlyphs
 from detofu._outlines.geometry import means, overlaps, sides
 from detofu._outlines.letters import UnscaledPrediction
-from detofu._outlines.shapes import Shape
+from detofu._outlines.shapes import OutlineShape
 from detofu._values import Bools, Floats, Ints, Points
 
-_AS_SIGHTED = (
+_PAGE_COLUMNS = (
     "anchors",
     "rights",
     "stacked",
-    "plain",
+    "is_rectangle",
     "colours",
     "turns",
     "marks_before",
@@ -24,23 +24,23 @@ _AS_SIGHTED = (
     "inline",
     "baselines",
 )
-_COLUMNS = ("shapes", "pages", "runs", *_AS_SIGHTED)
+_COLUMNS = ("shapes", "pages", "runs", *_PAGE_COLUMNS)
 _LARGEST_MARK, _MOST_UNLIKE = 0.5, 8  # ratios of heights
-_BACKWARDS = 0.7  # of a line's steps
+_BACKWARDS = 0.7  # a line is drawn backwards if this share of its steps goes left
 
 
 @dataclass(frozen=True)
-class Places:
-    """A row for each blot, page after page in drawing order. `Sighted` explains the columns."""
+class Occurrences:
+    """A row for each glyph, page after page in drawing order. `PageGlyphs` explains the columns."""
 
-    distinct: list[Shape]
-    shapes: Ints  # in `distinct`
+    distinct: list[OutlineShape]
+    shapes: Ints  # indices into `distinct`
     pages: Ints
     runs: Ints
     anchors: Points
     rights: Points
     stacked: Bools
-    plain: Bools
+    is_rectangle: Bools
     colours: Floats
     turns: Ints
     marks_before: Ints
@@ -49,8 +49,8 @@ class Places:
     baselines: Floats
 
     @classmethod
-    def of(cls, pages: dict[int, Sighted]) -> "Places":
-        numbers: dict[Shape, int] = {}
+    def of(cls, pages: dict[int, PageGlyphs]) -> "Occurrences":
+        numbers: dict[OutlineShape, int] = {}
         shapes = [
             numbers.setdefault(s, len(numbers)) for page in pages.values() for s in page.shapes
         ]
@@ -62,20 +62,20 @@ class Places:
             np.cumsum(starts) - 1,
             *(
                 np.concatenate([getattr(page, name) for page in pages.values()])
-                for name in _AS_SIGHTED
+                for name in _PAGE_COLUMNS
             ),
         )
 
     def __len__(self) -> int:
         return len(self.shapes)
 
-    def only(self, kept: Bools | Ints) -> "Places":
+    def only(self, kept: Bools | Ints) -> "Occurrences":
         columns = {name: getattr(self, name)[kept] for name in _COLUMNS}
         used, columns["shapes"] = np.unique(columns["shapes"], return_inverse=True)
         return replace(self, distinct=[self.distinct[n] for n in used.tolist()], **columns)
 
-    def forwards(self) -> "Places":
-        """Some producers draw a line from its last glyph to its first."""
+    def forwards(self) -> "Occurrences":
+        """Reverse the lines that the producer drew from the last glyph to the first."""
         steps = np.diff(self.boxes[:, 0])
         joined = self._abreast & (np.diff(self.marks_before) == 0) & ~self.stacked[1:]
         joined &= np.abs(steps) < _MOST_UNLIKE * self._line_heights
@@ -84,14 +84,14 @@ class Places:
         rows = np.arange(len(self))
         return self.only(np.lexsort((np.where(is_backwards[lines], -rows, rows), lines)))
 
-    def split(self, kinds: Ints) -> tuple["Places", Ints]:
-        """With a shape for each kind of place that a shape has; and the old number of each."""
+    def split(self, kinds: Ints) -> tuple["Occurrences", Ints]:
+        """Give each kind of occurrence of a shape its own number. Also return the old numbers."""
         pairs, shapes = np.unique(np.c_[self.shapes, kinds], axis=0, return_inverse=True)
         distinct = [self.distinct[number] for number in pairs[:, 0].tolist()]
         return replace(self, distinct=distinct, shapes=shapes.ravel()), pairs[:, 0]
 
     def each_shape(self, trait: Callable[[UnscaledPrediction], object]) -> np.ndarray:
-        return np.array([trait(shape.glance) for shape in self.distinct])
+        return np.array([trait(shape.prediction) for shape in self.distinct])
 
     def each(self, trait: Callable[[UnscaledPrediction], object]) -> np.ndarray:
         return self.each_shape(trait)[self.shapes]
@@ -102,13 +102,13 @@ class Places:
 
     @cached_property
     def boxes(self) -> Floats:
-        """Each on a page that is turned so that it stands upright."""
+        """The box of each occurrence, with the page turned so that the glyph is upright."""
         anchors = self.anchors / self.rights
         return self.shape_boxes[self.shapes] + np.tile(np.c_[anchors.real, anchors.imag], 2)
 
     @cached_property
     def gaps(self) -> Floats:
-        """From each to the next, in points. It is NaN unless the two are in line."""
+        """The gap in points from each glyph to the next, or NaN if they are not in one line."""
         before, after = self.boxes[:-1], self.boxes[1:]
         across, up = overlaps(before, after).T
         stacked = self.stacked[:-1] & self.stacked[1:]
@@ -118,7 +118,7 @@ class Places:
 
     @cached_property
     def _alike(self) -> Bools:
-        """Is each on the same page as the next, and the same way up?"""
+        """Is each glyph on the same page as the next, and in the same orientation?"""
         return (np.diff(self.pages) == 0) & (np.diff(self.rights) == 0)
 
     @cached_property
@@ -132,7 +132,7 @@ class Places:
 
     @cached_property
     def _line_heights(self) -> Floats:
-        """From each to the next: the tallest of the two and their neighbours."""
+        """For each glyph and the next, the greatest height among them and their neighbours."""
         heights = np.pad(sides(self.boxes)[:, 1], 1)
         taller = np.maximum(heights[1:-2], heights[2:-1])
         return np.maximum(heights[:-3], heights[3:]).clip(taller, _MOST_UNLIKE * taller)
