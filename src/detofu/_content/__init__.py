@@ -1,8 +1,5 @@
 """Find where each page shows each code of each font."""
 
-from detofu._content.pages import record_pages
-from detofu._content.positions import place
-from detofu._content.record import appearances
-from detofu._content.widgets import with_widgets
+from detofu._content.pages import ParsedPages, parse_pages
 
-__all__ = ["appearances", "place", "record_pages", "with_widgets"]
+__all__ = ["ParsedPages", "parse_pages"]

@@ -8,7 +8,6 @@ from pikepdf import Dictionary, Name, Stream
 from detofu._content.content import Content
 from detofu._content.fields import Field
 from detofu._content.operations import IDENTITY
-from detofu._content.record import page_box
 from detofu._content.spans import HIDDEN, UNCLIPPED, Span
 from detofu._io.limits import PastLimitError
 from detofu._pdf import objects
@@ -71,7 +70,7 @@ def _add_field(
 
 
 def _is_on_page(box: pikepdf.Rectangle, page: pikepdf.Object) -> bool:
-    left, bottom, right, top = page_box(page)
+    left, bottom, right, top = objects.page_box(page)
     return box.llx < right and box.urx > left and box.lly < top and box.ury > bottom
 
 

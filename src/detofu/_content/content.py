@@ -14,9 +14,11 @@ from detofu._content.source import Source
 from detofu._content.spans import HIDDEN, UNCERTAIN, UNCLIPPED, PlacedSpans, Span
 from detofu._content.structure import Structure
 from detofu._content.tokens import Tokens
+from detofu._fonts import FontTable
+from detofu._fonts.font import Font
 from detofu._io.limits import PastLimitError
 from detofu._pdf import objects, syntax
-from detofu._pdf.handles import FontFinder, Resources, ShownFont
+from detofu._pdf.handles import Resources
 from detofu._values import Bools, ContentSource, Ints
 from detofu.settings import Limits
 
@@ -30,7 +32,7 @@ _CHARACTERS_PER_STEP = 8  # what a spliced step counts as, against the limit on 
 class Document:
     """What the contents of all pages share."""
 
-    def __init__(self, pdf: pikepdf.Pdf, fonts: FontFinder, limits: Limits) -> None:
+    def __init__(self, pdf: pikepdf.Pdf, fonts: FontTable, limits: Limits) -> None:
         self.pdf, self.fonts, self.limits = pdf, fonts, limits
         self.layers, self.structure = Layers(pdf.Root), Structure(pdf.Root)
 
@@ -47,9 +49,9 @@ class Content:
         self.document, self.page, self._with_segments = document, page, with_segments
         self.strings: list[bytes] = []
         self.sources: list[ContentSource] = []
-        self.fonts: list[ShownFont] = []
+        self.fonts: list[Font] = []
         self.spans: list[Span] = []
-        self.font_names: dict[str, ShownFont] = {}
+        self.font_names: dict[str, Font] = {}
         self.notes: list[str] = []  # field values and comments that are not drawn
         self.widgets: list[Widget] = []
         self.has_images = self.damaged = False
@@ -212,7 +214,7 @@ class Content:
         # A chart may draw a form for each of a million points, so only the form's box is kept.
         box = objects.rectangle(thing.get(Name.BBox))
         matrix = pikepdf.Matrix(*objects.numbers(thing.get(Name.Matrix), 6) or ())
-        whole = pikepdf.Rectangle(*path_boxes.EVERYWHERE) if box is None else matrix.transform(box)
+        whole = pikepdf.Rectangle(*objects.EVERYWHERE) if box is None else matrix.transform(box)
         paint = Operations.boxed(step.PAINT, whole, path_boxes.IRREGULAR)
         paint.subjects[0] = step.UNKNOWN_PAINT
         return paint

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from detofu._content.tokens import Tokens, key
+from detofu._pdf.objects import EVERYWHERE
 from detofu._values import Floats, Ints, Points
 
-EVERYWHERE = (-1e9, -1e9, 1e9, 1e9)
 PAINTING = (b"S", b"s", b"f", b"F", b"f*", b"B", b"B*", b"b", b"b*")
 # What a subpath is. A level or plumb line counts as a rectangle.
 IRREGULAR, RECTANGLE_AMONG_OTHERS, LONE_RECTANGLE = range(3)

@@ -4,7 +4,6 @@ from itertools import accumulate, pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
-import pikepdf
 from pikepdf import Dictionary, Name
 
 from detofu._content import operations as step
@@ -12,13 +11,13 @@ from detofu._content import stand_ins
 from detofu._content.content import Content
 from detofu._content.fields import Widget
 from detofu._content.paint import Paint, painted, under_scan
-from detofu._content.path_boxes import EVERYWHERE
 from detofu._content.shown_strings import ShownStrings
 from detofu._content.spans import HIDDEN, UNCERTAIN, UNCLIPPED, WATERMARK, PlacedSpans
 from detofu._content.stand_ins import StandIn
 from detofu._content.state import Inks
 from detofu._pdf import objects
 from detofu._pdf.handles import ObjectNumber
+from detofu._pdf.objects import page_box
 from detofu._values import ActualText, Bools, ContentSource, Floats, Ints, Points
 
 _NOT_VIEWED = 1 << 1 | 1 << 5  # the Hidden and NoView flags of an annotation (12.5.3)
@@ -120,19 +119,6 @@ def _of_page(page: Content, rows: slice, shown: ShownStrings, paint: Paint) -> R
         has_images=page.has_images,
         damaged=page.damaged,
     )
-
-
-def page_box(page: pikepdf.Object) -> tuple[float, ...]:
-    """What a viewer shows: where the crop box and the media box overlap (ISO 32000-1, 14.11.2)."""
-    crop, media = (objects.rectangle(page.get(key)) for key in (Name.CropBox, Name.MediaBox))
-    box = crop if media is None else media
-    if (
-        crop is not None
-        and media is not None
-        and min((crop & media).width, (crop & media).height) > 0
-    ):
-        box = crop & media
-    return EVERYWHERE if box is None else (box.llx, box.lly, box.urx, box.ury)
 
 
 def _strike_outs(page: Content) -> Floats:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from detofu._content import operations as step
-from detofu._content.path_boxes import EVERYWHERE
 from detofu._content.spans import HIDDEN, PlacedSpans
-from detofu._pdf.handles import FontFinder
+from detofu._fonts import FontTable
+from detofu._pdf.objects import EVERYWHERE
 from detofu._values import Floats, Ints, PageMarks
 
 # Of a line of text, in ems: the height of its ink, how far that hangs down, and a letter's width.
@@ -31,7 +31,7 @@ def find(
     operations: step.Operations,
     boxes_of: Callable[[Ints], Floats],
     counts: Ints,
-    fonts: FontFinder,
+    fonts: FontTable,
 ) -> list[StandIn]:
     """In drawing order. `counts` has the number of marks of each row."""
     bare = [s for s in spans.replacements(counts) if s[0].start == s[0].end and s[0].text.strip()]

@@ -9,7 +9,8 @@ from detofu._content import colours
 from detofu._content import operations as step
 from detofu._content.boxes import INWARDS
 from detofu._content.operations import Operations
-from detofu._content.path_boxes import EVERYWHERE, LONE_RECTANGLE
+from detofu._content.path_boxes import LONE_RECTANGLE
+from detofu._pdf.objects import EVERYWHERE
 from detofu._values import Bools, Floats, Ints, Points
 
 _SQUARE_ON = 1e-4  # the slope up to which a side is level or plumb

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pikepdf
@@ -10,8 +11,15 @@ from pikepdf import Dictionary, Name
 from detofu._fonts import code_pages
 from detofu._fonts.font import Font
 from detofu._io.limits import PastLimitError
-from detofu._pdf.handles import ObjectNumber, Resources, ShownCodes
+from detofu._pdf.handles import ObjectNumber, Resources
 from detofu._values import Ints
+
+
+class ShownCodes(NamedTuple):
+    """The state of a `FontTable`, in a form that can be sent to another process."""
+
+    numbers: dict[ObjectNumber, dict[bytes, int]]  # for each font, the glyph number of each code
+    may_pose: bool
 
 
 def _count_to(most: int) -> Iterator[int]:

@@ -9,6 +9,8 @@ from pikepdf import Array, Dictionary, Name, Stream, String
 from detofu._pdf.names import legible
 from detofu._pdf.streams import decoded
 
+EVERYWHERE = (-1e9, -1e9, 1e9, 1e9)  # a box without bounds
+
 _LANGUAGE_ESCAPE = re.compile("\x1b[^\x1b]{1,5}\x1b")
 
 
@@ -37,6 +39,16 @@ def rectangle(array: object) -> pikepdf.Rectangle | None:
     if not corners or corners[0] == corners[2] or corners[1] == corners[3]:
         return None
     return pikepdf.Matrix().transform(pikepdf.Rectangle(*corners))
+
+
+def page_box(page: pikepdf.Object) -> tuple[float, ...]:
+    """The region that a viewer shows: the crop box within the media box (ISO 32000-1, 14.11.2)."""
+    crop, box = rectangle(page.get(Name.CropBox)), rectangle(page.get(Name.MediaBox))
+    if box is None:
+        box = crop
+    elif crop is not None and (overlap := crop & box).width > 0 and overlap.height > 0:
+        box = overlap
+    return EVERYWHERE if box is None else (box.llx, box.lly, box.urx, box.ury)
 
 
 def data(stream: object) -> bytes:

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from pikepdf import Dictionary, Name
 
 from detofu._content.content import Document
-from detofu._content.path_boxes import EVERYWHERE
 from detofu._content.paths import painted_paths
 from detofu._fonts import FontTable
 from detofu._io.limits import PastLimitError
+from detofu._pdf.objects import EVERYWHERE
 from detofu.settings import Limits
 from tests.builders import Builder
 
