@@ -8,12 +8,11 @@ import numpy as np
 import pikepdf
 
 from detofu._classify.glyphs import Predictions, resized
-from detofu._content import appearances, place, record_pages, with_widgets
+from detofu._content import parse_pages
 from detofu._decide.complex_scripts import complex_script_glyphs
 from detofu._decide.corrections import Overrides
 from detofu._decide.decided_fonts import DecidedFont
 from detofu._decide.glyphs import decide, garbage_layers, taken_on_trust
-from detofu._fonts import FontTable, describe_fonts
 from detofu._pdf.handles import ParsedDocument
 from detofu._pdf.streams import bounded_streams
 from detofu._render import draw_glyphs
@@ -90,24 +89,11 @@ def read(
 
 
 def parse(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> ParsedDocument:
-    """The pages say which codes the fonts must describe, and the fonts how far each advances."""
-    table = FontTable(pdf, limits.glyphs)
-    records = record_pages(pdf, page_numbers, table, limits)
-    widgets = [record.widgets for record in records.values()]
-    for_fields = [table.field_glyph()] if any(w.text for own in widgets for w in own) else []
-    visible, mirroring = appearances(list(records.values()), table.glyph_count())
-    visible[for_fields] = True
-    fonts, glyphs, metrics = describe_fonts(pdf, table, visible, mirroring)
-    indices = {font.number: index for index, font in enumerate(table.shown())}
-    placed = [place(number, record, metrics, indices) for number, record in records.items()]
-    pages = [marks for marks, _ in placed]
-    owners = np.array([glyph.font for glyph in glyphs], int)
-    for page in pages:
-        for index in np.flatnonzero(np.bincount(owners[page.glyphs])).tolist():
-            fonts[index].pages.append(page.number)
-    found = ParsedDocument(fonts, glyphs, pages, [hidden for _, hidden in placed if hidden])
-    if any(page.contours for page in pages):
+    """The pages' text, from their fonts, from outlines and from form fields."""
+    parsed = parse_pages(pdf, page_numbers, limits)
+    found = parsed.document
+    if any(page.contours for page in found.pages):
         from detofu._outlines import with_outlines  # most files start sooner without this package
 
-        found = with_outlines(pdf, found, records, table, limits)
-    return with_widgets(found, widgets, *for_fields) if any(widgets) else found
+        found = with_outlines(pdf, found, parsed, limits)
+    return parsed.with_fields(found)

@@ -18,7 +18,7 @@ from detofu._io import files
 from detofu._io.limits import PastLimitError
 from detofu._io.source import Original, Source
 from detofu._pdf.host import fork_guard, fork_guarded
-from detofu._pdf.object_table import Objects
+from detofu._pdf.objects import Objects
 from detofu._pdf.opening import open_pdf
 from detofu._pdf.streams import bounded_streams
 from detofu._report import findings

@@ -2,7 +2,7 @@ import pikepdf
 import pytest
 
 import detofu
-from detofu._pdf.names import legible
+from detofu._pdf.objects import legible
 from tests.builders import Builder
 from tests.texts import FIGURES
 

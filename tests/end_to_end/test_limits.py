@@ -7,7 +7,7 @@ from pikepdf import Name
 
 import detofu
 from detofu import Limits
-from detofu._pdf.lzw import inflates_past
+from detofu._pdf.streams import lzw_inflates_past
 from tests.builders import Builder, broken
 from tests.texts import FIGURES, as_read
 
@@ -117,7 +117,7 @@ def lzw_spaces(rounds):
 def test_lzw_is_measured_as_qpdf_inflates_it():
     with pikepdf.new() as pdf:
         size = len(pdf.make_stream(data := lzw_spaces(2), Filter=Name.LZWDecode).read_bytes())
-    assert (inflates_past(data, size - 1), inflates_past(data, size)) == (True, False)
+    assert (lzw_inflates_past(data, size - 1), lzw_inflates_past(data, size)) == (True, False)
 
 
 def with_lzw(builder, stream, deflated=False):

@@ -15,7 +15,7 @@ from detofu._content.spans import HIDDEN, UNCERTAIN, UNCLIPPED, PlacedSpans, Spa
 from detofu._content.structure import Structure
 from detofu._content.tokens import Tokens
 from detofu._fonts import FontTable
-from detofu._fonts.font import Font
+from detofu._fonts.font import PdfFont
 from detofu._io.limits import PastLimitError
 from detofu._pdf import objects, syntax
 from detofu._pdf.handles import Resources
@@ -49,9 +49,9 @@ class Content:
         self.document, self.page, self._with_segments = document, page, with_segments
         self.strings: list[bytes] = []
         self.sources: list[ContentSource] = []
-        self.fonts: list[Font] = []
+        self.fonts: list[PdfFont] = []
         self.spans: list[Span] = []
-        self.font_names: dict[str, Font] = {}
+        self.font_names: dict[str, PdfFont] = {}
         self.notes: list[str] = []  # field values and comments that are not drawn
         self.widgets: list[Widget] = []
         self.has_images = self.damaged = False

@@ -8,7 +8,7 @@ import pikepdf
 from pikepdf import Array, Dictionary, Name, Stream, String
 
 from detofu._pdf import objects
-from detofu._pdf.names import legible
+from detofu._pdf.objects import legible
 
 TICKED, UNTICKED = "☑", "☐"
 

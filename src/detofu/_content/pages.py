@@ -95,7 +95,7 @@ def parse_pages(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -
 def _record_pages(document: Document, pages: list[pikepdf.Object]) -> list[Record]:
     sections = list(batches(pages, lambda _: 1, _PAGES_IN_A_SECTION))
     records = _within_limit(_shared_out(document, sections), document.limits)
-    if document.fonts.reconsider():
+    if document.fonts.detect_code_pages():
         records = _within_limit(_recorded(document, sections), document.limits)
     return records
 

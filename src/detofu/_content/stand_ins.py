@@ -51,7 +51,9 @@ def find(
             fitting = math.sqrt(width * height / (_LETTER_WIDTH * len(span.text)))
             em = min(height / _INK_HEIGHT, fitting)
             origin = complex(*corner) + 1j * _INK_DEPTH * em
-            found.append(StandIn(rows[0], span.start, fonts.stand_in(), origin, em, width / em))
+            found.append(
+                StandIn(rows[0], span.start, fonts.drawing_glyph(), origin, em, width / em)
+            )
             paints[begin:end] = False  # a span around this one shares its mark
     return sorted(found, key=lambda stand_in: stand_in.row)
 

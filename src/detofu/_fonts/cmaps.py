@@ -1,4 +1,4 @@
-"""Read CMaps: how strings split into codes, and what the codes select (ISO 32000-1, 9.7.5-6)."""
+"""Read CMaps: how strings split into codes, and what each code selects (ISO 32000-1, 9.7.5-6)."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -12,7 +12,7 @@ from detofu._pdf.to_unicode import own_texts
 ONE_BYTE = re.compile(rb".", re.S)
 TWO_BYTES = re.compile(rb"..", re.S)
 
-# The code lengths of Adobe's predefined CMaps, by their names. The rest take two bytes.
+# Patterns for the codes of Adobe's predefined CMaps, by name. All others have two-byte codes.
 _PREDEFINED = {
     "UTF32": rb"....",
     "UTF16": rb"[\xd8-\xdb]...|..",
@@ -28,7 +28,7 @@ _PREDEFINED = {
 }
 _TOKEN = re.compile(rb"<([^<>]*)>|(\[[^\]]*\]|/[\w.]+|\d+)")
 _COUNT = re.compile(rb"(\d{1,9})\s+\Z")
-_COUNT_REACH = 32  # bytes before the start of a block
+_COUNT_REACH = 32  # bytes searched before a block for its number of entries
 _END_OF_BLOCK = re.compile(rb"end(?:bf|cid|codespace|cmap)|begin")
 _HEX = re.compile(rb"<([^<>]*)>")
 _COMMENT = re.compile(rb"%[^\r\n]*")
@@ -37,12 +37,12 @@ _SURROGATES = range(0xD800, 0xE000)
 _LONGEST_RANGE = 0xFFFF
 _MOST_ENTRIES = 1 << 18
 
-_Block = tuple[int | None, list[bytes]]  # how many entries it says that it has, and its tokens
+_Block = tuple[int | None, list[bytes]]  # the declared number of entries, and the tokens
 
 
 class UnicodeMap(NamedTuple):
     texts: dict[bytes, str]
-    is_malformed: bool  # so that PDFium may not read it, or not all of it
+    is_malformed: bool  # PDFium may then ignore some or all of the map
 
 
 def predefined_splitter(name: str) -> re.Pattern[bytes]:
@@ -51,6 +51,7 @@ def predefined_splitter(name: str) -> re.Pattern[bytes]:
 
 
 def parent(cmap: bytes) -> str | None:
+    """The name of the CMap that this one includes with `usecmap`."""
     used = _PARENT.search(cmap) if b"usecmap" in cmap else None
     return used[1].decode() if used else None
 
@@ -60,6 +61,7 @@ def without_parent(cmap: bytes) -> bytes:
 
 
 def embedded_splitter(cmap: bytes) -> re.Pattern[bytes]:
+    """A pattern that matches one code of an embedded CMap."""
     ranges = [
         b"".join(
             rb"[\x%02x-\x%02x]" % (min(ends), max(ends)) for ends in zip(low, high, strict=True)
@@ -71,12 +73,13 @@ def embedded_splitter(cmap: bytes) -> re.Pattern[bytes]:
         return predefined_splitter(parent(cmap) or "")
     if inherited := parent(cmap):
         return re.compile(b"|".join([*ranges, predefined_splitter(inherited).pattern]), re.S)
-    # Viewers take a code outside the ranges to be as long as the shortest inside them.
+    # Viewers give a code outside all ranges the length of the shortest range's codes.
     shortest = min(pattern.count(b"[") for pattern in ranges)
     return re.compile(b"|".join([*ranges, b"." * shortest]), re.S)
 
 
 def cids(cmap: bytes, codes: list[bytes]) -> list[int | None]:
+    """The CID of each code, or None where the CMap itself has no entry."""
     if b"begincid" not in cmap:
         return [None] * len(codes)
     ranges = [*_rows(cmap, b"cidrange", 3), *((c, c, cid) for c, cid in _rows(cmap, b"cidchar", 2))]
@@ -90,10 +93,10 @@ def cids(cmap: bytes, codes: list[bytes]) -> list[int | None]:
 
 
 def to_unicode(cmap: bytes) -> UnicodeMap:
-    """The entries of a ToUnicode map (9.10.3). Malformed ones are passed over, as viewers do.
+    """Read a ToUnicode map (9.10.3). Malformed entries are skipped, as viewers skip them.
 
-    PDFium balks if a block miscounts, a range runs past its last byte or has long codes, or a
-    text is given as a glyph name.
+    The map counts as malformed if PDFium may reject it: a block's count is wrong, a range spans
+    more than its last byte or has long codes, or a text is given as a glyph name.
     """
     range_blocks, char_blocks = list(_blocks(cmap, b"bfrange")), list(_blocks(cmap, b"bfchar"))
     ranges, chars = list(_rows_of(range_blocks, 3)), list(_rows_of(char_blocks, 2))
@@ -119,7 +122,7 @@ def to_unicode(cmap: bytes) -> UnicodeMap:
 
 
 def numbered(cmap: bytes, codes: list[bytes]) -> dict[bytes, str]:
-    """Some ToUnicode maps are written as encodings, whose CIDs are meant as characters."""
+    """Read a ToUnicode map that was wrongly written as an encoding, with code points for CIDs."""
     points = zip(codes, cids(cmap, codes), strict=True)
     return {code: _text(b"%04x" % point) for code, point in points if point and point <= 0xFFFF}
 
@@ -128,12 +131,12 @@ def _miscount(blocks: list[_Block], width: int) -> bool:
     return any(count is not None and len(tokens) != count * width for count, tokens in blocks)
 
 
-def _text(spelt: bytes) -> str:
-    if spelt.startswith(b"/"):
+def _text(token: bytes) -> str:
+    if token.startswith(b"/"):
         from fontTools import agl
 
-        return str(agl.toUnicode(spelt[1:].decode()))
-    return from_hex(spelt).rjust(2, b"\0").decode("utf-16-be", "replace") if spelt else ""
+        return str(agl.toUnicode(token[1:].decode()))
+    return from_hex(token).rjust(2, b"\0").decode("utf-16-be", "replace") if token else ""
 
 
 def _codes(low: bytes, high: bytes) -> Iterator[bytes]:

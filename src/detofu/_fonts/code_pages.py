@@ -1,22 +1,29 @@
-"""East Asian text in its legacy code page, which a simple font may pass off as Latin letters."""
+"""Detect East Asian text in a legacy code page, in a simple font that declares WinAnsi.
+
+Viewers on East Asian systems show such text, although its font is not embedded. The evidence is
+that the strings decode to common characters. Fewer are needed if the font's name is a known East
+Asian one, or is itself written in the code page.
+"""
 
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-# Shares of the distinct characters that must be in everyday use.
+# The share of the distinct non-ASCII codes that must be common characters.
 _COMMON_IF_NAMED, _COMMON_OTHERWISE = 0.7, 0.95
-_FEWEST_WITHOUT_A_NAME, _FEWEST_IF_SPELT = 8, 2  # the latter if its name is in the code page
-_TWO_IN_A_ROW = 0.8  # a share of the wide characters; Latin letters with accents mostly stand alone
-# Word sets Latin text in East Asian fonts too: a sign or two, or an accented letter in a word.
+# How many common characters an unknown font needs: in general, and if its name is in the code page.
+_FEWEST_WITHOUT_A_NAME, _FEWEST_IF_NAME_DECODES = 8, 2
+# The share of non-ASCII codes that must be next to another. Accented letters mostly stand alone.
+_TWO_IN_A_ROW = 0.8
+# Microsoft Word also sets Latin text in these fonts: a symbol or two, or an accented letter.
 _LATIN = re.compile("[‘’“”•–—…™€£¥§©®°±²³µ·¼½¾×]{1,2}|(?<=[A-Za-z])[À-ÿ]|[À-ÿ](?=[A-Za-z])")
 _BEYOND_ASCII = re.compile("[^\0-\x7f]+")
 
 
 class CodePage(NamedTuple):
     codec: str
-    leads: bytes  # a class of the bytes that begin a code of two
-    common: bytes  # a pattern for the codes of punctuation and of the first level of characters
+    leads: bytes  # a pattern for the first byte of a two-byte code
+    common: bytes  # a pattern for the codes of punctuation and common (level 1) characters
     names: str  # parts of the names of fonts that use it
 
     @property
@@ -28,11 +35,11 @@ class CodePage(NamedTuple):
         bare = font_name.translate(None, b" -").lower()
         return any(spelling.lower() in bare for spelling in spellings)
 
-    def spells_name(self, font_name: bytes) -> bool:
+    def decodes_name(self, font_name: bytes) -> bool:
         wide = [code for code in self.splitter.findall(font_name) if not code.isascii()]
         return len(wide) > 1 and all(len(code) > 1 and self._is_common(code) for code in wide)
 
-    def spells(self, strings: list[bytes], is_named: bool, fewest: int) -> bool:
+    def decodes(self, strings: list[bytes], is_named: bool, fewest: int) -> bool:
         codes = [code for string in strings for code in self.splitter.findall(string)]
         wide = {code for code in codes if not code.isascii()}
         common = set(filter(self._is_common, wide))
@@ -41,7 +48,7 @@ class CodePage(NamedTuple):
         is_wide = [False, *(code in wide for code in codes), False]
         triples = zip(is_wide, is_wide[1:], is_wide[2:], strict=False)
         in_rows = sum(own and (before or after) for before, own, after in triples)
-        # Any capitals of Cyrillic or Greek pass for half-width katakana.
+        # Cyrillic and Greek capitals have the one-byte codes of katakana, so only pairs count.
         pairs = sum(len(code) > 1 for code in common)
         enough = pairs >= fewest and len(common) >= _COMMON_OTHERWISE * len(wide)
         return enough and in_rows >= _TWO_IN_A_ROW * sum(is_wide)
@@ -56,7 +63,7 @@ class CodePage(NamedTuple):
             return ""
 
 
-# Korean comes first: its syllables all pass for Chinese, but much Chinese does not for Korean.
+# Korean is tried first: any Korean text decodes as common Chinese, but the reverse is rare.
 _CODE_PAGES = (
     CodePage(
         "cp949",
@@ -106,7 +113,7 @@ def find(font_name: bytes, strings: Iterable[bytes]) -> CodePage | None:
     named = [page for page in _CODE_PAGES if page.is_named_in(font_name)]
     tried = [*((page, True) for page in named), *((page, False) for page in _CODE_PAGES)]
     for page, is_named in tried:
-        fewest = _FEWEST_IF_SPELT if page.spells_name(font_name) else _FEWEST_WITHOUT_A_NAME
-        if page.spells(shown, is_named, fewest):
+        fewest = _FEWEST_IF_NAME_DECODES if page.decodes_name(font_name) else _FEWEST_WITHOUT_A_NAME
+        if page.decodes(shown, is_named, fewest):
             return page
     return None

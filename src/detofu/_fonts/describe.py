@@ -1,38 +1,70 @@
-"""Find out all that the later stages need to know of one font and its shown codes."""
+"""Describe each font, and collect what the PDF claims about each code that it shows.
+
+A claim comes from the ToUnicode map, or else from what PDFium makes of the encoding. An entry of a
+malformed map that PDFium ignores counts as missing, and serves only as a hint.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 import pikepdf
 
-from detofu._fonts import probe, type3_size
-from detofu._fonts.drawable_copy import drawable_copy, upright
-from detofu._fonts.font import Font
+from detofu._fonts import probe, type3
+from detofu._fonts.copies import Inflater, drawable_copy, upright
+from detofu._fonts.font import PdfFont
 from detofu._fonts.hints import hints, hints_without_glyphs
-from detofu._fonts.type3_size import Size
+from detofu._fonts.table import FontTable
+from detofu._fonts.type3 import FontScale
 from detofu._pdf.handles import FontUse
-from detofu._values import Bools, Claim, Floats, FontInfo, GlyphUse, MappingSource
+from detofu._values import Bools, Claim, Floats, FontInfo, GlyphMetrics, GlyphUse, MappingSource
 
 
-class Description(NamedTuple):
+class _FontDescription(NamedTuple):
     use: FontUse
     displacements: Floats  # in text space units
     advances: Floats  # in ems
-    unheeded: dict[bytes, str]  # what its map says, but so badly that PDFium does not read it
+    ignored: dict[bytes, str]  # entries of a malformed map that PDFium does not read
 
 
-def describe(
-    pdf: pikepdf.Pdf, font: Font, twin: Font, visible: Bools, mirroring: Floats
-) -> Description:
-    """PDFium is asked about the `twin`, whose program is inflated."""
+def describe_fonts(
+    pdf: pikepdf.Pdf, table: FontTable, visible: Bools, mirroring: Floats
+) -> tuple[list[FontUse], list[GlyphUse], GlyphMetrics]:
+    """The fonts in the order of `table.shown()`, and their glyphs by glyph number.
+
+    `visible` and `mirroring` have a row for each glyph, as `_content.record.appearances` gives.
+    """
+    count = table.glyph_count()
+    metrics = GlyphMetrics(*np.zeros((3, count)), *np.zeros((3, count), bool))
+    fonts: list[FontUse] = []
+    glyphs: dict[int, GlyphUse] = {}
+    inflater = Inflater(pdf)
+    for index, font in enumerate(table.shown()):
+        inflated = inflater.inflated(font)
+        description = _describe(pdf, font, inflated, visible, mirroring)
+        glyphs |= _glyph_uses(pdf, inflated, index, description, visible)
+        fonts.append(use := description.use)
+        metrics.displacements[use.glyphs] = description.displacements
+        metrics.advances[use.glyphs] = description.advances
+        metrics.ems[use.glyphs] = use.em
+        metrics.vertical[use.glyphs] = font.vertical
+        metrics.word_space[use.glyphs] = [code == b" " for code in font.numbers]
+    uses = [glyphs[number] for number in range(count)]
+    metrics.blank[:] = [use.given is not None and use.given.text.isspace() for use in uses]
+    return fonts, uses, metrics
+
+
+def _describe(
+    pdf: pikepdf.Pdf, font: PdfFont, inflated: PdfFont, visible: Bools, mirroring: Floats
+) -> _FontDescription:
+    """`inflated` is the same font with its program decompressed, for queries to PDFium."""
     glyphs = np.array(list(font.numbers.values()))
-    shown_as, codes = drawable_copy(pdf, twin)
+    copy, codes = drawable_copy(pdf, inflated)
     mirrored = font.type3 and bool(mirroring[glyphs].sum() > 0)
     if font.type3:
-        size, drawable = type3_size.fit(pdf, shown_as, codes, mirrored), True
+        size, drawable = type3.fit(pdf, copy, codes, mirrored), True
     else:
-        metrics = probe.measure(shown_as, codes, font.vertical)
-        size, drawable = Size(metrics.advances, np.abs(metrics.advances)), metrics.embedded
+        metrics = probe.measure(copy, codes, font.vertical)
+        size, drawable = FontScale(metrics.advances, np.abs(metrics.advances)), metrics.embedded
     info = FontInfo(
         font.name,
         embedded=font.type3 or font.program is not None,
@@ -44,8 +76,8 @@ def describe(
     )
     existing = font.existing_map()
     mapped = existing.texts
-    doubted = info.drawable and existing.is_malformed
-    unheeded = _unheeded(pdf, twin, mapped, visible) if doubted else {}
+    is_suspect = info.drawable and existing.is_malformed
+    ignored = _ignored_entries(pdf, inflated, mapped, visible) if is_suspect else {}
     use = FontUse(
         info,
         glyphs,
@@ -54,18 +86,18 @@ def describe(
         font.descriptor,
         font.program,
         font.splitter,
-        upright(pdf, shown_as) if font.vertical else shown_as,
+        upright(pdf, copy) if font.vertical else copy,
         codes,
         em=size.em,
         mirrored=mirrored,
         lift=size.lift,
-        existing_map={code: text for code, text in mapped.items() if code not in unheeded},
+        existing_map={code: text for code, text in mapped.items() if code not in ignored},
     )
-    return Description(use, size.displacements, size.advances, unheeded)
+    return _FontDescription(use, size.displacements, size.advances, ignored)
 
 
-def _unheeded(
-    pdf: pikepdf.Pdf, font: Font, mapped: dict[bytes, str], visible: Bools
+def _ignored_entries(
+    pdf: pikepdf.Pdf, font: PdfFont, mapped: dict[bytes, str], visible: Bools
 ) -> dict[bytes, str]:
     codes = [code for code, glyph in font.numbers.items() if code in mapped and visible[glyph]]
     read = _read(pdf, font, codes)
@@ -74,30 +106,28 @@ def _unheeded(
     }
 
 
-def glyph_uses(
-    pdf: pikepdf.Pdf, font: Font, index: int, description: Description, visible: Bools
+def _glyph_uses(
+    pdf: pikepdf.Pdf, font: PdfFont, index: int, description: _FontDescription, visible: Bools
 ) -> dict[int, GlyphUse]:
-    """By glyph number."""
+    """The font's glyphs, by glyph number."""
     given = _given(pdf, font, description.use)
-    is_gathered = description.use.info.mixed_bitmaps  # then its codes are only serial numbers
-    if is_gathered:
+    has_mixed_bitmaps = description.use.info.mixed_bitmaps  # such a font's codes are serial numbers
+    if has_mixed_bitmaps:
         given |= {
             c: Claim(x.text, MappingSource.CODE)
             for c, x in given.items()
             if x.source is not MappingSource.MAP
         }
-    # Reading the font program is slow, so it waits until the PDF has left something out.
-    told = sum(c.text.isprintable() and c.source is not MappingSource.CODE for c in given.values())
+    # Reading the font program is slow, so it is done only if some code lacks a text.
+    known = sum(c.text.isprintable() and c.source is not MappingSource.CODE for c in given.values())
     hinted = (
         hints(pdf, font)
-        if description.use.info.drawable and not is_gathered and told < len(font.numbers)
+        if description.use.info.drawable and not has_mixed_bitmaps and known < len(font.numbers)
         else {}
     )
     if not description.use.info.embedded:
         hinted = hints_without_glyphs(font, description.advances, given)
-    hinted |= {
-        code: [Claim(text, MappingSource.MAP)] for code, text in description.unheeded.items()
-    }
+    hinted |= {code: [Claim(text, MappingSource.MAP)] for code, text in description.ignored.items()}
     rows = zip(font.numbers.items(), description.advances.tolist(), font.cids, strict=True)
     return {
         number: GlyphUse(
@@ -106,14 +136,14 @@ def glyph_uses(
             advance,
             given.get(code),
             bool(visible[number]),
-            place=cid if font.composite or is_gathered else code[0],
+            place=cid if font.composite or has_mixed_bitmaps else code[0],
             hints=tuple(hinted.get(code, ())),
         )
         for (code, number), advance, cid in rows
     }
 
 
-def _given(pdf: pikepdf.Pdf, font: Font, use: FontUse) -> dict[bytes, Claim]:
+def _given(pdf: pikepdf.Pdf, font: PdfFont, use: FontUse) -> dict[bytes, Claim]:
     mapped = use.existing_map
     by_map = {
         code: Claim(mapped[code], MappingSource.MAP) for code in font.numbers if code in mapped
@@ -125,9 +155,9 @@ def _given(pdf: pikepdf.Pdf, font: Font, use: FontUse) -> dict[bytes, Claim]:
 
 
 def _read_by_encoding(
-    pdf: pikepdf.Pdf, font: Font, use: FontUse, codes: list[bytes]
+    pdf: pikepdf.Pdf, font: PdfFont, use: FontUse, codes: list[bytes]
 ) -> dict[bytes, Claim]:
-    """Where there is no drawing to go by, the encoding is followed further than PDFium does."""
+    """For a font that cannot be drawn, also follow an embedded CMap, which PDFium would not."""
     if font.composite and font.cmap and None not in font.cids:
         copy = use.drawable_copy.copy()
         copy.ToUnicode = pdf.make_stream(b"")
@@ -137,7 +167,7 @@ def _read_by_encoding(
     return _read(pdf, font, codes)
 
 
-def _read(pdf: pikepdf.Pdf, font: Font, codes: list[bytes]) -> dict[bytes, Claim]:
-    """PDFium drops a blank that is set vertically, so the horizontal CMap is asked."""
+def _read(pdf: pikepdf.Pdf, font: PdfFont, codes: list[bytes]) -> dict[bytes, Claim]:
+    """Read codes through the horizontal CMap, since PDFium drops a space in vertical text."""
     asked = upright(pdf, font.dictionary) if font.vertical and font.cmap_name else font.dictionary
     return probe.read(asked, codes)

@@ -1,4 +1,4 @@
-"""A font dictionary, and the codes that the document shows in it."""
+"""One font of a PDF: its encoding, its program and its ToUnicode map."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -14,13 +14,13 @@ from detofu._pdf import syntax
 from detofu._pdf.handles import Resources
 from detofu._pdf.objects import child, data, differences, name_text
 
-_LONGEST_REMEMBERED = 16
+_LONGEST_CACHED = 16
 _MOST_PARENTS = 8
 _MOST_SAMPLES = 500
 
 
 class GlyphNumbers(dict[bytes, int]):
-    """Gives a code the document's next glyph number when it is first shown."""
+    """Glyph numbers by code. A new code gets the next free number in the document."""
 
     def __init__(self, counter: Iterator[int]) -> None:
         self._counter = counter
@@ -30,10 +30,10 @@ class GlyphNumbers(dict[bytes, int]):
         return number
 
 
-class _Strings(dict[bytes, list[int]]):
-    """The glyph numbers of each string as it is written. Most strings come again and again."""
+class _StringGlyphs(dict[bytes, list[int]]):
+    """The glyph numbers of each string token. Short strings recur, so they are cached."""
 
-    def __init__(self, font: "Font") -> None:
+    def __init__(self, font: "PdfFont") -> None:
         self._splitter, self._numbers = font.splitter, font.numbers
         self.samples: list[bytes] = []  # the first strings that are not ASCII
 
@@ -43,17 +43,19 @@ class _Strings(dict[bytes, list[int]]):
             self.samples.append(string)
         codes = self._splitter.findall(string)
         glyphs = list(map(self._numbers.__getitem__, codes))
-        if len(piece) < _LONGEST_REMEMBERED:
+        if len(piece) < _LONGEST_CACHED:
             self[piece] = glyphs
         return glyphs
 
 
-class Font:
+class PdfFont:
+    """A font dictionary (ISO 32000-1, 9.5-7), and the codes shown in it so far."""
+
     def __init__(
         self, dictionary: pikepdf.Object, counter: Iterator[int], resources: Resources
     ) -> None:
         self.dictionary, self.number = dictionary, dictionary.objgen
-        self.resources = resources  # of the content that first selects it
+        self.resources = resources  # those of the content stream that first selects the font
         self.numbers = GlyphNumbers(counter)
         subtype = dictionary.get(Name.Subtype)
         self.composite = subtype == Name.Type0
@@ -63,21 +65,21 @@ class Font:
         if self.composite:
             self._read_cmap()
         self.code_page: CodePage | None = None
-        self.glyphs_of = _Strings(self)
+        self.glyphs_of = _StringGlyphs(self)
 
     @property
-    def may_pose(self) -> bool:
-        """Only a simple font can, and only if it has no glyphs, names or map to go by."""
+    def may_use_code_page(self) -> bool:
+        """Might the codes be East Asian? Only if the font has no program, glyph names or map."""
         if self.composite or self.type3 or not self.glyphs_of.samples or self.program is not None:
             return False
-        return not differences(self.dictionary) and not self._has_telling_map
+        return not differences(self.dictionary) and not self._has_informative_map
 
     @property
-    def _has_telling_map(self) -> bool:
-        """One that only repeats WinAnsi tells nothing of a font with an East Asian name."""
+    def _has_informative_map(self) -> bool:
+        """A map that only repeats WinAnsi says nothing about a font with an East Asian name."""
         if Name.ToUnicode not in self.dictionary:
             return False
-        if not code_pages.is_named(self.spelt_name):
+        if not code_pages.is_named(self.raw_name):
             return True
         return any(
             text not in (code.decode("cp1252", "replace"), code.decode("latin-1"))
@@ -86,14 +88,15 @@ class Font:
         )
 
     @property
-    def spelt_name(self) -> bytes:
+    def raw_name(self) -> bytes:
         name = self.dictionary.get(Name.BaseFont)
         return bytes(name) if isinstance(name, Name) else b""
 
-    def start_again(self, counter: Iterator[int]) -> None:
+    def renumber(self, counter: Iterator[int]) -> None:
+        """Forget the codes shown so far, so that the pages can be read again."""
         self.numbers = GlyphNumbers(counter)
         self.splitter = self.code_page.splitter if self.code_page else self.splitter
-        self.glyphs_of = _Strings(self)
+        self.glyphs_of = _StringGlyphs(self)
 
     def _read_cmap(self) -> None:
         encoding = self.dictionary.get(Name.Encoding)
@@ -117,8 +120,8 @@ class Font:
         return name_text(self.dictionary.get(Name.Encoding))
 
     @cached_property
-    def glyph_holder(self) -> pikepdf.Object:
-        """The dictionary with the descriptor and the widths."""
+    def glyph_dictionary(self) -> pikepdf.Object:
+        """The dictionary with the descriptor and widths: a Type 0 font's CIDFont, or the font."""
         if not self.composite:
             return self.dictionary
         descendants = self.dictionary.get(Name.DescendantFonts)
@@ -127,7 +130,7 @@ class Font:
 
     @cached_property
     def descriptor(self) -> pikepdf.Object:
-        return child(self.glyph_holder, Name.FontDescriptor)
+        return child(self.glyph_dictionary, Name.FontDescriptor)
 
     @cached_property
     def program_key(self) -> Name:
@@ -143,7 +146,7 @@ class Font:
     def kind(self) -> str:
         if self.type3:
             return "Type 3"
-        subtype = name_text(self.glyph_holder.get(Name.Subtype))
+        subtype = name_text(self.glyph_dictionary.get(Name.Subtype))
         outlines = "TrueType" if subtype in ("TrueType", "CIDFontType2") else "Type 1"
         if self.program is not None and Name.FontFile3 in self.descriptor:
             outlines = "OpenType" if self.program.get(Name.Subtype) == Name.OpenType else "CFF"
@@ -156,7 +159,7 @@ class Font:
 
     @cached_property
     def cids(self) -> list[int | None]:
-        """The CID of each shown code, unless a predefined CMap keeps that to itself."""
+        """The CID of each shown code. It is None in a simple font or with a predefined CMap."""
         codes = list(self.numbers)
         if not self.composite:
             return [None] * len(codes)
@@ -171,8 +174,8 @@ class Font:
 
     @cached_property
     def glyph_ids(self) -> dict[bytes, int]:
-        """Of a composite TrueType font (ISO 32000-1, 9.7.4.2)."""
-        table = data(self.glyph_holder.get(Name.CIDToGIDMap))
+        """The glyph index of each code in a composite TrueType font (9.7.4.2)."""
+        table = data(self.glyph_dictionary.get(Name.CIDToGIDMap))
         return {
             code: int.from_bytes(table[2 * cid : 2 * cid + 2]) if table else cid
             for code, cid in zip(self.numbers, self.cids, strict=True)
@@ -195,14 +198,14 @@ class Font:
         )
         if self.splitter not in (cmaps.ONE_BYTE, cmaps.TWO_BYTES):
             return UnicodeMap(found.texts, is_malformed)
-        # Producers write the codes of a map at any length, and viewers compare them as numbers.
+        # Viewers compare a map's codes as numbers, so they are padded to the font's code length.
         size = len(self.splitter.pattern)
         padded = ((c.lstrip(b"\0").rjust(size, b"\0"), text) for c, text in found.texts.items())
         return UnicodeMap({code: text for code, text in padded if len(code) == size}, is_malformed)
 
 
 def _with_its_parents(cmap: object) -> bytes:
-    """One text for a CMap and those that it uses (ISO 32000-1, table 120), the eldest first."""
+    """Join a CMap with those that it includes (table 120), which come first."""
     parts: list[bytes] = []
     while isinstance(cmap, Stream) and len(parts) < _MOST_PARENTS:
         used = cmap.get(Name.UseCMap)

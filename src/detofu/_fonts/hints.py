@@ -1,4 +1,8 @@
-"""What a font gives away of its glyphs, which extractors do not read."""
+"""Evidence of a glyph's text that extractors do not use.
+
+An embedded font may have glyph names (from the Adobe Glyph List or from TeX), its own `cmap` table,
+or a CID collection. A font that is not embedded may use a code page or a known glyph order.
+"""
 
 import io
 import re
@@ -7,18 +11,19 @@ from collections import defaultdict
 import pikepdf
 from pikepdf import Array, Dictionary, Name, String
 
-from detofu._fonts import code_pages, glyph_ids, probe, tex_names
-from detofu._fonts.font import Font
+from detofu._fonts import code_pages, glyph_orders, probe, tex_names
+from detofu._fonts.font import PdfFont
 from detofu._pdf import objects
 from detofu._values import Claim, Floats, MappingSource
 
 _LONGEST_DIRECTORY = 1024  # bytes of a TrueType font's list of tables
-_FEW_SIGNS = 4
+_MOST_LATIN_SYMBOLS = 4
 _POST_WITH_NAMES = b"\0\2"
 _COLLECTION = re.compile(rb"Adobe(Japan1|GB1|CNS1|Korea1)")  # adjacent in a CFF's string index
 
 
-def hints(pdf: pikepdf.Pdf, font: Font) -> dict[bytes, list[Claim]]:
+def hints(pdf: pikepdf.Pdf, font: PdfFont) -> dict[bytes, list[Claim]]:
+    """The hints for each code of an embedded font."""
     found = defaultdict(list)
     names = {} if font.composite else _glyph_names(font)
     sources = {
@@ -35,33 +40,33 @@ def hints(pdf: pikepdf.Pdf, font: Font) -> dict[bytes, list[Claim]]:
 
 
 def hints_without_glyphs(
-    font: Font, advances: Floats, given: dict[bytes, Claim]
+    font: PdfFont, advances: Floats, given: dict[bytes, Claim]
 ) -> dict[bytes, list[Claim]]:
-    """For a font that is not embedded."""
+    """The hints for each code of a font that is not embedded."""
     if font.code_page:
         texts = ((code, font.code_page.text(code)) for code in font.numbers if not code.isascii())
         return {code: [Claim(text, MappingSource.FITTING)] for code, text in texts}
-    if font.may_pose and code_pages.is_named(font.spelt_name):
-        # Strings that cut its characters in two cannot be read, but are not Latin either.
+    if font.may_use_code_page and code_pages.is_named(font.raw_name):
+        # The strings split two-byte characters. The text is unreadable, but it is not Latin.
         high = [code for code in font.numbers if not code.isascii()]
-        is_east_asian = len(high) > max(len(font.numbers) / 2, _FEW_SIGNS)
+        is_east_asian = len(high) > max(len(font.numbers) / 2, _MOST_LATIN_SYMBOLS)
         return {code: [Claim("", MappingSource.FITTING)] for code in high if is_east_asian}
-    # A map that only repeats the codes may have been written without a thought.
-    untold = {
+    # An identity map may be a producer's default, so it counts as no map.
+    unmapped = {
         code
         for code in font.numbers
         if code not in given
         or given[code].source is MappingSource.CODE
         or given[code].text == code.decode("utf-16-be", "replace")
     }
-    has_ids = font.glyph_holder.get(Name.Subtype) == Name.CIDFontType2 and not font.vertical
-    if not untold or not has_ids or not font.cmap_name.startswith("Identity"):
+    has_ids = font.glyph_dictionary.get(Name.Subtype) == Name.CIDFontType2 and not font.vertical
+    if not unmapped or not has_ids or not font.cmap_name.startswith("Identity"):
         return {}
-    found = glyph_ids.readings(font, advances)
-    return {code: [claim] for code, claim in found.items() if code in untold}
+    found = glyph_orders.texts_by_glyph_order(font, advances)
+    return {code: [claim] for code, claim in found.items() if code in unmapped}
 
 
-def _glyph_names(font: Font) -> dict[bytes, str]:
+def _glyph_names(font: PdfFont) -> dict[bytes, str]:
     differences = objects.differences(font.dictionary)
     names = {code: objects.name_text(name) for code, name in differences.items()}
     if font.program_key == Name.FontFile2 or font.numbers.keys() <= names.keys():
@@ -79,14 +84,14 @@ def _from_names(names: dict[bytes, str]) -> dict[bytes, str]:
     return {code: agl.toUnicode(name) for code, name in names.items()}
 
 
-def _from_truetype(font: Font) -> dict[bytes, str]:
-    """The font's cmap, read backwards, and then its glyph names (ISO 32000-1, 9.7.4.2)."""
+def _from_truetype(font: PdfFont) -> dict[bytes, str]:
+    """Invert the font's `cmap` table, and fall back on its glyph names (ISO 32000-1, 9.7.4.2)."""
     if Name.FontFile2 not in font.descriptor:
         return {}
     ids = font.glyph_ids
     try:
         by_id = _texts_by_id(objects.data(font.program), set(ids.values()) - {0})
-    except Exception:  # noqa: BLE001 (fontTools meets a damaged table with any error at all)
+    except Exception:  # noqa: BLE001 (fontTools may raise anything for a damaged table)
         return {}
     return {code: by_id[glyph] for code, glyph in ids.items() if glyph in by_id}
 
@@ -109,8 +114,8 @@ def _texts_by_id(program: bytes, wanted: set[int]) -> dict[int, str]:
     return texts | {glyph: chr(point) for point, glyph in reversed(found)}
 
 
-def _from_collection(pdf: pikepdf.Pdf, font: Font) -> dict[bytes, str]:
-    """PDFium has Adobe's tables, and uses them for a font that is labelled with a collection."""
+def _from_collection(pdf: pikepdf.Pdf, font: PdfFont) -> dict[bytes, str]:
+    """Look CIDs up in PDFium's copy of Adobe's tables, if the CFF program names a collection."""
     named = Name.FontFile3 in font.descriptor and _COLLECTION.search(objects.data(font.program))
     if not named:
         return {}

@@ -18,14 +18,14 @@ from detofu._values import Claim, Floats, MappingSource
 _CODES_PER_PAGE = 200
 _PAGE = (1000, 1000)
 _SIZE = 10
-_CELL, _MARGIN, _INNER_CELL = 56, 2, 52  # pixels; 256 cells fit on the widest page
+_CELL, _MARGIN, _INNER_CELL = 56, 2, 52  # pixels; 256 cells fit on the widest page that PDF allows
 _PALEST_INK = 224
 _LARGEST_COLLECTION = 31_000  # CIDs
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufeff]")
-_PITCH = 10_000  # between lines: even a Type 3 glyph of hundreds of units stays on its own
+_LINE_PITCH = 10_000  # so large that even a huge Type 3 glyph stays on its own line
 
 
-class Metrics(NamedTuple):
+class ProbedMetrics(NamedTuple):
     advances: Floats  # in text space units, signed: negative down a vertical line
     boxes: Floats  # left, bottom, right and top; none unless they were asked for
     embedded: bool  # false if PDFium would draw with a substitute
@@ -33,15 +33,15 @@ class Metrics(NamedTuple):
 
 def measure(
     font: pikepdf.Object, codes: list[bytes], vertical: bool, with_boxes: bool = False
-) -> Metrics:
-    """Show the codes one after another, and see where each begins."""
+) -> ProbedMetrics:
+    """Measure advances by showing the codes in a row, and reading where each one begins."""
     rows = ["".join(f"<{c.hex()}> Tj " for c in [*batch, batch[0]]) for batch in _batches(codes)]
     advances: list[float] = []
     boxes: list[Floats] = []
     embedded = False
     pages = ((_PAGE, f"BT /F {_SIZE} Tf {row}ET") for row in rows)
     with pdfium.scratch_pages(font, pages) as document:
-        for page in document:  # all stay open, or PDFium would load the font again for each
+        for page in document:  # the pages stay open, or PDFium would reload the font for each
             count = raw.FPDFPage_CountObjects(page)
             marks = list(map(partial(raw.FPDFPage_GetObject, page.raw), range(count)))
             origins = _origins(marks)
@@ -53,12 +53,12 @@ def measure(
                 embedded = raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(marks[0])) == 1
     if len(advances) != len(codes):  # PDFium could not load the font at all
         advances = [-1.0 if vertical else 0.5] * len(codes)
-        return Metrics(np.array(advances), np.zeros((len(codes), 4)), embedded=False)
-    return Metrics(np.array(advances) / _SIZE, np.array(boxes) / _SIZE, embedded)
+        return ProbedMetrics(np.array(advances), np.zeros((len(codes), 4)), embedded=False)
+    return ProbedMetrics(np.array(advances) / _SIZE, np.array(boxes) / _SIZE, embedded)
 
 
 def _origins(marks: list[raw.FPDF_PAGEOBJECT]) -> Floats:
-    """The wrappers of pypdfium2 would take ten times as long as PDFium does."""
+    """The origins of text objects. pypdfium2's wrappers would be ten times slower."""
     matrices = (raw.FS_MATRIX * len(marks))()
     for mark, matrix in zip(marks, matrices, strict=True):
         raw.FPDFPageObj_GetMatrix(mark, matrix)
@@ -66,7 +66,7 @@ def _origins(marks: list[raw.FPDF_PAGEOBJECT]) -> Floats:
 
 
 def ink(font: pikepdf.Object, codes: list[bytes], boxes: Floats) -> Floats:
-    """Shrink each glyph's box to its ink, by drawing it to fill a cell. A blank's is all zero."""
+    """Shrink each glyph's box to its ink, by rendering it. A blank glyph's box is all zeros."""
     sides = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
     scales = _INNER_CELL / np.where(sides > 0, sides, 1)
     origins = _MARGIN - boxes[:, :2] * scales[:, None]
@@ -86,7 +86,7 @@ def ink(font: pikepdf.Object, codes: list[bytes], boxes: Floats) -> Floats:
 
 
 def cids(cmap_name: str, codes: list[bytes], vertical: bool = False) -> list[int]:
-    """What a predefined CMap makes of each code, as told by a font whose widths are its CIDs."""
+    """Look codes up in a predefined CMap, by measuring a font whose widths equal its CIDs."""
     with pikepdf.new() as pdf:
         holder = Dictionary(Type=Name.Font, Subtype=Name.CIDFontType0, BaseFont=Name.Counting)
         holder.DW, holder.W = 0, [0, list(range(_LARGEST_COLLECTION))]
@@ -102,7 +102,7 @@ def cids(cmap_name: str, codes: list[bytes], vertical: bool = False) -> list[int
 
 
 def read(font: pikepdf.Object, codes: list[bytes]) -> dict[bytes, Claim]:
-    """What an extractor makes of each code."""
+    """The text that PDFium extracts for each code."""
     if not codes:
         return {}
     batches = list(_batches(codes))
@@ -116,15 +116,17 @@ def read(font: pikepdf.Object, codes: list[bytes]) -> dict[bytes, Claim]:
 
 
 def _claim(code: bytes, text: str, mapped: bool) -> Claim:
-    # PDFium forgets that it found no mapping when the bare code is a right-to-left letter.
-    turned = len(code) > 1 and _RIGHT_TO_LEFT.search(text)
-    return Claim(text, MappingSource.ENCODING if mapped and not turned else MappingSource.CODE)
+    # PDFium does not report a missing mapping if the raw code is a right-to-left letter.
+    is_right_to_left = len(code) > 1 and _RIGHT_TO_LEFT.search(text)
+    return Claim(
+        text, MappingSource.ENCODING if mapped and not is_right_to_left else MappingSource.CODE
+    )
 
 
 def _lines(codes: list[bytes]) -> str:
-    """Each code twice on its own line: PDFium drops a lone space, and takes a last hyphen away."""
+    """Show each code twice on its own line, since PDFium drops a lone space or a final hyphen."""
     return "\n".join(
-        f"BT /F {_SIZE} Tf 0 {-line * _PITCH} Td [<{code.hex()}> -1000 <{code.hex()}>] TJ ET"
+        f"BT /F {_SIZE} Tf 0 {-line * _LINE_PITCH} Td [<{code.hex()}> -1000 <{code.hex()}>] TJ ET"
         for line, code in enumerate(codes)
     )
 
@@ -136,7 +138,7 @@ def _read_lines(page: pypdfium2.PdfTextPage) -> dict[int, tuple[str, bool]]:
     for index in range(count):
         if raw.FPDFText_IsGenerated(text, index) != 1:
             raw.FPDFText_GetCharOrigin(text, index, x, y)
-            line = round(-y.value / _PITCH)
+            line = round(-y.value / _LINE_PITCH)
             char = chr(min(raw.FPDFText_GetUnicode(text, index), 0x10FFFF))
             mapped = raw.FPDFText_HasUnicodeMapError(text, index) != 1
             before, all_mapped = lines.get(line, ("", True))
@@ -145,7 +147,7 @@ def _read_lines(page: pypdfium2.PdfTextPage) -> dict[int, tuple[str, bool]]:
 
 
 def _first_copy(both: str) -> str:
-    """Between right-to-left letters, the space that PDFium adds is not marked as generated."""
+    """The first half of a doubled text. It omits any space that PDFium added in the middle."""
     units = (both[: len(both) // 2] or both).encode("utf-16", "surrogatepass")
     return units.decode("utf-16", "replace")
 

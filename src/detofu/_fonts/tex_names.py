@@ -1,6 +1,7 @@
 """The glyph names of TeX's mathematical fonts, which the Adobe Glyph List lacks.
 
-Extractors give such a glyph's bare code, as 0 for a prime, and by shape alone ⊏ passes for ㄈ.
+Extractors return such a glyph's raw code, such as 0 for a prime. Its shape is not enough either,
+since ⊏ looks like ㄈ.
 """
 
 import io
@@ -88,6 +89,6 @@ def _compact_encoding(program: bytes) -> dict[int, str]:
     try:
         fonts.decompile(io.BytesIO(program), None)
         encoding = fonts[0].Encoding
-    except Exception:  # noqa: BLE001 (fontTools meets a damaged table with any error at all)
+    except Exception:  # noqa: BLE001 (fontTools may raise anything for a damaged table)
         return {}
     return dict(enumerate(encoding)) if isinstance(encoding, list) else {}

@@ -1,1 +1,1 @@
-"""Sources, safe output, limits, and text that is safe to print."""
+"""Input and output: bounded reading, atomic writing, limits, and work on several cores."""

@@ -1,4 +1,4 @@
-"""Work on many pages at once: for one page, NumPy's overhead would outweigh its work."""
+"""Group small items, since NumPy's overhead on a single page would outweigh its work."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
@@ -9,7 +9,7 @@ _Item = TypeVar("_Item")
 def batches(
     items: Iterable[_Item], size: Callable[[_Item], int], enough: int
 ) -> Iterator[list[_Item]]:
-    """In order. Each batch ends with the item that brings its size up to `enough`."""
+    """Consecutive items, in groups whose total size is at least `enough` (except the last)."""
     batch, total = list[_Item](), 0
     for item in items:
         batch.append(item)

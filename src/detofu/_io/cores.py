@@ -1,7 +1,7 @@
-"""Share the work on one file out among several cores. Only the command allows more than one.
+"""Divide the work on one file among several cores. Only the command line enables this.
 
-A forked helper has the whole document already, so only its answer is sent. That answer is a
-shortcut and no more: if the helper fails, its share is done here, and fails in the usual way.
+A forked process already has the whole document, so only its result is sent back. If that process
+fails, the parent repeats its share of the work, and so raises the error in the usual way.
 """
 
 import os
@@ -22,20 +22,20 @@ _Item = TypeVar("_Item")
 _Answer = TypeVar("_Answer")
 
 CORES = ContextVar("cores", default=1)
-CAN_FORK = sys.platform == "linux"  # elsewhere the system's libraries do not survive it
+CAN_FORK = sys.platform == "linux"  # elsewhere, system libraries are not safe after a fork
 _PR_SET_PDEATHSIG = 1  # see prctl(2)
 
 
 def spread(
     work: Callable[[Sequence[_Item]], Iterable[_Answer]], items: Sequence[_Item], least: int
 ) -> list[_Answer]:
-    """As `work(items)`, for work without side effects. Each core gets at least `least` items."""
+    """Run `work`, which must have no side effects, on shares of at least `least` items each."""
     with shared_out(lambda share: list(work(share)), items, least) as shares:
         return [answer for share, answers in shares for answer in answers or work(share)]
 
 
 def in_threads(work: Callable[[_Item], _Answer], items: Sequence[_Item]) -> list[_Answer]:
-    """As `map`, for work in a library that lets other threads run. They end before any fork."""
+    """Like `map`, for work that releases the GIL. The threads end here, before any later fork."""
     if (count := min(CORES.get(), len(items))) < 2:
         return list(map(work, items))
     from concurrent.futures import ThreadPoolExecutor
@@ -48,17 +48,20 @@ def in_threads(work: Callable[[_Item], _Answer], items: Sequence[_Item]) -> list
 def shared_out(
     work: Callable[[Sequence[_Item]], _Answer], items: Sequence[_Item], least: int
 ) -> Iterator[Iterator[tuple[Sequence[_Item], _Answer | None]]]:
-    """Each share in turn, with a helper's answer or None. The first has no helper."""
+    """Fork a process for each share of the items but the first, and yield (share, result) pairs.
+
+    The result is None for the first share and for a process that failed. The caller does those.
+    """
     count = max(1, min(CORES.get() if CAN_FORK else 1, len(items) // least))
     bounds = (len(items) * place // count for place in range(count + 1))
     shares = [items[start:end] for start, end in pairwise(bounds)]
-    with ExitStack() as helpers:
-        pipes = [None, *(helpers.enter_context(_helper(work, share)) for share in shares[1:])]
+    with ExitStack() as processes:
+        pipes = [None, *(processes.enter_context(_forked(work, share)) for share in shares[1:])]
         yield ((share, _answer(pipe)) for share, pipe in zip(shares, pipes, strict=True))
 
 
 def end_with_the_parent() -> None:
-    """However suddenly that ends."""
+    """Make this process exit when its parent does, even if the parent is killed."""
     from multiprocessing import parent_process
 
     if (parent := parent_process()) is None:
@@ -70,12 +73,12 @@ def end_with_the_parent() -> None:
 
     if not _ask_to_be_killed_with_the_parent():
         threading.Thread(target=watch, daemon=True).start()
-    elif os.getppid() != parent.pid:  # it ended before we asked
+    elif os.getppid() != parent.pid:  # the parent ended before the request
         os._exit(1)
 
 
 def _ask_to_be_killed_with_the_parent() -> bool:
-    """Linux does that even inside a long call of a library, where no thread of ours would run."""
+    """Linux can kill a process during a long native call, where no Python thread would run."""
     if sys.platform != "linux":
         return False
     import ctypes
@@ -84,7 +87,7 @@ def _ask_to_be_killed_with_the_parent() -> bool:
 
 
 @contextmanager
-def _helper(work: Callable[[_Item], object], share: _Item) -> Iterator["Connection"]:
+def _forked(work: Callable[[_Item], object], share: _Item) -> Iterator["Connection"]:
     import multiprocessing
 
     def serve() -> None:
@@ -95,7 +98,7 @@ def _helper(work: Callable[[_Item], object], share: _Item) -> Iterator["Connecti
     pipe, sender = multiprocessing.Pipe(duplex=False)
     process = multiprocessing.get_context("fork").Process(target=serve, daemon=True)
     with pipe:
-        # Any other thread is idle, and holds no lock.
+        # Python warns of forking with threads, but the others are idle and hold no lock.
         quietly = warnings.catch_warnings(action="ignore", category=DeprecationWarning)
         with sender, suppress(OSError), quietly:
             process.start()

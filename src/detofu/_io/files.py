@@ -1,6 +1,5 @@
-"""Read a file within bounds, and write one whole or not at all."""
+"""Write a file completely or not at all."""
 
-import io
 import os
 import secrets
 import select
@@ -10,33 +9,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from detofu._io.limits import check_file_size
 from detofu._io.messages import cause
 from detofu.errors import OutputError
-from detofu.settings import Limits
-
-_CHUNK = 1 << 22
-
-
-def read_within(source: str | os.PathLike[str] | BinaryIO, limits: Limits) -> bytes:
-    """A file that is too large is refused unread, and a pipe as soon as it has given too much."""
-    if isinstance(source, str | os.PathLike):
-        with Path(source).open("rb") as file:
-            return read_within(file, limits)
-    if isinstance(source, io.BufferedReader | io.FileIO | io.BytesIO) and source.seekable():
-        start = source.tell()
-        size = source.seek(0, os.SEEK_END) - start
-        source.seek(start)
-        check_file_size(size, limits)
-    data = bytearray()
-    while chunk := source.read(_CHUNK):
-        data += chunk
-        check_file_size(len(data), limits)
-    return bytes(data)
 
 
 def check_target(target: Path, source: Path | None, overwrite: bool) -> None:
-    if os.path.isdir(target):  # noqa: PTH112 (unlike pathlib's, these never raise)
+    if os.path.isdir(target):  # noqa: PTH112 (unlike pathlib, os.path never raises)
         raise OutputError(f"{target}: it is a folder; give a file's name")
     if not os.path.exists(target):  # noqa: PTH110
         return
@@ -64,7 +42,7 @@ def naming_write_faults(target: Path) -> Iterator[None]:
 
 
 def write_all(file: BinaryIO, data: bytes) -> None:
-    """An unbuffered file may take only a part, and a pipe that does not block may take none."""
+    """Write all the data, although an unbuffered file or a non-blocking pipe may take less."""
     rest = memoryview(data)
     while rest:
         if written := file.write(rest):
@@ -74,7 +52,7 @@ def write_all(file: BinaryIO, data: bytes) -> None:
 
 
 def write_whole(target: Path, data: bytes) -> None:
-    """A file that is replaced hands on its permissions and, where we may set it, its owner."""
+    """Write atomically. A replaced file keeps its permissions and, if allowed, its owner."""
     with naming_write_faults(target):
         if target.exists() and not target.is_file():  # a pipe or a device must not be replaced
             target.write_bytes(data)
@@ -84,7 +62,7 @@ def write_whole(target: Path, data: bytes) -> None:
 
 
 def write_together(files: Mapping[Path, bytes]) -> None:
-    """None takes its name until all are written, so one that is there vouches for the rest."""
+    """Write several files. None gets its final name until all have been written."""
     with ExitStack() as stack:
         for target, data in files.items():
             stack.enter_context(naming_write_faults(target))
@@ -97,7 +75,7 @@ def write_in_place(target: Path, data: bytes) -> None:
         if target.read_bytes() == data:
             return
         old = target.stat()
-        if old.st_nlink > 1:  # to write through the link could leave the file half written
+        if old.st_nlink > 1:  # overwriting, which keeps links, could leave half a file
             raise _refusal(target, "its other hard links would keep the old content")
         with _replacing(target, data) as new:
             if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
@@ -110,13 +88,13 @@ def _refusal(target: Path, loss: str) -> OutputError:
 
 @contextmanager
 def _replacing(target: Path, data: bytes) -> Iterator[os.stat_result]:
-    """The new file is written beside the old, and takes its name unless the block raises."""
+    """Write to a temporary file, which replaces the target unless the `with` block raises."""
     target = Path(os.path.realpath(target))
     part = target.with_name(f".detofu-{secrets.token_hex(6)}.part")
     try:
         with part.open("xb") as file:
             if target.exists():
-                _hand_on_attributes(target, part)
+                _copy_attributes(target, part)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
@@ -126,11 +104,11 @@ def _replacing(target: Path, data: bytes) -> Iterator[os.stat_result]:
         part.unlink(missing_ok=True)
 
 
-def _hand_on_attributes(old: Path, new: Path) -> None:
+def _copy_attributes(old: Path, new: Path) -> None:
     if hasattr(os, "chown"):
         status = old.stat()
-        with suppress(OSError):  # only root gives a file away, but others may set its group
+        with suppress(OSError):  # only root may change the owner, but others may change the group
             os.chown(new, -1, status.st_gid)
             os.chown(new, status.st_uid, -1)
-    shutil.copystat(old, new)  # on Linux, with its extended attributes and so its access list
+    shutil.copystat(old, new)  # on Linux, this also copies the access control list
     os.utime(new)

@@ -4,7 +4,7 @@ from detofu.settings import MEGABYTE, Limits
 
 
 class PastLimitError(Exception):
-    """Its message lacks the file's name, which the stages do not know."""
+    """A limit is exceeded. The caller adds the file's name, and raises `LimitError`."""
 
     def __init__(self, what: str, limit: str) -> None:
         option = limit.replace("_", "-")

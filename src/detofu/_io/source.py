@@ -1,4 +1,4 @@
-"""Read what the caller gave, or say in one line why it cannot be read."""
+"""Read the caller's path, bytes or stream, or say in one line why it cannot be read."""
 
 import io
 import os
@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from detofu._io.files import read_within
 from detofu._io.limits import PastLimitError, check_file_size
 from detofu._io.messages import cause
 from detofu.errors import InputError, LimitError
@@ -15,9 +14,11 @@ from detofu.settings import Limits
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
 
+_CHUNK = 1 << 22  # bytes
+
 
 class Original(NamedTuple):
-    """A source, read whole: the file is not held open, and cannot be harmed."""
+    """The input, read into memory, so that its file is neither held open nor at risk."""
 
     name: str
     data: bytes
@@ -40,7 +41,7 @@ class Original(NamedTuple):
 
 def read_source(source: str | os.PathLike[str] | BinaryIO, name: str, limits: Limits) -> bytes:
     with _naming_faults(name):
-        return read_within(source, limits)
+        return _read_within(source, limits)
 
 
 @contextmanager
@@ -51,3 +52,20 @@ def _naming_faults(name: str) -> Iterator[None]:
         raise InputError(f"{name}: {cause(error)}") from error
     except PastLimitError as error:
         raise LimitError(f"{name}: {error}") from None
+
+
+def _read_within(source: str | os.PathLike[str] | BinaryIO, limits: Limits) -> bytes:
+    """Refuse a file that is too large before reading it, and a pipe once it passes the limit."""
+    if isinstance(source, str | os.PathLike):
+        with Path(source).open("rb") as file:
+            return _read_within(file, limits)
+    if isinstance(source, io.BufferedReader | io.FileIO | io.BytesIO) and source.seekable():
+        start = source.tell()
+        size = source.seek(0, os.SEEK_END) - start
+        source.seek(start)
+        check_file_size(size, limits)
+    data = bytearray()
+    while chunk := source.read(_CHUNK):
+        data += chunk
+        check_file_size(len(data), limits)
+    return bytes(data)

@@ -1,4 +1,4 @@
-"""Write CSV that a spreadsheet opens rightly and safely."""
+"""Write CSV that a spreadsheet opens correctly and safely."""
 
 import csv
 import io
@@ -8,12 +8,12 @@ from collections.abc import Iterable
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _SIGNED_NUMBER = re.compile(r"[-+] ?[$€£¥]?[.,]?\d[\d., ]*(?:[eE][-+]?\d+)?%?")
-_DASHES = re.compile(r"[-+]|--+")  # they stand for no value, and make no formula
+_DASHES = re.compile(r"[-+]|--+")  # these mark an empty cell, and start no formula
 _TYPESET_MINUS = re.compile(r"^[−–‐‑‒－]")
 
 
 def csv_bytes(rows: Iterable[Iterable[str]]) -> bytes:
-    """RFC 4180, in UTF-8 with the mark without which Excel takes it for the system's code page."""
+    """RFC 4180 in UTF-8, with the byte order mark that Excel needs to detect that encoding."""
     text = io.StringIO()
     csv.writer(text).writerows(map(_harmless, row) for row in rows)
     return text.getvalue().encode("utf-8-sig")

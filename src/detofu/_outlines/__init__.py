@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 import pikepdf
 
+from detofu._content import ParsedPages
 from detofu._content.fills import Fills
 from detofu._content.record import Record
 from detofu._fonts import FontTable
@@ -28,12 +29,11 @@ from detofu.values import FindingKind
 def with_outlines(
     pdf: pikepdf.Pdf,
     parsed: ParsedDocument,
-    records: dict[int, Record],
-    table: FontTable,
+    source: ParsedPages,
     limits: Limits,
 ) -> ParsedDocument:
     """The document with its outlined text added, and a notice for outlines that cannot be read."""
-    pages = _detect_pages(parsed, Fills(pdf, records, table, limits), limits)
+    pages = _detect_pages(parsed, source, limits)
     if not pages:
         return parsed
     occurrences = Occurrences.of(pages).forwards()
@@ -75,7 +75,7 @@ def _joined(pdf: pikepdf.Pdf, parsed: ParsedDocument, occurrences: Occurrences) 
 
 
 def _detect_pages(
-    parsed: ParsedDocument, read_paths: Fills, limits: Limits
+    parsed: ParsedDocument, source: ParsedPages, limits: Limits
 ) -> dict[int, PageGlyphs]:
     """The glyphs found on each page, keyed by the page's index in `parsed.pages`."""
     pages, shapes = {}, ShapeIndex()
@@ -86,7 +86,7 @@ def _detect_pages(
         if not marks.contours or marks.contours in non_text:
             continue
         # If other pages have outlined text, a page with a single outline may show its number.
-        paths = read_paths(marks) if len(marks.glyphs) or has_runs else None
+        paths = source.paths_of(marks) if len(marks.glyphs) or has_runs else None
         if paths and (found := detect(*paths, marks, ~is_blank[marks.glyphs], shapes)):
             pages[index] = found
         else:

@@ -1,1 +1,1 @@
-"""PDF itself, through pikepdf and PDFium, for every stage."""
+"""Low-level access to PDF files, through pikepdf and PDFium, for every stage."""

@@ -1,4 +1,4 @@
-"""What passes between the stages with live PDF objects in it. It lives as long as its PDF."""
+"""Values that hold live PDF objects, and so are valid only while their PDF is open."""
 
 import re
 from dataclasses import dataclass
@@ -7,27 +7,27 @@ import pikepdf
 
 from detofu._values import FontInfo, GlyphUse, Ints, Notice, PageMarks
 
-Resources = tuple[pikepdf.Object, ...]  # a stream's own, and then its callers'
-ObjectNumber = tuple[int, int]  # with its generation
+Resources = tuple[pikepdf.Object, ...]  # a stream's resources, then those of its callers
+ObjectNumber = tuple[int, int]  # object number and generation
 
 
 @dataclass(frozen=True)
 class FontUse:
-    """A font's facts, with the live objects that drawing and writing need."""
+    """A font that the pages use, with the PDF objects needed to draw it and to repair it."""
 
     info: FontInfo
-    glyphs: Ints
+    glyphs: Ints  # the glyph number of each code that is shown
     pages: list[int]
     dictionary: pikepdf.Object
     descriptor: pikepdf.Object
     program: pikepdf.Object | None
-    splitter: re.Pattern[bytes]  # finds the codes in a string
-    drawable_copy: pikepdf.Object  # draws the same glyphs upright, from `drawable_codes`
-    drawable_codes: list[bytes]
+    splitter: re.Pattern[bytes]  # splits a string into codes
+    drawable_copy: pikepdf.Object  # a font that draws the same glyphs upright
+    drawable_codes: list[bytes]  # the code of each glyph in that copy
     em: float  # in text space units
     mirrored: bool
     existing_map: dict[bytes, str]
-    lift: float = 0  # ems by which the copy raises its glyphs, so that they fit into their pictures
+    lift: float = 0  # how far the copy raises its glyphs to fit them into their images, in ems
 
 
 @dataclass(frozen=True)
@@ -35,5 +35,5 @@ class ParsedDocument:
     fonts: list[FontUse]
     glyphs: list[GlyphUse]
     pages: list[PageMarks]
-    hidden: list[PageMarks]  # what no viewer shows, of the pages that have any
+    hidden: list[PageMarks]  # the text that no viewer shows, for pages that have any
     notices: tuple[Notice, ...] = ()

@@ -1,4 +1,4 @@
-"""Work inside another program, whatever its threads, its forks and its settings for pikepdf."""
+"""Run safely inside a host program that uses threads, forks, or changes pikepdf's settings."""
 
 import inspect
 import os
@@ -12,16 +12,16 @@ import pikepdf
 
 _Class = TypeVar("_Class", bound=type)
 
-# PDFium is not thread-safe, and qpdf's limits belong to the whole process. Each is used while the
-# other is, so two locks could wait for each other.
+# PDFium is not thread-safe, and qpdf's limits are global to the process. One lock guards both:
+# each library is called while the other is in use, so separate locks could deadlock.
 ENGINES = threading.RLock()
 
 
-class _Calls:
-    """The threads that are at work in the library. A fork waits until they have left.
+class _ActiveThreads:
+    """The threads that are running detofu's code. A fork waits until they have finished.
 
-    Otherwise the child could inherit a lock that no thread of its own will release: ours, ONNX
-    Runtime's, that of a module being imported, or under Python 3.11 that of a `cached_property`.
+    Otherwise the child could inherit a held lock that nobody will release: detofu's, ONNX
+    Runtime's, an import lock, or (in Python 3.11) that of a `cached_property`.
     """
 
     def __init__(self) -> None:
@@ -29,10 +29,10 @@ class _Calls:
 
     def reset(self) -> None:
         self.threads: set[int] = set()
-        self._door, self._leaving = threading.Lock(), threading.Condition()
+        self._entry, self._leaving = threading.Lock(), threading.Condition()
 
     def enter(self) -> None:
-        with self._door:
+        with self._entry:
             self.threads.add(threading.get_ident())
 
     def leave(self) -> None:
@@ -41,33 +41,33 @@ class _Calls:
             self._leaving.notify_all()
 
     def close(self) -> None:
-        self._door.acquire()
+        self._entry.acquire()
         with self._leaving:
             self._leaving.wait_for(lambda: self.threads <= {threading.get_ident()})
 
     def reopen(self) -> None:
-        self._door.release()
+        self._entry.release()
 
 
-_calls = _Calls()
+_active = _ActiveThreads()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(
-        before=_calls.close, after_in_parent=_calls.reopen, after_in_child=_calls.reset
+        before=_active.close, after_in_parent=_active.reopen, after_in_child=_active.reset
     )
 
 
 @contextmanager
 def fork_guard() -> Iterator[None]:
-    """No fork happens in this block, and pikepdf gives Python's own numbers and booleans."""
-    if threading.get_ident() in _calls.threads:
+    """Delay other threads' forks, and make pikepdf return Python's own numbers and booleans."""
+    if threading.get_ident() in _active.threads:
         yield
         return
     try:
-        _calls.enter()
+        _active.enter()
         with pikepdf.implicit_conversion():
             yield
     finally:
-        _calls.leave()
+        _active.leave()
 
 
 class _GuardedCache(cached_property[Any]):
@@ -77,7 +77,7 @@ class _GuardedCache(cached_property[Any]):
 
 
 def fork_guarded(public: _Class) -> _Class:
-    """Run a class's public methods and properties `fork_guard`: they read the PDF on demand."""
+    """Wrap a class's public methods and properties in `fork_guard`, as they read the PDF."""
     for name, member in list(vars(public).items()):
         if isinstance(member, cached_property):
             setattr(public, name, cache := _GuardedCache(member.func))

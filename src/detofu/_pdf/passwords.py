@@ -10,19 +10,21 @@ from typing import Any
 import pikepdf
 from pikepdf import Dictionary, Name
 
-from detofu._pdf.names import legible
+from detofu._pdf.objects import legible
 
 _ENCRYPT = re.compile(rb"/Encrypt(?=\s*(?:<<|\d+\s+\d+\s+R))")
 _ENCRYPT_ENTRY = re.compile(rb"/Encrypt\s*(?:<<|(\d+)\s+(\d+)\s+R)")
 _FILTER = re.compile(rb"/Filter\s*/([^\s/<>()\[\]%]{1,127})")
-_SET_ASIDE = Name("/Unheard")  # as long as /Encrypt, so that no offset changes
+# This key replaces /Encrypt, so that qpdf asks for no password. The lengths must be equal.
+_SET_ASIDE = Name("/Ignored")
 
 
 def unlocked(data: bytes, password: str | None, **options: Any) -> pikepdf.Pdf:
-    """One password serves a whole batch, so a file that needs none ignores it.
+    """Open a PDF with no password, or else with each possible encoding of the given one.
 
-    Before revision 5 a password is in PDFDocEncoding, and from then on in UTF-8 after SASLprep,
-    though many producers leave that step out.
+    One password may serve a whole batch, so a file that needs none ignores it. Before revision 5 a
+    password is in PDFDocEncoding. Later ones are in UTF-8 after SASLprep, a step that many
+    producers leave out.
     """
     typed = password or ""
     in_utf8 = (text.encode(errors="replace") for text in (_sasl_prepared(typed), typed))
@@ -39,16 +41,17 @@ def unlocked(data: bytes, password: str | None, **options: Any) -> pikepdf.Pdf:
 
 
 def _sasl_prepared(password: str) -> str:
-    """RFC 4013, as ISO 32000-2, 7.6.4.3.3 asks. What it prohibits is just a wrong password."""
+    """Apply SASLprep (RFC 4013; ISO 32000-2, 7.6.4.3.3), without its checks for bad input."""
     spaced = (" " if stringprep.in_table_c12(char) else char for char in password)
     mapped = "".join(char for char in spaced if not stringprep.in_table_b1(char))
     return unicodedata.ucd_3_2_0.normalize("NFKC", mapped)
 
 
 def other_security_handler(data: bytes) -> str | None:
-    """Its name, if it is not the standard one, which takes passwords (ISO 32000-1, 7.6.1).
+    """The name of the file's security handler, unless it is the standard one for passwords.
 
-    qpdf does not open such a file, but an encryption dictionary is never compressed (7.5.7).
+    qpdf does not open such a file, so the bytes are searched. An encryption dictionary is never
+    compressed (ISO 32000-1, 7.5.7).
     """
     if not (entries := list(_ENCRYPT_ENTRY.finditer(data))):
         return None
@@ -60,7 +63,7 @@ def other_security_handler(data: bytes) -> str | None:
 
 
 def attachments_are_locked(pdf: pikepdf.Pdf) -> bool:
-    """Such a file cannot be saved: they would be lost."""
+    """Was the PDF opened without its attachments' password? Saving would then lose them."""
     return _SET_ASIDE in pdf.trailer
 
 

@@ -1,4 +1,4 @@
-"""The one door to PDFium, which is not thread-safe."""
+"""Open temporary documents in PDFium. It is not thread-safe, so a lock is held meanwhile."""
 
 import io
 from collections.abc import Iterable, Iterator
@@ -16,9 +16,9 @@ def scratch_pages(
     pages: Iterable[tuple[tuple[int, int], str]],
     to_unicode: bytes | None = None,
 ) -> Iterator[pdfium.PdfDocument]:
-    """Open scratch pages, each a size and a content stream, that know `font` as /F.
+    """Open a document whose pages, each a size and a content stream, have `font` as /F.
 
-    `to_unicode` replaces its map there. The lock is held while they are open.
+    If `to_unicode` is given, it replaces the font's map in that document.
     """
     scratch = io.BytesIO()
     with pikepdf.new() as pdf:
@@ -41,7 +41,7 @@ def scratch_pages(
 
 @contextmanager
 def page_alone(page: pikepdf.Object) -> Iterator[pdfium.PdfPage]:
-    """A copy of one page. The lock is held while it is open."""
+    """Open a copy of one page."""
     scratch = io.BytesIO()
     with pikepdf.new() as pdf:
         pdf.pages.append(pikepdf.Page(page))

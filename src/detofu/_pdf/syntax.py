@@ -1,6 +1,8 @@
-"""Split a content stream (ISO 32000-1, 7.8.2).
+"""Split a content stream into tokens (ISO 32000-1, 7.8.2).
 
-pikepdf builds an object for each operand, which alone takes longer than all of our reading.
+pikepdf's parser builds an object for each operand, which alone takes longer than all of detofu's
+parsing. Here a *piece* is a token that cannot be found by splitting at spaces: a string, `<<` or
+`>>`.
 """
 
 import re
@@ -11,15 +13,13 @@ from typing import cast
 
 import pikepdf
 
-from detofu._pdf import inline_images
+PIECE = b"\0"  # replaces each piece in the content
 
-PIECE = b"\0"  # the token that stands for a piece
-
-_NESTING = 12
+_NESTING = 12  # the deepest nesting of parentheses in a string
 _STRING = reduce(lambda inner, _: rb"\((?:[^()\\]++|\\.|%b)*+\)" % inner, range(_NESTING), rb"(?!)")
 _NAME = rb"/[^\s\0()<>\[\]{}/%]*+"
 _COMMENT = rb"%[^\r\n]*+"
-# An inline image has no length: it ends at an EI that stands alone and is followed by text.
+# An inline image's data ends at an EI that stands alone and is followed by ASCII text.
 _IMAGE_DATA = rb"ID(?<![!-=?-Z^-~]ID)\s.*?(?:(?<![!-=?-~])EI(?=\s[\s -~]{6}|[\s -~]{0,6}\Z)|\Z)"
 _PIECE = re.compile(rb"(<(?:<|[^<>]*+>)|%b|>>|%b|\x00)" % (_STRING, _COMMENT), re.S)
 _ANY_IMAGE = re.compile(rb"BI[\s\0]*+/")
@@ -38,32 +38,43 @@ _STEP = re.compile(
 _NOT_HEX = bytes(set(range(256)) - set(b"0123456789abcdefABCDEF"))
 
 
-def without_pieces(content: bytes) -> tuple[bytes, list[bytes]]:
-    """The content with `PIECE` for each piece, and the pieces. Comments and image data are gone.
+_EI = re.compile(rb"[\s\0]*+EI")
+# For data of unknown length: an EI that stands alone before ASCII text, or before an operator.
+_LIKELY_EI = re.compile(
+    rb"EI(?:(?<![!-=?-~]EI)(?=[\s\0][\s -~]{6}|[\s\0 -~]{0,6}\Z)"
+    rb"|(?=\s++(?:(?:Q|q|BT|EMC)(?:[\s/][\s -~]{6}|[\s -~]{0,6}\Z)|\Z)))"
+)
+_FILTER = re.compile(rb"/F(?:ilter)?[\s\[]*+/(\w+)")
+_END_OF_DATA = {b"A85": b"~>", b"ASCII85Decode": b"~>", b"AHx": b">", b"ASCIIHexDecode": b">"}
+_COMPONENTS = (1, 3, 4)  # each is tried, since the colour space may be a named resource
 
-    A piece is a string, or the bracket of a dictionary.
+
+def without_pieces(content: bytes) -> tuple[bytes, list[bytes]]:
+    """Return the content with `PIECE` in place of each piece, and the pieces themselves.
+
+    Comments and the data of inline images are removed.
     """
     parts = _PIECE.split(without_image_data(content))
     pieces = parts[1::2]
-    if min(pieces, default=b"(") >= b"(":  # as is usual, none is a comment or a null
+    if min(pieces, default=b"(") >= b"(":  # the usual case: no comment and no null byte
         return b" \0 ".join(parts[::2]), pieces
     parts[1::2] = [b" \0 " if piece[0] in b"<(>" else b" " for piece in pieces]
     return b"".join(parts), [piece for piece in pieces if piece[0] in b"<(>"]
 
 
 def without_image_data(content: bytes) -> bytes:
-    """Each inline image keeps its dictionary and its operators, and all else keeps its place."""
+    """Replace the data of inline images with spaces, so that all offsets stay the same."""
     if not _ANY_IMAGE.search(content):
         return content
     parts, start = list[bytes](), 0
     while head := _UP_TO_IMAGE_DATA.match(content, start):
-        start = inline_images.end(content, head.end(), dictionary=head[1])
+        start = _image_end(content, head.end(), dictionary=head[1])
         parts += head[0], b"EI".rjust(start - head.end())
     return b"".join([*parts, content[start:]])
 
 
 def steps(content: bytes) -> Iterator[tuple[bytes, bytes]]:
-    """Each operator's operands as they are written, and the operator. It is the slower way."""
+    """Yield each operator's unparsed operands and the operator. This is slower than `Tokens`."""
     pending = b""
     for operands, operator in _STEP.findall(content):
         pending += operands
@@ -73,24 +84,24 @@ def steps(content: bytes) -> Iterator[tuple[bytes, bytes]]:
 
 
 def operators(content: bytes) -> Iterator[tuple[int, bytes]]:
-    """Where each operator ends, and the operator."""
+    """Yield the offset at which each operator ends, and the operator."""
     return ((step.end(), step[2]) for step in _STEP.finditer(content) if step[2])
 
 
 def piece_starts(content: bytes) -> list[int]:
-    """Where each of the pieces that `without_pieces` gives begins."""
+    """The offset of each piece that `without_pieces` returns."""
     return [piece.start() for piece in _PIECE.finditer(content) if piece[0][0] in b"<(>"]
 
 
 def name(token: bytes) -> pikepdf.Name | None:
-    spelt = re.match(_NAME, token)
-    if not spelt or spelt[0] == b"/":
+    written = re.match(_NAME, token)
+    if not written or written[0] == b"/":
         return None
     try:
-        return cast(pikepdf.Name, pikepdf.Object.parse(spelt[0] + b" "))
+        return cast(pikepdf.Name, pikepdf.Object.parse(written[0] + b" "))
     except pikepdf.PikepdfError:
-        # In the file's own names, qpdf holds a # that begins no escape as a null.
-        held = _NAME_ESCAPE.sub(lambda escape: from_hex(escape[1] or b"00"), spelt[0])
+        # Match qpdf, which stores a # that starts no escape as a null byte.
+        held = _NAME_ESCAPE.sub(lambda escape: from_hex(escape[1] or b"00"), written[0])
         return pikepdf.Name(held.decode(errors="replace"))
 
 
@@ -103,7 +114,7 @@ def string(piece: bytes) -> bytes:
         return from_hex(piece)
     if b"\\" not in piece:
         return piece[1:-1]
-    if b"\r" in piece:  # the standard reads it as a line feed, but viewers know it for a code
+    if b"\r" in piece:  # the standard turns it into a line feed, but viewers keep the code
         piece = _ESCAPE_OR_RETURN.sub(lambda found: found[1] or rb"\r", piece)
     return bytes(pikepdf.Object.parse(piece))
 
@@ -111,3 +122,33 @@ def string(piece: bytes) -> bytes:
 def from_hex(digits: bytes) -> bytes:
     clean = digits.translate(None, _NOT_HEX)
     return unhexlify(clean + b"0" if len(clean) % 2 else clean)
+
+
+def _image_end(content: bytes, start: int, dictionary: bytes) -> int:
+    """The offset just after an inline image's EI (8.9.7). Its data may itself contain `EI`."""
+    lengths = _image_lengths(content, start, dictionary)
+    for length in lengths:
+        if found := _EI.match(content, start + length):
+            return found.end()
+    # The data may be shorter than the dictionary says.
+    for skipped in (min(lengths, default=0), 0):
+        if found := _LIKELY_EI.search(content, start + skipped):
+            return found.end()
+    return len(content)
+
+
+def _image_lengths(content: bytes, start: int, dictionary: bytes) -> list[int]:
+    """The lengths that the image's data may have, according to its dictionary."""
+
+    def number(keys: bytes) -> int:
+        found = re.search(rb"/(?:%b)\s+(\d{1,8})" % keys, dictionary)
+        return int(found[1]) if found else 0
+
+    if length := number(b"L|Length"):
+        return [length]
+    if filtered := _FILTER.search(dictionary):
+        marker = _END_OF_DATA.get(filtered[1])
+        place = content.find(marker, start) if marker else -1
+        return [place + len(marker) - start] if marker and place >= 0 else []
+    bits = number(b"W|Width") * (number(b"BPC|BitsPerComponent") or 1)
+    return [-(-bits * count // 8) * number(b"H|Height") for count in _COMPONENTS]

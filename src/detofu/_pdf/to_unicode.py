@@ -9,9 +9,9 @@ _BLOCK = 100  # the most entries that one block may hold
 _SHORTEST_RANGE = 100  # pypdf refuses a map that spells out all 65,536 codes
 _NONE: Mapping[bytes, Any] = MappingProxyType({})
 
-# No entry means "nothing" to every reader: from an empty one, PDFium, MuPDF and pdf.js guess a
-# letter. So the code gets the invisible soft hyphen twice. PDFium and MuPDF keep the first, in
-# UTF-16. pdfminer takes the second, of one byte, for no text, and pdf.js leaves either out.
+# A map has no portable way to say "no text": given an empty entry, PDFium, MuPDF and pdf.js guess
+# a letter. So such a code gets two entries for the invisible soft hyphen. PDFium and MuPDF use the
+# first, in UTF-16. pdfminer reads the second, of one byte, as no text. pdf.js drops both.
 _NOTHING = (b"\x00\xad", b"\xad")
 _OWN_TEXT = re.compile(rb"^%OwnText <((?:[0-9A-F]{2})+)> <((?:[0-9A-F]{4})+)>$", re.M)
 
@@ -39,17 +39,19 @@ def cmap(
             codes' own texts then go into comments, which `own_texts` reads.
         cids: for each of these codes, its CID gets the same entry.
     """
-    told = {**texts, **for_others}
+    written = {**texts, **for_others}
     textless = {code for code, text in for_others.items() if not text}
     entries: list[str] = []
     ranges = []
-    for run in _runs({code: text for code, text in told.items() if code not in textless}):
+    for run in _runs({code: text for code, text in written.items() if code not in textless}):
         if len(run) < _SHORTEST_RANGE:
             entries += (_entry(code, text) for code, text in run)
         else:
             ranges.append(_entry(run[0][0], run[-1][0], run[0][1]))
     entries += (_entry(code, nothing) for code in sorted(textless) for nothing in _NOTHING)
-    by_cid = [_entry(cid.to_bytes(2), _utf16(told[c])) for c, cid in cids.items() if c in told]
+    by_cid = [
+        _entry(cid.to_bytes(2), _utf16(written[c])) for c, cid in cids.items() if c in written
+    ]
     lines = [
         _HEAD,
         *_blocks("codespacerange", _codespace(texts)),
@@ -64,7 +66,7 @@ def cmap(
 
 
 def own_texts(cmap: bytes) -> dict[bytes, str]:
-    """The texts of the codes whose entries were written only for the sake of other readers."""
+    """Read the true texts that `cmap` put in comments, for the codes in its `for_others`."""
     pairs = (map(bytes.fromhex, map(bytes.decode, pair)) for pair in _OWN_TEXT.findall(cmap))
     return {code: text.decode("utf-16-be", "replace") for code, text in pairs}
 
@@ -74,7 +76,7 @@ def _utf16(text: str) -> bytes:
 
 
 def _runs(texts: dict[bytes, str]) -> Iterator[list[tuple[bytes, bytes]]]:
-    """Codes and their texts in UTF-16. Along a run, only their last bytes change, by one each."""
+    """Group (code, UTF-16 text) pairs into runs in which both rise by one, as in a bfrange."""
     run: list[tuple[bytes, bytes]] = []
     for code, text in sorted(texts.items()):
         pair = code, _utf16(text)
@@ -94,7 +96,7 @@ def _entry(*strings: bytes) -> str:
 
 
 def _codespace(texts: Mapping[bytes, str]) -> list[str]:
-    """Where codes differ in length, the first byte tells which."""
+    """The code space ranges. If codes differ in length, their first bytes tell them apart."""
     lengths = {len(code) for code in texts}
     if len(lengths) == 1:
         return [f"<{'00' * length}> <{'FF' * length}>" for length in lengths]
