@@ -11,9 +11,6 @@ import numpy as np
 import pikepdf
 
 from detofu._content import ParsedPages
-from detofu._content.fills import Fills
-from detofu._content.record import Record
-from detofu._fonts import FontTable
 from detofu._io.limits import PastLimitError
 from detofu._outlines import faces, fonts, spacing, text_filter
 from detofu._outlines.detection import PageGlyphs, detect
