@@ -12,11 +12,12 @@ from detofu._content import parse_pages
 from detofu._decide.complex_scripts import complex_script_glyphs
 from detofu._decide.corrections import Overrides
 from detofu._decide.decided_fonts import DecidedFont
-from detofu._decide.glyphs import decide, garbage_layers, taken_on_trust
+from detofu._decide.glyphs import DocumentGlyphs, decide, taken_on_trust
 from detofu._pdf.handles import ParsedDocument
 from detofu._pdf.streams import bounded_streams
 from detofu._render import draw_glyphs
-from detofu._text import PageText, Spellings, arrange, overlaid, reading_sequence
+from detofu._text import PageText, Spellings, arrange, reading_sequence
+from detofu._text.ocr_layers import garbage as garbage_layers
 from detofu._values import Decision, Ints, Notice
 from detofu.settings import Limits, Settings
 
@@ -62,14 +63,7 @@ def read(
     found, resized_drawings = resized(found, drawings, seen.geometry)
     flows = arrange(found.pages)
     info = [font.info for font in found.fonts]
-    decisions = decide(
-        info,
-        found.glyphs,
-        seen,
-        lambda: reading_sequence(found.pages + found.hidden, flows + arrange(found.hidden)),
-        settings,
-        overlaid=lambda: overlaid(found.pages, flows, seen.geometry[:, 3]),
-    )
+    decisions = decide(DocumentGlyphs(found, flows, seen), settings)
     words = None
     if telling := complex_script_glyphs(info, found.glyphs, seen):
         from detofu._decide.words.pipeline import read_words

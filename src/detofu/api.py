@@ -13,10 +13,10 @@ import pypdfium2
 
 from detofu import _pipeline
 from detofu._decide.corrections import Overrides, corrections_file, references
-from detofu._decide.glyphs import hinted
 from detofu._io import files
 from detofu._io.limits import PastLimitError
 from detofu._io.source import Original, Source
+from detofu._language.mixture import hinted
 from detofu._pdf.host import fork_guard, fork_guarded
 from detofu._pdf.objects import Objects
 from detofu._pdf.opening import open_pdf

@@ -8,8 +8,8 @@ import detofu
 from detofu._decide.glyphs import decide
 from tests.builders import Builder, face
 from tests.builders.fonts import Glyph
-from tests.decide.seen import Drawing, spelt
-from tests.decide.test_slips import Respelt
+from tests.decide.predictions import Drawing, spelt
+from tests.decide.test_mapping_errors import Respelt
 from tests.texts import as_read
 
 
@@ -58,4 +58,4 @@ def test_a_stop_that_is_tucked_under_a_quote_does_not_make_that_an_accent(under,
     with mock.patch("detofu._pipeline.decide", wraps=decide) as deciding:
         detofu.open(builder.bytes())
     quote = len("May")
-    assert (quote in deciding.call_args.kwargs["overlaid"]()) == is_accent
+    assert (quote in deciding.call_args.args[0].overlaid) == is_accent

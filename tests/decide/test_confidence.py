@@ -2,7 +2,7 @@ import pytest
 
 import detofu
 from tests.builders import broken, healthy
-from tests.decide.seen import decided
+from tests.decide.predictions import decided
 from tests.texts import FIGURES, GEORGIAN, as_read
 
 

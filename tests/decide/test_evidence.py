@@ -8,7 +8,7 @@ import pytest
 from detofu._decide.glyphs.evidence import font_metrics, marks, repertoire, shapes
 from detofu._decide.glyphs.tuning import FITTED, Weights
 from detofu._values import Claim, MappingSource
-from tests.decide.seen import Drawing, decided, spelt
+from tests.decide.predictions import Drawing, decided, spelt
 from tests.texts import JAPANESE
 
 # By weight: the true text of the first glyph, the glyphs, and whether they stand apart.

@@ -6,7 +6,7 @@ from pikepdf import Name
 import detofu
 from detofu._values import Claim, MappingSource
 from tests.builders import Builder, broken, healthy
-from tests.decide.seen import Drawing, decided
+from tests.decide.predictions import Drawing, decided
 from tests.texts import ENGLISH, FIGURES, JAPANESE, RUSSIAN, as_read
 
 LIES = {

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from detofu.values import DOUBTFUL
-from tests.decide.seen import Drawing, decided, spelt
+from tests.decide.predictions import Drawing, decided, spelt
 
 PLAIN_OVAL = {"0": 8, "O": 5.4}  # as the recogniser reads a monospaced O
 DOTTED_OVAL = {"ʘ": 6, "0": 5, "Θ": 3.5, "6": -1}

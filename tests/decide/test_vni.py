@@ -6,7 +6,7 @@ from pikepdf import Dictionary, Name
 import detofu
 from tests.builders import Builder, face, healthy
 from tests.builders.fonts import Glyph
-from tests.decide.test_slips import Respelt
+from tests.decide.test_mapping_errors import Respelt
 from tests.texts import as_read
 
 POSING = "Tieáng Vieät ñöôïc vieát baèng chöõ caùi\nBAÛN ÑOÀ chæ roõ vò trí"

@@ -5,7 +5,7 @@ import pytest
 import detofu
 from tests.builders import broken, face
 from tests.builders.fonts import Glyph
-from tests.decide.test_slips import Respelt
+from tests.decide.test_mapping_errors import Respelt
 from tests.texts import as_read
 
 

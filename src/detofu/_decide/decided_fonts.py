@@ -1,4 +1,4 @@
-"""Fonts and glyphs with all that was learnt of them. `results` shows callers a part of this."""
+"""Fonts and glyphs together with their decisions. `results` shows a part of them to callers."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 from pikepdf import Name, Pdf
 
 from detofu._decide.corrections.shapes import shape_keys
-from detofu._decide.glyphs import font_status
-from detofu._decide.status import has_text
+from detofu._decide.status import font_status, has_text
 from detofu._pdf import objects
 from detofu._pdf.handles import ParsedDocument
 from detofu._render import glyph_images
@@ -56,14 +55,14 @@ class DecidedFont:
         counts: list[int],
     ) -> None:
         self.index, self.parsed, self.decisions, self.counts = index, parsed, decisions, counts
-        self._pdf = pdf  # a font may outlive its document, and its objects need this
+        self._pdf = pdf  # pikepdf objects are valid only while their Pdf is alive
         self.use = parsed.fonts[index]
         self.name, self.kind = self.use.info.name, self.use.info.kind
         self.drawable = self.use.info.drawable
 
     @cached_property
     def glyphs(self) -> dict[int, DecidedGlyph]:
-        """By code."""
+        """The font's glyphs, by character code."""
         glyphs = (DecidedGlyph(self, row) for row in range(len(self.use.glyphs)))
         return {glyph.code: glyph for glyph in sorted(glyphs, key=lambda glyph: glyph.code)}
 
@@ -74,7 +73,7 @@ class DecidedFont:
 
     @property
     def is_sound(self) -> bool:
-        """Is all its text kept, and beyond doubt? This needs no object for each glyph."""
+        """Is all the font's text kept, and beyond doubt? This is faster than asking `glyphs`."""
         decisions = (self.decisions[number] for number in self.use.glyphs.tolist())
         return all(d.reason is Reason.KEPT and d.confidence >= DOUBTFUL for d in decisions)
 

@@ -1,4 +1,4 @@
-"""Sum up a font's decisions in one word."""
+"""Say whether the PDF gives a glyph a usable text, and sum up a font's decisions as a status."""
 
 from collections.abc import Iterable
 

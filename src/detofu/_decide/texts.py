@@ -1,4 +1,4 @@
-"""Which texts mean something, and how we spell those that have several codes."""
+"""Tests and normal spellings for the text of a glyph."""
 
 import unicodedata
 
@@ -28,7 +28,7 @@ def without_radicals(text: str) -> str:
 
 
 def spelt_out(text: str) -> str:
-    """Ligatures, vertical forms and Arabic joining forms as the characters that they stand for."""
+    """Replace ligatures, radicals and presentation forms by the characters that they stand for."""
     presentation_form = "\ufb00" <= text <= "\ufefc"
     return unicodedata.normalize("NFKC", text) if presentation_form else without_radicals(text)
 
@@ -50,5 +50,5 @@ def is_inkless(text: str) -> bool:
 
 
 def is_shapely(text: str) -> bool:
-    """Is it a character with a shape of its own? Any speckled drawing passes for a shade."""
+    """Is this a character with a shape of its own? Any speckled drawing matches a shade block."""
     return bool(text) and text not in "░▒▓"

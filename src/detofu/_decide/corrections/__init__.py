@@ -1,4 +1,4 @@
-"""Amend the decisions with what the user knows: the original typeface, and corrections."""
+"""Amend the decisions with what the user supplies: reference fonts and corrections files."""
 
 from typing import NamedTuple
 

@@ -12,7 +12,7 @@ from detofu._decide.corrections.matching import Correction, CorrectionsFile
 from detofu._io.messages import cause
 from detofu.errors import InputError
 
-FIRST_VERSION, VERSION = 1, 2  # the second adds `only`
+FIRST_VERSION, VERSION = 1, 2  # version 2 adds the field `only`
 _FIELDS = {
     "shape": str,
     "text": str,
@@ -69,7 +69,7 @@ def _correction(entry: dict[str, Any]) -> Correction:
 
 
 def _respelt(entries: list[dict[str, Any]]) -> str:
-    """TOML lets no [[glyph]] follow entries that were written as an inline array."""
+    """Rewrite an inline array as [[glyph]] tables, since TOML lets no table be added to one."""
     lines = []
     for entry in entries:
         lines += ["", "[[glyph]]"]

@@ -19,7 +19,7 @@ _SUBSET_TAG = re.compile(r"[A-Z]{6}\+")  # ISO 32000-1, 9.6.4
 
 
 class Correction(NamedTuple):
-    """All but `shape` and `text` only tell apart glyphs that share a shape, as l and I may."""
+    """An entry. The optional fields tell apart glyphs that share a shape, as l and I may."""
 
     shape: str
     text: str
@@ -33,11 +33,11 @@ class CorrectionsFile(NamedTuple):
     path: str
     version: int
     entries: tuple[Correction, ...]
-    body: str  # its TOML without the version, after which more entries can stand
+    body: str  # the TOML without its version line; more entries can be appended to it
 
 
 class Target(NamedTuple):
-    """A glyph, as a correction sees it."""
+    """A glyph that a correction may apply to."""
 
     number: int
     font: int
@@ -52,7 +52,7 @@ class Target(NamedTuple):
 def corrected(
     parsed: ParsedDocument, decisions: list[Decision], files: Sequence[CorrectionsFile]
 ) -> tuple[dict[int, Decision], list[Notice]]:
-    """New decisions, by glyph. Of two corrections to a glyph, the later holds."""
+    """The new decision of each corrected glyph. Of two corrections to a glyph, the later wins."""
     if not files:
         return {}, []
     by_shape = targets(parsed, decisions, [shape_keys(f, parsed.glyphs) for f in parsed.fonts])
@@ -70,7 +70,7 @@ def corrected(
 def targets(
     parsed: ParsedDocument, decisions: list[Decision], shapes: list[list[str | None]]
 ) -> dict[str, list[Target]]:
-    """By shape, in the order of the fonts. `shapes` has those of each font."""
+    """Group the glyphs by shape key. `shapes` has the keys of each font's glyphs."""
     by_shape = defaultdict(list)
     for index, font in enumerate(parsed.fonts):
         name = printable(font.info.name)
@@ -83,7 +83,7 @@ def targets(
 
 
 def aim(correction: Correction, alike: list[Target]) -> tuple[list[Target], list[list[Target]]]:
-    """Of the glyphs with its shape: those that it is for, and twins that it cannot tell apart."""
+    """Find which glyphs of its shape a correction applies to, and the groups that are ambiguous."""
     if correction.only:
         return _singled_out(correction, alike), []
     fonts = (list(glyphs) for _, glyphs in groupby(alike, lambda target: target.font))
@@ -92,7 +92,7 @@ def aim(correction: Correction, alike: list[Target]) -> tuple[list[Target], list
 
 
 def _singled_out(correction: Correction, alike: list[Target]) -> list[Target]:
-    """The glyph that it names stays meant even when other options change its reading."""
+    """Apply `only`. A glyph named by font and code matches even if its reading has changed."""
     named = [target for target in alike if target.is_named_by(correction)]
     if len(named) > 1:  # fonts may share a name
         named = [target for target in named if correction.was in (None, target.read.text)]
@@ -109,7 +109,7 @@ def _within_font(correction: Correction, alike: list[Target]) -> list[Target]:
 
 
 def _is_the_other_twin(decision: Decision, correction: Correction) -> bool:
-    """This subset may hold only the I, where the one that was corrected held the l."""
+    """Is this glyph a different letter with the same outline, such as I for a corrected l?"""
     return (
         correction.was is not None
         and decision.text not in (correction.was, correction.text)
@@ -135,10 +135,10 @@ def _ambiguity(correction: Correction, twins: list[Target]) -> Notice:
 
 
 def _misses(file: CorrectionsFile, by_shape: dict[str, list[Target]]) -> Iterator[Notice]:
-    """One file serves many PDFs, so most of its entries may rightly find no glyph in this one.
+    """Report the entries that match no glyph, where that is probably a mistake.
 
-    It is likely a mistake if none does, or if an entry names a subset font and a code that are
-    here: a subset's tag makes its name particular to one PDF.
+    One file serves many PDFs, so misses are normal. They are reported if all entries miss, or if an
+    entry names a code and a subset font of this PDF: a subset tag is particular to one PDF.
     """
     missed = [entry for entry in file.entries if entry.shape not in by_shape]
     if len(missed) < len(file.entries):

@@ -1,4 +1,4 @@
-"""Match glyphs against the typeface that they were taken from."""
+"""Match glyphs against reference fonts: the typefaces that the PDF's fonts were taken from."""
 
 import os
 import unicodedata
@@ -24,7 +24,8 @@ _SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
 # A producer that converts outlines rounds them, which moves an edge by part of a pixel.
 _BOX_TOLERANCE, _INK_TOLERANCE = 1.1 / glyph_cells.EM, 4.0
 _ADVANCE_TOLERANCE = 0.01
-_LEAST_SHARE = 0.5  # of a font's glyphs: a bar or a dot alone matches in any typeface
+# the share of a font's glyphs that must match, since a bar or a dot matches any typeface
+_LEAST_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class ReferenceFace:
     geometry: Floats
 
     def texts_of(self, picture: NDArray[np.uint8], geometry: Floats) -> list[str]:
-        """The characters of the glyphs that are nearest, if they are near enough to be it."""
+        """The characters of the reference glyphs that match this drawing best, if any match."""
         rows = np.flatnonzero(np.abs(self.geometry[:, 4] - geometry[4]) < _ADVANCE_TOLERANCE)
         rows = rows[np.abs(self.geometry[rows, :4] - geometry[:4]).max(axis=1) < _BOX_TOLERANCE]
         errors = np.abs(self.pictures[rows] - picture.astype(np.int16)).mean(axis=(1, 2))
@@ -55,14 +56,14 @@ def load(folder: str | os.PathLike[str]) -> list[ReferenceFace]:
 
 @lru_cache(maxsize=256)
 def _faces(path: Path, _modified: int) -> list[ReferenceFace]:
-    from fontTools.ttLib import TTCollection, TTFont
+    from fontTools.ttLib import TTCollection, TTFont  # slow to import, and seldom needed
 
     try:
         with path.open("rb") as file:
             collection = path.suffix.lower().endswith("c")
             faces = TTCollection(file, lazy=True) if collection else [TTFont(file, lazy=True)]
             return [_drawn(face) for face in faces]
-    except Exception as error:  # fontTools meets a damaged table with any error at all
+    except Exception as error:  # fontTools raises errors of any type for a damaged table
         raise InputError(f"{path}: this reference font cannot be read ({error})") from error
 
 
@@ -102,7 +103,7 @@ def matched(
 
 
 def _chosen(texts: list[str], decision: Decision) -> Decision:
-    """Where characters share a drawing, the context has already weighed them."""
+    """Choose among characters with one drawing, by the probabilities that they already have."""
     weights = dict([*decision.runners_up, (decision.text, decision.confidence)])
     shares = {text: weights.get(text, 0) + 1e-6 for text in texts}
     total = sum(shares.values())

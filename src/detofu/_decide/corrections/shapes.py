@@ -1,4 +1,4 @@
-"""Name a glyph by its shape, whatever its code. Users store these names: they must not change."""
+"""Shape keys name a glyph by its outline. Users store them, so they must never change."""
 
 import hashlib
 
@@ -13,7 +13,7 @@ LENGTH = 16
 
 
 def shape_keys(font: FontUse, glyphs: list[GlyphUse]) -> list[str | None]:
-    """One for each glyph of the font, or None where there is no drawing to go by."""
+    """The shape key of each glyph of the font, or None if the font cannot be drawn."""
     if not font.info.drawable:
         return [None] * len(font.glyphs)
     if font.info.type3:
@@ -25,7 +25,7 @@ def shape_keys(font: FontUse, glyphs: list[GlyphUse]) -> list[str | None]:
 
 
 def _procedure(font: FontUse, code: bytes) -> bytes:
-    """A Type 3 glyph's own drawing commands, which hold its advance, and the pictures they name."""
+    """A Type 3 glyph's content stream, with the data of each XObject in place of its name."""
     name = objects.differences(font.dictionary).get(code)
     procedures = objects.child(font.dictionary, Name.CharProcs)
     content = objects.data(procedures.get(name)) if name is not None else b""

@@ -1,80 +1,68 @@
-"""Decide each glyph's text from its shape, its font's claims and the text around it."""
+"""Decide each glyph's text from its drawing, the PDF's claims and the text around it.
+
+A claim is a text that the PDF offers for a glyph, through a ToUnicode map, an encoding, a glyph
+name or the bare code. Each step takes the glyphs that the steps before it left undecided:
+
+- `as_given` keeps the claims that no drawing can check.
+- `known_encodings` reads the fonts whose encoding is recognised.
+- `evidence.claims` keeps the claims that the drawings confirm. A healthy document ends here, and
+  never loads the language models.
+- `solver` weighs all the evidence for the other glyphs.
+- `variants` chooses among the characters that have one shape.
+"""
 
 import unicodedata
-from collections import defaultdict
-from collections.abc import Callable, Set
 from dataclasses import replace
-from functools import cache
 
-from detofu._decide.glyphs import (
-    absent_fonts,
-    doubts,
-    regional_forms,
-    unknown_scripts,
-    unseen,
-    vni,
-    wingdings,
-)
-from detofu._decide.glyphs.evidence import claims, fluency, known_mapping_errors
+from detofu._classify.glyphs import Predictions
+from detofu._decide.glyphs import as_given, doubts, known_encodings, unknown_scripts, variants
+from detofu._decide.glyphs.as_given import taken_on_trust
+from detofu._decide.glyphs.document import DocumentGlyphs
+from detofu._decide.glyphs.evidence import claims, mapping_errors
 from detofu._decide.glyphs.evidence.claims import MappingPosterior
-from detofu._decide.glyphs.solver import Solver
+from detofu._decide.glyphs.solver import GlyphSolver
 from detofu._decide.glyphs.tuning import FITTED, Weights
-from detofu._decide.glyphs.unseen import taken_on_trust
-from detofu._decide.glyphs.widths import Pitch, is_cjk
-from detofu._decide.status import font_status
 from detofu._decide.texts import spelt_out, without_radicals
-from detofu._language.mixture import hinted
-from detofu._text.ocr_layers import garbage as garbage_layers
-from detofu._values import Claim, Decision, FontInfo, GlyphUse, Ints, MappingSource, Predictions
+from detofu._values import Claim, Decision, GlyphUse, MappingSource
 from detofu.settings import Settings
 from detofu.values import UNREAD, Reason
 
-__all__ = ["decide", "font_status", "garbage_layers", "hinted", "taken_on_trust"]
+__all__ = ["DocumentGlyphs", "decide", "taken_on_trust"]
 
-_TRUSTED, _BELIEVED = 0.9, 0.1  # a trusted witness is overruled only on strong evidence
-_DIGIT_BELIEVED = 0.3  # below this, the font's other digits have their say too
+_TRUSTED = 0.9  # the least probability that a trusted source's claims are true
+# A trusted source's claim stands until its own drawing brings its probability down to this.
+_LEAST_BELIEF = 0.1
+_LEAST_DIGIT_BELIEF = 0.3  # a doubtful digit is compared with the font's other digits sooner
 
 
 def decide(
-    fonts: list[FontInfo],
-    glyphs: list[GlyphUse],
-    seen: Predictions,
-    sequence: Callable[[], Ints],
-    settings: Settings,
-    weights: Weights = FITTED,
-    overlaid: Callable[[], Set[int]] = frozenset,
+    document: DocumentGlyphs, settings: Settings, weights: Weights = FITTED
 ) -> list[Decision]:
-    """`sequence` gives the glyphs in reading order, and `overlaid` those that are set over others.
-
-    A sound document needs neither.
-    """
-    sequence = cache(sequence)
-    decided = unseen.decide(fonts, glyphs, seen, settings)
+    glyphs, predictions = document.glyphs, document.predictions
+    decided = as_given.uncheckable(document, settings)
     if not settings.trust_maps:
-        decided |= vni.decide(glyphs, sequence) | wingdings.decide(fonts, glyphs)
+        decided |= known_encodings.vni(document) | known_encodings.wingdings(document)
+
     to_check = {number: glyph for number, glyph in enumerate(glyphs) if number not in decided}
-    slipped = dict(known_mapping_errors.corrections(to_check, seen))
-    to_check |= {number: _claiming(to_check[number], text) for number, text in slipped.items()}
-    posteriors = claims.audit(to_check, seen, weights.shape)
-    for number, said in posteriors.items():
-        if decision := _vouched_for(to_check[number], said):
-            decided[number] = (
-                replace(decision, reason=Reason.SHAPE) if number in slipped else decision
-            )
-        elif seen.best(number) is None:
-            decided[number] = unseen.blank(glyphs[number], float(seen.geometry[number, 4]))
-    decided |= absent_fonts.decide(fonts, glyphs, decided, sequence)
-    doubted = [number for number in to_check if number not in decided]
-    for number, text in fluency.vouched_for(glyphs, doubted, seen, sequence):
-        decided[number] = unseen.kept(text, _TRUSTED)
+    mended = dict(mapping_errors.corrections(to_check, predictions))
+    to_check |= {number: _claiming(to_check[number], text) for number, text in mended.items()}
+    posteriors = claims.audit(to_check, predictions, weights.shape)
+    for number, own in posteriors.items():
+        if kept := _confirmed(to_check[number], own):
+            decided[number] = replace(kept, reason=Reason.SHAPE) if number in mended else kept
+        elif predictions.best(number) is None:
+            decided[number] = as_given.blank(document, number)
+    decided |= known_encodings.not_embedded(document, decided)
+    decided |= as_given.in_display_typefaces(document, to_check.keys() - decided.keys())
+
     if len(decided) < len(glyphs):
-        solver = Solver(fonts, glyphs, seen, decided, weights)
-        solved = solver.decide(posteriors, sequence(), overlaid(), settings.languages)
-        solved |= unknown_scripts.lookalikes(glyphs, solved, seen, sequence())
+        solved = GlyphSolver(document, decided, weights).decide(posteriors, settings.languages)
+        solved |= unknown_scripts.lookalikes(document, solved)
         for number, decision in solved.items():
-            decided[number] = _unless_rare(number, decision, seen, posteriors[number])
-    decisions = _at_their_widths([decided[n] for n in range(len(glyphs))], glyphs, seen)
-    decisions = regional_forms.localised(decisions, glyphs, sequence, settings)
+            decided[number] = _unless_rare(number, decision, predictions, posteriors[number])
+
+    decisions = variants.at_their_widths(document, [decided[n] for n in range(len(glyphs))])
+    decisions = variants.in_regional_forms(document, decisions, settings.languages)
     return [_final(d, glyph, settings) for d, glyph in zip(decisions, glyphs, strict=True)]
 
 
@@ -85,52 +73,30 @@ def _claiming(glyph: GlyphUse, text: str) -> GlyphUse:
     )
 
 
-def _vouched_for(glyph: GlyphUse, posteriors: list[MappingPosterior]) -> Decision | None:
-    for said in posteriors:
-        if said.claim is glyph.given:
-            least = _DIGIT_BELIEVED if said.claim.text.isdecimal() else _BELIEVED
-            if said.trust > _TRUSTED and said.belief > least:
-                return unseen.kept(said.claim.text, said.belief)
-        elif said.trust > _TRUSTED and said.belief > _TRUSTED:
-            return Decision(spelt_out(said.claim.text), said.belief, Reason.FONT)
+def _confirmed(glyph: GlyphUse, posteriors: list[MappingPosterior]) -> Decision | None:
+    for posterior in posteriors:
+        if posterior.claim is glyph.given:
+            least = _LEAST_DIGIT_BELIEF if posterior.claim.text.isdecimal() else _LEAST_BELIEF
+            if posterior.trust > _TRUSTED and posterior.belief > least:
+                return as_given.kept(posterior.claim.text, posterior.belief)
+        elif posterior.trust > _TRUSTED and posterior.belief > _TRUSTED:
+            return Decision(spelt_out(posterior.claim.text), posterior.belief, Reason.FONT)
     return None
 
 
 def _unless_rare(
-    glyph: int, decision: Decision, seen: Predictions, posteriors: list[MappingPosterior]
+    glyph: int, decision: Decision, predictions: Predictions, posteriors: list[MappingPosterior]
 ) -> Decision:
-    """A rare character is never read from its shape alone, but its shape bears out a claim."""
-    if (rare := seen.rare_rival(glyph)) is None:
+    """The classifier never offers a rare character, but the drawing can confirm a claim of one."""
+    if (rare := predictions.rare_rival(glyph)) is None:
         return decision
-    claimed = {said.claim.text for said in posteriors}
+    claimed = {posterior.claim.text for posterior in posteriors}
     if rare.text in claimed:
         return Decision(rare.text, _TRUSTED, Reason.FONT)
     if decision.text == UNREAD or decision.text in claimed:
         return decision
-    lead = rare.likelihood - seen.guesses(glyph)[0].likelihood
+    lead = rare.likelihood - predictions.guesses(glyph)[0].likelihood
     return doubts.beside_rare(decision, rare.text, lead)
-
-
-def _at_their_widths(
-    decisions: list[Decision], glyphs: list[GlyphUse], seen: Predictions
-) -> list[Decision]:
-    if all(decision.reason is Reason.KEPT for decision in decisions):
-        return decisions
-    advances = seen.geometry[:, 4].tolist()
-    by_font = defaultdict(list)
-    for decision, glyph, advance in zip(decisions, glyphs, advances, strict=True):
-        by_font[glyph.font].append((decision.text, advance))
-    document_is_cjk = any(is_cjk(decision.text) for decision in decisions)
-    pitches = {font: Pitch.of(members, document_is_cjk) for font, members in by_font.items()}
-    return [
-        _at_its_width(decision, pitches[glyph.font], advance)
-        for decision, glyph, advance in zip(decisions, glyphs, advances, strict=True)
-    ]
-
-
-def _at_its_width(decision: Decision, pitch: Pitch, advance: float) -> Decision:
-    text = decision.text if decision.reason is Reason.KEPT else pitch.spell(decision.text, advance)
-    return decision if text == decision.text else replace(decision, text=text)
 
 
 def _final(decision: Decision, glyph: GlyphUse, settings: Settings) -> Decision:
@@ -146,7 +112,8 @@ def _final(decision: Decision, glyph: GlyphUse, settings: Settings) -> Decision:
 
 def _says_the_same(claim: Claim, read: str) -> bool:
     given = claim.text
-    if claim.source is MappingSource.CODE:  # an o may have the code of º by chance
+    # an o may have the code of º by chance, and NFKC would equate the two
+    if claim.source is MappingSource.CODE:
         return given == read
     if without_radicals(given) != given or not given.isprintable():
         return False

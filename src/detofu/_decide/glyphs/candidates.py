@@ -6,22 +6,22 @@ from dataclasses import dataclass
 
 from detofu.values import UNREAD
 
-_IN_THE_RUNNING = 11.0  # nats behind the best candidate
+_BEAM_WIDTH = 11.0  # a candidate that is more nats than this behind the best is dropped
 _MOST_CONTENDERS = 8
-_PLAIN = 3.0  # by which the log likelihoods of a plain glyph's other readings trail
+_RULED_OUT = 3.0  # a guess this far behind the first in log likelihood is ruled out
 
 
 @dataclass(slots=True)
 class Candidate:
-    """All its numbers are natural logarithms."""
+    """A possible text of a glyph. The solver adds up its scores, which are natural logarithms."""
 
-    text: str  # UNREAD for a shape outside our characters
+    text: str  # UNREAD means that the drawing is none of the known characters
     form: str = ""
-    likelihood: float = 0  # of the drawing, as the recogniser gives it
-    shape: float = 0  # the same, weighted
+    likelihood: float = 0  # how well the drawing fits the text, according to the classifier
+    shape: float = 0  # the likelihood times its weight
     font: float = 0  # what the font's claims, metrics and glyph order add
-    language: float = 0  # the probability of the text alone
-    prior: float = 0  # the part of that which counts before any context does
+    language: float = 0  # the probability of the text without context
+    prior: float = 0  # the part of `language` that counts before context is considered
 
     @property
     def score(self) -> float:
@@ -35,30 +35,30 @@ def leader(candidates: Iterable[Candidate]) -> Candidate:
 def plain_traits(
     glyphs: dict[int, list[Candidate]], trait: Callable[[Candidate], str | None]
 ) -> dict[int, str]:
-    """The trait of each glyph whose likely shapes all have the same one."""
+    """Find each glyph's trait, such as its script, where all its likely candidates share it."""
     found = {}
     for glyph, candidates in glyphs.items():
         if not (first := trait(candidates[0])):
             continue
-        least = candidates[0].likelihood - _PLAIN
+        least = candidates[0].likelihood - _RULED_OUT
         if all(trait(each) == first for each in candidates[1:] if each.likelihood > least):
             found[glyph] = first
     return found
 
 
 def contenders(candidates: list[Candidate]) -> list[Candidate]:
-    """Those that further evidence could still bring to the front, the best first."""
+    """The candidates that further evidence could still make the best, in order of score."""
     ranked = sorted(candidates, key=lambda candidate: -candidate.score)
     best = ranked[0]
     return [
         candidate
         for candidate in ranked
-        if candidate.score > best.score - _IN_THE_RUNNING or candidate.shape == best.shape
+        if candidate.score > best.score - _BEAM_WIDTH or candidate.shape == best.shape
     ][:_MOST_CONTENDERS]
 
 
 def probabilities(candidates: list[Candidate], adjustments: Iterable[float]) -> list[float]:
-    """The adjustments share out what the known texts hold: they cannot make a shape known."""
+    """Normalise the scores. Adjustments move probability among texts, never to or from UNREAD."""
     scores = [candidate.score for candidate in candidates]
     best = max(scores)
     plain = [math.exp(score - best) for score in scores]

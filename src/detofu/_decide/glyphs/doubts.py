@@ -1,7 +1,12 @@
-"""Readings that the evidence only seems to settle: O or 0, l or 1, and rare characters.
+"""Lower the confidence in readings that only seem sure: O or 0, l or 1, and rare characters.
 
-The language model is sure that a number has only digits, and the recogniser that a wide oval is a
-letter. A part number can prove either wrong, and there a silent error costs most.
+The language model is sure that a number has only digits, and the classifier that a wide oval is a
+letter. A part number can prove either wrong, and there a silent error costs most. So the confidence
+is capped, which brings a warning, if the font has no glyph for the rival reading and:
+
+- an O, l or I stands only among digits, or
+- a 0 is not as wide as the other digits, looks more like O, or is a rare plain oval in a monospaced
+  font.
 """
 
 import re
@@ -15,20 +20,23 @@ from detofu._values import Decision
 
 RIVALS = {"0": "O", "O": "0", "l": "1", "I": "1", "1": "I"}
 
-_UNSETTLED = 0.8  # the highest confidence
-# Leads of 0 over O, in log likelihood, that a narrow O and a monospaced one seldom reach.
+_UNSETTLED = 0.8  # the highest confidence in such a reading
+# A true O seldom looks this much more like 0, in log likelihood: in a proportional font, and in a
+# monospaced one.
 _CLEAR_ZERO, _MARKED_ZERO = 3.0, 3.5
-_OFF_WIDTH = 0.25  # nats against a digit: a true zero is often a little wider than the others
+# nats against a digit that are tolerated, since a true zero is often a little wide
+_OFF_WIDTH = 0.25
 _FEW_PLACES = 3
-_LEAD_OVER_COMMON = 4.0  # a plain 1 may fit ↿ a little better, and a C ∁
+# a rare character needs this lead over a common one, since 1 may fit ↿ slightly better
+_LEAD_OVER_COMMON = 4.0
 _BY_A_DIGIT = re.compile(f"[0-9]{SLOT}|{SLOT}[0-9]")
 _WITHIN_DIGITS = re.compile(f"[0-9]{SLOT}")
 
 
 class Circumstances(NamedTuple):
-    places: list[str]  # the text around each, with SLOT for the glyph
+    places: list[str]  # the text around each occurrence, with SLOT for the glyph
     has_rival: bool  # another glyph of the font has the other reading
-    by_digit_width: float  # nats for its being a digit
+    by_digit_width: float  # the support, in nats, that the glyph's width gives to a digit
     monospaced: bool
 
 
@@ -41,9 +49,9 @@ def tempered(decision: Decision, candidates: list[Candidate], around: Circumstan
 
 
 def beside_rare(decision: Decision, rare: str, lead: float) -> Decision:
-    """Give half the probability to a character that is never read, such as ƀ, but fits better.
+    """Halve the confidence if a rare character such as ƀ, which is never read, fits better.
 
-    `lead` is that of its log likelihood over the first guess.
+    `lead` is the rare character's log likelihood less that of the first guess.
     """
     is_common = decision.text.isascii() or is_ideographic(decision.text[0])
     if is_common and lead < _LEAD_OVER_COMMON:

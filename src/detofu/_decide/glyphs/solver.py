@@ -1,8 +1,12 @@
-"""Decide all the open glyphs of a document together, since each is the others' context."""
+"""Decide all the open glyphs of a document together, since each is context for the others.
+
+Each candidate text adds up log probabilities from the modules in `evidence`. "None of the known
+characters" is a candidate too. The winner's probability is the glyph's confidence.
+"""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 from itertools import repeat
@@ -11,69 +15,65 @@ from statistics import mode
 
 from detofu._decide.glyphs import doubts
 from detofu._decide.glyphs.candidates import Candidate, contenders, leader, probabilities
-from detofu._decide.glyphs.evidence import claims, context, frequency, outlines, shapes
+from detofu._decide.glyphs.document import DocumentGlyphs
+from detofu._decide.glyphs.evidence import claims, context, shapes
 from detofu._decide.glyphs.evidence.claims import MappingPosterior
-from detofu._decide.glyphs.evidence.context import Context
-from detofu._decide.glyphs.evidence.duplicates import Slots
+from detofu._decide.glyphs.evidence.context import Surroundings
+from detofu._decide.glyphs.evidence.duplicates import Duplicates
 from detofu._decide.glyphs.evidence.font_metrics import FontMetrics
 from detofu._decide.glyphs.evidence.glyph_order import GlyphOrder
 from detofu._decide.glyphs.evidence.marks import Marks
 from detofu._decide.glyphs.evidence.repertoire import Repertoire, stray_scripts
 from detofu._decide.glyphs.tuning import Weights
 from detofu._language.mixture import Mixture
-from detofu._values import Decision, FontInfo, GlyphUse, Ints, Predictions
+from detofu._values import Decision
 from detofu.values import UNREAD, Reason
 
 _ROUNDS = 6
-_SURE = 0.98
+_SURE = 0.98  # the least confidence of a glyph from which the glyph order is inferred
 _RUNNERS_UP = 3
 _CLEAR_LEAD, _OBVIOUS_LEAD = 2.0, 8.0  # nats
 _MOST_PLAIN_LETTERS = 2000
 
 
-class Solver:
+class GlyphSolver:
     def __init__(
-        self,
-        fonts: list[FontInfo],
-        glyphs: list[GlyphUse],
-        seen: Predictions,
-        settled: dict[int, Decision],
-        weights: Weights,
+        self, document: DocumentGlyphs, settled: dict[int, Decision], weights: Weights
     ) -> None:
-        self._fonts, self._glyphs, self._seen = fonts, glyphs, seen
+        fonts, glyphs, predictions = document.fonts, document.glyphs, document.predictions
+        self._fonts, self._glyphs, self._predictions = fonts, glyphs, predictions
+        self._document, self._members = document, document.by_font
         self._settled, self._weights = settled, weights
-        self._members: dict[int, list[int]] = defaultdict(list)
-        for number, glyph in enumerate(glyphs):
-            self._members[glyph.font].append(number)
         self._open: dict[int, list[Candidate]] = {}
         for font, members in self._members.items():
             undecided = [glyph for glyph in members if glyph not in settled]
-            self._open |= shapes.candidates(undecided, seen, fonts[font].vertical, weights.shape)
+            self._open |= shapes.candidates(
+                undecided, predictions, fonts[font].vertical, weights.shape
+            )
         self._readings = {n: [Candidate(decision.text)] for n, decision in settled.items()}
         self._readings |= self._open
-        self._metrics = cache(lambda font: FontMetrics(self._of_font(font), seen.geometry))
+        self._metrics = cache(lambda font: FontMetrics(self._of_font(font), predictions.geometry))
         self._shares: dict[int, list[float]] = {}
         self._obvious: dict[int, Decision] = {}
         self._texts = [settled[n].text if n in settled else UNREAD for n in range(len(glyphs))]
 
     def decide(
-        self,
-        posteriors: dict[int, list[MappingPosterior]],
-        sequence: Ints,
-        overlaid: Set[int],
-        hints: tuple[str, ...],
+        self, posteriors: dict[int, list[MappingPosterior]], hints: tuple[str, ...]
     ) -> dict[int, Decision]:
-        text = Context(sequence, [self._readings[n][0].text for n in range(len(self._glyphs))])
+        first_guesses = [self._readings[n][0].text for n in range(len(self._glyphs))]
+        text = Surroundings(self._document.sequence, first_guesses)
         mixture = Mixture.fit(self._plain_letters(), hints)
         self._set_priors(mixture)
         for glyph, candidates in self._open.items():
-            if said := posteriors.get(glyph):
-                self._support(glyph, 1, claims.supports(said, candidates))
+            if claimed := posteriors.get(glyph):
+                self._support(glyph, 1, claims.supports(claimed, candidates))
         if self._settled:
-            for glyph, supports in outlines.supports(self._seen.twins(), self._settled, self._open):
+            for glyph, supports in shapes.outline_supports(
+                self._predictions.twins(), self._settled, self._open
+            ):
                 self._support(glyph, self._weights.outline, supports)
         self._set_aside_the_obvious()
-        self._add_font_evidence(text, overlaid)
+        self._add_font_evidence(text)
         for glyph, candidates in self._open.items():
             self._texts[glyph] = leader(candidates).text
         mixture = Mixture.fit(text.samples(self._texts), hints)
@@ -85,24 +85,24 @@ class Solver:
         return self._obvious | {glyph: self._decision(glyph, text) for glyph in self._open}
 
     def _set_priors(self, mixture: Mixture) -> None:
-        """An ideograph that the page's fonts lack is rare, so its rarity is no evidence."""
-        frequency.set_priors(self._open.values(), mixture, self._weights)
+        """Set the priors. Rarity is no evidence in a font that supplies rare ideographs."""
+        context.set_priors(self._open.values(), mixture, self._weights)
         fonts = [font for font, info in enumerate(self._fonts) if info.supplementary]
         if rare := [self._open[g] for f in fonts for g in self._members[f] if g in self._open]:
-            frequency.set_priors(rare, mixture, replace(self._weights, ideograph_frequency=0))
+            context.set_priors(rare, mixture, replace(self._weights, ideograph_frequency=0))
 
     def _set_aside_the_obvious(self) -> None:
-        """Most glyphs lead by more than any further evidence could make up, and need none."""
+        """Settle each clear drawing whose lead is more than further evidence could overcome."""
         for glyph, candidates in list(self._open.items()):
             first, *others = candidates
-            if first.form or first.likelihood < self._seen.thresholds.clear:
+            if first.form or first.likelihood < self._predictions.thresholds.clear:
                 continue
             if (lead := first.score - leader(others).score) > _OBVIOUS_LEAD:
                 self._obvious[glyph] = Decision(first.text, 1 - math.exp(-lead), Reason.SHAPE)
                 self._texts[glyph], self._readings[glyph] = first.text, [first]
                 del self._open[glyph]
 
-    def _decision(self, glyph: int, text: Context) -> Decision:
+    def _decision(self, glyph: int, text: Surroundings) -> Decision:
         decision = _decision(self._open[glyph], self._shares[glyph])
         if not (rival := doubts.RIVALS.get(decision.text)):
             return decision
@@ -116,7 +116,7 @@ class Solver:
         return doubts.tempered(decision, self._readings[glyph], around)
 
     def _plain_letters(self) -> list[str]:
-        """The letters that need no context: a first hint of the languages."""
+        """The letters that are clear without context. They give a first guess at the languages."""
         texts = [decision.text for decision in self._settled.values()]
         texts += [
             best.text
@@ -125,12 +125,12 @@ class Solver:
         ]
         return [text for text in texts if text.isalpha()][:_MOST_PLAIN_LETTERS]
 
-    def _add_font_evidence(self, text: Context, overlaid: Set[int]) -> None:
-        geometry, weights = self._seen.geometry, self._weights
+    def _add_font_evidence(self, text: Surroundings) -> None:
+        geometry, weights = self._predictions.geometry, self._weights
         fonts = {font: self._of_font(font) for font in self._members}
         repertoires = {font: Repertoire(glyphs) for font, glyphs in fonts.items()}
         strays = stray_scripts(list(repertoires.values()))
-        marks = Marks(self._readings, geometry, text, overlaid)
+        marks = Marks(self._readings, geometry, text, self._document.overlaid)
         for font, glyphs in fonts.items():
             if not (undecided := [glyph for glyph in glyphs if glyph in self._open]):
                 continue
@@ -157,26 +157,24 @@ class Solver:
                     self._support(glyph, self._weights.glyph_order, supports)
         self._choose_alone()
 
-    def _add_context(self, text: Context, mixture: Mixture) -> None:
+    def _add_context(self, text: Surroundings, mixture: Mixture) -> None:
         contested = {
             glyph: [candidate.text for candidate in candidates]
             for glyph, candidates in self._open.items()
             if sum(candidate.text != UNREAD for candidate in candidates) > 1
         }
-        slots = Slots(
+        duplicates = Duplicates(
             self._fonts, self._glyphs, self._readings | self._open, self._weights.duplicate
         )
         neighbours = text.watch(list(contested))
-        stale, assumed, objections = contested, list(self._texts), {}
+        stale, assumed, penalties = contested, list(self._texts), {}
         for _ in range(_ROUNDS):
             if not stale:
                 break
             for glyph, fits in text.fits(stale, assumed, mixture).items():
-                objections[glyph] = context.objections(
-                    self._open[glyph], fits, self._weights.context
-                )
-            self._choose_together(objections, slots)
-            # Of two neighbours only the surer moves in a round, or they would swap for ever.
+                penalties[glyph] = context.penalties(self._open[glyph], fits, self._weights.context)
+            self._choose_together(penalties, duplicates)
+            # Of two neighbours only the surer changes in a round, or they might oscillate.
             moved: set[int] = set()
             for glyph in sorted(contested, key=self._confidence, reverse=True):
                 if assumed[glyph] != self._texts[glyph] and moved.isdisjoint(neighbours[glyph]):
@@ -185,10 +183,10 @@ class Solver:
             stale = {g: texts for g, texts in contested.items() if moved & neighbours[g]}
 
     def _scale(self, font: int) -> float:
-        """By which the recogniser has enlarged a font that draws small for its em."""
+        """The factor by which the classifier enlarged a font whose glyphs are small for its em."""
         members = self._members[font]
         drawn = sum(self._glyphs[glyph].advance for glyph in members)
-        enlarged = float(self._seen.geometry[members, 4].sum())
+        enlarged = float(self._predictions.geometry[members, 4].sum())
         return enlarged / drawn if drawn and enlarged and not self._fonts[font].type3 else 1
 
     def _of_font(self, font: int) -> dict[int, list[Candidate]]:
@@ -209,12 +207,12 @@ class Solver:
         for glyph in self._open:
             self._choose(glyph, repeat(0))
 
-    def _choose_together(self, objections: dict[int, list[float]], slots: Slots) -> None:
-        for glyph, of_context in objections.items():
+    def _choose_together(self, penalties: dict[int, list[float]], duplicates: Duplicates) -> None:
+        for glyph, of_context in penalties.items():
             self._choose(glyph, of_context)
-        for glyph, of_rivals in slots.objections(self._shares).items():
-            if glyph in objections:
-                self._choose(glyph, map(add, objections[glyph], of_rivals))
+        for glyph, of_rivals in duplicates.penalties(self._shares).items():
+            if glyph in penalties:
+                self._choose(glyph, map(add, penalties[glyph], of_rivals))
 
 
 def _decision(candidates: list[Candidate], shares: list[float]) -> Decision:

@@ -1,21 +1,26 @@
-"""How far each kind of evidence is believed. The benchmarks' `fit` measures it."""
+"""The weight of each kind of evidence. Training fits them, and writes them to a JSON file."""
 
+import json
 from dataclasses import dataclass
+from pathlib import Path
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Weights:
-    shape: float = 1.25
-    # A character's frequency counts in part as a prior, and for the rest as context does.
-    frequency: float = 0.55
-    ideograph_frequency: float = 0.7  # within thousands of characters, the rare ones are very rare
-    context: float = 2.25  # nats up to which the language model is taken at its word
-    font_metrics: float = 1.0
-    repertoire: float = 1.0
-    marks: float = 1.0
-    glyph_order: float = 1.0
-    outline: float = 7.0  # nats for the text that the same drawing has in a sound font
-    duplicate: float = 6.5  # nats against a second glyph for a character
+    """A weight of zero switches that evidence off."""
+
+    shape: float
+    frequency: float  # the part of a character's frequency that is a prior; context has the rest
+    ideograph_frequency: float  # the same for rare ideographs and Hangul syllables
+    context: float  # nats of penalty from the language model, beyond which it grows slowly
+    font_metrics: float
+    repertoire: float
+    marks: float
+    glyph_order: float
+    outline: float  # nats for the text that the same outline has in a healthy font
+    duplicate: float  # nats against a font's second glyph for one character
 
 
-FITTED = Weights()
+FITTED = Weights(**json.loads(WEIGHTS_FILE.read_bytes()))

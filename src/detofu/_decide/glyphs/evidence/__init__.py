@@ -1,1 +1,1 @@
-"""The witnesses to a glyph's text, a file for each."""
+"""The kinds of evidence for a glyph's text. Each gives support to candidates, in nats."""

@@ -1,37 +1,59 @@
-"""What the text around a glyph's occurrences says of it."""
+"""Evidence from the language models: a character's frequency, and the text around a glyph."""
 
 import math
 import re
 from collections import defaultdict
+from collections.abc import Iterable
+from itertools import chain
 
 import numpy as np
 
 from detofu._decide.glyphs.candidates import Candidate
+from detofu._decide.glyphs.tuning import Weights
 from detofu._language.mixture import Mixture
 from detofu._scripts.properties import is_ideographic
 from detofu._values import SPACE, Bools, Floats, Ints
 from detofu.values import UNREAD
 
+_EVERYDAY = -9.0  # the log probability of an ideograph or a Hangul syllable in common use
+_FIRST_IDEOGRAPH, _AFTER_THE_SYLLABLES = "\u3400", "\ufb00"
+
 _REACH = 2  # glyphs on either side
 _MOST_WINDOWS = 24
 _SAMPLES, _SAMPLE_LENGTH = 300, 6
-SLOT = "\0"
+SLOT = "\0"  # marks the glyph's own place in the text around it
 _SHORTEST_LEADER = 5
-# Occurrences share words and the model's blind spots, so their sum is divided by this power of
-# their number.
+# A glyph's occurrences are not independent: their total is divided by their number to this power.
 _OVERLAP = 0.4
 _IN_A_WORD = re.compile(f"(?<![0-9{SLOT}]){SLOT}[a-zа-я]{{2}}|[a-zа-я]{SLOT}[a-zа-я]")
-_BY_A_DIGIT, _IN_A_CODE = re.compile("[0-9]"), 0.25  # and the weight of such a place
+_BY_A_DIGIT, _IN_A_CODE = re.compile("[0-9]"), 0.25  # the weight of an occurrence beside a digit
 _HASH_FACTORS, _HASH_MODULUS = (0x9E3779B1, 0x85EBCA77, 0, 0xC2B2AE3D, 0x27D4EB2F), 0xFFFFFFFB
 
 
-class Context:
+def set_priors(glyphs: Iterable[list[Candidate]], mixture: Mixture, weights: Weights) -> None:
+    candidates = list(chain.from_iterable(glyphs))
+    texts = list({candidate.text for candidate in candidates})
+    scores = zip(texts, mixture.log_probabilities(texts).tolist(), strict=True)
+    priors = {text: (score, _prior(text, score, weights)) for text, score in scores}
+    priors[UNREAD] = 0, 0
+    for candidate in candidates:
+        candidate.language, candidate.prior = priors[candidate.text]
+
+
+def _prior(text: str, language: float, weights: Weights) -> float:
+    """A font's glyphs are spread over the characters more evenly than running text is."""
+    one_of_thousands = _FIRST_IDEOGRAPH <= text < _AFTER_THE_SYLLABLES
+    rarity = min(language - _EVERYDAY, 0) if one_of_thousands else 0
+    return weights.frequency * (language - rarity) + weights.ideograph_frequency * rarity
+
+
+class Surroundings:
     def __init__(self, sequence: Ints, texts: list[str]) -> None:
         """`texts` has a first reading of each glyph."""
         blank = np.array([not text.strip() for text in texts] + [True])  # SPACE indexes the last
         sequence = np.where(blank[sequence] | _in_leaders(sequence), SPACE, sequence)
         sequence = sequence[(sequence != SPACE) | (np.roll(sequence, 1) != SPACE)]
-        # Between ideographs, a gap is the end of a line or letter spacing, and parts no words.
+        # A gap between ideographs is a line end or letter spacing, and not a word space.
         square = np.array([text.isalpha() and is_ideographic(text[0]) for text in [*texts, ""]])
         within = square[np.roll(sequence, 1)] & square[np.roll(sequence, -1)]
         sequence = sequence[(sequence != SPACE) | ~within]
@@ -39,33 +61,35 @@ class Context:
         self._windows: dict[int, list[list[int]]] = defaultdict(list)
 
     def watch(self, glyphs: list[int]) -> dict[int, set[int]]:
-        """Note some distinct surroundings of each glyph, and return the other glyphs in them.
+        """Collect a sample of distinct windows around each glyph, and return the glyphs in them.
 
-        A repeated heading counts only once.
+        Repeated text, such as a running head, counts only once.
         """
         places = np.flatnonzero(np.isin(self._sequence, glyphs))
         windows = self._sequence[places[:, None] + np.arange(-_REACH, _REACH + 1)]
-        scrambled = windows @ np.array(_HASH_FACTORS) % _HASH_MODULUS
+        hashes = windows @ np.array(_HASH_FACTORS) % _HASH_MODULUS
         keys, first = np.unique(
-            windows[:, _REACH].astype(np.int64) << 32 | scrambled, return_index=True
+            windows[:, _REACH].astype(np.int64) << 32 | hashes, return_index=True
         )
-        rank = np.arange(len(keys)) - np.searchsorted(keys, keys >> 32 << 32)
+        # The keys are sorted by glyph and then by hash, so the first few are a fair sample.
+        glyph_starts = np.searchsorted(keys, keys >> 32 << 32)
+        rank = np.arange(len(keys)) - glyph_starts
         for window in windows[first[rank < _MOST_WINDOWS]].tolist():
             self._windows[window[_REACH]].append(window)
         return {glyph: set().union(*self._windows[glyph]) - {glyph} for glyph in glyphs}
 
     def beside(self, glyphs: list[int]) -> Ints:
-        """The glyphs just before and after each place of these, across a space."""
+        """The other glyphs that come just before or after these, ignoring spaces."""
         inked = self._sequence[self._sequence != SPACE]
         own = np.isin(inked, glyphs)
         return inked[(np.roll(own, 1) | np.roll(own, -1)) & ~own]
 
     def before(self, glyph: int) -> list[int]:
-        """The glyph or SPACE just before each place of this one."""
+        """The glyph, or SPACE, that comes before each occurrence of this glyph."""
         return self._sequence[np.flatnonzero(self._sequence == glyph) - 1].tolist()
 
     def samples(self, texts: list[str]) -> list[str]:
-        """Short stretches from all over the document, to tell its languages by."""
+        """Short pieces of text from all over the document, for identifying its languages."""
         stride = max(len(self._sequence) // _SAMPLES, _SAMPLE_LENGTH // 2)
         spelt = [*texts, " "]  # SPACE indexes the last
         return [
@@ -103,11 +127,11 @@ class Context:
         return fits
 
 
-def objections(candidates: list[Candidate], fits: list[float], weight: float) -> list[float]:
-    """The language model's objections to each candidate, which grow ever more slowly.
+def penalties(candidates: list[Candidate], fits: list[float], weight: float) -> list[float]:
+    """The language model's penalty for each candidate. It grows only logarithmically.
 
-    Real documents are full of codes, names and tables that it finds most unlikely, so context
-    breaks ties and does not overrule a clear shape.
+    Real documents are full of codes, names and tables that the model finds most unlikely. So
+    context breaks ties, and does not overrule a clear shape.
     """
     if not weight:
         return [0.0] * len(candidates)
@@ -124,13 +148,13 @@ def _is_letter_or_digit(texts: list[str]) -> bool:
 
 
 def _weights(frames: list[str]) -> Floats | float:
-    """A letter may stand among the digits of a part number, but a digit hardly stands in a word."""
+    """Discount digits as context for a glyph that also occurs in words: codes hold letters."""
     if not any(_IN_A_WORD.search(frame) for frame in frames):
         return 1
     return np.array([[_IN_A_CODE if _BY_A_DIGIT.search(frame) else 1] for frame in frames])
 
 
 def _in_leaders(sequence: Ints) -> Bools:
-    """A row of dots or dashes is not language, and says nothing of its glyph."""
+    """Find dot leaders and rows of dashes, which are no evidence about their glyph."""
     runs = np.cumsum(np.diff(sequence, prepend=SPACE) != 0)
     return np.bincount(runs)[runs] >= _SHORTEST_LEADER

@@ -1,7 +1,7 @@
-"""A font has one glyph for a character in each form and width.
+"""Evidence that a font has only one glyph for a character in each form and width.
 
-Glyphs that may be the same character tell each other how much they want it, as in belief
-propagation, so the one that has a fair alternative gives way.
+Glyphs that compete for a character exchange their odds for it, as in belief propagation. The glyph
+that has a good alternative gives the character up.
 """
 
 import math
@@ -19,7 +19,7 @@ _SAME_WIDTH, _ANOTHER_WIDTH = 0.004, 0.3  # ems between two advances
 _OVALS_AND_BARS = frozenset("O0Il1")
 
 
-class Slots:
+class Duplicates:
     def __init__(
         self,
         fonts: list[FontInfo],
@@ -29,7 +29,7 @@ class Slots:
     ) -> None:
         """`candidates` has every glyph. A settled one has a single candidate."""
         self._glyphs, self._second = glyphs, math.exp(-weight)
-        # A font of gathered bitmaps has a character once for each size.
+        # A font that gathers bitmaps of several sizes has each character several times.
         self._slots = {
             glyph: [self._slot(glyph, candidate) for candidate in own]
             for glyph, own in candidates.items()
@@ -39,8 +39,8 @@ class Slots:
         taken = Counter((glyphs[n].font, text, glyphs[n].advance) for n, text in plain.items())
         self._repeating = {font for (font, *_), count in taken.items() if count > 1}
 
-    def objections(self, shares: dict[int, list[float]]) -> dict[int, list[float]]:
-        """For the glyphs that have rivals. One without shares is settled."""
+    def penalties(self, shares: dict[int, list[float]]) -> dict[int, list[float]]:
+        """Penalise the candidates that other glyphs want too. A glyph without shares is settled."""
         wanted: dict[_Slot, dict[int, float]] = defaultdict(dict)
         for glyph, slots in self._slots.items():
             for slot, odds in zip(slots, _odds(shares.get(glyph, [1])), strict=True):
@@ -55,14 +55,16 @@ class Slots:
         for _ in range(_PASSES):
             for glyph in rivals:
                 slots = self._slots[glyph]
-                own = factors[glyph] = [self._room(slot, glyph, wanted[slot]) for slot in slots]
-                weighed = [share * room for share, room in zip(shares[glyph], own, strict=True)]
-                for slot, odds, room in zip(slots, _odds(weighed), own, strict=True):
-                    wanted[slot][glyph] = odds / room
-        return {glyph: [math.log(room) for room in own] for glyph, own in factors.items()}
+                own = factors[glyph] = [
+                    self._availability(slot, glyph, wanted[slot]) for slot in slots
+                ]
+                weighed = [share * factor for share, factor in zip(shares[glyph], own, strict=True)]
+                for slot, odds, factor in zip(slots, _odds(weighed), own, strict=True):
+                    wanted[slot][glyph] = odds / factor
+        return {glyph: [math.log(factor) for factor in own] for glyph, own in factors.items()}
 
-    def _room(self, slot: _Slot, glyph: int, wanted: dict[int, float]) -> float:
-        """The factor by which the other glyphs' wishes make this one's reading less likely."""
+    def _availability(self, slot: _Slot, glyph: int, wanted: dict[int, float]) -> float:
+        """The factor by which competing glyphs make this reading less likely."""
         font, text, _ = slot
         advance = self._glyphs[glyph].advance
         alike = same = 0.0
@@ -71,7 +73,7 @@ class Slots:
                 difference = abs(self._glyphs[other].advance - advance)
                 alike += odds if difference < _ANOTHER_WIDTH else 0
                 same += odds if difference < _SAME_WIDTH else 0
-        # Marks and kana often come twice, as for vertical text. Letters and digits hardly do.
+        # Fonts often repeat punctuation and kana for vertical text, but seldom letters or digits.
         strict = text.isascii() and text.isalnum() and font not in self._repeating
         second = self._second
         return (1 + second * (alike - same) + second ** (2 if strict else 1) * same) / (1 + alike)
@@ -86,7 +88,7 @@ def _odds(shares: list[float]) -> list[float]:
 
 
 def _letter_or_digit(candidate: Candidate) -> str | None:
-    """Only of those that cannot be taken for one another."""
+    """The candidate's text, if it is an ASCII letter or digit that has no look-alike."""
     text = candidate.text
     distinct = text.isascii() and text.isalnum() and text not in _OVALS_AND_BARS
     return text if distinct and not candidate.form else None

@@ -1,13 +1,14 @@
-"""A display typeface that the recogniser cannot read keeps a text that reads as a language."""
+"""A display typeface that the classifier cannot read keeps a text that reads as a language."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
+from detofu._classify.glyphs import Predictions
 from detofu._decide.glyphs.evidence.agreement import is_clear
 from detofu._decide.texts import is_meaningful
 from detofu._language import ngrams
 from detofu._scripts.properties import is_ideographic
-from detofu._values import GlyphUse, Guess, Ints, MappingSource, Predictions
+from detofu._values import GlyphUse, Guess, Ints, MappingSource
 
 _MOST_CLEAR = 0.25  # of the glyphs of a font that we cannot read
 _FEWEST_GLYPHS = 3
@@ -18,7 +19,10 @@ _LETTERS_IN_AN_IDEOGRAPH = 2
 
 
 def vouched_for(
-    glyphs: list[GlyphUse], doubted: list[int], seen: Predictions, sequence: Callable[[], Ints]
+    glyphs: list[GlyphUse],
+    doubted: list[int],
+    predictions: Predictions,
+    sequence: Callable[[], Ints],
 ) -> Iterator[tuple[int, str]]:
     """Those of the doubted glyphs whose given text stands, each with that text."""
     fonts = {glyphs[number].font for number in doubted if _given(glyphs[number])}
@@ -27,8 +31,8 @@ def vouched_for(
         if glyph.font in fonts:
             texts[glyph.font][number] = _given(glyph)
     for members in texts.values():
-        readings = {number: best for number in members if (best := seen.best(number))}
-        clear = {n for n, best in readings.items() if is_clear(best, seen)}
+        readings = {number: best for number in members if (best := predictions.best(number))}
+        clear = {n for n, best in readings.items() if is_clear(best, predictions)}
         if len(readings) < _FEWEST_GLYPHS or len(clear) > _MOST_CLEAR * len(readings):
             continue
         all_told = all(members[number] for number in readings)

@@ -1,4 +1,4 @@
-"""What a font's plain glyphs say of its unclear ones: its heights, baseline and digit width."""
+"""Evidence from a font's x-height, cap height, baseline and digit width, as clear glyphs show."""
 
 import math
 from collections import Counter, defaultdict
@@ -9,23 +9,25 @@ from detofu._scripts.properties import is_full_width
 from detofu._values import Floats
 from detofu.values import UNREAD
 
-_SNUG = 0.5  # a misfit of about a pixel
+_SNUG = 0.5  # nats; the misfit of an edge that is about a pixel off
 _FEWEST, _FEWEST_MONOSPACED = 2, 3
 _OFF_HEIGHT, _HEIGHT_TOLERANCE = 5.0, 0.022  # nats at most, and ems
 _BORROWED_TOLERANCE = 0.035  # ems: the text around may be in another typeface
-_OTHER_CASE = 2.0  # nats by which borrowed heights must prefer it
+_OTHER_CASE = 2.0  # nats by which borrowed heights must favour the other case
 _NOT_SMALL, _TALLEST_SMALL_CAPITAL = 10.0, 0.88  # nats, and a share of the tall letters' height
 _LOWEST_CAPITAL = 0.55  # ems
 _NOT_A_BAR = 3.0  # nats against a | that stands on the baseline
 _DIGIT_WIDTH, _WIDTH_TOLERANCE = 2.5, 0.004  # nats, and ems
-_TABULAR_WIDTH, _FEWEST_TABULAR = 6.0, 3  # nats, where so many digits are all as wide
-_NARROW_O = 2.2  # nats: the recogniser takes the O of a monospaced font for a zero
+# nats against another width, where this many digits share one
+_TABULAR_WIDTH, _FEWEST_TABULAR = 6.0, 3
+_NARROW_O = 2.2  # nats for O in a monospaced font, which the classifier takes for a zero
 _WIDE_L, _WIDEST_L, _AT_ONE_PITCH = 5.0, 0.45, 0.4  # nats, ems, and a share of the letters
-_TYPED_HYPHEN, _FULL_DASH = 5.0, 0.85  # nats against a dash that fills less of a fixed advance
-# For proportional digits: a ratio to the widest of the others, and nats for each unit beyond it.
+# nats against a monospaced dash that fills less than this share of its advance
+_TYPED_HYPHEN, _FULL_DASH = 5.0, 0.85
+# A proportional digit may be this much wider than the others. Each unit beyond costs these nats.
 _WIDEST_DIGIT, _TOO_WIDE = 1.05, 25.0
-_SURE_DIGIT = 4.5  # the lead in log likelihood with which one may be of a second set of digits
-_IN_LINE = 1.5  # nats for a letter or digit whose top and bottom are both just where they belong
+_SURE_DIGIT = 4.5  # a digit with this lead in log likelihood is accepted at any width
+_IN_LINE = 1.5  # nats for a letter or digit whose top and bottom both fit the font's lines
 
 _X, _ASCENDER, _DIGIT, _CAPITAL = "x", "ascender", "digit", "capital"
 _HEIGHTS = {
@@ -47,7 +49,7 @@ class FontMetrics:
     def __init__(self, glyphs: dict[int, list[Candidate]], geometry: Floats) -> None:
         """`glyphs` are those of one font. A settled one has a single candidate."""
         self._geometry = geometry
-        by_height = defaultdict(list)  # full-width letters and digits are a set of their own
+        by_height = defaultdict(list)  # full-width characters have heights of their own
         for glyph, height in plain_traits(glyphs, _height).items():
             by_height[height, is_full_width(float(geometry[glyph, 4]))].append(glyph)
         self._tops: dict[tuple[str | None, bool], float] = {
@@ -62,7 +64,7 @@ class FontMetrics:
         letters = [glyph for glyph, (first, *_) in glyphs.items() if first.text.isalpha()]
         self._letters = letters
         self._highest_letter = float(geometry[letters, 3].max(initial=0))
-        # A subset of a letter or two has only its other glyphs to show its pitch.
+        # A subset with only one or two letters shows its pitch through its other glyphs.
         spaced = list(glyphs) if 0 < len(letters) < _FEWEST_MONOSPACED else letters
         advances = [w for w in geometry[spaced, 4].round(2).tolist() if not is_full_width(w)]
         self.is_monospaced = len(advances) >= _FEWEST and len(set(advances)) == 1
@@ -75,7 +77,7 @@ class FontMetrics:
         return not self._tops
 
     def borrow_heights(self, host: "FontMetrics", scale: float) -> None:
-        """A subset of a few letters takes its case from the text that it stands in."""
+        """Take heights from the surrounding font, for a subset too small to have its own."""
         tops = {key[0]: median(found) for key, found in host._own_tops.items() if not key[1]}
         if _X in tops and (tall := tops.get(_CAPITAL) or tops.get(_ASCENDER)):
             self._borrowed = {_X: tops[_X] * scale, _CAPITAL: tall * scale}
@@ -122,7 +124,7 @@ class FontMetrics:
         return _misfit(top, self._borrowed.get(_height(candidate)), _BORROWED_TOLERANCE)
 
     def by_digit_width(self, glyph: int) -> float:
-        """Nats for the glyph's being a digit, going by the font's other digits."""
+        """The support in nats for a digit, from comparing this advance with the other digits'."""
         advance = float(self._geometry[glyph, 4])
         widths = [width for other, width in self._digit_widths.items() if other != glyph]
         if len(widths) < _FEWEST or is_full_width(advance):
@@ -139,7 +141,7 @@ class FontMetrics:
         return -max(_DIGIT_WIDTH if mostly_tabular else 0, too_wide)
 
     def _is_too_wide_for_an_l(self, glyph: int) -> bool:
-        """A serif 1 is drawn like it. Only a fixed pitch gives l so much room."""
+        """Is the advance too wide for an l? A serif 1 looks like l, but is wider."""
         advance = float(self._geometry[glyph, 4])
         others = self._geometry[[each for each in self._letters if each != glyph], 4]
         others = others[~is_full_width(others)]
@@ -148,7 +150,7 @@ class FontMetrics:
         return bool((abs(others - advance) < _WIDTH_TOLERANCE).mean() < _AT_ONE_PITCH)
 
     def _is_full_height(self, top: float) -> bool:
-        """Small capitals are lower than the font's tall letters, or else low in themselves."""
+        """Is a glyph with this top too tall to be a small capital?"""
         none_taller = top > max(_LOWEST_CAPITAL, _TALLEST_SMALL_CAPITAL * self._highest_letter)
         return none_taller or top > _TALLEST_SMALL_CAPITAL * self._tallest
 
@@ -165,7 +167,7 @@ def _give_shape(
     supports: list[float],
     with_twins: bool = True,
 ) -> None:
-    """The recogniser chose the case by a height that misled it, so the other is as likely."""
+    """Give `text` the shape score of `giver`, whose case the classifier misjudged by its height."""
     shapes = {each.shape for each in candidates if each.text == text and not each.form}
     for index, candidate in enumerate(candidates):
         if candidate.text == text or (with_twins and candidate.shape in shapes):

@@ -1,16 +1,18 @@
-"""Subsets often keep their glyph ids, and ids run in the order of a character set."""
+"""Evidence from glyph ids: subsets often keep them, and they follow a character set's order."""
 
 from bisect import bisect
 from functools import cache
 
 _CHARACTER_SETS = ("utf-32-be", "euc_jp", "gb2312", "big5", "euc_kr")
-_IN_STEP, _IN_ORDER = 5.0, 2.0  # nats
+# Nats for a text whose code is as far from a neighbour's as its glyph id is, and for weaker signs
+# of order.
+_IN_STEP, _IN_ORDER = 5.0, 2.0
 _FARTHEST_STEP = 40
-_REACH = 3  # sure glyphs on either side
+_REACH = 3  # how many decided glyphs are consulted on either side
 
 
 class GlyphOrder:
-    """The glyphs of one font that are sure, by their ids."""
+    """The confidently decided glyphs of one font, sorted by glyph id."""
 
     def __init__(self, sure: dict[int, str]) -> None:
         self._places = sorted(place for place, text in sure.items() if len(text) == 1)
@@ -27,7 +29,7 @@ class GlyphOrder:
         for character_set, ranks in enumerate(
             zip(*(self._ranks[row] for row in rows), strict=True)
         ):
-            # Where each near neighbour says that this glyph stands in the set.
+            # Each near neighbour predicts this glyph's code in the character set.
             steps = (
                 (place - self._places[row], rank) for row, rank in zip(rows, ranks, strict=True)
             )
@@ -45,5 +47,5 @@ class GlyphOrder:
 
 @cache
 def _ranks(char: str) -> tuple[int, ...]:
-    """Its place in each character set, or 0."""
+    """The character's code in each character set, or 0 where the set lacks it."""
     return tuple(int.from_bytes(char.encode(codec, "ignore")) for codec in _CHARACTER_SETS)

@@ -1,11 +1,11 @@
-"""Bars, dots and bullets: one shape for several characters, which differ in size or place."""
+"""Evidence from size and position, for bars, dots, bullets and accents that share a shape."""
 
 import math
 import unicodedata
 from collections.abc import Set
 
 from detofu._decide.glyphs.candidates import Candidate
-from detofu._decide.glyphs.evidence.context import Context
+from detofu._decide.glyphs.evidence.context import Surroundings
 from detofu._decide.glyphs.evidence.repertoire import Repertoire
 from detofu._values import SPACE, Floats
 
@@ -17,36 +17,35 @@ _WIDTHS = {
     "▪": (0, 0.41),
     "■": (0.41, math.inf),
 }
-_LONGEST_WIDE_HYPHEN = 0.9  # in a font that may have a full-width one
-_LONGEST_TYPED_HYPHEN = 0.52  # in a monospaced font, where it is as long as the plus
+_LONGEST_WIDE_HYPHEN = 0.9  # ems, in a font that may have a full-width hyphen
+_LONGEST_TYPED_HYPHEN = 0.52  # ems; a monospaced hyphen is as long as the plus sign
 _WRONG_SIZE = 5.0  # nats
 _OPERATORS = ("+", "=", "±")
-_LIKE_AN_OPERATOR, _PIXEL = 6.0, 0.021  # nats, and ems: a little over what we can measure
+# nats against a dash that matches a plus sign, and the tolerance in ems
+_LIKE_AN_OPERATOR, _PIXEL = 6.0, 0.021
 _DASHES = ("–", "—")
-# A 1 that is a bare stem takes a digit's room, which l and I do not.
+# A 1 that is drawn as a bare stem has the advance of a digit, while l and I are narrower.
 _BARE_ONE, _STEM, _ROOMY, _ROOMIEST = 5.5, 0.13, 0.44, 0.7  # nats, and ems
 _BELOW_THE_LINE = -0.05
 _SAME_ADVANCE = 0.004
-# In ems. A dash fills its advance, and the minus of a font of mathematics does not.
+# A minus sign has an advance in this range, and side bearings that a dash lacks. In ems.
 _NARROWEST_MINUS, _WIDEST_MINUS, _OPERATOR_BEARING = 0.74, 0.85, 0.06
-_HIGHEST_STOP = 0.15  # ems, of its bottom; a dot above that is a middle dot
+_HIGHEST_STOP = 0.15  # ems; a dot whose bottom is higher than this is a middle dot
 _THICKEST_BAR = 0.28  # ems
-# Half-width katakana have their voicing marks apart, which look like quotes and stops.
+# Half-width katakana have separate voicing marks, which look like quotes and full stops.
 _VOICING, _VOICED = {"゛": "\u3099", "゜": "\u309a"}, 14.0  # nats
-# To the language model an accent is far rarer than the quote or the degree that it looks like.
+# An accent looks like a far commoner quote or degree sign, so its position must count much.
 _ACCENTS, _OVER_A_LETTER = frozenset("`´ˆ˜¯˘˙¨˚˝ˇ¸˛"), 14.0  # nats
 _WIDEST_ACCENT = 0.75  # ems of advance
 _MARKS = frozenset({*_WIDTHS, *_DASHES, *_VOICING, *_ACCENTS, "1", ".", "一"})
 
 
 class Marks:
-    """Of one document."""
-
     def __init__(
         self,
         glyphs: dict[int, list[Candidate]],
         geometry: Floats,
-        text: Context,
+        text: Surroundings,
         overlaid: Set[int],
     ) -> None:
         self._glyphs, self._geometry, self._text = glyphs, geometry, text
@@ -62,7 +61,7 @@ class Marks:
 
     def _support(self, glyph: int, candidate: Candidate, has_ideographs: bool) -> float:
         text = candidate.text
-        if text in _ACCENTS:  # the wide stops of East Asia overlap too, where they are set tight
+        if text in _ACCENTS:  # full-width punctuation overlaps too, where it is set tightly
             is_narrow = self._geometry[glyph, 4] < _WIDEST_ACCENT
             return _OVER_A_LETTER if is_narrow and glyph in self._overlaid else 0
         if text in _VOICING:
@@ -89,12 +88,12 @@ class Marks:
         return 0
 
     def _voices(self, glyph: int, mark: str) -> bool:
-        """Does it always follow a kana that takes this mark?"""
+        """Does the glyph always follow a kana that takes this voicing mark?"""
         before = {"" if n == SPACE else self._glyphs[n][0].text for n in self._text.before(glyph)}
         return {len(unicodedata.normalize("NFC", (kana or " ") + mark)) for kana in before} == {1}
 
     def _matches(self, glyph: int, operator: int) -> bool:
-        """A minus is the bar of its typeface's plus, and takes as much room."""
+        """Is the glyph a minus sign: as long, as high and as widely spaced as this operator?"""
         left, bottom, right, top, advance = (
             self._geometry[glyph] - self._geometry[operator]
         ).tolist()

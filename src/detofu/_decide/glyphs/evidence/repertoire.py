@@ -1,4 +1,4 @@
-"""What else a font and its document hold: scripts, digits alone, the other bracket of a pair."""
+"""Evidence from a font's other glyphs: their scripts, digits, capitals, operators and brackets."""
 
 import string
 import unicodedata
@@ -12,19 +12,21 @@ _LATIN, _CYRILLIC, _GREEK, _HANGUL, _HAN = "Latn", "Cyrl", "Grek", "Hang", "Hani
 _SCRIPTS = {name: name for name in (_LATIN, _CYRILLIC, _GREEK, _HANGUL, _HAN)}
 _SCRIPTS |= {"Hira": _HAN, "Kana": _HAN}
 _PER_LETTER = 0.8  # nats against an absent script, for each of the font's plain letters
-_ABSENT_SCRIPT = 5.0  # nats, at most
-_ABSENT_LATIN = 2.0  # any text has the odd Latin letter
+_ABSENT_SCRIPT = 5.0  # the most nats against a script that the font lacks
+_ABSENT_LATIN = 2.0  # the same for Latin, since any text has a few Latin letters
 _ABSENT_LATIN_IN_CJK = 1.0
-# Formulas and names bring a few Greek or Cyrillic letters, but not those that look Latin.
+# A document with few Greek or Cyrillic letters has them in formulas and names, which avoid the
+# letters that look Latin. The three values are nats against those, and two counts of letters.
 _STRAY_ALPHABET, _FEWEST_OF_AN_ALPHABET, _FEWEST_LETTERS = 3.0, 8, 20
-_NO_COLUMNS = 6.0  # nats against a vertical form, where nothing is East Asian
+_NO_COLUMNS = 6.0  # nats against a vertical form in a document with no East Asian text
 _AMONG_DIGITS, _FEWEST_DIGITS, _MOSTLY = 4.0, 3, 0.7  # nats, glyphs, and a share of the font
 _AMONG_CAPITALS, _FEWEST_CAPITALS = 2.0, 4
-_CAPITALS_OF_CODES = frozenset(string.ascii_uppercase) - {"I"}  # some typefaces draw 1 so
+# I is left out because some typefaces draw 1 like it
+_CAPITALS_OF_CODES = frozenset(string.ascii_uppercase) - {"I"}
 
-_LONG_S, _NO_LONG_S = "ſ", 7.0  # nats: the language model takes it for an s
+_LONG_S, _NO_LONG_S = "ſ", 7.0  # nats against ſ, which the language model scores as s
 
-# Signs of formulas, and some that pass for letters, digits and stops where nothing tells.
+# Mathematical operators. Some look like letters, digits or full stops.
 _OPERATORS = frozenset("∀∃∈∉∩∪∧∨⊂⊃⊆⊇⊕⊗≤≥≠≈≡∼±∓×÷→⇒⇔∞∇∂−∅·∗′")
 _AMONG_OPERATORS, _FEWEST_OPERATORS, _OPERATORS_SHARE = 4.0, 2, 0.25
 
@@ -34,12 +36,13 @@ _PARTNERED = 2.5  # nats
 
 
 class Repertoire:
-    """Of one font."""
+    """What the clear glyphs of one font have in common."""
 
     def __init__(self, glyphs: dict[int, list[Candidate]]) -> None:
         self._script_of = plain_traits(glyphs, _script)
         self.scripts = Counter(self._script_of.values())
-        if not self.scripts[_CYRILLIC] + self.scripts[_GREEK]:  # then an A speaks for Latin
+        # so a letter shared by the three alphabets counts as Latin
+        if not self.scripts[_CYRILLIC] + self.scripts[_GREEK]:
             self.scripts[_LATIN] = Counter(plain_traits(glyphs, _twins_as_latin).values())[_LATIN]
         firsts = {glyph: candidates[0].text for glyph, candidates in glyphs.items()}
         self._brackets = {text for text in firsts.values() if text in _PARTNERS}
@@ -60,7 +63,8 @@ class Repertoire:
     def supports(self, glyph: int, candidates: list[Candidate], strays: set[str]) -> list[float]:
         """`strays` are the scripts that the document is not written in."""
         latin = {each.likelihood for each in candidates if _script(each) == _LATIN}
-        # A capital among digits is a part number, and a circle or a kana is not.
+        # In a font of digits, a circle or a kana is probably a digit, but a capital may be in a
+        # code.
         awaited = () if candidates[0].text in _CAPITALS_OF_CODES else self._awaited_digits
         among_operators = len(self._operators - {glyph}) >= self._fewest_operators
         supports = []

@@ -1,42 +1,46 @@
-"""What a drawing looks like, and how usual such a form or script is in its font."""
+"""Evidence from the drawing: its likelihoods, how usual its form is, and identical outlines."""
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 
+from detofu._classify.glyphs import Predictions
 from detofu._decide.glyphs.candidates import Candidate
 from detofu._decide.texts import is_shapely
-from detofu._values import Guess, Predictions
+from detofu._values import Decision, Guess
 from detofu.values import UNREAD
 
-ICONS = "Icons"  # the form of the recogniser's shape for them
+ICONS = "Icons"  # the form that the classifier gives to any icon
 
 _FORM_PRIORS = {"turned": 0.02, "small": 0.004, "old": 0.004, "ligature": 0.03, ICONS: 1e-4}
 _FOREIGN_PRIOR = 1e-6
-_WHOLE_SET = 8  # glyphs of a form, from which a font surely has that form
-_LARGE_FONT = 30  # so many glyphs, if they were set in columns, would have other vertical forms
+_WHOLE_SET = 8  # a font with this many glyphs of one form, such as small capitals, surely has it
+_LARGE_FONT = 30  # a font of this size that is set vertically would have several vertical forms
 _COMMON_LIGATURES = ("ff", "fi", "fl", "ffi", "ffl")
-_NOTHING_KNOWN = -5.5  # the log prior of a drawing that is none of our shapes
-_SOME_STRANGE, _STRANGE_FONT = 0.25, 45.0  # a share that any font may have, and nats for the rest
-# Nats at most. Other scripts use our digits and stops too, so a clear one keeps its chance.
+_NOTHING_KNOWN = -5.5  # the log prior of a drawing that is none of the known shapes
+# Any font may have this share of strange shapes. Each unit beyond it adds these nats to UNREAD.
+_SOME_STRANGE, _STRANGE_FONT = 0.25, 45.0
+# The most that UNREAD can gain. Digits and punctuation get less, since other scripts use them too.
 _STRANGEST, _STRANGEST_SHARED = 16, 8
-_SMALL_FONT_ALLOWANCE = 2  # glyphs added to a font's size, so that a few do not speak for it
+# glyphs added to a font's size, so that shares in a tiny font count for less
+_SMALL_FONT_ALLOWANCE = 2
 
 
 def candidates(
-    glyphs: list[int], seen: Predictions, vertical: bool, weight: float
+    glyphs: list[int], predictions: Predictions, vertical: bool, weight: float
 ) -> dict[int, list[Candidate]]:
-    """For the undecided glyphs of one font. Each has "none of our characters" as its last."""
-    guesses = {glyph: seen.guesses(glyph) for glyph in glyphs}
+    """List the candidates of one font's undecided glyphs. The last of each list is UNREAD."""
+    guesses = {glyph: predictions.guesses(glyph) for glyph in glyphs}
     firsts = [ranked[0] for ranked in guesses.values()]
     forms = Counter(map(_form, firsts))
     size = len(glyphs) + _SMALL_FONT_ALLOWANCE
-    vague = seen.thresholds.vague
+    vague = predictions.thresholds.vague
     strange = sum(not is_shapely(first.text) or first.likelihood < vague for first in firsts)
-    # In a font of another script, even a drawing that is just like our l or o is more likely not.
+    # In a font of a foreign script, even a drawing just like l or o is probably neither.
     strangeness = _STRANGE_FONT * max(strange / size - _SOME_STRANGE, 0)
 
     def prior(guess: Guess, first: Guess) -> float:
-        """A form, or a foreign script, is the likelier the more of the other glyphs have it."""
+        """A form or a foreign script is more likely where more of the other glyphs have it."""
         form = _form(guess)
         if not form or (form == "turned" and vertical):
             return 0
@@ -66,3 +70,16 @@ def candidates(
 def _form(guess: Guess) -> str:
     unusual_ligature = len(guess.text) > 1 and guess.text.replace("ſ", "f") not in _COMMON_LIGATURES
     return "ligature" if unusual_ligature else guess.form
+
+
+def outline_supports(
+    twins: list[list[int]], settled: dict[int, Decision], candidates: dict[int, list[Candidate]]
+) -> Iterator[tuple[int, list[float]]]:
+    """Support the text that the same outline has in a font that is already decided."""
+    for group in twins:
+        known = {settled[glyph].text for glyph in group if glyph in settled}
+        for glyph in group:
+            if known and glyph in candidates:
+                # Latin o and Cyrillic о share an outline, so a text's look-alikes gain with it.
+                shapes = {each.shape for each in candidates[glyph] if each.text in known}
+                yield glyph, [float(each.shape in shapes) for each in candidates[glyph]]

@@ -1,8 +1,10 @@
-"""Decide on guesses that a test gives, in place of the recogniser's."""
+"""Decide on predictions that a test gives, in place of the classifier's."""
+
+from types import SimpleNamespace
 
 import numpy as np
 
-from detofu._decide.glyphs import decide
+from detofu._decide.glyphs import DocumentGlyphs, decide
 from detofu._decide.glyphs.tuning import FITTED
 from detofu._values import SPACE, FontInfo, GlyphUse, Guess, Thresholds
 from detofu.settings import Settings
@@ -25,7 +27,7 @@ class Drawing:
         self.outline = outline
 
 
-class Seen:
+class GivenPredictions:
     thresholds = Thresholds(vague=2, clear=6, hopeless=9)
 
     def __init__(self, drawings):
@@ -74,5 +76,8 @@ def spelt(text, drawings, overlaid=""):
 
 def _decide(drawings, sequence, settings, weights=FITTED, overlaid=()):
     uses = [drawing.use for drawing in drawings]
-    info = [FontInfo("F", embedded=True, drawable=True)] * (1 + max(use.font for use in uses))
-    return decide(info, uses, Seen(drawings), lambda: sequence, settings, weights, lambda: overlaid)
+    font = SimpleNamespace(info=FontInfo("F", embedded=True, drawable=True))
+    parsed = SimpleNamespace(fonts=[font] * (1 + max(use.font for use in uses)), glyphs=uses)
+    document = DocumentGlyphs(parsed, [], GivenPredictions(drawings))
+    document.sequence, document.overlaid = sequence, overlaid
+    return decide(document, settings, weights)
