@@ -124,4 +124,4 @@ def looks_the_same(before: Path, after: Path, password: str | None) -> bool:
 
 def is_flagged(document: Document) -> int:
     """1 if `detofu check` exits with 6 on the document, and otherwise 0."""
-    return int(verdict("", analysis_of(document), document.findings)["broken"])
+    return int(verdict(analysis_of(document), document.findings)["broken"])

@@ -121,7 +121,7 @@ class Document:
 
     def to_bytes(self, *, invalidate_signatures: bool = False) -> bytes:
         """The whole PDF, repaired. One that needs no repair comes back byte for byte."""
-        from detofu._repair.plan import repaired  # plain text needs none of it
+        from detofu._repair import repaired  # plain text needs none of it
 
         with self._naming_faults():
             analysis = self._analysis

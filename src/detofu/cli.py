@@ -1,13 +1,10 @@
 """The detofu command. Its parts are in `_cli`."""
 
 import gc
-import importlib
 import signal
 import sys
 
 from detofu.errors import ExitCode
-
-_COMMANDS = ("check", "fonts", "glyphs", "inspect", "repair", "review", "text")
 
 
 def main() -> None:
@@ -15,18 +12,11 @@ def main() -> None:
     if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:  # as it is in a background job
         signal.signal(signal.SIGINT, _leave)
     gc.set_threshold(500_000)  # imports and long files make many objects, and few cycles
-    from detofu._cli import program  # only now, since Ctrl-C may come during the imports
+    from detofu._cli import program  # imported after the handlers are set, to catch an early Ctrl-C
 
     program.run()
 
 
 def _leave(*_: object) -> None:
-    """As an exception, so that workers and half-written files are cleared away."""
+    """Exit by an exception, so that workers are stopped and half-written files are removed."""
     sys.exit(ExitCode.INTERRUPTED)
-
-
-def __getattr__(name: str) -> object:
-    """Each command, as a `click.Command`."""
-    if name not in _COMMANDS:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"detofu._cli.commands.{name}"), name)

@@ -25,7 +25,7 @@ def read(files: "Dataset", *, repair: bool = False, **options: Any) -> "Dataset"
 
 
 def _read_batch(batch: Any, repair: bool, options: dict[str, Any]) -> Any:
-    """The types are stated, since a block of failures alone would not show them."""
+    """Column types are explicit, because Arrow cannot infer them from a batch of failures."""
     import pyarrow as pa
 
     types = {
@@ -57,6 +57,6 @@ def _row(data: bytes, repair: bool, options: dict[str, Any]) -> dict[str, Any]:
     except DetofuError as error:
         return {"error": str(error).removeprefix("<bytes>: "), "exit_code": error.exit_code}
     except TypeError:
-        raise  # a wrong option, which is no file's fault
+        raise  # a wrong option should stop the job, not fail each file
     except Exception as error:  # noqa: BLE001
         return {"error": f"unexpected failure: {error!r}", "exit_code": ExitCode.UNEXPECTED}

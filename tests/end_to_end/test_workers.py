@@ -11,9 +11,8 @@ import psutil
 import pytest
 
 from detofu._cli.batch import worker
-from detofu._cli.batch.pool import outcomes
 from detofu._cli.batch.tasks import Job, Outcome, Task
-from detofu._cli.batch.worker import Supervision
+from detofu._cli.batch.worker import Supervision, outcomes
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux",
@@ -69,7 +68,7 @@ def test_a_death_while_standard_input_is_handed_over_is_named(run, monkeypatch):
 
 
 def test_a_death_between_files_costs_none(run, monkeypatch):
-    monkeypatch.setattr("detofu._cli.batch.pool._AHEAD", 1)
+    monkeypatch.setattr("detofu._cli.batch.worker._TASKS_AHEAD", 1)
     results = run("a", "b")
     assert next(results) == "a"
     [idle] = [child for child in active_children() if child.daemon]

@@ -15,6 +15,7 @@ from pathlib import Path
 import click
 
 import detofu
+from detofu._cli.program import program
 
 LEDGER = Path(__file__).parents[2] / "examples" / "ledger.pdf"
 COMMANDS = "check fonts glyphs inspect repair review text".split()
@@ -87,7 +88,7 @@ def member(value):
 
 
 def flags():
-    commands = {name: getattr(importlib.import_module("detofu.cli"), name) for name in COMMANDS}
+    commands = {name: program.commands[name] for name in COMMANDS}
     return {
         name: {
             spelling: {

@@ -10,7 +10,6 @@ from pikepdf import Name
 import detofu
 from detofu import Finding, FindingKind, Reason
 from detofu._cli.batch.advice import advice
-from detofu._cli.batch.tasks import Task
 from detofu._report import findings
 from detofu._report.findings.kinds import RULES
 from detofu._values import Decision
@@ -99,13 +98,13 @@ def test_no_summary_is_longer_than_twelve_lines_and_the_worst_comes_first():
     ]
     options = {"password": "secret", "languages": [], "trust_maps": False}
     options |= {"min_confidence": 0.5, "corrections": [Path("c.toml")], "reference_fonts": []}
-    task = Task("a.pdf", Path("a.pdf"))
-    lines = advice(findings, task, options, verbose=False)
+    source = Path("a.pdf")
+    lines = advice(findings, source, options, verbose=False)
     assert len(lines) == 12
     assert "damage" in lines[0]
-    assert len(advice(findings, task, options, verbose=False, lines_used=7)) == 5
+    assert len(advice(findings, source, options, verbose=False, lines_used=7)) == 5
     doubts = [finding for finding in findings if finding.kind is FindingKind.DOUBTFUL]
-    assert advice(doubts, task, options, verbose=False) == [
+    assert advice(doubts, source, options, verbose=False) == [
         "doubtful!; on page 1, as in “word”",
         "doubtful!; on page 2, as in “word”",
         "next, settle the glyphs: "

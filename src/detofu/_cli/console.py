@@ -1,4 +1,4 @@
-"""Standard output and standard error. We write past Python's buffers, so none is left to fail."""
+"""Write to standard output and standard error, unbuffered, so that no write can fail at exit."""
 
 import sys
 from contextlib import suppress
@@ -9,7 +9,7 @@ from detofu._io.messages import printable
 
 
 def write_result(data: bytes) -> None:
-    """A `BrokenPipeError` means that the reader has had enough, as `head` does."""
+    """Write to standard output. This raises `BrokenPipeError` if the reader has closed the pipe."""
     if sys.stdout is None:
         raise OSError("standard output is closed")
     _write(sys.stdout, data)
@@ -20,7 +20,7 @@ def say(message: str) -> None:
 
 
 def write_message(text: str) -> None:
-    """A message that nobody can read changes neither the results nor the exit code."""
+    """Write to standard error. A failure is ignored, so that it cannot change the exit code."""
     if sys.stderr is not None:
         with suppress(OSError):
             _write(sys.stderr, text.encode(sys.stderr.encoding, "backslashreplace"))

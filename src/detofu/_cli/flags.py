@@ -17,7 +17,7 @@ Decorator = Callable[[Command], Command]
 INPUT = click.Path(allow_dash=True, readable=False)
 PATH = click.Path(readable=False, path_type=Path)
 _PAGE_RANGE = re.compile(r"\s*(\d{1,9})\s*(?:-\s*(\d{1,9})\s*)?")
-_MOST_PAGES = 1_000_000  # of a range: one that is longer is past the end in any case
+_MOST_PAGES = 1_000_000  # a longer range is cut short, and is still past any file's last page
 _LIMITS = {
     "file_mb": "The largest file.",
     "stream_mb": "The largest stream, inflated.",

@@ -1,20 +1,22 @@
-"""From a command's arguments to its exit code."""
+"""Run a command: plan its tasks, write each result, show the messages, and exit."""
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
 
 import click
 
 from detofu._cli import flags
-from detofu._cli.batch.guard import Guard
-from detofu._cli.batch.plan import STANDARD_STREAM, Destination, plan
-from detofu._cli.batch.run import run
-from detofu._cli.batch.tasks import Job, Work
-from detofu._cli.console import say
-from detofu.errors import ExitCode, InputError
+from detofu._cli.batch.plan import STANDARD_STREAM, Destination, OutputGuard, plan
+from detofu._cli.batch.report import reporting
+from detofu._cli.batch.tasks import Job, Outcome, Planned, Task, Work
+from detofu._cli.batch.worker import Supervision, outcomes
+from detofu._cli.console import say, write_result
+from detofu._io.files import make_folder, write_in_place, write_together, write_whole
+from detofu.errors import ExitCode, InputError, OutputError
 
 
 def launch(
@@ -43,10 +45,10 @@ def launch(
     report, strict = given.pop("report", None), given.pop("strict", False)
     verbose = given.pop("verbose", False)
     supervision, reading = flags.take_supervision(given), flags.take_reading(given)
-    guard = Guard(reading["corrections"])
+    guard = OutputGuard(reading["corrections"])
     planned = plan(files, destination, guard, reading["limits"])
     job = Job(work, given, reading, strict=strict, verbose=verbose, is_gate=is_gate or strict)
-    code = run(job, planned, destination, guard, supervision, report)
+    code = _run(job, planned, destination, guard, supervision, report)
     for path in announce:
         if code is ExitCode.DONE and path and path.exists():
             say(f"wrote {path}")
@@ -54,10 +56,10 @@ def launch(
 
 
 def several(files: Sequence[str]) -> bool:
-    return len(files) > 1 or os.path.isdir(files[0])  # noqa: PTH112 (this one never raises)
+    return len(files) > 1 or os.path.isdir(files[0])  # noqa: PTH112 (Path's method may raise)
 
 
-def only(file: str) -> list[str]:
+def single_file(file: str) -> list[str]:
     if several([file]):
         raise InputError(f"{file}: it is a folder; this command takes one PDF")
     return [file]
@@ -65,3 +67,77 @@ def only(file: str) -> list[str]:
 
 def in_current_folder(file: str, suffix: str) -> Path:
     return Path(("stdin" if file == STANDARD_STREAM else Path(file).stem) + suffix)
+
+
+def _run(
+    job: Job,
+    planned: list[Planned],
+    destination: Destination,
+    guard: OutputGuard,
+    supervision: Supervision,
+    report: Path | None = None,
+) -> ExitCode:
+    """Carry out the plan, and return the highest exit code of any file."""
+    worst = ExitCode.DONE
+    if report is not None:
+        guard.claim(report, "--report")
+    with ExitStack() as stack:
+        write_row = stack.enter_context(reporting(report, destination.skip_existing))
+        show = stack.enter_context(_progress(len(planned)))
+        for task, outcome in stack.enter_context(closing(outcomes(job, planned, supervision))):
+            try:
+                _write(task, outcome, destination, guard)
+            except OutputError as error:
+                outcome = Outcome.of(error)
+            except BrokenPipeError:  # the reader, such as `head`, has closed the pipe
+                if not job.is_gate:
+                    break
+            remarks = [f"{task.name}: {line}" for line in outcome.warnings + outcome.advice]
+            show([outcome.error] if outcome.error else remarks)
+            write_row(task, outcome)
+            worst = max(worst, outcome.code)
+    return worst
+
+
+def _write(task: Task, outcome: Outcome, destination: Destination, guard: OutputGuard) -> None:
+    for path, data in outcome.files.items():
+        guard.claim(path, task.name)
+        make_folder(path.parent)
+        write_whole(path, data)
+    if parts := {task.part(name): data for name, data in outcome.parts.items()}:
+        for path in parts:
+            guard.claim(path, task.name)
+            make_folder(path.parent)
+        write_together(parts)
+    if outcome.output is None:
+        return
+    if task.target is None:
+        write_result(outcome.output)
+    elif destination.in_place:
+        write_in_place(task.target, outcome.output)
+    else:
+        if destination.folder is not None:
+            make_folder(task.target.parent)
+        write_whole(task.target, outcome.output)
+
+
+@contextmanager
+def _progress(total: int) -> Iterator[Callable[[list[str]], None]]:
+    """Give a function that shows one file's messages, with a progress bar if on a terminal."""
+
+    def show(messages: list[str]) -> None:
+        for message in messages:
+            say(message)
+
+    if total < 2 or sys.stderr is None or not sys.stderr.isatty():
+        yield show
+        return
+    from tqdm import tqdm
+
+    def show_above_the_bar(messages: list[str]) -> None:
+        with tqdm.external_write_mode(sys.stderr):
+            show(messages)
+        bar.update()
+
+    with tqdm(total=total, unit="file", leave=False) as bar:
+        yield show_above_the_bar

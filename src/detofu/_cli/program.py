@@ -48,6 +48,7 @@ def run() -> None:
         say(f"cannot write the output: {cause(error)}")
         sys.exit(ExitCode.CANNOT_WRITE)
     except SystemExit:
-        # If the help meets a closed pipe, click mutes the stream and exits with 1. We give 0.
+        # If --help meets a closed pipe, click replaces sys.stdout and exits with 1. That is no
+        # failure, so the exit code is 0.
         if sys.stdout is output:
             raise

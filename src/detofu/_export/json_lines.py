@@ -1,17 +1,18 @@
-"""Results as the bytes that are written."""
+"""Encode the commands' results as lines of JSON or of text. docs/json.md has the formats."""
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from detofu._io.messages import printable
 from detofu.tables import Table
+from detofu.values import Finding
 
-JSON_VERSION = 1
-# JSON lets these through, but terminals obey the controls, and some readers end a line at the rest.
-_LEFT_RAW = re.compile("[\x7f-\x9f\u2028\u2029]")
+_VERSION = 1
+# JSON allows these unescaped, but terminals obey the controls and some readers split lines at them.
+_UNSAFE_CHARACTERS = re.compile("[\x7f-\x9f\u2028\u2029]")
 
 
 def fields(item: object, names: Iterable[str]) -> dict[str, Any]:
@@ -23,10 +24,23 @@ def table_fields(table: Table) -> dict[str, Any]:
     return {"box": table.box, "confidence": table.confidence, "rows": table.rows, "cells": cells}
 
 
-def json_line(value: object) -> bytes:
-    """A file's name need not be valid Unicode."""
+def finding_fields(findings: Sequence[Finding], warnings: Sequence[str] = ()) -> dict[str, Any]:
+    """The findings as sentences, after a command's own `warnings`, and as objects."""
+    return {
+        "warnings": [*warnings, *(finding.message for finding in findings)],
+        "findings": list(map(asdict, findings)),
+    }
+
+
+def json_result(file: str, **members: object) -> bytes:
+    """One file's result, which begins with the format's version and the file's name."""
+    return _json_line({"version": _VERSION, "file": file, **members})
+
+
+def _json_line(value: object) -> bytes:
+    """Encode a value, escaping the lone surrogates that a file's name may hold."""
     line = json.dumps(value, ensure_ascii=False)
-    line = _LEFT_RAW.sub(lambda found: json.dumps(found[0])[1:-1], line)
+    line = _UNSAFE_CHARACTERS.sub(lambda found: json.dumps(found[0])[1:-1], line)
     return line.encode(errors="backslashreplace") + b"\n"
 
 

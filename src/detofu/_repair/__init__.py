@@ -1,61 +1,86 @@
-"""Give the PDF true ToUnicode maps, /ActualText and invisible text, and save it."""
+"""Write a PDF that looks the same and copies correctly. `repaired` is the entry point.
+
+A repair has three parts: new ToUnicode maps (`maps`), /ActualText for words that no map can spell
+(`actual_text`), and invisible text over text that was turned into outlines (`invisible_text`).
+"""
 
 import io
-from contextlib import ExitStack
 from dataclasses import dataclass
 
-import pikepdf
+import numpy as np
 from pikepdf import Name
 
+from detofu._io.source import Original
 from detofu._pdf.passwords import attachments_are_locked
-from detofu._repair import actual_text, checks, invisible_text
-from detofu._repair.changes import entry
-from detofu._repair.checks import RefusalError, is_signed
-from detofu._repair.maps import Glyphs, NewMap, new_maps
-from detofu._repair.seal import Request, is_sealed, sealed
-from detofu._repair.spans import Insertions, new_spans
-from detofu._values import ActualText, Overlay
-
-__all__ = [
-    "Glyphs",
-    "RefusalError",
-    "Repair",
-    "Request",
-    "is_sealed",
-    "is_signed",
-    "new_maps",
-    "new_spans",
-    "repaired",
-]
+from detofu._pdf.streams import check_for_saving
+from detofu._pipeline import Analysis
+from detofu._repair import actual_text, checks, invisible_text, seal
+from detofu._repair.checks import RefusalError
+from detofu._repair.copying import best_entries, span_plan
+from detofu._repair.edits import TemporaryEdits
+from detofu._repair.maps import NewMap, new_maps
+from detofu.errors import OutputError
+from detofu.values import UNREAD
 
 
 @dataclass(frozen=True)
-class Repair:
+class _RepairPlan:
     maps: list[NewMap]
-    spans: Insertions
-    garbled: list[ActualText]  # the spans that repeat false text
-    pages: list[tuple[str, str]]  # each one's false text, and its true text
-    overlays: dict[int, list[Overlay]]  # by page number
+    spans: actual_text.Insertions
+    overlays: dict[int, list[invisible_text.Overlay]]  # by page number
 
 
-def repaired(pdf: pikepdf.Pdf, password: str | None, repair: Repair, request: Request) -> bytes:
-    """The PDF's bytes with the repair in it. `pdf` itself is left as it was."""
+def repaired(
+    analysis: Analysis, original: Original, password: str | None, invalidate_signatures: bool
+) -> bytes:
+    """The repaired file, or the original bytes if nothing needs to change."""
+    if seal.is_sealed(original.data, analysis):
+        return original.data
+    try:
+        if (plan := _plan(analysis, len(original.data), invalidate_signatures)) is None:
+            return original.data
+        data = seal.sealed(_saved(analysis, plan), analysis)
+        checks.verify(data, password, analysis.pdf)
+    except RefusalError as error:
+        raise OutputError(f"{original.name}: {error}") from None
+    return data
+
+
+def _plan(analysis: Analysis, file_size: int, invalidate_signatures: bool) -> _RepairPlan | None:
+    entries = best_entries(analysis.pages, analysis.decisions)
+    maps, unmapped = new_maps(analysis, entries)
+    entries[unmapped] = UNREAD  # so that their words get /ActualText
+    overlays = invisible_text.overlays_by_page(analysis)
+    has_wrong_letters = bool(maps or unmapped or overlays)
+    if not has_wrong_letters and not any(page.spans for page in analysis.pages):
+        return None
+    if not invalidate_signatures and checks.is_signed(analysis.pdf, file_size):
+        if not has_wrong_letters:  # a better order of letters is not worth losing a signature
+            return None
+        raise RefusalError(
+            "it is signed, and a repair would invalidate the signature; "
+            "use --invalidate-signatures (invalidate_signatures=True) to accept that"
+        )
+    pen_moving = np.array([font.info.mixed_bitmaps for font in analysis.parsed.fonts], bool)
+    pages = [span_plan(page, entries, pen_moving) for page in analysis.pages]
+    spans = actual_text.new_spans(analysis.pdf, pages)
+    return _RepairPlan(maps, spans, overlays) if maps or spans or overlays else None
+
+
+def _saved(analysis: Analysis, plan: _RepairPlan) -> bytes:
+    """Save the PDF with the plan applied, and leave the open PDF as it was."""
+    pdf, file = analysis.pdf, io.BytesIO()
+    check_for_saving(pdf)
     if attachments_are_locked(pdf):
         raise RefusalError("its attachments are locked, and a repair needs their password")
-    saved = io.BytesIO()
-    with ExitStack() as changes:
-        for new in repair.maps:
-            cmap = pdf.make_stream(new.cmap())
-            changes.enter_context(entry(new.font.dictionary, Name.ToUnicode, cmap))
-        in_content = actual_text.in_content(pdf, repair.garbled, repair.spans)
-        for change in (*in_content, *actual_text.in_tags(pdf, repair.pages)):
-            changes.enter_context(change)
-        for change in invisible_text.over_outlines(pdf, repair.overlays):
-            changes.enter_context(change)
+    with TemporaryEdits() as edits:
+        for new in plan.maps:
+            edits.set_entry(new.font.dictionary, Name.ToUnicode, pdf.make_stream(new.cmap()))
+        actual_text.edit_content(edits, analysis, plan.spans)
+        actual_text.edit_structure_tree(edits, analysis)
+        invisible_text.add_overlays(edits, pdf, plan.overlays)
         encrypted = pdf.is_encrypted
         pdf.save(
-            saved, encryption=encrypted, fix_metadata_version=False, deterministic_id=not encrypted
+            file, encryption=encrypted, fix_metadata_version=False, deterministic_id=not encrypted
         )
-    data = sealed(saved.getvalue(), request)
-    checks.verify(data, password, pdf)
-    return data
+    return file.getvalue()

@@ -1,4 +1,4 @@
-"""Make sure that a repair loses nothing."""
+"""Checks that a repair keeps a file's signatures, appearance, pages and permissions."""
 
 from itertools import chain
 
@@ -9,15 +9,18 @@ from detofu._pdf import objects, pdfium
 from detofu._pdf.handles import FontUse
 from detofu._pdf.passwords import unlocked
 
-_COLUMNS, _CELL = 32, 40  # of the page on which looks are compared; in pixels
+_COLUMNS, _CELL = 32, 40  # glyphs in a row of the test page, and pixels for each
 
 
 class RefusalError(Exception):
-    """Its message lacks the file's name, which the stages do not know."""
+    """The repair would lose something. `repaired` adds the file's name to the message."""
 
 
 def is_signed(pdf: pikepdf.Pdf, size: int) -> bool:
-    """Is there a signature that rewriting would break? One that reaches past the end is broken."""
+    """Would rewriting the file, which has `size` bytes, invalidate a signature?
+
+    A signature whose /ByteRange reaches past the end of the file is invalid already.
+    """
     fields = [item for item in pdf.objects if isinstance(item, Dictionary)]
     permissions = objects.child(pdf.Root, Name.Perms).values()  # ISO 32000-1, 12.8.4
     for signature in chain(fields, (field.get(Name.V) for field in fields), permissions):
@@ -28,15 +31,18 @@ def is_signed(pdf: pikepdf.Pdf, size: int) -> bool:
     return False
 
 
-def drawn_otherwise(font: FontUse, codes: list[bytes], cmap: bytes) -> set[bytes]:
-    """The codes whose look a new ToUnicode map would change."""
+def codes_drawn_differently(font: FontUse, codes: list[bytes], cmap: bytes) -> set[bytes]:
+    """The codes that PDFium would draw differently under a new ToUnicode map."""
     if Name.FontFile2 not in font.descriptor:
         return set()
-    looks = zip(codes, _looks(font, codes, None), _looks(font, codes, cmap), strict=True)
-    return {code for code, old, new in looks if old != new}
+    renderings = zip(
+        codes, _renderings(font, codes, None), _renderings(font, codes, cmap), strict=True
+    )
+    return {code for code, old, new in renderings if old != new}
 
 
-def _looks(font: FontUse, codes: list[bytes], cmap: bytes | None) -> list[bytes]:
+def _renderings(font: FontUse, codes: list[bytes], cmap: bytes | None) -> list[bytes]:
+    """The pixels of each code, drawn with `cmap` in place of the font's own map."""
     rows = (codes[at : at + _COLUMNS] for at in range(0, len(codes), _COLUMNS))
     shown = (f" {_CELL} 0 Td ".join(f"<{code.hex()}> Tj" for code in row) for row in rows)
     start = f"BT /F {_CELL // 3} Tf {_CELL // 3} {_CELL // 2} Td"
@@ -48,14 +54,15 @@ def _looks(font: FontUse, codes: list[bytes], cmap: bytes | None) -> list[bytes]
 
 
 def verify(data: bytes, password: str | None, original: pikepdf.Pdf) -> None:
+    """Refuse a saved copy that does not open, or has lost pages, encryption or permissions."""
     try:
         with unlocked(data, password) as copy:
-            sound = _summary(copy) == _summary(original)
+            is_intact = _essentials(copy) == _essentials(original)
     except pikepdf.PikepdfError:
-        sound = False
-    if not sound:
+        is_intact = False
+    if not is_intact:
         raise RefusalError("the repaired copy does not read back whole, so it was not written")
 
 
-def _summary(pdf: pikepdf.Pdf) -> object:
+def _essentials(pdf: pikepdf.Pdf) -> object:
     return len(pdf.pages), pdf.is_encrypted, pdf.allow

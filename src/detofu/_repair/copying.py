@@ -16,16 +16,30 @@ from detofu._lines import spacing
 from detofu._lines.segments import parallel
 from detofu._text.page import PageText
 from detofu._text.spellings import RIGHT_TO_LEFT
-from detofu._values import NO_TEXT, Bools, Decision, Ints, Texts, Transcript
+from detofu._values import NO_TEXT, Bools, Decision, Ints, PageMarks, Texts
 from detofu.values import UNREAD, Reason
 
-_CHOSEN_BY_US = (Reason.SHAPE, Reason.CONTEXT, Reason.FONT)
+_RECOVERED = (Reason.SHAPE, Reason.CONTEXT, Reason.FONT)
 _MOST_ROUNDS = 4
-_KASHIDA = "\u0640"
+KASHIDA = "\u0640"
 
 
-class _Sample(NamedTuple):
-    """A cluster or a word. Its text is decomposed, so that a piece of a letter can match."""
+class SpanPlan(NamedTuple):
+    """A page's text, with the parts of it that need /ActualText."""
+
+    marks: PageMarks
+    # These have an item for each mark.
+    owners: Ints  # the mark's cluster, or -1
+    units: Ints  # the word or column that holds the mark, or -1 if that needs no /ActualText
+    # These have an item for each cluster, in logical order.
+    texts: Texts
+    spaced: Bools
+    lines: Ints
+    barred: Bools  # the cluster must not be put in a span
+
+
+class _SpellingSample(NamedTuple):
+    """A cluster or a word. Its text is in NFD, so that a glyph can match a part of a letter."""
 
     glyphs: tuple[int, ...]  # in the order in which readers join them
     text: str
@@ -33,15 +47,18 @@ class _Sample(NamedTuple):
 
 
 def best_entries(pages: Sequence[PageText], decisions: list[Decision]) -> Texts:
-    """For each glyph, in logical order. It is empty for a glyph that has no text of its own."""
+    """Each glyph's map entry, in logical order, found by improving one entry at a time.
+
+    The entry is empty for a glyph that has no text of its own.
+    """
     entries: Texts = pages[0].spellings.texts.copy()
-    free = {n for n, d in enumerate(decisions) if d.reason in _CHOSEN_BY_US and d.text != UNREAD}
-    if not free or not any(page.spans for page in pages):
+    adjustable = {n for n, d in enumerate(decisions) if d.reason in _RECOVERED and d.text != UNREAD}
+    if not adjustable or not any(page.spans for page in pages):
         return entries
-    counts = Counter(sample for page in pages for sample in _samples(page))
-    by_glyph: dict[int, Counter[_Sample]] = defaultdict(Counter)
+    counts = Counter(sample for page in pages for sample in _spelling_samples(page))
+    by_glyph: dict[int, Counter[_SpellingSample]] = defaultdict(Counter)
     for sample, count in counts.items():
-        for glyph in free.intersection(sample.glyphs):
+        for glyph in adjustable.intersection(sample.glyphs):
             by_glyph[glyph][sample] = count
     parts = [unicodedata.normalize("NFD", entry) for entry in entries]
     for _ in range(_MOST_ROUNDS):
@@ -52,10 +69,10 @@ def best_entries(pages: Sequence[PageText], decisions: list[Decision]) -> Texts:
     return entries
 
 
-def _improve(parts: list[str], glyph: int, samples: Counter[_Sample]) -> bool:
-    """Give the glyph the part that makes the most samples right, and tell if that is a new one."""
+def _improve(parts: list[str], glyph: int, samples: Counter[_SpellingSample]) -> bool:
+    """Give a glyph the entry that spells the most samples correctly. Return whether it changed."""
     votes: Counter[str] = Counter()
-    candidates = [parts[glyph]]  # the first of equals wins
+    candidates = [parts[glyph]]  # the present entry comes first, so it wins a tie
     for sample, count in samples.items():
         if (part := _missing_part(sample, glyph, parts)) is not None:
             votes[part] += count
@@ -65,8 +82,8 @@ def _improve(parts: list[str], glyph: int, samples: Counter[_Sample]) -> bool:
     return parts[glyph] != candidates[0]
 
 
-def _missing_part(sample: _Sample, glyph: int, parts: list[str]) -> str | None:
-    """What the glyph must spell for the sample to be right, if anything makes it so."""
+def _missing_part(sample: _SpellingSample, glyph: int, parts: list[str]) -> str | None:
+    """The entry that the glyph needs to spell the sample correctly, or None if there is none."""
     start = sum(len(parts[other]) for other in sample.glyphs[: sample.glyphs.index(glyph)])
     spare = len(sample.text) - sum(len(parts[other]) for other in sample.glyphs if other != glyph)
     part = sample.text[start : start + spare // sample.glyphs.count(glyph)]
@@ -74,8 +91,8 @@ def _missing_part(sample: _Sample, glyph: int, parts: list[str]) -> str | None:
     return part if spelt == sample.text else None
 
 
-def _samples(page: PageText) -> Iterator[_Sample]:
-    """Readers go by the drawing order, and turn right-to-left text round."""
+def _spelling_samples(page: PageText) -> Iterator[_SpellingSample]:
+    """Each cluster and word, with its glyphs in drawing order, or reversed if right-to-left."""
     clusters, marks = page.clusters, page.marks
     owners = _clusters_of_marks(page)
     places = np.flatnonzero(owners[page.flow.order] >= 0)
@@ -86,15 +103,18 @@ def _samples(page: PageText) -> Iterator[_Sample]:
     bounds = np.searchsorted(owners[rows], np.arange(len(clusters) + 1)).tolist()
     texts = [unicodedata.normalize("NFD", text) for text in clusters.texts]
     for row, text in enumerate(texts):
-        yield _Sample(glyphs[bounds[row] : bounds[row + 1]], text, is_word=False)
+        yield _SpellingSample(glyphs[bounds[row] : bounds[row + 1]], text, is_word=False)
     for start, end in zip(page.words.starts.tolist(), page.words.ends.tolist(), strict=True):
-        yield _Sample(glyphs[bounds[start] : bounds[end]], "".join(texts[start:end]), is_word=True)
+        yield _SpellingSample(
+            glyphs[bounds[start] : bounds[end]], "".join(texts[start:end]), is_word=True
+        )
 
 
-def transcript(page: PageText, entries: Texts, pen_moving: Bools) -> Transcript:
-    """`entries` are what other readers will get for each glyph.
+def span_plan(page: PageText, entries: Texts, pen_moving: Bools) -> SpanPlan:
+    """Find the words and columns that other readers would copy wrongly from the map `entries`.
 
-    `pen_moving` tells for each font whether blank glyphs, which are no marks, move its pen.
+    `pen_moving` is true for each font that moves the pen with blank glyphs, which other readers
+    copy as characters.
     """
     clusters, marks = page.clusters, page.marks
     owners = _clusters_of_marks(page)
@@ -103,9 +123,9 @@ def transcript(page: PageText, entries: Texts, pen_moving: Bools) -> Transcript:
     shown = np.flatnonzero(owners >= 0)
 
     units = np.full(len(owners), -1)
-    copied, ours = _copied(page, owners, entries)
+    copied, is_recovered = _copied(page, owners, entries)
     own, _ = _copied(page, owners, page.spellings.texts)  # what detofu gets from the new map
-    wrong = ours & ((copied != clusters.texts) | (own != clusters.texts))
+    wrong = is_recovered & ((copied != clusters.texts) | (own != clusters.texts))
     wrong |= pen_moving[page.spellings.fonts[page.glyphs]]
     # A span with U+FFFD would pass for garbage, and the next repair would write it again.
     unread = np.array([UNREAD in text for text in clusters.texts], bool)
@@ -114,23 +134,23 @@ def transcript(page: PageText, entries: Texts, pen_moving: Bools) -> Transcript:
     units[shown] = np.where(misspelt, words, -1)[owners[shown]]
     units = _with_columns(units, page, owners[shown], shown)
 
-    # Readers reverse a right-to-left /ActualText, and one that is there already must stay in force.
+    # Readers reverse /ActualText in right-to-left lines. A true span in the PDF must stay in force.
     barred = _in_right_to_left_lines(page)
     garbled = set(page.garbled_spans)
-    staying = (span for span in marks.replacements if span not in garbled)
-    spoken_for = owners[[row for span in staying for row in range(span.start, span.end)]]
-    barred[spoken_for[spoken_for >= 0]] = True
-    return Transcript(marks, owners, units, clusters.texts, clusters.spaced, clusters.lines, barred)
+    kept_spans = (span for span in marks.replacements if span not in garbled)
+    replaced = owners[[row for span in kept_spans for row in range(span.start, span.end)]]
+    barred[replaced[replaced >= 0]] = True
+    return SpanPlan(marks, owners, units, clusters.texts, clusters.spaced, clusters.lines, barred)
 
 
 def miscopied_words(page: PageText, entries: Texts) -> list[str]:
-    """The words of right-to-left lines whose letters other readers will not get from any map."""
+    """The words that no repair can mend: a map misspells them, and their line is right-to-left."""
     barred = _in_right_to_left_lines(page)
     if not page.spans or not barred.any():
         return []
-    (copied, ours), texts = _copied(page, page.owners(), entries), page.clusters.texts
-    unlike = np.flatnonzero(barred & ours & (copied != texts)).tolist()
-    wrong = [row for row in unlike if _letters(copied[row]) != _letters(texts[row])]
+    (copied, is_recovered), texts = _copied(page, page.owners(), entries), page.clusters.texts
+    different = np.flatnonzero(barred & is_recovered & (copied != texts)).tolist()
+    wrong = [row for row in different if _letters(copied[row]) != _letters(texts[row])]
     words = np.unique(np.searchsorted(page.words.starts, wrong, "right") - 1)
     return [page.words.texts[word] for word in words.tolist()]
 
@@ -141,14 +161,14 @@ def _in_right_to_left_lines(page: PageText) -> Bools:
 
 
 def _clusters_of_marks(page: PageText) -> Ints:
-    """Each mark's cluster. A mark without text goes with the one that is drawn before it."""
+    """Each mark's cluster. A mark without text joins the cluster that is drawn before it."""
     owners, textless = page.owners(), page.spellings.texts[page.marks.glyphs] == ""
     rows = np.arange(len(owners))
     return owners[np.maximum.accumulate(np.where(textless & (owners < 0), 0, rows))]
 
 
 def _copied(page: PageText, owners: Ints, entries: Texts) -> tuple[Texts, Bools]:
-    """For each cluster: its glyphs' entries in drawing order, and whether we read it ourselves."""
+    """For each cluster, the text that other readers copy, and whether detofu recovered it."""
     spellings, glyphs, count = page.spellings, page.marks.glyphs, len(page.clusters)
     recovered = ~spellings.kept[glyphs]
     recovered[[row for span in page.spans for row in span.marks]] = True
@@ -159,16 +179,19 @@ def _copied(page: PageText, owners: Ints, entries: Texts) -> tuple[Texts, Bools]
 
 
 def _letters(text: str) -> list[str]:
-    return sorted(filter(str.isalnum, unicodedata.normalize("NFKD", text.replace(_KASHIDA, ""))))
+    return sorted(filter(str.isalnum, unicodedata.normalize("NFKD", text.replace(KASHIDA, ""))))
 
 
 def _with_columns(units: Ints, page: PageText, owners: Ints, shown: Ints) -> Ints:
-    """Readers take each upright character of a font that writes across for a line of its own."""
+    """Make a unit of each vertical line that is set in a horizontal font.
+
+    Without /ActualText, other readers copy each of its characters as a separate line.
+    """
     clusters = page.clusters
     upright = (
         ~page.marks.vertical[shown] & parallel(clusters.segments.directions, -page.ups)[owners]
     )
-    stretches = np.cumsum(spacing.line_starts(clusters.lines[owners]))
-    mostly = np.bincount(stretches, np.where(upright, 1, -1)) > 1
-    units[shown] = np.where(mostly[stretches], len(clusters) + 1 + stretches, units[shown])
+    runs = np.cumsum(spacing.line_starts(clusters.lines[owners]))
+    is_column = np.bincount(runs, np.where(upright, 1, -1)) > 1
+    units[shown] = np.where(is_column[runs], len(clusters) + 1 + runs, units[shown])
     return units

@@ -1,38 +1,36 @@
-"""Make ToUnicode maps for the fonts that need them, in the form that other readers copy best."""
+"""Make ToUnicode maps for the fonts that need them, in the form that other readers copy best.
+
+An entry is not always its glyph's own text. Where it is not, the own text is kept in a comment of
+the map, from which detofu reads it back. An unread glyph gets U+FFFD, because PDFium, MuPDF and
+pdf.js guess a letter from the code of an empty entry. A glyph without text gets a soft hyphen,
+which pdf.js and pdfminer drop, or in an Arabic font a kashida if it has ink.
+"""
 
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
+import numpy as np
 from pikepdf import Name, Stream
 
 from detofu._fonts import probe
 from detofu._pdf import objects, to_unicode
 from detofu._pdf.handles import FontUse
+from detofu._pipeline import Analysis
 from detofu._repair import checks
 from detofu._repair.checks import RefusalError
+from detofu._repair.copying import KASHIDA
 from detofu._scripts.properties import arabic_ligature, is_right_to_left, script
-from detofu._values import NO_TEXT, Bools, Decision, GlyphUse, Texts
+from detofu._values import NO_TEXT, Decision, Texts
 from detofu.values import UNREAD, Reason
 
-_KASHIDA = "\u0640"
-_NO_EVIDENCE = {"Latn", "Zyyy", "Zinh", "Zzzz"}  # Latin, and what belongs to no one script
+_UNINFORMATIVE_SCRIPTS = {"Latn", "Zyyy", "Zinh", "Zzzz"}  # Latin, Common, Inherited and Unknown
 _FIRST_UNEXPANDED_LIGATURE = "\ufdf2"  # pdf.js expands those before it, and then reverses them
-
-
-class Glyphs(NamedTuple):
-    """Each field has a row for each glyph."""
-
-    uses: list[GlyphUse]
-    decisions: list[Decision]
-    entries: Texts  # see `best_entries`
-    inked: Bools
 
 
 @dataclass(frozen=True)
 class NewMap:
-    """See `to_unicode.cmap` for its three tables."""
+    """A font with the three tables that `to_unicode.cmap` writes as its map."""
 
     font: FontUse
     texts: dict[bytes, str]
@@ -43,28 +41,31 @@ class NewMap:
         return to_unicode.cmap(self.texts, self.for_others, self.cids)
 
 
-def new_maps(fonts: list[FontUse], glyphs: Glyphs) -> tuple[list[NewMap], list[int]]:
-    """With the glyphs that need a new entry but can get none.
+def new_maps(analysis: Analysis, entries: Texts) -> tuple[list[NewMap], list[int]]:
+    """The new maps, and the glyphs that need a new entry but cannot be given one.
 
-    A font that is not embedded is left alone: viewers draw it by its text.
+    A font that is not embedded is left alone, because viewers choose its glyphs by their text.
     """
     maps, unmapped = [], list[int]()
-    for font in filter(lambda font: font.info.drawable and not font.info.outlined, fonts):
-        numbers = {glyphs.uses[number].code: number for number in font.glyphs.tolist()}
-        texts = {code: _text(glyphs.decisions[number]) for code, number in numbers.items()}
+    uses, decisions = analysis.parsed.glyphs, analysis.decisions
+    for font in analysis.parsed.fonts:
+        if not font.info.drawable or font.info.outlined:
+            continue
+        numbers = {uses[number].code: number for number in font.glyphs.tolist()}
+        texts = {code: _text(decisions[number]) for code, number in numbers.items()}
         texts |= _worth_keeping(font, [code for code, text in texts.items() if text == UNREAD])
-        changed = [code for code, n in numbers.items() if _needs_an_entry(glyphs.decisions[n])]
+        changed = [code for code, n in numbers.items() if _needs_an_entry(decisions[n])]
         if all(font.existing_map.get(code) == texts[code] for code in changed):
             continue
         is_mostly_true = 2 * len(changed) < len(texts)
         cids, clashing = _cids(font, list(texts))
         if is_mostly_true and Name.ToUnicode not in font.dictionary and clashing - set(changed):
-            unmapped += map(numbers.__getitem__, changed)  # a map would spoil them for pdfminer
+            unmapped += map(numbers.__getitem__, changed)  # a map would harm pdfminer's text
             continue
-        for_others = _for_others(texts, numbers, glyphs)
+        for_others = _entries_for_other_readers(texts, numbers, analysis, entries)
         if is_mostly_true:  # codes that no page shows may be typed into a form field later
             texts = {code: text for code, text in font.existing_map.items() if text} | texts
-        new = _keeping_the_look(NewMap(font, texts, for_others, cids), changed)
+        new = _preserving_appearance(NewMap(font, texts, for_others, cids), changed)
         if new.texts != font.existing_map:
             maps.append(new)
     return maps, unmapped
@@ -79,14 +80,17 @@ def _text(decision: Decision) -> str:
 
 
 def _worth_keeping(font: FontUse, unread: list[bytes]) -> dict[bytes, str]:
-    """The old entries of unread glyphs that are of more use than U+FFFD.
+    """The old entries of unread glyphs that are more useful than U+FFFD.
 
-    Entries that are mostly in one script may be partly right, unless that is the Latin which
-    legacy fonts pose as. The owner of private-use characters may have a table for them.
+    Entries that are mostly in one script may be partly right, unless the script is Latin, whose
+    codes legacy fonts reuse. Private-use characters are kept, since the user may have a table for
+    them.
     """
     old = {code: font.existing_map[code] for code in unread if font.existing_map.get(code)}
     scripts = Counter(script(text[0]) for text in old.values())
-    main = {name for name, count in scripts.items() if 2 * count > len(old)} - _NO_EVIDENCE
+    main = {
+        name for name, count in scripts.items() if 2 * count > len(old)
+    } - _UNINFORMATIVE_SCRIPTS
     return {
         code: text
         for code, text in old.items()
@@ -94,17 +98,18 @@ def _worth_keeping(font: FontUse, unread: list[bytes]) -> dict[bytes, str]:
     }
 
 
-def _for_others(
-    texts: dict[bytes, str], numbers: dict[bytes, int], glyphs: Glyphs
+def _entries_for_other_readers(
+    texts: dict[bytes, str], numbers: dict[bytes, int], analysis: Analysis, entries: Texts
 ) -> dict[bytes, str]:
-    """The entries with which other readers do better than with the glyphs' own texts."""
+    """The entries that other readers copy better than they would the glyphs' own texts."""
     letters = [text[0] for text in texts.values() if text[0].isalpha()]
     is_arabic = 2 * sum(script(letter) == "Arab" for letter in letters) > len(letters)
+    has_ink = ~np.isnan(analysis.pages[0].spellings.ink_middles)
     found = {}
     for code, number in numbers.items():
-        entry, decision = glyphs.entries[number], glyphs.decisions[number]
+        entry, decision = entries[number], analysis.decisions[number]
         if not entry:  # in Arabic, a stroke that spells nothing is a kashida, which searches skip
-            found[code] = _KASHIDA if is_arabic and glyphs.inked[number] else ""
+            found[code] = KASHIDA if is_arabic and has_ink[number] else ""
         elif len(entry) > 1 and is_right_to_left(entry):
             found[code] = _right_to_left_ligature(entry, was_true=decision.reason is Reason.KEPT)
         elif decision.text != UNREAD and decision.reason is not Reason.KEPT:
@@ -113,20 +118,21 @@ def _for_others(
 
 
 def _right_to_left_ligature(letters: str, was_true: bool) -> str:
-    """Most readers reverse a line letter by letter, so they need these letters in visual order.
+    """The entry for a right-to-left ligature: its presentation form, or its letters reversed.
 
-    pypdf does not, so a presentation form is better where all readers take that rightly, and where
-    pypdf had the letters right before.
+    Most readers reverse a line letter by letter, so they need the letters in visual order, but
+    pypdf does not. The presentation form is used where every reader handles it, and where the old
+    entry was true, so that pypdf loses nothing.
     """
     form = arabic_ligature(letters)
     return form if form and (was_true or form >= _FIRST_UNEXPANDED_LIGATURE) else letters[::-1]
 
 
 def _cids(font: FontUse, codes: list[bytes]) -> tuple[dict[bytes, int], set[bytes]]:
-    """Under a predefined CMap, pdfminer looks a ToUnicode map up by CID, and not by code.
+    """Find the CIDs that need entries, since under a predefined CMap pdfminer looks text up by CID.
 
-    These are the CIDs that can have entries of their own, and the codes whose CIDs cannot, since
-    they have the number of another code.
+    The first result gives each code's CID. The second holds the codes whose CID cannot have an
+    entry, because it has the same number as another code.
     """
     encoding = font.dictionary.get(Name.Encoding)
     name = objects.name_text(
@@ -141,15 +147,18 @@ def _cids(font: FontUse, codes: list[bytes]) -> tuple[dict[bytes, int], set[byte
     return {code: cid for code, cid in cids.items() if code not in clashing}, clashing
 
 
-def _keeping_the_look(new: NewMap, changed: list[bytes]) -> NewMap:
-    """A viewer may pick a TrueType glyph by its text. A code whose look would change is left."""
+def _preserving_appearance(new: NewMap, changed: list[bytes]) -> NewMap:
+    """Keep the old entry of each code that the new map would draw differently.
+
+    This happens because a viewer may choose a TrueType glyph by its text.
+    """
     font, codes = new.font, list(dict.fromkeys([*changed, *new.for_others]))
-    if not (moved := checks.drawn_otherwise(font, codes, new.cmap())):
+    if not (altered := checks.codes_drawn_differently(font, codes, new.cmap())):
         return new
-    texts = {code: text for code, text in new.texts.items() if code not in moved}
-    texts |= {code: font.existing_map[code] for code in moved if code in font.existing_map}
-    for_others = {code: text for code, text in new.for_others.items() if code not in moved}
+    texts = {code: text for code, text in new.texts.items() if code not in altered}
+    texts |= {code: font.existing_map[code] for code in altered if code in font.existing_map}
+    for_others = {code: text for code, text in new.for_others.items() if code not in altered}
     new = replace(new, texts=texts, for_others=for_others)
-    if checks.drawn_otherwise(font, codes, new.cmap()):
+    if checks.codes_drawn_differently(font, codes, new.cmap()):
         raise RefusalError(f"a new map would change the look of font {font.info.name}")
     return new

@@ -3,7 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,25 +20,17 @@ from detofu._scripts.properties import width
 from detofu._text.text import spell
 from detofu.values import UNREAD, Finding, FontStatus, Reason
 
-VERSION = 1
 _BULLETS = "∙⋅⋆∗◦▷◁◻◼◽◾→⇒⇨"  # used as bullets, though Unicode classes them as operators
 _SYMBOL_AREA = "\uf020", "\uf0ff"  # where Word puts the bullets of Symbol and Wingdings
 _SAMPLE_LENGTH, _SAMPLE_LEAD = 24, 6  # clusters in all, and before the changed glyph
 
 
-def verdict(file: str, analysis: Analysis, findings: Sequence[Finding]) -> dict[str, Any]:
-    """The result as JSON, in the format that docs/json.md describes."""
+def verdict(analysis: Analysis, findings: Sequence[Finding]) -> dict[str, Any]:
+    """Whether the text is broken, and each font's verdict, as docs/json.md describes them."""
     places = Places(analysis.pages, len(analysis.decisions))
     fonts = [_of_font(font, analysis.settings.trust_maps, places) for font in analysis.fonts]
-    faults = failing(findings, Gate.CHECK)
-    return {
-        "version": VERSION,
-        "file": file,
-        "broken": any(font["broken"] for font in fonts) or bool(faults),
-        "fonts": fonts,
-        "warnings": [finding.message for finding in findings],
-        "findings": list(map(asdict, findings)),
-    }
+    is_broken = any(font["broken"] for font in fonts) or bool(failing(findings, Gate.CHECK))
+    return {"broken": is_broken, "fonts": fonts}
 
 
 def _of_font(font: DecidedFont, trusted: bool, places: Places) -> dict[str, Any]:
@@ -112,7 +104,9 @@ def _summary(result: dict[str, Any], analysis: Analysis, findings: Sequence[Find
     )
 
 
-def table(result: dict[str, Any], analysis: Analysis, findings: Sequence[Finding]) -> str:
+def table(
+    file: str, result: dict[str, Any], analysis: Analysis, findings: Sequence[Finding]
+) -> str:
     """The result as text. Broken fonts come first, and healthy fonts get no explanation."""
     fonts = sorted(
         result["fonts"], key=lambda f: (not f["broken"], f["status"] == FontStatus.HEALTHY)
@@ -131,7 +125,7 @@ def table(result: dict[str, Any], analysis: Analysis, findings: Sequence[Finding
     ]
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
     head, *body = ("  " + "  ".join(map(_padded, row, widths)).rstrip() for row in rows)
-    lines = [f"{result['file']}: {_summary(result, analysis, findings)}"]
+    lines = [f"{file}: {_summary(result, analysis, findings)}"]
     if fonts:
         lines.append(head)
     for font, row in zip(fonts, body, strict=True):

@@ -327,28 +327,3 @@ class Flow:
     tails: Points
     directions: Points  # of length one
     sizes: Floats
-
-
-class Overlay(NamedTuple):
-    """A cluster or a space that a repair lays, invisibly, over outlines."""
-
-    text: str
-    origin: complex
-    forward: complex  # one em along its baseline
-    advance: float  # in ems
-    turn: int  # of its path; see `Paths`
-    stretch: int  # no live text is drawn between those that have the same number
-
-
-class Transcript(NamedTuple):
-    """A page's text as a repair needs it."""
-
-    marks: PageMarks
-    # A row for each mark.
-    owners: Ints  # its cluster, or -1
-    units: Ints  # the word or column that it is in, if that needs an /ActualText; or else -1
-    # A row for each cluster, in logical order.
-    texts: Texts
-    spaced: Bools
-    lines: Ints
-    barred: Bools  # it must get no /ActualText

@@ -1,11 +1,10 @@
-"""What standard error says of a file's findings. It ends with the command to run next."""
+"""The lines on standard error about a file's findings, which end with the command to run next."""
 
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from detofu._cli.batch.tasks import Task
 from detofu._io.messages import ranges
 from detofu._report.findings import in_brief, in_full, worst_first
 from detofu._report.findings.kinds import RULES, Remedy
@@ -17,20 +16,24 @@ _MOST_LINES, _MOST_COMMANDS = 12, 2
 
 def advice(
     findings: Sequence[Finding],
-    task: Task,
+    source: Path | bytes,
     options: dict[str, Any],
     verbose: bool,
     lines_used: int = 0,
 ) -> list[str]:
-    """`options` are those of `detofu.open`. The command's own warnings have used some lines."""
-    pressing = [finding for finding in findings if finding.severity != "note"] or findings
+    """Word the findings, and suggest commands for the most serious of them.
+
+    `options` are the arguments of `detofu.open`. `lines_used` counts the command's own warnings,
+    which share the limit on lines.
+    """
+    serious = [finding for finding in findings if finding.severity != "note"] or findings
     by_remedy: dict[Remedy, list[int]] = {}
-    for alike in worst_first(pressing):
+    for alike in worst_first(serious):
         if remedy := RULES[alike[0].kind].remedy:
             pages = by_remedy.setdefault(remedy, [])
             pages += (page for finding in alike for page in finding.pages)
     commands = [
-        f"next, {remedy.value}: {shlex.join(_command(remedy, sorted(set(pages)), task, options))}"
+        f"next, {remedy.value}: {shlex.join(_command(remedy, sorted(set(pages)), source, options))}"
         for remedy, pages in list(by_remedy.items())[:_MOST_COMMANDS]
     ]
     if verbose:
@@ -38,8 +41,10 @@ def advice(
     return in_brief(findings, _MOST_LINES - lines_used - len(commands)) + commands
 
 
-def _command(remedy: Remedy, pages: list[int], task: Task, options: dict[str, Any]) -> list[str]:
-    file = _argument(task.source) if isinstance(task.source, Path) else "FILE.pdf"
+def _command(
+    remedy: Remedy, pages: list[int], source: Path | bytes, options: dict[str, Any]
+) -> list[str]:
+    file = _argument(source) if isinstance(source, Path) else "FILE.pdf"
     match remedy:
         case Remedy.OCR:
             target = f"{file.removesuffix('.pdf')}.ocr.pdf"
@@ -57,7 +62,7 @@ def _command(remedy: Remedy, pages: list[int], task: Task, options: dict[str, An
 
 
 def _reading_flags(options: dict[str, Any]) -> list[str]:
-    """The next command must read the file as this one did, and keep the corrections."""
+    """The flags with which the next command reads the file as this one did."""
     flags = _password(options)
     if options.get("pages"):
         flags += "--pages", ranges(sorted(set(options["pages"])))
@@ -75,7 +80,7 @@ def _reading_flags(options: dict[str, Any]) -> list[str]:
 
 
 def _password(options: dict[str, Any]) -> list[str]:
-    """Standard error often ends up in a log."""
+    """A placeholder for the password, because standard error often ends up in a log."""
     return [] if options["password"] is None else ["--password", "PASSWORD"]
 
 

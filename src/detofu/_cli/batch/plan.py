@@ -1,15 +1,16 @@
-"""Turn the paths on a command line into tasks, and refuse those that would lose something."""
+"""Turn the paths on a command line into tasks, and refuse outputs that would destroy a file."""
 
 import io
 import os
+import stat
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
-from detofu._cli.batch.guard import Guard, real_path
 from detofu._cli.batch.tasks import Outcome, Planned, Task
+from detofu._io.files import check_target
 from detofu._io.messages import cause
 from detofu._io.source import read_source
 from detofu.errors import InputError, OutputError, UsageError
@@ -18,19 +19,66 @@ from detofu.settings import Limits
 STANDARD_STREAM = "-"
 
 
+class OutputGuard:
+    """Refuses to write over an input or another output, or to give a PDF's name to other data."""
+
+    def __init__(self, inputs: Iterable[Path]) -> None:
+        self._inputs = set(map(_identity, inputs))
+        self._owners: dict[str, str] = {}
+
+    def protect(self, source: Path) -> None:
+        self._inputs.add(_identity(source))
+
+    def claim(
+        self, target: Path, owner: str, *, is_pdf: bool = False, overwrite: bool = True
+    ) -> None:
+        """Reserve `target` for the result of `owner`, which is an input or an option."""
+        if _identity(target) in self._inputs and not _is_terminal_or_socket(target):
+            raise OutputError(
+                f"{target}: it is an input, which is never changed; choose another name"
+            )
+        if target.suffix.lower() == ".pdf" and not is_pdf:
+            raise OutputError(f"{target}: this result is not a PDF; choose another name")
+        if (first := self._owners.setdefault(real_path(target), owner)) != owner:
+            raise OutputError(f"{owner}: its result, {target}, is also that of {first}")
+        check_target(target, None, overwrite)
+
+
+def real_path(path: Path) -> str:
+    return os.path.normcase(os.path.realpath(path))
+
+
+def _identity(path: Path) -> tuple[int, int] | str:
+    """A key that is the same for every name of a file, including links and other letter cases."""
+    try:
+        status = path.stat()
+    except OSError:
+        return real_path(path)
+    return (status.st_dev, status.st_ino) if status.st_ino else real_path(path)
+
+
+def _is_terminal_or_socket(path: Path) -> bool:
+    """Such a file can safely be both standard input and standard output."""
+    try:
+        mode = path.stat().st_mode
+    except OSError:
+        return False
+    return stat.S_ISCHR(mode) or stat.S_ISSOCK(mode)
+
+
 @dataclass(frozen=True)
 class Destination:
-    """Where results go: to standard output, unless one of the first three says otherwise."""
+    """Where results go: to `file`, into `folder`, in place, or else to standard output."""
 
     file: Path | None = None
     folder: Path | None = None
     in_place: bool = False
-    suffix: str | None = None  # in a folder; None keeps the input's
-    parts: str | None = None  # the pattern of their names, if a result is several files
+    suffix: str | None = None  # of results in `folder`; None keeps the input's suffix
+    parts: str | None = None  # if a result is several files, the glob pattern of the parts' names
     is_pdf: bool = False
     overwrite: bool = True
     skip_existing: bool = False
-    _wholes: dict[Path, set[str]] = field(default_factory=dict)  # that have parts, by folder
+    _stems_with_parts: dict[Path, set[str]] = field(default_factory=dict)  # a cache, by folder
 
     def target(self, source: Path, relative: Path) -> Path | None:
         if self.folder is not None:
@@ -38,41 +86,45 @@ class Destination:
         return source if self.in_place else self.file
 
     def has(self, target: Path) -> bool:
+        """Does the result for `target` exist already, as one file or in parts?"""
         if self.parts is None:
-            return os.path.isfile(target)  # noqa: PTH113 (this one never raises)
-        if target.parent not in self._wholes:
+            return os.path.isfile(target)  # noqa: PTH113 (Path's method may raise)
+        if target.parent not in self._stems_with_parts:
             parts = target.parent.glob(f"*.{self.parts}{target.suffix}")
-            self._wholes[target.parent] = {Path(part.stem).stem for part in parts}
-        return target.stem in self._wholes[target.parent]
+            self._stems_with_parts[target.parent] = {Path(part.stem).stem for part in parts}
+        return target.stem in self._stems_with_parts[target.parent]
 
 
 def plan(
-    paths: Sequence[str], destination: Destination, guard: Guard, limits: Limits
+    paths: Sequence[str], destination: Destination, guard: OutputGuard, limits: Limits
 ) -> list[Planned]:
     planned: list[Planned] = []
     for path in dict.fromkeys(paths):
-        if path != STANDARD_STREAM and os.path.isdir(path):  # noqa: PTH112 (this one never raises)
+        if path != STANDARD_STREAM and os.path.isdir(path):  # noqa: PTH112 (Path's method may raise)
             planned += _of_folder(Path(path), destination)
         else:
             planned.append(_of_file(path, destination, guard, limits))
     for task, _ in planned:
         if isinstance(task.source, Path):
             guard.protect(task.source)
-    return [(task, known or _outcome_unread(task, destination, guard)) for task, known in planned]
+    return [
+        (task, known or _outcome_without_reading(task, destination, guard))
+        for task, known in planned
+    ]
 
 
-def _of_file(given: str, destination: Destination, guard: Guard, limits: Limits) -> Planned:
+def _of_file(given: str, destination: Destination, guard: OutputGuard, limits: Limits) -> Planned:
     piped = given == STANDARD_STREAM
     name, path = ("<stdin>", Path("/dev/stdin")) if piped else (given, Path(given))
     if not piped and os.path.isfile(path):  # noqa: PTH113
         return Task(name, path, destination.target(path, Path(path.name))), None
-    try:  # a worker cannot reach our pipes
+    try:  # a pipe is read here, because a worker cannot open it
         data = read_source(_standard_input() if piped else path, name, limits)
     except InputError as error:
         return Task(name, path), Outcome.of(error)
     if destination.in_place:
         raise UsageError(f"{name}: only a file can be repaired in place")
-    guard.protect(path)  # the shell may have opened a file there
+    guard.protect(path)  # standard input may be redirected from a file
     return Task(name, data, destination.target(path, Path(f"{path.stem}.pdf"))), None
 
 
@@ -81,24 +133,26 @@ def _standard_input() -> BinaryIO:
 
 
 def _of_folder(folder: Path, destination: Destination) -> Iterator[Planned]:
-    faults: list[OSError] = []
+    errors: list[OSError] = []
     results = destination.folder and real_path(destination.folder)
     found = False
-    for parent, children, names in os.walk(folder, onerror=faults.append):
+    for parent, children, names in os.walk(folder, onerror=errors.append):
         children[:] = sorted(name for name in children if real_path(Path(parent, name)) != results)
         # macOS leaves a "._" file beside each file on foreign disks and in archives.
         for name in sorted(n for n in names if n.lower().endswith(".pdf") and n[:2] != "._"):
             path, found = Path(parent, name), True
             yield Task(str(path), path, destination.target(path, path.relative_to(folder))), None
-    messages = {error.filename: cause(error) for error in faults}
+    messages = {error.filename: cause(error) for error in errors}
     for place, message in (
-        messages if found or faults else {folder: "it has no PDF files"}
+        messages if found or errors else {folder: "it has no PDF files"}
     ).items():
         yield Task(str(place), Path(place)), Outcome.of(InputError(f"{place}: {message}"))
 
 
-def _outcome_unread(task: Task, destination: Destination, guard: Guard) -> Outcome | None:
-    """Its result may not be written, or need not be."""
+def _outcome_without_reading(
+    task: Task, destination: Destination, guard: OutputGuard
+) -> Outcome | None:
+    """The outcome of a task that is skipped or whose output is refused. None if it must be run."""
     if task.target is None or destination.in_place:
         return None
     skipped = destination.skip_existing and destination.has(task.target)

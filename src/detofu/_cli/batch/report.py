@@ -5,21 +5,19 @@ import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from pathlib import Path
 
 from detofu._cli.batch.tasks import Outcome, Task
-from detofu._export.json_lines import json_line
+from detofu._export.json_lines import finding_fields, json_result
 from detofu._io.files import make_folder, naming_write_faults, write_all
 from detofu.errors import OutputError
 
-_VERSION = 1
 _ROW_START = b'{"version"'
 
 
 @contextmanager
 def reporting(path: Path | None, resuming: bool) -> Iterator[Callable[[Task, Outcome], None]]:
-    """Gives a function that writes a row at once."""
+    """Open the report, and give a function that writes a file's row without buffering."""
     if path is None:
         yield lambda task, outcome: None
         return
@@ -40,24 +38,20 @@ def reporting(path: Path | None, resuming: bool) -> Iterator[Callable[[Task, Out
 def _row(task: Task, outcome: Outcome) -> bytes:
     is_kept = outcome.skipped and task.target is not None and task.target.exists()
     is_written = outcome.output is not None or is_kept
-    return json_line(
-        {
-            "version": _VERSION,
-            "file": task.name,
-            "status": "failed" if outcome.error else "skipped" if outcome.skipped else "done",
-            "exit_code": outcome.code,
-            "output": str(task.target) if task.target and is_written else None,
-            "parts": [str(task.part(name)) for name in outcome.parts],
-            "error": outcome.error,
-            "warnings": outcome.warnings + [finding.message for finding in outcome.findings],
-            "findings": list(map(asdict, outcome.findings)),
-            **outcome.info,
-        }
+    return json_result(
+        task.name,
+        status="failed" if outcome.error else "skipped" if outcome.skipped else "done",
+        exit_code=outcome.code,
+        output=str(task.target) if task.target and is_written else None,
+        parts=[str(task.part(name)) for name in outcome.parts],
+        error=outcome.error,
+        **finding_fields(outcome.findings, outcome.warnings),
+        **outcome.info,
     )
 
 
 def _end_with_a_whole_row(path: Path) -> None:
-    """A kill or a full disk may have left half a row, and an editor one without its newline."""
+    """Prepare a report for appending: drop a half-written last row, or add a missing newline."""
     with path.open("r+b") as file:
         line = b""
         for number, line in enumerate(file, 1):
@@ -85,6 +79,6 @@ def _is_row_or_blank(line: bytes) -> bool:
 
 
 def _is_half_a_row(line: bytes) -> bool:
-    """After a power cut, the end of a file may be zeros."""
+    """Is this the start of a row, perhaps followed by the zeros that a power cut leaves?"""
     written = line.rstrip(b"\0\r\n")
     return _ROW_START.startswith(written[: len(_ROW_START)]) and b"\r" not in written

@@ -1,51 +1,113 @@
-"""What passes between the supervising process and a worker."""
+"""What the supervising process and a worker send each other, and what a worker does with a task."""
 
+import io
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from detofu.errors import DetofuError, ExitCode
-from detofu.values import Finding
+from detofu._io.limits import PastLimitError
+from detofu.errors import DetofuError, ExitCode, LimitError
+from detofu.values import DOUBTFUL, UNREAD, Finding
 
 
 class Task(NamedTuple):
+    """One input file."""
+
     name: str  # for messages
     source: Path | bytes
-    target: Path | None = None  # standard output if None
+    target: Path | None = None  # None means standard output
 
     def part(self, name: str) -> Path:
-        """Where a part of its result goes: part `a` of report.csv is report.a.csv."""
+        """The path of one part of the result: part `a` of report.csv is report.a.csv."""
         assert self.target is not None
         return self.target.with_suffix(f".{name}{self.target.suffix}")
 
 
 @dataclass
 class Outcome:
+    """A task's result. The supervisor writes it, so that a worker can be killed at any time."""
+
     output: bytes | None = None
-    files: dict[Path, bytes] = field(default_factory=dict)  # further ones, such as exported fonts
-    warnings: list[str] = field(default_factory=list)  # the command's own
+    files: dict[Path, bytes] = field(default_factory=dict)  # other files to write, such as fonts
+    warnings: list[str] = field(default_factory=list)  # the command's own, besides the findings
     findings: list[Finding] = field(default_factory=list)
     advice: list[str] = field(default_factory=list)  # the findings, for standard error
     code: ExitCode = ExitCode.DONE
     error: str | None = None
     info: dict[str, Any] = field(default_factory=dict)  # for the report
     skipped: bool = False
-    parts: dict[str, bytes] = field(default_factory=dict)  # of a result that is several files
+    parts: dict[str, bytes] = field(default_factory=dict)  # if the result is several files
 
     @classmethod
     def of(cls, error: DetofuError) -> "Outcome":
         return cls(error=str(error), code=error.exit_code)
 
 
-Planned = tuple[Task, Outcome | None]  # with its outcome, if that is known without reading it
-Work = Callable[..., Outcome]  # of a file's name, its `Document`, and a command's own options
+Planned = tuple[Task, Outcome | None]  # the outcome is given if the file need not be read
+Work = Callable[..., Outcome]  # takes a file's name, its `Document` and the command's options
 
 
 class Job(NamedTuple):
+    """What is to be done with every file of a run."""
+
     work: Work
     arguments: dict[str, Any]  # of `work`
     options: dict[str, Any]  # of `detofu.open`
     strict: bool = False
     verbose: bool = False
-    is_gate: bool = False  # its exit code must be right even if nobody reads its output
+    is_gate: bool = False  # run every task for the exit code, even if the output pipe closes
+
+
+class _NamedBytes(io.BytesIO):
+    """Data from a pipe, with the name by which messages call it."""
+
+    def __init__(self, name: str, data: bytes) -> None:
+        super().__init__(data)
+        self.name = name
+
+
+def perform(job: Job, task: Task) -> Outcome:
+    """Do a task, and turn any exception into a failed outcome."""
+    logging.disable()  # the libraries log details of odd files, which would only confuse users
+    try:
+        return _read_and_work(job, task)
+    except DetofuError as error:
+        return Outcome.of(error)
+    except PastLimitError as error:
+        return Outcome.of(LimitError(f"{task.name}: {error}"))
+    except MemoryError:
+        return Outcome(error=f"{task.name}: out of memory", code=ExitCode.UNREADABLE_INPUT)
+    except Exception as error:  # noqa: BLE001
+        message = f"{task.name}: unexpected failure; please report it: {error!r}"
+        return Outcome(error=message, code=ExitCode.UNEXPECTED)
+
+
+def _read_and_work(job: Job, task: Task) -> Outcome:
+    # These load the heavy libraries, which the supervising process must not.
+    from detofu import api
+    from detofu._cli.batch.advice import advice
+    from detofu._pdf.streams import bounded_streams
+    from detofu._report.findings import failing
+    from detofu._report.findings.kinds import Gate
+
+    source = task.source if isinstance(task.source, Path) else _NamedBytes(task.name, task.source)
+    document = api.open(source, **job.options)
+    with bounded_streams(job.options["limits"]):  # `work` may decode streams that no page shows
+        outcome = job.work(task.name, document, **job.arguments)
+    lines_used = len(outcome.warnings)
+    outcome.advice = advice(outcome.findings, task.source, job.options, job.verbose, lines_used)
+    analysis = api.analysis_of(document)
+    shown = [(d, n) for d, n in zip(analysis.decisions, analysis.counts, strict=True) if n]
+    unread = sum(count for decision, count in shown if decision.text == UNREAD)
+    doubtful = sum(count for decision, count in shown if decision.confidence < DOUBTFUL) - unread
+    outcome.info = {
+        "pages": len(document.pages),
+        "characters": sum(analysis.counts),
+        "doubtful": doubtful,
+        "unread": unread,
+    }
+    if job.strict and failing(outcome.findings, Gate.STRICT):
+        outcome.code = ExitCode.BROKEN_TEXT
+    return outcome

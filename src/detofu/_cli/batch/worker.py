@@ -1,4 +1,8 @@
-"""One worker process, whose time and memory are watched from outside."""
+"""Run tasks in worker processes, whose time and memory the supervising process watches.
+
+The standard pools give all their workers one pipe and one lock, so killing a worker can hang or
+break the pool. Here each worker has its own pipe, and is killed whenever it passes a limit.
+"""
 
 import gc
 import multiprocessing
@@ -6,49 +10,54 @@ import os
 import signal
 import threading
 import time
+from collections import deque
+from collections.abc import Generator, Sequence
 from contextlib import suppress
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from typing import Any, NamedTuple
 
-from detofu._cli.batch.perform import perform
-from detofu._cli.batch.tasks import Job, Outcome, Task
+from detofu._cli.batch.tasks import Job, Outcome, Planned, Task, perform
 from detofu._io.cores import CAN_FORK, CORES, end_with_the_parent
-from detofu.errors import ExitCode
+from detofu._io.messages import cause
+from detofu.errors import DetofuError, ExitCode
 from detofu.settings import MEGABYTE
 
-GLANCE = 0.1  # seconds between looks at a worker's time and memory
+_TASKS_AHEAD = 16  # per worker: keeps workers busy behind a slow file, and bounds stored results
+_POLL_SECONDS = 0.1  # between checks of a worker's time and memory
 _LARGEST_KEPT_BLOCK = 30 * MEGABYTE
-# A fork starts soonest, and the supervisor holds no native library.
+# Forking is the quickest start, and is safe because the supervisor has loaded no native library.
 _PROCESSES: Any = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
 
 
 class Supervision(NamedTuple):
+    """How many workers to run, and the time and memory that each may use for one file."""
+
     workers: int = 1
     seconds: float = 600
     memory_mb: int = 4096
 
 
 class Worker:
-    """It does one task at a time. Its pipe is its own, so it may die at any moment."""
+    """A process that does one task at a time, and may be killed at any moment."""
 
     def __init__(self, job: Job, limits: Supervision, cores: int) -> None:
         self._limits, self._cores, self._name, self._deadline = limits, cores, "", 0.0
         self._stopped, self._grew_too_large = threading.Event(), False
-        self.pipe, far_end = _PROCESSES.Pipe()
-        self._process = _PROCESSES.Process(target=_serve, args=(job, far_end, cores), daemon=True)
-        with far_end:
+        self.pipe, child_end = _PROCESSES.Pipe()
+        self._process = _PROCESSES.Process(target=_serve, args=(job, child_end, cores), daemon=True)
+        with child_end:
             self._process.start()
 
     def begin(self, task: Task) -> None:
         is_first = not self._name
         self._name, self._deadline = task.name, time.monotonic() + self._limits.seconds
-        with suppress(OSError):  # it has died, as `outcome` will find
+        with suppress(OSError):  # the worker has died, which `outcome` will report
             self.pipe.send(task)
         if is_first:
             self._watch_memory()
 
     def outcome(self) -> Outcome | None:
-        """None while it is still at work."""
+        """The outcome of the current task, or None while the worker is still busy with it."""
         try:
             if self.pipe.poll():
                 return self.pipe.recv()
@@ -62,8 +71,8 @@ class Worker:
             f"it takes more than {self._limits.seconds:g} seconds; raise --max-seconds"
         )
 
-    def is_fit(self) -> bool:
-        """For another task, which must not pay for the memory that the last one left taken."""
+    def is_reusable(self) -> bool:
+        """Can it take another task? Memory left from one file must not count against the next."""
         return self._process.is_alive() and not (self._is_too_large() or self._grew_too_large)
 
     def stop(self) -> None:
@@ -73,11 +82,11 @@ class Worker:
         self.pipe.close()
 
     def _watch_memory(self) -> None:
-        """In a thread, since ours may be held up for long by whoever reads the output."""
-        import psutil  # noqa: F401 (now, since a fork during another thread's import can hang)
+        """Watch in a thread, because the main thread may block while it writes to a slow reader."""
+        import psutil  # noqa: F401 (imported here: a fork during a thread's import can hang)
 
         def watch() -> None:
-            while not self._stopped.wait(GLANCE):
+            while not self._stopped.wait(_POLL_SECONDS):
                 if self._is_too_large():
                     self._grew_too_large = True
                     self._process.kill()
@@ -107,17 +116,78 @@ class Worker:
 
 
 def _serve(job: Job, pipe: Connection, cores: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the supervisor gets Ctrl-C too, and ends us
+    """The main function of a worker process."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the supervisor stops its workers
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each process is to use one core
     CORES.set(cores)
-    multiprocessing.current_process().daemon = False  # or it could start no helpers
+    multiprocessing.current_process().daemon = False  # a daemon may not start helper processes
     end_with_the_parent()
-    # Having freed such a block, glibc keeps smaller ones, and does not map each array anew.
+    # Freeing a large block raises glibc's mmap threshold, so that later arrays reuse the heap.
     bytes(_LARGEST_KEPT_BLOCK)
     with suppress(EOFError, OSError):
         task = pipe.recv()
         while True:
             pipe.send(perform(job, task))
             task = pipe.recv()
-            gc.collect(0)  # the last document, whose parts refer to each other
+            gc.collect(0)  # frees the previous document, which has reference cycles
+
+
+class _Pool:
+    """The workers of one run. Tasks are identified by their index in the plan."""
+
+    def __init__(self, job: Job, supervision: Supervision, tasks: list[tuple[int, Task]]) -> None:
+        self._job, self._supervision, self._waiting = job, supervision, deque(tasks)
+        self._cores = max(1, supervision.workers // max(1, len(tasks)))  # for each worker
+        self._idle: list[Worker] = []
+        self._busy: dict[Worker, int] = {}
+
+    def start_tasks(self, end: int) -> None:
+        """Give waiting tasks whose index is below `end` to workers, as far as any are free."""
+        waiting, busy = self._waiting, self._busy
+        while waiting and waiting[0][0] < end and len(busy) < self._supervision.workers:
+            worker = self._free_worker()
+            busy[worker], task = waiting.popleft()
+            worker.begin(task)
+
+    def collect(self) -> dict[int, Outcome]:
+        """Wait briefly, and return the outcomes of the tasks that have finished."""
+        wait([worker.pipe for worker in self._busy], _POLL_SECONDS)
+        finished = {}
+        for worker in list(self._busy):
+            if outcome := worker.outcome():
+                finished[self._busy.pop(worker)] = outcome
+                self._idle.append(worker)
+        return finished
+
+    def stop(self) -> None:
+        for worker in (*self._idle, *self._busy):
+            worker.stop()
+
+    def _free_worker(self) -> Worker:
+        while self._idle:
+            if (worker := self._idle.pop()).is_reusable():
+                return worker
+            worker.stop()
+        try:
+            return Worker(self._job, self._supervision, self._cores)
+        except OSError as error:
+            raise DetofuError(f"cannot start a worker: {cause(error)}; lower --jobs") from error
+
+
+def outcomes(
+    job: Job, planned: Sequence[Planned], supervision: Supervision
+) -> Generator[tuple[Task, Outcome], None, None]:
+    """Yield each task with its outcome, in order. A task whose outcome is known is not run."""
+    ready = {index: known for index, (_, known) in enumerate(planned) if known}
+    pool = _Pool(job, supervision, [(n, t) for n, (t, known) in enumerate(planned) if not known])
+    try:
+        for index, (task, _) in enumerate(planned):
+            end = index + _TASKS_AHEAD * supervision.workers
+            pool.start_tasks(end)
+            while index not in ready:
+                ready |= pool.collect()
+                pool.start_tasks(end)
+            yield task, ready.pop(index)
+    finally:
+        pool.stop()

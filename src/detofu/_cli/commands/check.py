@@ -5,7 +5,7 @@ import click
 from detofu._cli import flags
 from detofu._cli.batch.tasks import Outcome
 from detofu._cli.launch import launch
-from detofu._export.json_lines import json_line
+from detofu._export.json_lines import finding_fields, json_result
 from detofu.errors import ExitCode
 
 if TYPE_CHECKING:
@@ -33,12 +33,14 @@ def _work(name: str, document: "Document", as_json: bool) -> Outcome:
     from detofu._report import verdicts
     from detofu.api import analysis_of
 
-    analysis = analysis_of(document)
-    found = verdicts.verdict(name, analysis, document.findings)
+    analysis, findings = analysis_of(document), document.findings
+    verdict = verdicts.verdict(analysis, findings)
+    if as_json:
+        output = json_result(name, **verdict, **finding_fields(findings))
+    else:
+        output = verdicts.table(name, verdict, analysis, findings).encode()
     return Outcome(
-        json_line(found)
-        if as_json
-        else verdicts.table(found, analysis, document.findings).encode(),
-        findings=[finding for finding in document.findings if finding.font is None],
-        code=ExitCode.BROKEN_TEXT if found["broken"] else ExitCode.DONE,
+        output,
+        findings=[finding for finding in findings if finding.font is None],
+        code=ExitCode.BROKEN_TEXT if verdict["broken"] else ExitCode.DONE,
     )

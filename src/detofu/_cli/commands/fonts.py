@@ -5,7 +5,7 @@ import click
 
 from detofu._cli import flags
 from detofu._cli.batch.tasks import Outcome
-from detofu._cli.launch import launch, only
+from detofu._cli.launch import launch, single_file
 from detofu._export.json_lines import printable_lines
 from detofu._io.messages import counted
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @flags.reading
 def fonts(file: str, **given: Any) -> None:
     """List the fonts, or export them with their true cmap."""
-    launch(_work, only(file), given)
+    launch(_work, single_file(file), given)
 
 
 def _work(_: str, document: "Document", export: Path | None) -> Outcome:

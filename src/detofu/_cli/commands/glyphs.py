@@ -6,8 +6,8 @@ import click
 from detofu._cli import flags
 from detofu._cli.batch.plan import STANDARD_STREAM
 from detofu._cli.batch.tasks import Outcome
-from detofu._cli.launch import in_current_folder, launch, only
-from detofu._export.json_lines import JSON_VERSION, fields, json_line
+from detofu._cli.launch import in_current_folder, launch, single_file
+from detofu._export.json_lines import fields, json_result
 from detofu.errors import UsageError
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ _GLYPH_FIELDS = ("code", "text", "confidence", "reason", "runners_up", "given", 
 
 
 def _code(_: click.Context, __: click.Parameter, value: str | None) -> int | None:
-    """JSON gives codes in decimal, and all else in hexadecimal, often with leading zeros."""
+    """Parse a code as decimal, as JSON gives it, unless it has a leading zero or a hex digit."""
     if value is None:
         return None
     try:
@@ -44,7 +44,7 @@ def glyphs(file: str, **given: Any) -> None:
         raise click.UsageError("-o takes a file's name")
     if not given["svg"] and not given["as_json"]:
         given["png"] = given["png"] or in_current_folder(file, ".glyphs.png")
-    launch(_work, only(file), given, announce=(given["png"], given["svg"]))
+    launch(_work, single_file(file), given, announce=(given["png"], given["svg"]))
 
 
 def _work(
@@ -84,14 +84,14 @@ def _work(
             }
             for number, each in chosen.items()
         ]
-        outcome.output = json_line({"version": JSON_VERSION, "file": name, "fonts": table})
+        outcome.output = json_result(name, fonts=table)
     return outcome
 
 
 def _chosen_glyphs(
     name: str, fonts: dict[int, "DecidedFont"], code: int | None
 ) -> dict[int, list["DecidedGlyph"]]:
-    """By their font's number."""
+    """The glyphs that `--code` selects, or all of them, by the number of their font."""
     if code is None:
         return {number: list(font.glyphs.values()) for number, font in fonts.items()}
     if found := {n: [font.glyphs[code]] for n, font in fonts.items() if code in font.glyphs}:

@@ -4,7 +4,7 @@ import click
 
 from detofu._cli import flags
 from detofu._cli.batch.tasks import Outcome
-from detofu._cli.launch import launch, only
+from detofu._cli.launch import launch, single_file
 from detofu._export.json_lines import printable_lines
 from detofu.errors import UsageError
 
@@ -29,7 +29,7 @@ def inspect(file: str, **given: Any) -> None:
         raise click.UsageError("give one of --page, --font, --objects and --object")
     if given["raw"] and not parts:
         raise click.UsageError("with --raw, give one of --page, --font and --object")
-    launch(_work, only(file), given)
+    launch(_work, single_file(file), given)
 
 
 def _work(

@@ -5,7 +5,7 @@ import click
 
 from detofu._cli import flags
 from detofu._cli.batch.tasks import Outcome
-from detofu._cli.launch import in_current_folder, launch, only
+from detofu._cli.launch import in_current_folder, launch, single_file
 
 if TYPE_CHECKING:
     from detofu.api import Document
@@ -22,7 +22,7 @@ def review(file: str, output: Path | None, **given: Any) -> None:
     Open it in a browser. It works offline, and saves a file for --corrections.
     """
     output = output or in_current_folder(file, ".review.html")
-    launch(_work, only(file), given, file=output, announce=[output])
+    launch(_work, single_file(file), given, file=output, announce=[output])
 
 
 def _work(name: str, document: "Document") -> Outcome:

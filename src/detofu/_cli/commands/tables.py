@@ -1,6 +1,5 @@
 import codecs
 from collections.abc import Iterator
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -8,14 +7,14 @@ import click
 from detofu._cli import flags
 from detofu._cli.batch.tasks import Outcome
 from detofu._cli.launch import launch, several
-from detofu._export.json_lines import JSON_VERSION, json_line, table_fields
+from detofu._export.json_lines import finding_fields, json_result, table_fields
 from detofu._io.messages import counted, printable
 from detofu.values import DOUBTFUL, UNREAD, FindingKind
 
 if TYPE_CHECKING:
     from detofu.api import Document
 
-_MOST_NAMED = 6  # cells, unless --verbose; other findings need some of a file's twelve lines
+_MOST_LISTED = 6  # doubtful cells that are listed without --verbose
 _OF_SINGLE_GLYPHS = {
     FindingKind.UNREAD,
     FindingKind.DOUBTFUL,
@@ -44,7 +43,7 @@ def tables(files: list[str], **given: Any) -> None:
     as_json, to_folder = given["as_json"], given["output_dir"] is not None
     if several(files) and not (as_json or to_folder):
         raise click.UsageError("the tables of several files need --output-dir or --json")
-    given |= {"to_folder": to_folder, "naming_all": given["verbose"]}
+    given |= {"to_folder": to_folder, "list_all": given["verbose"]}
     where: dict[str, Any] = (
         {"suffix": ".json"} if as_json else {"suffix": ".csv", "parts": "page-*-table-*"}
     )
@@ -52,25 +51,18 @@ def tables(files: list[str], **given: Any) -> None:
 
 
 def _work(
-    name: str, document: "Document", as_json: bool, to_folder: bool, naming_all: bool
+    name: str, document: "Document", as_json: bool, to_folder: bool, list_all: bool
 ) -> Outcome:
     doubts = list(_doubtful_cells(document))
     # A glyph that is in doubt outside the tables does them no harm.
     findings = [each for each in document.findings if doubts or each.kind not in _OF_SINGLE_GLYPHS]
-    outcome = Outcome(warnings=doubts if naming_all else _few(doubts), findings=findings)
+    outcome = Outcome(warnings=doubts if list_all else _shortened(doubts), findings=findings)
     if as_json:
         pages = [
             {"number": page.number, "tables": list(map(table_fields, page.tables))}
             for page in document.pages
         ]
-        result = {
-            "version": JSON_VERSION,
-            "file": name,
-            "pages": pages,
-            "warnings": doubts + [finding.message for finding in findings],
-            "findings": list(map(asdict, findings)),
-        }
-        outcome.output = json_line(result)
+        outcome.output = json_result(name, pages=pages, **finding_fields(findings, doubts))
         return outcome
 
     files = {
@@ -89,7 +81,7 @@ def _work(
 
 
 def _doubtful_cells(document: "Document") -> Iterator[str]:
-    """Rows and columns are counted from 1 here, as a spreadsheet counts them."""
+    """A warning for each doubtful cell. Rows and columns count from 1, as in a spreadsheet."""
     for page in document.pages:
         for number, table in enumerate(page.tables, 1):
             for cell in (cell for cell in table.cells if cell.confidence < DOUBTFUL):
@@ -102,8 +94,8 @@ def _doubtful_cells(document: "Document") -> Iterator[str]:
                 )
 
 
-def _few(doubts: list[str]) -> list[str]:
-    if len(doubts) <= _MOST_NAMED + 1:
+def _shortened(doubts: list[str]) -> list[str]:
+    if len(doubts) <= _MOST_LISTED + 1:
         return list(doubts)
-    rest = counted(len(doubts) - _MOST_NAMED, "more cell")
-    return [*doubts[:_MOST_NAMED], f"{rest} are doubtful or unread; --verbose lists them"]
+    rest = counted(len(doubts) - _MOST_LISTED, "more cell")
+    return [*doubts[:_MOST_LISTED], f"{rest} are doubtful or unread; --verbose lists them"]

@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -7,7 +6,7 @@ import click
 from detofu._cli import flags
 from detofu._cli.batch.tasks import Outcome
 from detofu._cli.launch import launch, several
-from detofu._export.json_lines import JSON_VERSION, fields, json_line, table_fields
+from detofu._export.json_lines import fields, finding_fields, json_result, table_fields
 
 if TYPE_CHECKING:
     from detofu.api import Document
@@ -60,11 +59,5 @@ def _work(name: str, document: "Document", as_json: bool, **form: bool) -> Outco
         }
         for page in document.pages
     ]
-    result = {
-        "version": JSON_VERSION,
-        "file": name,
-        "pages": pages,
-        "warnings": document.warnings,
-        "findings": list(map(asdict, document.findings)),
-    }
-    return Outcome(json_line(result), findings=document.findings)
+    result = json_result(name, pages=pages, **finding_fields(document.findings))
+    return Outcome(result, findings=document.findings)

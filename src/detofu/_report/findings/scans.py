@@ -5,8 +5,8 @@ import pikepdf
 from pikepdf import Rectangle
 from pypdfium2 import raw
 
-from detofu._content.record import page_box
 from detofu._pdf import pdfium
+from detofu._pdf.objects import page_box
 from detofu._pipeline import Analysis
 from detofu._text import PageText
 from detofu._values import Floats
