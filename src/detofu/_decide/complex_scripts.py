@@ -1,43 +1,58 @@
-"""Which fonts may be in a script that is read by whole words? Other files stop at this question."""
+"""Does any font draw a script that must be read by words? If not, the word reader never loads."""
 
-import re
 from collections import Counter
 
+from detofu._classify.glyphs import Predictions
 from detofu._decide.glyphs.evidence.agreement import hangs
-from detofu._values import FontInfo, GlyphUse, MappingSource, Predictions
+from detofu._scripts.properties import is_read_by_words
+from detofu._values import FontInfo, GlyphUse, MappingSource
 
-_THEIR_CHARACTERS = re.compile(
-    "[\u0590-\u06ff\u0900-\u09ff\u0b80-\u0c7f\u0e00-\u0e7f\u0f00-\u0fff\ufb1d-\ufdff\ufe70-\ufefc]"
-)
-# What the glyph recogniser calls their shapes. It never met Tibetan, and takes it for Kannada.
-_THEIR_SHAPES = {"Arabic", "Hebrew", "Devanagari", "Bengali", "Tamil", "Telugu", "Thai", "Kannada"}
-_FEW, _MANY = 3, 8  # glyphs
-_MUCH, _SOME = 0.3, 0.1  # of a font's glyphs
+_FEW_GLYPHS, _MANY_GLYPHS = 3, 8
+_LARGE_SHARE, _SMALL_SHARE = 0.3, 0.1  # of a font's glyphs
 
 
 def complex_script_glyphs(
     fonts: list[FontInfo], glyphs: list[GlyphUse], seen: Predictions
 ) -> list[int]:
-    """The glyphs that claim to be of such a script or look foreign, if any font may be in one."""
+    """The glyphs that are mapped to such a script, or that the glyph classifier cannot read.
+
+    The list is empty unless some font has several glyphs that claim or resemble such a script.
+    """
     inked: Counter[int] = Counter()
-    claiming, alike, foreign = [], [], []
+    claiming = []
+    foreign: dict[int, str] = {}  # the name of the script that each glyph resembles, if any
     for number, glyph in enumerate(glyphs):
         if (best := seen.best(number)) is None or fonts[glyph.font].vertical:
             continue
         inked[glyph.font] += 1
         given = glyph.given
-        if given and given.source is not MappingSource.CODE and _THEIR_CHARACTERS.match(given.text):
+        if given and given.source is not MappingSource.CODE and is_read_by_words(given.text[:1]):
             claiming.append(number)
         elif not best.text and not hangs(number, seen):
-            foreign.append(number)
-            if best.form in _THEIR_SHAPES:
-                alike.append(number)
-    claims, shapes, strangers = (
-        Counter(glyphs[number].font for number in numbers) for numbers in (claiming, alike, foreign)
-    )
-    looks_so = any(n >= _MANY or n >= max(_FEW, _MUCH * inked[font]) for font, n in shapes.items())
-    if not looks_so and max(claims.values(), default=0) < _FEW:
-        return []
-    suspect = {font for font, n in strangers.items() if n >= min(_MANY, _SOME * inked[font])}
-    suspect |= claims.keys()
-    return [number for number in (*claiming, *foreign) if glyphs[number].font in suspect]
+            foreign[number] = best.form
+
+    def count_by_font(numbers: list[int]) -> Counter[int]:
+        return Counter(glyphs[number].font for number in numbers)
+
+    def fonts_with_enough(numbers: list[int]) -> set[int]:
+        return {
+            font
+            for font, count in count_by_font(numbers).items()
+            if count >= min(_MANY_GLYPHS, max(_FEW_GLYPHS, _LARGE_SHARE * inked[font]))
+        }
+
+    claims = count_by_font(claiming)
+    if max(claims.values(), default=0) < _FEW_GLYPHS:
+        if not fonts_with_enough([number for number, name in foreign.items() if name]):
+            return []
+        from detofu._scripts.registry import LATIN, scripts  # saves Latin files its start-up time
+
+        names = {script.looks_like for code, script in scripts().items() if code != LATIN}
+        if not fonts_with_enough([number for number, name in foreign.items() if name in names]):
+            return []
+    suspects = claims.keys() | {
+        font
+        for font, count in count_by_font(list(foreign)).items()
+        if count >= min(_MANY_GLYPHS, _SMALL_SHARE * inked[font])
+    }
+    return [number for number in (*claiming, *foreign) if glyphs[number].font in suspects]

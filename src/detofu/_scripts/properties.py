@@ -1,4 +1,8 @@
-"""What we know of writing systems: a character's script, width and direction."""
+"""A character's script, width and direction, from Unicode and from `scripts.toml`.
+
+Most files need neither the registry nor the tables of fontTools and wcwidth. Those are imported
+where they are used, to save their start-up time.
+"""
 
 import unicodedata
 from functools import cache
@@ -11,6 +15,16 @@ ARABIC_LIGATURES = frozenset(
     map(chr, [*range(0xFC00, 0xFC5B), *range(0xFC64, 0xFCF2), 0xFDF2, *range(0xFEF5, 0xFEFD)])
 )
 
+# The blocks of Latin, Greek, Cyrillic, symbols and CJK. Their characters need no registry.
+_COMMON_BLOCKS = (
+    ("", "\u052f"),
+    ("\u1d00", "\u2bff"),
+    ("\u2e00", "\u9fff"),
+    ("\uac00", "\ufb06"),
+    ("\ufe00", "\ufe6f"),
+    ("\ufeff", "\uffff"),
+    ("\U0001d400", "\U0010ffff"),
+)
 _PITCH_TOLERANCE = 0.03  # ems; fonts round their widths
 _FIRST_CJK = "\u2e80"  # the wide characters before it are emoji and jamo
 _EMOJI = ("\U0001f000", "\U0001faff")
@@ -18,14 +32,14 @@ _EMOJI = ("\U0001f000", "\U0001faff")
 
 @cache
 def script(char: str) -> str:
-    """Its ISO 15924 code, such as Latn or Hani. What all scripts share is Zyyy or Zinh."""
-    from fontTools.unicodedata import script as script_of  # slow to load, and seldom needed
+    """The ISO 15924 code of its script, such as Latn. Shared characters are Zyyy or Zinh."""
+    from fontTools.unicodedata import script as script_of
 
     return script_of(char)
 
 
 def width(text: str) -> int:
-    """The columns that it takes in a terminal."""
+    """The number of columns that the text takes in a terminal."""
     from wcwidth import wcwidth
 
     return sum(max(wcwidth(char), 0) for char in text)
@@ -36,7 +50,7 @@ def is_full_width(advance: float) -> bool: ...
 @overload
 def is_full_width(advance: Floats) -> Bools: ...
 def is_full_width(advance: float | Floats) -> bool | Bools:
-    """Is an advance, in ems, that of an ideograph's square?"""
+    """Is an advance, in ems, as wide as an ideograph?"""
     return (advance > 1 - _PITCH_TOLERANCE) & (advance < 1 + _PITCH_TOLERANCE)
 
 
@@ -45,16 +59,38 @@ def is_half_width(advance: float) -> bool:
 
 
 def is_ideographic(char: str) -> bool:
-    """Of Chinese or Japanese, with their punctuation: set in squares, with no word spaces."""
+    """Is it Chinese or Japanese, punctuation included? Such text has no word spaces."""
     if char < _FIRST_CJK or _EMOJI[0] <= char <= _EMOJI[1]:
         return False
     square = unicodedata.east_asian_width(char) in ("W", "F", "H")
     return square and "HANGUL" not in unicodedata.name(char, "")
 
 
+@cache
 def is_unspaced(char: str) -> bool:
-    """Of an alphabet that has no word spaces, such as Thai."""
-    return script(char) in ("Thai", "Laoo", "Khmr", "Mymr", "Tibt")
+    """Is it of an alphabet that has no word spaces, such as Thai?"""
+    if _is_in_common_block(char):
+        return False
+    from detofu._scripts.registry import script_codes
+
+    return script(char) in script_codes("unspaced")
+
+
+@cache
+def is_read_by_words(char: str) -> bool:
+    """Does it belong to a script that has an entry in the registry, Latin apart?"""
+    if _is_in_common_block(char):
+        return False
+    from fontTools.unicodedata import script_extension
+
+    from detofu._scripts.registry import LATIN, scripts
+
+    users = script_extension(char) - {LATIN}
+    return any(code in users or char in entry.own for code, entry in scripts().items())
+
+
+def _is_in_common_block(char: str) -> bool:
+    return any(first <= char <= last for first, last in _COMMON_BLOCKS)
 
 
 def is_right_to_left(text: str) -> bool:

@@ -1,4 +1,8 @@
-"""Scripts whose glyphs are not characters: their text, and the labels of what it draws."""
+"""The scripts of `scripts.toml`, and the conversion between their text and their labels.
+
+Labels are what the word reader gives: characters in the order in which they are drawn. In Hindi,
+for example, the short i is typed after its consonant, but its label comes first.
+"""
 
 import re
 import tomllib
@@ -7,13 +11,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 LATIN = "Latn"
 
 Rules = tuple[tuple[re.Pattern[str], str], ...]
 
 _JOINERS = dict.fromkeys([0x200C, 0x200D])
+_BASIC_PLANE = "".join(map(chr, range(0x10000)))
 
 
 @dataclass(frozen=True)
@@ -27,10 +32,11 @@ class Stem:
 
 @dataclass(frozen=True, eq=False)
 class Script:
-    """One entry of `scripts.toml`."""
+    """One entry of `scripts.toml`, where the fields are explained."""
 
     code: str
     name: str
+    looks_like: str
     right_to_left: bool
     whole_glyphs: bool
     letters: str
@@ -48,39 +54,42 @@ class Script:
 
     @cached_property
     def own(self) -> frozenset[str]:
-        """The labels that it does not share with Latin."""
+        """The labels that are particular to this script."""
         return frozenset(self.letters + self.digits + self.punctuation)
 
     @cached_property
     def alphabet(self) -> str:
-        """Every label that its words may have."""
+        """Every label that the script's words may have: its own, and Latin's."""
         own, common = (s.letters + s.digits + s.punctuation for s in (self, scripts()[LATIN]))
         return "".join(dict.fromkeys(own + common))
 
     def labels(self, text: str) -> str:
-        """What `text` draws, in the order in which the script runs."""
-        return substituted(unicodedata.normalize("NFD", text), self.to_labels)
+        """The labels of `text`, in the direction in which the script runs."""
+        return substituted(unicodedata.normalize("NFD", text), self.to_labels).translate(_JOINERS)
 
     def text(self, labels: str) -> str:
         """The inverse of `labels`: the characters as they are typed."""
         return _text(labels, self)
 
     def joined(self, parts: Iterable[str]) -> str:
-        """The labels that some glyphs show together."""
+        """The labels of consecutive glyphs as one string. A half form and a stem make one letter."""
         labels = "".join(parts)
         return labels.replace(self.stem.half + self.stem.sign, "") if self.stem else labels
 
     def ways_to_draw(self, text: str) -> list[str]:
-        """The labels that one glyph may have if `text` is true of it.
+        """The labels that a glyph may have if its text is `text`.
 
-        They depend on its neighbours: ra and a virama are a reph before a consonant.
+        There are several, because neighbours matter: before a consonant, ra and a virama are drawn
+        as a reph.
         """
         plain = unicodedata.normalize("NFKC", text.translate(self.private_use | _JOINERS))
-        plain = plain.lstrip(" ") or plain  # the spacing forms of signs begin with a space
+        plain = plain.lstrip(" ") or plain  # NFKC turns a spacing sign into a space and a mark
         before, after = self.labels(plain + self.base), self.labels(self.base + plain)
         beside = before, after, substituted(after, self.to_variant)
         ways = [self.labels(plain), *(labels.replace(self.base, "", 1) for labels in beside)]
-        return list(dict.fromkeys(ways))
+        # Some joiners and compatibility ligatures have a shape of their own, which NFKC would lose.
+        exact = self.labels(text), self.labels(self.base + text).replace(self.base, "", 1)
+        return list(dict.fromkeys([*ways, *filter(self.own.issuperset, exact)]))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -97,8 +106,19 @@ def substituted(text: str, rules: Rules) -> str:
 
 @cache
 def scripts() -> dict[str, Script]:
-    listed = tomllib.loads(Path(__file__).with_name("scripts.toml").read_text("utf-8"))
-    return {code: _script(code, entry) for code, entry in listed.items()}
+    """Each entry, by its ISO 15924 code."""
+    entries = _registry().items()
+    return {code: _script(code, entry) for code, entry in entries if isinstance(entry, dict)}
+
+
+@cache
+def script_codes(group: Literal["unspaced", "read_by_glyph"]) -> frozenset[str]:
+    return frozenset(_registry()[group])
+
+
+@cache
+def _registry() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("scripts.toml").read_text("utf-8"))
 
 
 def _script(code: str, entry: dict[str, Any]) -> Script:
@@ -110,6 +130,7 @@ def _script(code: str, entry: dict[str, Any]) -> Script:
     return Script(
         code,
         entry["name"],
+        entry.get("looks_like", entry["name"]),
         entry.get("right_to_left", False),
         entry.get("whole_glyphs", False),
         _members(entry["letters"]),
@@ -127,8 +148,7 @@ def _script(code: str, entry: dict[str, Any]) -> Script:
     )
 
 
-_CANDIDATES = "".join(map(chr, [*range(0x1000), *range(0x2000, 0x2100), *range(0xE000, 0xE010)]))
-
-
 def _members(character_class: str) -> str:
-    return "".join(re.findall(f"[{character_class}]", _CANDIDATES)) if character_class else ""
+    """The assigned characters in a regular expression's class, in order of code point."""
+    found = re.findall(f"[{character_class}]", _BASIC_PLANE) if character_class else []
+    return "".join(char for char in found if unicodedata.category(char) != "Cn")

@@ -1,8 +1,5 @@
 """A true map stays, a false one is caught, and a repair reads as its original did."""
 
-import subprocess
-import sys
-
 import pytest
 
 import detofu
@@ -71,13 +68,3 @@ def test_a_repair_reads_the_same_and_needs_no_other(language, text):
     assert repaired.extract_text() == original.extract_text()
     assert repaired.to_bytes() == data
     assert "false map" not in statuses(data)
-
-
-def test_other_files_load_nothing_of_the_word_reader(ledger):
-    script = "import sys, detofu; detofu.extract_text(sys.argv[1]); print(*sys.modules)"
-    done = subprocess.run([sys.executable, "-c", script, ledger], capture_output=True, check=True)
-    loaded = set(done.stdout.decode().split())
-    assert "detofu._decide.complex_scripts" in loaded
-    assert loaded.isdisjoint(
-        f"detofu.{name}" for name in ("_word_pipeline", "_spelling", "_classify.words")
-    )

@@ -17,7 +17,7 @@ from detofu._decide.words.solver import columns_of
 from detofu._language import fluency
 from detofu._language.word_ngrams import NO_LANGUAGE, likeliest_language
 from detofu._scripts.properties import script as script_of
-from detofu._scripts.registry import LATIN, Script, scripts
+from detofu._scripts.registry import LATIN, Script, script_codes, scripts
 from detofu._values import GlyphUse
 from detofu._values.words import WordPrediction
 
@@ -28,7 +28,7 @@ _UNCERTAINTY_COST = 5.0  # nats, for a label to which the reader gives no probab
 _PRIOR_LETTERS = 30  # the weight of what is expected of a font, before its own words are scored
 _FEWEST_POSING, _MOST_WORDS = 8, 150
 # Claims in these scripts are the glyph recogniser's to check, or say nothing of the script.
-_CHECKED_BY_SHAPE = {LATIN, "Grek", "Cyrl", "Hani", "Hira", "Kana", "Hang", "Bopo", "Zyyy", "Zinh"}
+_READ_BY_GLYPH = script_codes("read_by_glyph")
 
 
 class _Score(NamedTuple):
@@ -133,9 +133,9 @@ def _claimed_scripts(evidence: Evidence) -> list[str | None]:
     found = []
     for word in evidence.words:
         claimed = set[str]().union(*(by_glyph[glyph] for glyph in word.glyphs))
-        if claimed <= _CHECKED_BY_SHAPE:
+        if claimed <= _READ_BY_GLYPH:
             claimed = usual[evidence.font(word.glyphs[0])]
-        claimed = claimed - _CHECKED_BY_SHAPE
+        claimed = claimed - _READ_BY_GLYPH
         found.append(claimed.pop() if len(claimed) == 1 else None)
     return found
 
