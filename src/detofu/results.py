@@ -16,7 +16,7 @@ from detofu._pipeline import Analysis
 from detofu._report.findings.scans import is_bare_scan, is_stamped_scan
 from detofu._structure import DocumentStructure
 from detofu._text import PageText
-from detofu._text.strings import Strings
+from detofu._text.page import StringSpeller
 from detofu.blocks import Block
 from detofu.errors import UsageError
 from detofu.tables import Table
@@ -251,4 +251,4 @@ class Page:
         """An operator to a line, with the true text beside each string. Forms are indented."""
         analysis = self._analysis
         page = analysis.pdf.pages[self.number - 1].obj
-        return listing.annotated(page, analysis.parsed, Strings(self._page).spell)
+        return listing.annotated(page, analysis.parsed, StringSpeller(self._page).spell)

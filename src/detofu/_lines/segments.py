@@ -1,4 +1,8 @@
-"""Marks, and runs of marks, as segments along the middle of their line."""
+"""Marks, and runs of marks, as segments along the middle of their line.
+
+A point is a complex number. A segment runs from its head to its tail, so the same code serves
+horizontal, vertical and rotated text.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -7,24 +11,24 @@ import numpy as np
 
 from detofu._values import Bools, Floats, Flow, Ints, PageMarks, Points
 
-FAR = 1e6  # between pages, in ems or in points
+FAR = 1e6  # a distance, in ems or points, that keeps pages or lines apart in one array
 DOWN = -1j
 
 # In ems.
-MIDDLE = 0.35  # above the baseline
-_ON_LINE = 0.55  # off the middle, which takes in superscripts but not furigana
-RUN_STEP = (-1.1, 0.7)  # from one mark of a run to the next; an accent steps back over its letter
-_HAIR = 0.03  # a mark that advances less is an accent or a joiner
-_MOSTLY = 0.75  # of a letter, for the next to lie behind it and not over it
+MIDDLE = 0.35  # the height of a line's middle above its baseline
+_ON_LINE = 0.55  # the most that a mark may be off the middle: superscripts are less, furigana more
+RUN_STEP = (-1.1, 0.7)  # the gap between two marks of a run; an accent steps backwards
+_LEAST_ADVANCE = 0.03  # a mark that advances less is an accent or a joiner
+_CLEAR_STEP_BACK = 0.75  # as a share of the previous letter's width; an accent steps back less
 
 _PARALLEL = 0.2  # radians
 
 
 class Offset(NamedTuple):
-    """In ems of the larger of two segments."""
+    """The step from one segment to another, in ems of the larger."""
 
     along: Floats
-    across: Floats  # to the left
+    across: Floats  # positive to the left of the writing direction
 
 
 def within(values: Floats, bounds: tuple[float, float]) -> Bools:
@@ -32,7 +36,7 @@ def within(values: Floats, bounds: tuple[float, float]) -> Bools:
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
-    """The rows of some stretches, one stretch after another."""
+    """`range(start, start + length)` for each start and length, in one array."""
     ends = np.cumsum(lengths)
     return np.arange(lengths.sum()) + np.repeat(starts - (ends - lengths), lengths)
 
@@ -65,11 +69,11 @@ class Segments:
 
     @property
     def levels(self) -> Floats:
-        """Alike for those on one line of one page."""
+        """The position of each across its line. Segments of one line have nearly the same level."""
         return (self.heads / self.directions).imag + self.pages * FAR
 
     def offset_to(self, others: "Segments") -> Offset:
-        """From each tail to the other's head."""
+        """The step from each segment's tail to the head of the matching one in `others`."""
         steps = (others.heads - self.tails) * self.directions.conj()
         steps[self.pages != others.pages] = complex(np.inf, np.inf)
         sizes = np.maximum(self.sizes, others.sizes)
@@ -91,33 +95,33 @@ def of_flow(flow: Flow) -> Segments:
 
 
 def run_starts(marks: Segments) -> Ints:
-    """Where each run begins. A run's marks are drawn one after another, forwards along one line."""
+    """The first mark of each run. A run is marks that are drawn in turn, forwards along a line."""
     before, after = marks[:-1], marks[1:]
     offset = before.offset_to(after)
     joined = before.in_line_with(after, offset) & within(offset.along, RUN_STEP)
     starts = np.r_[True, ~joined]
-    letters = np.flatnonzero(marks.lengths > _HAIR * marks.sizes)
+    letters = np.flatnonzero(marks.lengths > _LEAST_ADVANCE * marks.sizes)
     starts[letters[1:]] |= _steps_leftwards(marks[letters])
     return np.flatnonzero(starts)
 
 
 def _steps_leftwards(letters: Segments) -> Bools:
-    """Does each lie behind the one before it, as when Arabic is drawn in the order of typing?
+    """For each letter: does it lie behind the previous one, as Arabic in typed order does?
 
-    A kerned letter lies partly over the last, as an accent does. The steps beside it tell which.
+    A small step back may be kerning or an accent. It counts only if a clear step is next to it.
     """
     before, after = letters[:-1], letters[1:]
     turns = before.directions.conj()
     heads, tails = (np.diff(letters.heads) * turns).real, (np.diff(letters.tails) * turns).real
     behind = (np.maximum(heads, tails) < 0) & before.in_line_with(after, before.offset_to(after))
-    clear = behind & (tails < -_MOSTLY * before.lengths)
+    clear = behind & (tails < -_CLEAR_STEP_BACK * before.lengths)
     beside_clear = np.r_[False, clear, False]
     leftwards: Bools = clear | behind & (beside_clear[:-2] | beside_clear[2:])
     return leftwards
 
 
 def of_runs(marks: Segments, starts: Ints) -> Segments:
-    """Each run lies on the line of its largest marks, not of a superscript at its end."""
+    """A segment for each run. It lies on the line of the largest marks, not on a superscript's."""
     directions = marks.directions[starts]
     turn = np.repeat(directions.conj(), np.diff(starts, append=len(marks)))
     heads, tails, weights = marks.heads * turn, marks.tails * turn, (marks.sizes**2) ** 2

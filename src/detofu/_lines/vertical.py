@@ -1,4 +1,4 @@
-"""Find vertical lines whose characters are set upright, in fonts that write across."""
+"""Find vertical lines that are made by placing the characters of a horizontal font one by one."""
 
 import numpy as np
 
@@ -7,17 +7,16 @@ from detofu._lines.segments import DOWN, Segments, parallel, within
 from detofu._values import Bools
 
 # In ems.
-_WIDEST_CELL = 1.45  # a character, or the few digits set upright in a column
-_STACKED, _OFF_AXIS = (-0.85, 0.75), 0.75
-_ON_AXIS = 0.3
-_ABUTTING = (-0.45, 0.6)
+_WIDEST_CELL = 1.45  # a cell is one character of a vertical line, or a few digits side by side
+_STACKED, _OFF_AXIS = (-0.85, 0.75), 0.75  # the gap and the sideways shift between two cells
+_ABUTTING, _ON_AXIS = (-0.45, 0.6), 0.3  # the same, between a number and the line that it fits into
 
-_LARGER_NEIGHBOUR = 3  # times the size of an upright number
+_LARGER_NEIGHBOUR = 3  # a line's type is at most this many times the size of a number in it
 _MOST_IN_CELL = 4  # marks
-_MOST_PAIRS = 1 << 22
+_MOST_PAIRS = 1 << 22  # comparisons; this limits memory on a hostile page
 
 
-def with_columns(marks: Segments, vertical: Bools, wide: Bools) -> Segments:
+def with_vertical_lines(marks: Segments, vertical: Bools, wide: Bools) -> Segments:
     """Turn upright characters that are placed one below another into a vertical line."""
     starts = segments.run_starts(marks)
     runs, lengths = segments.of_runs(marks, starts), np.diff(starts, append=len(marks))
@@ -47,7 +46,7 @@ def with_columns(marks: Segments, vertical: Bools, wide: Bools) -> Segments:
 
 
 def _turned(runs: Segments, cells: Bools) -> Segments:
-    """Each cell as one em that runs down through its middle."""
+    """The runs, with each cell replaced by a vertical segment of one em through its middle."""
     down = np.where(cells, runs.directions * DOWN, runs.directions)
     reach = np.where(cells, runs.sizes * down, runs.tails - runs.heads) / 2
     return Segments(runs.middles - reach, runs.middles + reach, down, runs.sizes, runs.pages)
@@ -66,7 +65,7 @@ def _stacked(turned: Segments, vertical: Bools, ideographs: Bools) -> Bools:
 
 
 def _set_into(turned: Segments, in_column: Bools, loose: Bools) -> Bools:
-    """Upright numbers (縦中横) that are drawn apart, into room that their column left for them."""
+    """The upright numbers (縦中横) that are drawn later, into a gap in a vertical line."""
     found, cells = np.zeros(len(turned), bool), np.flatnonzero(loose)
     levels, pieces = turned.levels, np.flatnonzero(in_column)
     pieces = pieces[np.argsort(levels[pieces])]

@@ -1,4 +1,8 @@
-"""Cut lines into words by their geometry alone, before any glyph has a text."""
+"""Cut the lines of a flow into the pictures that the word reader reads.
+
+The lines are those of `arrange`. Gaps are measured again here, by ink where a glyph has no advance,
+because in these scripts a sign is often drawn far from its pen position.
+"""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -10,18 +14,18 @@ from detofu._values.words import Word, WordOccurrence
 
 _WORD_GAP = 0.12  # ems
 _NO_ADVANCE = 0.02
-_COVERED, _USUALLY = 0.6, 0.7  # the share of a blank under ink, in that share of its places
-_STRETCH = 12  # glyphs, after which a long word is cut where its ink allows
-_LONGEST = 40  # and after which it is cut anyway
-_LINE_PITCH = 1e7  # points: puts the lines end to end, far apart
+_COVERED, _USUALLY = 0.6, 0.7  # a filler is this far under ink, in this share of its occurrences
+_USUAL_LENGTH = 12  # glyphs; a longer word is cut at the next place where no ink overlaps
+_MAX_LENGTH = 40  # glyphs; a longer word is cut even through ink
+_LINE_PITCH = 1e7  # points between lines, when all are placed on one axis
 
 
 def covered_blanks(
     pages: list[PageMarks], flows: list[Flow], boxes: Floats, inked: Bools, blank: Bools
 ) -> Bools:
-    """For each glyph: is it a blank that mostly lies under the ink before it?
+    """For each glyph: is it a filler, a blank that usually lies under the previous glyph's ink?
 
-    Legacy fonts advance by half a letter, to place a sign, and then by a blank to the letter's end.
+    Legacy fonts advance by half a letter to place a sign, and then by a filler to the letter's end.
     """
     shown, covered = np.zeros((2, len(blank)))
     for marks, flow in zip(pages, flows, strict=True):
@@ -37,9 +41,9 @@ def covered_blanks(
 def cut_words(
     pages: list[PageMarks], flows: list[Flow], boxes: Floats, wanted: Bools, fillers: Bools
 ) -> tuple[list[Word], list[WordOccurrence]]:
-    """The distinct words that the wanted glyphs make, and every place where one is shown.
+    """The distinct words that the `wanted` glyphs make, and every occurrence of one.
 
-    `fillers` are blanks that part no words.
+    `boxes` has each glyph's ink box. `fillers` are the blanks that do not separate words.
     """
     numbers: dict[tuple[int, ...], int] = {}
     words: list[Word] = []
@@ -67,7 +71,7 @@ def _along_lines(marks: PageMarks, flow: Flow, wanted: Bools) -> tuple[Ints, Flo
 def _unbroken_runs(
     marks: PageMarks, flow: Flow, boxes: Floats, wanted: Bools, fillers: Bools
 ) -> Iterator[list[list[int]]]:
-    """Each run's stretches from the left, and each stretch's marks in drawing order."""
+    """Each gapless run, cut into words from the left. A word is its marks in drawing order."""
     rows, pens, widths = _along_lines(marks, flow, wanted | fillers)
     if not len(rows):
         return
@@ -85,14 +89,14 @@ def _unbroken_runs(
     ordered = rows[order].tolist()
     for start, end in pairwise([*np.flatnonzero(np.diff(runs, prepend=0)).tolist(), len(order)]):
         cuts = [start]
-        for at in range(start + _STRETCH, end - _STRETCH // 2):
-            if at - cuts[-1] >= (_STRETCH if is_clear[at] else _LONGEST):
+        for at in range(start + _USUAL_LENGTH, end - _USUAL_LENGTH // 2):
+            if at - cuts[-1] >= (_USUAL_LENGTH if is_clear[at] else _MAX_LENGTH):
                 cuts.append(at)
         yield [sorted(ordered[first:last]) for first, last in pairwise([*cuts, end])]
 
 
 def _clearances(left: Floats, right: Floats) -> Floats:
-    """The room between all that comes before each mark, and it and all that follows."""
+    """For each interval, the gap between all the earlier intervals and all the rest."""
     before = np.r_[-np.inf, np.maximum.accumulate(right)[:-1]]
     return np.minimum.accumulate(left[::-1])[::-1] - before
 

@@ -72,7 +72,7 @@ class Script:
         return _text(labels, self)
 
     def joined(self, parts: Iterable[str]) -> str:
-        """The labels of consecutive glyphs as one string. A half form and a stem make one letter."""
+        """The labels of consecutive glyphs, in which a half form and a stem make one letter."""
         labels = "".join(parts)
         return labels.replace(self.stem.half + self.stem.sign, "") if self.stem else labels
 

@@ -1,4 +1,7 @@
-"""Join accents that are drawn apart to the letters that they lie over or under."""
+"""Join an accent that is drawn as a separate glyph to the letter that it lies over or under.
+
+An accent that stands beside a letter is left alone.
+"""
 
 import unicodedata
 from collections.abc import Iterator
@@ -19,39 +22,42 @@ _COMBINING_FORMS = dict(
 )
 DOT_BELOW = "\u0323"
 _DOTTED = {"ı": "i", "ȷ": "j"}  # an accent takes the dot's place
-_SCRIPTS = ("Zinh", "Arab", "Hebr")  # in the others, a sign's place in the text is not its ink's
+# In Indic and similar scripts, the position of a sign does not show where it is typed.
+_SCRIPTS_JOINED_BY_POSITION = ("Zinh", "Arab", "Hebr")
 _NEIGHBOURS = (-1, 1, -2, 2, -3, 3)
 _MARGIN = 0.05  # ems at each end of a letter; an accent there stands beside it
 _OVERHANG = 0.25  # ems by which a combining mark may miss its letter
-_NARROWEST_SPACING = 0.15  # ems of an accent's advance
-_LEAST_DROP, _OFF_CENTRE = 0.1, 0.1  # ems, of a stop that is set under a letter
+_NARROWEST_SPACING = 0.15  # ems; an accent that advances less is placed by its ink
+_LEAST_DROP, _OFF_CENTRE = 0.1, 0.1  # ems by which a dot below is lowered, and may be off centre
 
 
 def is_accent(text: str) -> bool:
     if text in _COMBINING_FORMS:
         return True
     marks = bool(text) and all(unicodedata.category(char) in ("Mn", "Me") for char in text)
-    return marks and script(text[0]) in _SCRIPTS
+    return marks and script(text[0]) in _SCRIPTS_JOINED_BY_POSITION
 
 
-def dots_below(are_stops: Bools, texts: Texts, flow: Flow) -> Ints:
-    """The places of the stops that are lowered and centred under a letter, as TeX makes ṣ and ệ."""
-    stops = np.flatnonzero(are_stops)
-    near = (stops[:, None] + (-1, 1)).clip(0, len(texts) - 1)
-    steps = (flow.heads[stops] + flow.tails[stops])[:, None] - flow.heads[near] - flow.tails[near]
+def dots_below(are_periods: Bools, texts: Texts, flow: Flow) -> Ints:
+    """The periods that are lowered and centred under a letter, which is how TeX makes ṣ and ệ."""
+    periods = np.flatnonzero(are_periods)
+    near = (periods[:, None] + (-1, 1)).clip(0, len(texts) - 1)
+    steps = (
+        (flow.heads[periods] + flow.tails[periods])[:, None] - flow.heads[near] - flow.tails[near]
+    )
     steps, sizes = steps / 2 / flow.directions[near], flow.sizes[near]
     under = (np.abs(steps.real) < _OFF_CENTRE * sizes) & (steps.imag < -_LEAST_DROP * sizes)
-    under &= flow.lines[near] == flow.lines[stops, None]
-    # The dotted line of a form is drawn apart from what is written on it.
-    under &= np.abs(flow.order[near] - flow.order[stops, None]) == 1
+    under &= flow.lines[near] == flow.lines[periods, None]
+    # The two must be drawn in turn. Otherwise the dotted line of a form would give false dots.
+    under &= np.abs(flow.order[near] - flow.order[periods, None]) == 1
     under[under] = [bool(text) and _is_alphabetic(text) for text in texts[near[under]]]
-    return stops[under.any(axis=1)]
+    return periods[under.any(axis=1)]
 
 
 def letters(
     accents: Ints, ink_middles: Floats, texts: Texts, flow: Flow
 ) -> Iterator[tuple[int, int]]:
-    """Pairs of a letter's place in the flow and its accent's. An accent on its own has none."""
+    """Pairs of rows in the flow: a letter, and its accent. An accent with no letter is skipped."""
     heads, tails, sizes = flow.heads[accents], flow.tails[accents], flow.sizes[accents]
     # A spacing accent is centred by its advance. In italics its ink leans over the next letter.
     by_advance = np.array([text in _COMBINING_FORMS for text in texts[accents]])
@@ -59,12 +65,12 @@ def letters(
     by_ink = heads + flow.directions[accents] * sizes * ink_middles
     spots = np.where(by_advance | np.isnan(by_ink), (heads + tails) / 2, by_ink)
     near = (accents[:, None] + _NEIGHBOURS).clip(0, len(texts) - 1)
-    before, after = (
+    past_head, past_tail = (
         ((spots[:, None] - ends[near]) / flow.directions[near]).real / flow.sizes[near]
         for ends in (flow.heads, flow.tails)
     )
     usable = (flow.lines[near] == flow.lines[accents, None]) & _bears_accents(texts[near])
-    depths = np.where(usable, np.minimum(before, -after), -np.inf)
+    depths = np.where(usable, np.minimum(past_head, -past_tail), -np.inf)
     rows = zip(accents.tolist(), near.tolist(), depths.round(2).tolist(), strict=True)
     for accent, places, inside in rows:
         letter = places[inside.index(max(inside))]

@@ -1,4 +1,4 @@
-"""Check boxes that are drawn as glyphs, of which one may be the box and another its tick."""
+"""Check boxes that are drawn as glyphs. The box and its tick may be two separate glyphs."""
 
 from collections.abc import Iterator
 
@@ -16,7 +16,7 @@ _WITHIN = 0.4  # ems between the middles of a box and its tick
 
 
 def ticks(squares: Bools, texts: Texts, marks: Segments) -> Iterator[tuple[int, int, str]]:
-    """Each box that has a tick or a cross drawn over it, that mark, and their text together."""
+    """For each box with a tick or cross over it: its row, the tick's row, and their joint text."""
     candidates = np.array([row for row, text in enumerate(texts) if text in _MARKED], int)
     middles = marks.middles
     for box in np.flatnonzero(squares).tolist() if len(candidates) else ():

@@ -1,4 +1,8 @@
-"""Clusters: the marks that spell one stretch of text, such as a letter with its accent."""
+"""Group marks into clusters, the smallest units of text.
+
+A cluster is a single glyph, a letter with its accents, a box with its tick, a syllable from the
+word reader, or the marks under one /ActualText.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -17,22 +21,22 @@ _JOINERS = frozenset("\u200c\u200d")
 
 @dataclass(frozen=True)
 class Clusters:
-    """A page's text. Each array but `marks` has a row for each cluster."""
+    """A page's clusters. Every array except `marks` has one row for each cluster."""
 
-    marks: Ints  # rows in PageMarks; a cluster's are those from its start up to its end
+    marks: Ints  # rows of PageMarks; cluster i has marks[starts[i] : ends[i]]
     starts: Ints
     ends: Ints
-    texts: Texts  # never empty, in logical order, and whatever their styles
+    texts: Texts  # never empty; a superscript has its ordinary characters here
     styles: Ints  # see `Style`
     traits: Bools  # see `spellings.traits`
     confidences: Floats
-    lines: Ints  # they are numbered in order
-    glosses: Bools  # furigana
+    lines: Ints  # the number of its line, in reading order
+    glosses: Bools  # it is furigana
     watermark: Bools
     segments: Segments
-    gaps: Floats  # in ems, on the side where its line begins on the page
-    spaced: Bools  # a gap that is a space comes before it in the text
-    places: Ints  # its rank in the order of the page, where Arabic and Hebrew run from the left
+    gaps: Floats  # the gap before it in visual order, in ems
+    spaced: Bools  # a space comes before it in the text, though no glyph draws one
+    places: Ints  # its index in visual order, where even Arabic and Hebrew run from the left
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -47,23 +51,23 @@ class Clusters:
 
 
 def clusters(marks: PageMarks, flow: Flow, spellings: Spellings, spans: Sequence[Span]) -> Clusters:
-    """In the order of the page. Where spans overlap, the later holds."""
+    """The page's clusters in visual order. Where spans overlap, the later one wins."""
     glyphs = marks.glyphs[flow.order]
     grouping = _Grouping(flow, spellings, glyphs)
-    dots = accents.dots_below(spellings.stops[glyphs], grouping.texts, flow)
-    unseen = spacing.placeholders(flow, grouping.traits[:, BLANK], grouping.traits[:, IDEOGRAPHIC])
-    grouping.texts[unseen] = ""
-    if spans or len(dots) or len(unseen) or not spellings.alone[glyphs].all():
+    dots = accents.dots_below(spellings.periods[glyphs], grouping.texts, flow)
+    covered = spacing.placeholders(flow, grouping.traits[:, BLANK], grouping.traits[:, IDEOGRAPHIC])
+    grouping.texts[covered] = ""
+    if spans or len(dots) or len(covered) or not spellings.alone[glyphs].all():
         grouping.add_spans(spans, len(marks.glyphs))
         grouping.add_accents(spellings.accents[glyphs], dots, spellings.ink_middles[glyphs])
         grouping.add_ticks(spellings.squares[glyphs])
         members, starts = grouping.members()
-        firsts = grouping.leaders[members[starts]]
-        roomless = grouping.is_overlaid | grouping.joiners(spellings.traits[glyphs, BLANK])
-        shapes = _outlines(segments.of_flow(flow), members, starts, roomless)
+        firsts = grouping.owners[members[starts]]
+        zero_width = grouping.is_overlaid | grouping.joiners(spellings.traits[glyphs, BLANK])
+        shapes = _extents(segments.of_flow(flow), members, starts, zero_width)
         gaps = spacing.gaps(shapes, flow.lines[firsts])
     else:  # as on most pages, where each mark is a cluster
-        members = starts = firsts = grouping.leaders
+        members = starts = firsts = grouping.owners
         shapes, gaps = segments.of_flow(flow), flow.gaps
 
     own = grouping.traits[firsts]
@@ -93,11 +97,11 @@ def clusters(marks: PageMarks, flow: Flow, spellings: Spellings, spans: Sequence
 
 
 class _Grouping:
-    """Each place in the flow has a leader, which holds its cluster's text and confidence."""
+    """Builds the clusters. Each row of the flow points to the row that owns its cluster's text."""
 
     def __init__(self, flow: Flow, spellings: Spellings, glyphs: Ints) -> None:
         self._flow = flow
-        self.leaders = np.arange(len(glyphs))
+        self.owners = np.arange(len(glyphs))
         self.texts = spellings.texts[glyphs]
         self.traits = spellings.traits[glyphs]
         self.confidences = spellings.confidences[glyphs]
@@ -105,14 +109,14 @@ class _Grouping:
         self._in_span = np.zeros(len(glyphs), bool)
 
     def add_spans(self, spans: Sequence[Span], mark_count: int) -> None:
-        """A span that runs over several lines has its text on the first."""
+        """Make a cluster of each span. If a span covers several lines, the first gets its text."""
         place_of = np.full(mark_count, -1)
-        place_of[self._flow.order] = range(len(self.leaders))
+        place_of[self._flow.order] = range(len(self.owners))
         place_list, lines, firsts = place_of.tolist(), self._flow.lines, []
         for span in spans:
             if places := [place_list[row] for row in span.marks if place_list[row] >= 0]:
                 firsts.append(first := min(places))
-                self.leaders[places] = np.where(lines[places] == lines[first], first, places)
+                self.owners[places] = np.where(lines[places] == lines[first], first, places)
                 self.texts[places], self._in_span[places] = "", True
                 self.texts[first], self.confidences[first] = span.text, span.confidence
         self.traits[firsts] = traits(self.texts[firsts])
@@ -123,21 +127,21 @@ class _Grouping:
         loose = np.union1d(np.flatnonzero(are_accents & ~self._in_span), dots_below)
         if not len(loose):
             return
-        pairs = accents.letters(loose, ink_middles[loose], self.texts[self.leaders], self._flow)
+        pairs = accents.letters(loose, ink_middles[loose], self.texts[self.owners], self._flow)
         for letter, accent in sorted(pairs, key=lambda pair: abs(pair[0] - pair[1])):
-            leader = self.leaders[accent] = self.leaders[letter]
+            owner = self.owners[accent] = self.owners[letter]
             self.is_overlaid[accent] = True
-            self.texts[leader] = accents.accented(self.texts[leader], self.texts[accent])
-            self.confidences[leader] = min(self.confidences[leader], self.confidences[accent])
+            self.texts[owner] = accents.accented(self.texts[owner], self.texts[accent])
+            self.confidences[owner] = min(self.confidences[owner], self.confidences[accent])
 
     def add_ticks(self, squares: Bools) -> None:
-        """A box and the tick over it are one. Beside a ticked box, a dingbat is an empty one."""
+        """Join each tick to its box. If any box is ticked, square dingbats are empty boxes."""
         squares = squares & ~self._in_span
         if not squares.any():
             return
         loose = np.where(self._in_span, "", self.texts)
         for box, tick, text in checkboxes.ticks(squares, loose, segments.of_flow(self._flow)):
-            self.leaders[tick], self.is_overlaid[tick], self.texts[box] = box, True, text
+            self.owners[tick], self.is_overlaid[tick], self.texts[box] = box, True, text
             self.confidences[box] = self.confidences[[box, tick]].min()
         if {checkboxes.TICKED, checkboxes.CROSSED}.intersection(self.texts):
             for box in np.flatnonzero(squares).tolist():
@@ -145,27 +149,27 @@ class _Grouping:
                     self.texts[box] = checkboxes.EMPTY
 
     def joiners(self, blank: Bools) -> Bools:
-        """The places where a space's glyph stands for a zero-width joiner or non-joiner.
+        """The rows where a space glyph stands for a zero-width joiner or non-joiner.
 
-        Shaping engines draw them so, and take the advance back. A true space in the same place
-        then looks like a copy, and only its gap is left to tell it by.
+        Shaping engines draw a joiner as a space and then take its advance back. A real space on the
+        same spot is dropped as a copy, so the joiner must not fill the gap that it leaves.
         """
         found = blank & self._in_span
-        texts = self.texts[self.leaders[found]]
+        texts = self.texts[self.owners[found]]
         found[found] = [" " not in text and not _JOINERS.isdisjoint(text) for text in texts]
         return found
 
     def members(self) -> tuple[Ints, Ints]:
-        """The places of each cluster that has text, its accents last; and where each starts."""
-        members = np.lexsort((self.is_overlaid, self.leaders))
-        members = members[self.texts[self.leaders[members]] != ""]
-        return members, np.flatnonzero(np.diff(self.leaders[members], prepend=-1))
+        """The rows of all clusters that have text, accents last, and where each cluster starts."""
+        members = np.lexsort((self.is_overlaid, self.owners))
+        members = members[self.texts[self.owners[members]] != ""]
+        return members, np.flatnonzero(np.diff(self.owners[members], prepend=-1))
 
 
-def _outlines(marks: Segments, members: Ints, starts: Ints, roomless: Bools) -> Segments:
-    """Each cluster reaches as far as its letters do, whatever its accents and joiners overhang."""
+def _extents(marks: Segments, members: Ints, starts: Ints, zero_width: Bools) -> Segments:
+    """The segment of each cluster. Its accents and joiners add nothing to its length."""
     if not len(starts):
         return marks[starts]
     firsts = np.repeat(members[starts], np.diff(starts, append=len(members)))
-    marks = replace(marks, tails=np.where(roomless, marks.heads, marks.tails))
-    return segments.of_runs(marks[np.where(roomless[members], firsts, members)], starts)
+    marks = replace(marks, tails=np.where(zero_width, marks.heads, marks.tails))
+    return segments.of_runs(marks[np.where(zero_width[members], firsts, members)], starts)

@@ -1,4 +1,8 @@
-"""Reorder a page's clusters where its lines hold Arabic or Hebrew."""
+"""Put the clusters of Arabic and Hebrew lines into logical order.
+
+The direction comes from the paragraph. Whole clusters move, so the letters of a ligature or of an
+/ActualText are never reversed.
+"""
 
 import re
 import unicodedata
@@ -19,12 +23,15 @@ from detofu._values import Bools, Ints
 _BETWEEN_CELLS = 1.5
 _LEADING = 2.2  # the most between two lines of a paragraph
 
-_RIGHT_TO_LEFT_SHARE = 0.3  # of a paragraph's words; Latin terms abound in Arabic, and not so back
+# A paragraph runs from the right if this share of its words do. The share is low because Latin
+# terms are common in Arabic text, while Arabic terms are rare in Latin text..
+_RIGHT_TO_LEFT_SHARE = 0.3
+_SIDES = {"Ps": "(", "Pi": "(", "Pe": ")", "Pf": ")"}  # by Unicode category
 _PAIR = re.compile(r"\([^()]*\)")
 
 
 def in_logical_order(clusters: Clusters, fonts: Ints) -> tuple[Clusters, Bools]:
-    """The clusters, and for each whether its line is read from the right.
+    """The reordered clusters, and for each whether its line is read from the right.
 
     `fonts` has the font of each cluster.
     """
@@ -47,18 +54,18 @@ def _directions(clusters: Clusters, lines: list[range]) -> list[bool]:
     drops = -firsts[:-1].offset_to(firsts[1:]).across
     paragraphs = np.cumsum(np.r_[True, (drops < 0) | (drops > _LEADING)])
 
-    eastern = clusters.traits[:, RIGHT_TO_LEFT]
-    letters = eastern | np.array([text[0].isalpha() for text in clusters.texts])
+    is_rtl = clusters.traits[:, RIGHT_TO_LEFT]
+    letters = is_rtl | np.array([text[0].isalpha() for text in clusters.texts])
     begins = clusters.spaced | spacing.line_starts(clusters.lines) | np.roll(~letters, 1)
     owners = np.repeat(paragraphs, [len(line) for line in lines])
-    words, eastern_words = (np.bincount(owners, begins & kind) for kind in (letters, eastern))
-    return (eastern_words > _RIGHT_TO_LEFT_SHARE * words)[paragraphs].tolist()
+    words, rtl_words = (np.bincount(owners, begins & kind) for kind in (letters, is_rtl))
+    return (rtl_words > _RIGHT_TO_LEFT_SHARE * words)[paragraphs].tolist()
 
 
 def _reordered(
     clusters: Clusters, line: range, right_to_left: bool
 ) -> tuple[list[int], list[bool], list[bool]]:
-    """The line's rows as they are typed; whether a space precedes each; and which run leftwards."""
+    """The line's rows in logical order, which follow a space, and which run leftwards."""
     rows: list[int | None] = []  # None for a gap
     texts = []
     for row in line:
@@ -83,17 +90,17 @@ def _reordered(
 
 
 def _mirror_brackets(typed: Clusters, fonts: Ints, leftwards: Bools) -> None:
-    """Most maps give the bracket that a glyph looks like, but some the one that was typed.
+    """Mirror the brackets of right-to-left text, in the fonts that need it.
 
-    Each font is taken whichever way closes more of its pairs: within lines, or failing that across.
+    Most ToUnicode maps give the bracket that a glyph looks like, but some give the one that was
+    typed. Each font is read in the way that closes more pairs within lines or, on a tie, across
+    them.
     """
     mirrorable = [row for row in np.flatnonzero(leftwards).tolist() if typed.texts[row] in MIRRORED]
     by_line: defaultdict[tuple[int, int], str] = defaultdict(str)
     for row in mirrorable:
-        side = unicodedata.category(typed.texts[row])
-        by_line[fonts[row], typed.lines[row]] += {"Ps": "(", "Pi": "(", "Pe": ")", "Pf": ")"}.get(
-            side, ""
-        )
+        category = unicodedata.category(typed.texts[row])
+        by_line[fonts[row], typed.lines[row]] += _SIDES.get(category, "")
     as_typed: Counter[int] = Counter()
     by_font: defaultdict[int, str] = defaultdict(str)
     for (font, _), sides in by_line.items():

@@ -1,4 +1,7 @@
-"""Find the pages whose hidden OCR layer is garbage. It has no shapes, so only language tells."""
+"""Find the pages whose hidden OCR layer is garbage.
+
+Such a layer has no glyph shapes to check, so its text is judged by the language models alone.
+"""
 
 import re
 from collections.abc import Callable, Iterator
@@ -10,25 +13,26 @@ from detofu._values import Decision, GlyphUse, Notice, PageMarks
 from detofu.values import UNREAD, FindingKind
 
 _FEWEST_MARKS, _FEWEST_LETTERS, _SAMPLE = 16, 40, 600
-_KINDS_OF_SPACE = 2  # glyphs
-_MOSTLY_HIDDEN, _MOSTLY_MUTE = 0.5, 0.75  # shares of a page's marks, and of its hidden glyphs
-_LEAST_IN_WORDS = 0.3  # of its characters; the rest may be figures, or of a script without a model
+_KINDS_OF_SPACE = 2  # a layer with no more distinct glyphs than this may be only spaces
+_MOSTLY_HIDDEN, _MOSTLY_TEXTLESS = 0.5, 0.75  # shares of a page's marks, and of its hidden glyphs
+_LEAST_IN_WORDS = 0.3  # the share of characters that must be in words for a page to be judged
 # Nats for each letter. Prose costs about 2.4, a language without a model 3 to 4, and a cipher 5.
-_ODD, _ABSURD = 3.3, 4.8
-# Shares of the words. Read in the wrong script, they come out ragged or in crumbs.
-_MOST_RAGGED, _MOST_CRUMBS, _MOST_RARE = 0.15, 0.6, 0.25
+_SUSPECT_COST, _GARBAGE_COST = 3.3, 4.8
+# Shares of the words. OCR in the wrong script gives very short words, and words that mix cases or
+# digits. Rare letters show a language for which there is no model.
+_MOST_MIXED, _MOST_FRAGMENTS, _MOST_RARE = 0.15, 0.6, 0.25
 _SMALL, _CAPITAL = "a-zа-яα-ω", "A-ZА-ЯΑ-Ω"
 _LETTER = f"[{_SMALL}{_CAPITAL}]"
-_RAGGED = re.compile(
+_MIXED = re.compile(
     rf"[{_SMALL}][{_CAPITAL}](?![{_SMALL}]{{2}})|[{_CAPITAL}]{{2}}[{_SMALL}]{{2}}"
     rf"|{_LETTER}[\d|$€£«»)\]]+{_LETTER}"
 )
-_CRUMB = re.compile(rf"\W*{_LETTER}{{1,3}}\W*")
-# Signs that figures, rules and leaders do without. A letter that was lost is often a question mark.
+_FRAGMENT = re.compile(rf"\W*{_LETTER}{{1,3}}\W*")
+# Signs that do not occur in numbers, rules or dot leaders. OCR often gives "?" for a lost letter.
 _ODD_SIGN = re.compile(r"[?!~^;\\#&@<>{}`']")
 _MOST_JUNK, _FEWEST_JUNK = 0.45, 12  # of the words of two or more characters
-_SPELT_OUT = re.compile(rf"(?<!\S)(?:{_LETTER} +){{3,}}{_LETTER}(?!\S)")
-# Latin and Cyrillic letters that languages without a model use, and that mojibake has none of.
+_LETTER_SPACED = re.compile(rf"(?<!\S)(?:{_LETTER} +){{3,}}{_LETTER}(?!\S)")
+# Latin and Cyrillic letters that occur in languages without a model, but not in mojibake.
 _RARE_LETTER = re.compile("[\u0180-\u0191\u0193-\u02af\u0300-\u036f\u0460-\u052f\u1e00-\u1eff]")
 _SPACE_AMONG_IDEOGRAPHS = re.compile("(?<=[\u3000-\u9fff]) +(?=[\u3000-\u9fff])")
 
@@ -39,43 +43,47 @@ def garbage(
     decisions: list[Decision],
     text_of: Callable[[int], str],
 ) -> Iterator[Notice]:
-    """`text_of` spells the page at a place in `pages`."""
+    """A notice for each kind of fault. `text_of` gives the text of the page at an index."""
     is_hidden = np.array([not glyph.visible for glyph in glyphs], bool)
     if not is_hidden.any():
         return
     is_uninformative = np.array([decision.text.strip() in ("", UNREAD) for decision in decisions])
-    mute, texts = [], {}
+    textless, texts = [], {}
     for place, page in enumerate(pages):
         hidden = page.glyphs[is_hidden[page.glyphs]]
         if len(hidden) < max(_FEWEST_MARKS, _MOSTLY_HIDDEN * len(page.glyphs)):
             continue
-        silent = is_uninformative[np.unique(hidden)]
-        if silent.mean() > _MOSTLY_MUTE and len(silent) > _KINDS_OF_SPACE and not page.replacements:
-            mute.append(page.number)
+        is_textless = is_uninformative[np.unique(hidden)]
+        if (
+            is_textless.mean() > _MOSTLY_TEXTLESS
+            and len(is_textless) > _KINDS_OF_SPACE
+            and not page.replacements
+        ):
+            textless.append(page.number)
         else:
             texts[page.number] = text_of(place)
-    for numbers, fault in ((mute, "gives no text"), (nonsense(texts), "reads as no language")):
+    for numbers, fault in ((textless, "gives no text"), (nonsense(texts), "reads as no language")):
         if numbers:
             yield Notice(FindingKind.FALSE_OCR, pages=tuple(numbers), details={"fault": fault})
 
 
 def nonsense(texts: dict[int, str]) -> list[int]:
-    """The keys of those texts that can be judged, and are in no language."""
+    """The keys of the texts that are long enough to judge, and are in no language."""
     junk = [key for key, text in texts.items() if _is_junk(text)]
     samples = {key: words for key, text in texts.items() if (words := _sample(text))}
     if not samples:
         return junk
-    found = fluency.per_letter(list(samples.values()), good_enough=_ODD)
+    found = fluency.per_letter(list(samples.values()), good_enough=_SUSPECT_COST)
     absurd = (
         key
         for (key, words), cost in zip(samples.items(), found, strict=True)
-        if cost > _ABSURD or (cost > _ODD and _is_misshapen(words))
+        if cost > _GARBAGE_COST or (cost > _SUSPECT_COST and _is_malformed(words))
     )
     return sorted({*junk, *absurd})
 
 
 def _is_junk(text: str) -> bool:
-    """Signs in place of words leave the language models nothing to judge."""
+    """Is it mostly stray signs? The language models would find no words in it to judge."""
     words = [word for word in text.split() if len(word) > 1]
     odd = filter(_ODD_SIGN.search, words)
     junk = sum(2 * sum(map(str.isalnum, word)) <= len(word) for word in odd)
@@ -83,9 +91,9 @@ def _is_junk(text: str) -> bool:
 
 
 def _sample(text: str) -> list[str]:
-    """Words from all over the page, or none if it cannot be judged by them."""
-    # A layer whose letters are narrower than the scan's has a gap after each.
-    text = _SPELT_OUT.sub(lambda run: run[0].replace(" ", ""), text)
+    """Words from all over the page, or none if the language models cannot judge them."""
+    # If a layer's letters are narrower than those of the scan, a gap follows each letter.
+    text = _LETTER_SPACED.sub(lambda run: run[0].replace(" ", ""), text)
     words = fluency.words(_SPACE_AMONG_IDEOGRAPHS.sub("", text))
     size = sum(map(len, words))
     words = words[:: max(size // _SAMPLE, 1)]
@@ -96,10 +104,10 @@ def _sample(text: str) -> list[str]:
     return words
 
 
-def _is_misshapen(words: list[str]) -> bool:
-    """By either measure, or by a part of each."""
-    ragged, crumbs = _share(_RAGGED.search, words), _share(_CRUMB.fullmatch, words)
-    return ragged / _MOST_RAGGED + crumbs / _MOST_CRUMBS > 1
+def _is_malformed(words: list[str]) -> bool:
+    """Are too many words mixed or very short? The two shares add up."""
+    mixed, fragments = _share(_MIXED.search, words), _share(_FRAGMENT.fullmatch, words)
+    return mixed / _MOST_MIXED + fragments / _MOST_FRAGMENTS > 1
 
 
 def _share(test: Callable[[str], object], words: list[str]) -> float:

@@ -1,4 +1,8 @@
-"""A page's text layer: its marks, clusters, words and lines. Every output is a view of it."""
+"""A page's text layer: its marks, clusters, words and lines.
+
+Every output reads this one layer: plain and aligned text, tables, blocks, the review and the
+repair.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,25 +22,27 @@ from detofu._values import ActualText, Bools, Flow, Ints, PageMarks, Points, Spa
 
 _DESCENT = 0.15  # ems
 
+_CODE_POINTS = 0x110000
+
 
 @dataclass(frozen=True)
 class PageText:
-    """Each level is worked out when it is first asked for."""
+    """The text of one page. Clusters, words and lines are computed on first use."""
 
     marks: PageMarks
     flow: Flow
     spellings: Spellings
-    spans: Sequence[Span] = ()  # the page's own /ActualText holds over them
+    spans: Sequence[Span] = ()  # from the word reader; the page's /ActualText overrides them
 
     @property
     def clusters(self) -> Clusters:
-        """In logical order."""
-        return self._typed[0]
+        """The clusters in logical order."""
+        return self._logical[0]
 
     @property
     def right_to_left(self) -> Bools:
         """For each cluster, whether its line is read from the right."""
-        return self._typed[1]
+        return self._logical[1]
 
     @cached_property
     def words(self) -> Words:
@@ -60,7 +66,7 @@ class PageText:
 
     @cached_property
     def plain_words(self) -> Words:
-        """As plain text has them. Their starts and ends count only the clusters that it keeps."""
+        """The words without struck-out text. Their starts and ends count only kept clusters."""
         clusters, kept = self.clusters, np.flatnonzero(~self.struck)
         spaced = np.diff(np.cumsum(clusters.spaced)[kept], prepend=0) > 0
         shown = replace(clusters[kept], texts=self.plain_texts[kept], spaced=spaced)
@@ -68,7 +74,7 @@ class PageText:
 
     @cached_property
     def lines(self) -> Lines:
-        return words.lines(self.words, *self._typed)
+        return words.lines(self.words, *self._logical)
 
     @property
     def glyphs(self) -> Ints:
@@ -77,7 +83,7 @@ class PageText:
 
     @cached_property
     def boxes(self) -> Boxes:
-        """Of each cluster: its marks' advances by their ems."""
+        """The box of each cluster, from the advances and font sizes of its marks."""
         marks, rows = self.marks, self.clusters.marks
         across = marks.across[rows]
         start = marks.origins[rows] - across * np.where(marks.vertical[rows], 0.5, _DESCENT)
@@ -89,7 +95,7 @@ class PageText:
 
     @property
     def ups(self) -> Points:
-        """For each cluster, the direction in which its glyph stands, of length one."""
+        """For each cluster, the unit vector that points to the top of its glyph."""
         rows = self.clusters.marks[self.clusters.starts]
         ups = np.where(
             self.marks.vertical[rows], -self.marks.forward[rows], self.marks.across[rows]
@@ -97,18 +103,18 @@ class PageText:
         return np.exp(1j * np.angle(ups))
 
     def owners(self) -> Ints:
-        """For each mark, its cluster; or -1 if it is a copy, or has no text."""
+        """For each mark, its cluster, or -1 if the mark is a copy or has no text."""
         shown, owners = np.argsort(self.clusters.places), np.full(len(self.marks.glyphs), -1)
         sizes = self.clusters.ends - self.clusters.starts
         owners[self.clusters.marks] = np.repeat(shown, sizes[shown])
         return owners
 
     def spell(self, rows: Ints) -> list[str]:
-        """The lines that some of the clusters make, whatever their styles. `rows` are in order."""
+        """The lines of text that the clusters in `rows` make, without styles. `rows` is sorted."""
         return text.spell(self.clusters, rows)
 
     def styled(self, rows: Ints) -> StyledText:
-        """The same clusters on one line, with their styles."""
+        """The clusters in `rows` as one line, with their styles."""
         return text.styled(self.clusters, rows)
 
     def spell_groups(self, groups: Ints, count: int) -> list[list[StyledText]]:
@@ -120,7 +126,7 @@ class PageText:
         of_marks = np.append(groups, -1)[owners]
         grouped = replace(self, flow=arrange_in_groups(self.marks, of_marks)).clusters
         firsts = grouped.marks[grouped.starts]
-        # A note mark that stands alone in its group is still raised against the page's line.
+        # The styles are those of the whole page, since a footnote mark may be alone in its group.
         grouped = replace(grouped, styles=self.clusters.styles[owners[firsts]])
         of_lines = of_marks[firsts[spacing.line_starts(grouped.lines)]]
         spelt: list[list[StyledText]] = [[] for _ in range(count)]
@@ -136,7 +142,7 @@ class PageText:
         return text.finish(grid.lay_out(self.clusters), self.marks.notes, dehyphenate)
 
     def struck_passages(self) -> list[str]:
-        """What plain text leaves out. A passage may run over several lines."""
+        """The struck-out text, which plain text omits. A passage may span several lines."""
         if not self.marks.struck.any():
             return []
         runs = StyledText.join(text.styled_lines(self.clusters), " ").runs()
@@ -144,12 +150,12 @@ class PageText:
         return ["".join(run.text for run in own) for is_struck, own in passages if is_struck]
 
     def glyphs_in_text(self) -> Ints:
-        """The glyph of each mark that is not a repeat, and for which no /ActualText speaks."""
-        glyphs, heard = self.marks.glyphs, np.ones(len(self.marks.glyphs), bool)
+        """The glyph of each mark that is not a copy, and is not replaced by /ActualText."""
+        glyphs, in_text = self.marks.glyphs, np.ones(len(self.marks.glyphs), bool)
         for span in self.actual_texts:
             rows = list(span.marks)
-            heard[rows] = span.text == "".join(self.spellings.texts[glyphs[rows]])
-        return glyphs[self.flow.order[heard[self.flow.order]]]
+            in_text[rows] = span.text == "".join(self.spellings.texts[glyphs[rows]])
+        return glyphs[self.flow.order[in_text[self.flow.order]]]
 
     @cached_property
     def actual_texts(self) -> list[Span]:
@@ -164,12 +170,12 @@ class PageText:
         ]
 
     def before_and_after(self) -> tuple[str, str]:
-        """What other tools read and what is true, in drawing order."""
+        """The text as the PDF's maps give it, and as it was decided, both in drawing order."""
         glyphs = self.marks.glyphs
         return "".join(self.spellings.given[glyphs]), "".join(self.spellings.texts[glyphs])
 
-    def _telling(self, actual_texts: list[Span]) -> list[Span]:
-        """Without those that say what their marks spell anyway, so that words keep their boxes."""
+    def _informative(self, actual_texts: list[Span]) -> list[Span]:
+        """Drop the spans that only repeat their marks' text, so that words keep their boxes."""
         if all(len(span.marks) == 1 for span in actual_texts):
             return actual_texts
         alone = replace(self, marks=replace(self.marks, replacements=()))
@@ -182,13 +188,45 @@ class PageText:
         return [s for s in actual_texts if len(s.marks) == 1 or spelt(s) != [s.text.strip()]]
 
     @cached_property
-    def _typed(self) -> tuple[Clusters, Bools]:
+    def _logical(self) -> tuple[Clusters, Bools]:
         """The clusters, and for each whether its line is read from the right."""
-        spans = [*self.spans, *self._telling(self.actual_texts)]
+        spans = [*self.spans, *self._informative(self.actual_texts)]
         shown = clusters.clusters(self.marks, self.flow, self.spellings, spans)
         if not shown.traits[:, RIGHT_TO_LEFT].any():
             return shown, np.zeros(len(shown), bool)
+        # Other pages save the start-up time of python-bidi.
         from detofu._text.direction import in_logical_order
 
         glyphs = self.marks.glyphs[shown.marks[shown.starts]]
         return in_logical_order(shown, self.spellings.fonts[glyphs])
+
+
+class StringSpeller:
+    """Spells a page's strings, which the caller asks for in drawing order.
+
+    A string that no viewer shows has no marks, and is spelt glyph by glyph.
+    """
+
+    def __init__(self, page: PageText) -> None:
+        self._page, self._next = page, 0
+        self._drawn = _searchable(page.marks.glyphs.tolist())
+        clusters = page.clusters
+        self._in_text = np.zeros(len(self._drawn), bool)
+        self._in_text[clusters.marks] = True
+        self._first_marks = clusters.marks[clusters.starts]
+
+    def spell(self, glyphs: list[int]) -> str:
+        wanted = _searchable(glyphs)
+        start = self._drawn.find(wanted, self._next)
+        start = self._drawn.find(wanted) if start < 0 else start
+        end = start + len(glyphs)
+        if start < 0 or not self._in_text[start:end].any():
+            return "".join(self._page.spellings.texts[glyphs])
+        self._next = end
+        rows = np.flatnonzero((start <= self._first_marks) & (self._first_marks < end))
+        return " ".join(self._page.spell(rows))
+
+
+def _searchable(glyphs: list[int]) -> str:
+    """Glyph numbers as characters, so that `str.find` can search them."""
+    return "".join(chr(glyph % _CODE_POINTS) for glyph in glyphs)

@@ -1,4 +1,4 @@
-"""Judge /ActualText, which stands for the marks that it encloses (ISO 32000-1, 14.9.4)."""
+"""Decide which /ActualText to believe. It replaces the marks in it (ISO 32000-1, 14.9.4)."""
 
 import re
 from dataclasses import replace
@@ -12,13 +12,14 @@ _MEANINGLESS = re.compile(r"[\ufffd\ue000-\uf8ff]")
 
 
 def credible(marks: PageMarks, spellings: Spellings) -> list[Span]:
+    """A span for each /ActualText that is neither meaningless nor a copy of a false map."""
     spans: list[Span] = []
     for replacement in marks.replacements:
         text = CONTROLS.sub("", replacement.text)
         only_controls = bool(replacement.text) and not text
         false = _MEANINGLESS.search(text) or repeats_garbage(replacement, marks, spellings)
         rows = tuple(range(replacement.start, replacement.end))
-        if text == NO_TEXT and spans:  # a repair's sign that the span before has their text
+        if text == NO_TEXT and spans:  # a repair writes this to extend the previous span
             spans[-1] = replace(spans[-1], marks=spans[-1].marks + rows)
         elif not only_controls and not false:
             spans.append(Span(rows, re.sub(r"[\t\n]", " ", text), confidence=1))
@@ -26,11 +27,12 @@ def credible(marks: PageMarks, spellings: Spellings) -> list[Span]:
 
 
 def repeats_garbage(replacement: ActualText, marks: PageMarks, spellings: Spellings) -> bool:
-    """Does it only say again what a false map says?"""
+    """Does the /ActualText only repeat what a false map says of its glyphs?"""
     glyphs = marks.glyphs[replacement.start : replacement.end]
     if UNREAD in replacement.text:
         unread = spellings.texts[glyphs] == UNREAD
-        if unread.any() and (unread | spellings.kept[glyphs]).all():  # as a repair leaves it
+        # A repair marks unread glyphs so.
+        if unread.any() and (unread | spellings.kept[glyphs]).all():
             return False
     if replacement.refuted:
         return True

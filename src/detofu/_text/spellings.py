@@ -1,4 +1,4 @@
-"""What layout needs to know of each glyph's text, worked out once for the document."""
+"""Each glyph's decided text and its properties, computed once for the whole document."""
 
 import unicodedata
 from collections.abc import Callable
@@ -21,7 +21,7 @@ class Spellings:
     """Each array has a row for each glyph of the document."""
 
     def __init__(self, glyphs: list[GlyphUse], decisions: list[Decision], ink_middles: Floats):
-        """`ink_middles` are in ems from the origin, and NaN where a glyph was not drawn."""
+        """`ink_middles` are in ems from each glyph's origin, or NaN if it was not rendered."""
         self.ink_middles = ink_middles
         self.texts: Texts = np.array([_plain(decision.text) for decision in decisions], object)
         self.given: Texts = np.array([g.given.text if g.given else "" for g in glyphs], object)
@@ -30,9 +30,9 @@ class Spellings:
         self.fonts = np.array([glyph.font for glyph in glyphs], int)
         self.traits = traits(self.texts)
         self.accents = _where(is_accent, self.texts)
-        self.stops = self.texts == "."
+        self.periods = self.texts == "."
         self.squares = _where(SQUARES.__contains__, self.texts)
-        # These are a cluster wherever they stand.
+        # These glyphs never join another, so each of their marks is a whole cluster.
         self.alone = ~self.accents & ~self.squares & (self.texts != "")
 
 
@@ -40,13 +40,13 @@ BLANK, IDEOGRAPHIC, COMBINING, RIGHT_TO_LEFT = range(4)
 
 
 def traits(texts: Texts) -> Bools:
-    """A column for each of `BLANK`, `IDEOGRAPHIC`, `COMBINING` and `RIGHT_TO_LEFT`."""
+    """A row for each text, with columns `BLANK`, `IDEOGRAPHIC`, `COMBINING`, `RIGHT_TO_LEFT`."""
     tests = str.isspace, lambda text: is_ideographic(text[:1]), is_combining, is_right_to_left
     return np.column_stack([_where(test, texts) for test in tests])
 
 
 def _plain(text: str) -> str:
-    """Without what a repair puts into a map only for the sake of other readers."""
+    """Undo the special characters that a repair writes into a map for other PDF readers."""
     if text in ARABIC_LIGATURES:
         return unicodedata.normalize("NFKC", text)
     return "" if text == NO_TEXT else text.replace("\n", " ")

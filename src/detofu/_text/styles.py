@@ -33,16 +33,16 @@ _FORMS = {
         f"₀₁₂₃₄₅₆₇₈₉₊₌₍₎{'₋' * len(_DASHES)}ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓᵦᵧᵨᵩᵪ",
     ),
 }
-_SCRIPTS = Style.SUPERSCRIPT | Style.SUBSCRIPT
-_WORD = re.compile(r"[^\W\d_\U0001d400-\U0001d7ff]{2}")  # variables in italics make none
-_VARIANTS = ("<wide>", "<font>")  # full-width digits and italic variables, but not ①
+_RAISED_OR_LOWERED = Style.SUPERSCRIPT | Style.SUBSCRIPT
+_WORD = re.compile(r"[^\W\d_\U0001d400-\U0001d7ff]{2}")  # two letters, other than mathematical ones
+_VARIANTS = ("<wide>", "<font>")  # these match full-width digits and italic variables, but not ①
 _BRACKETS = "()[]（）"
 _WHITE_SPACE = re.compile(r"\s+")
 
 
 @dataclass(frozen=True, slots=True)
 class StyledText:
-    """It is sliced, added and joined as a string is, and each character keeps its style."""
+    """A string with a style for each character. It slices, adds and joins as a string does."""
 
     text: str
     styles: tuple[int, ...]  # a `Style` for each character
@@ -72,7 +72,7 @@ class StyledText:
         return self[start : start + len(self.text.strip(chars))]
 
     def sub(self, pattern: re.Pattern[str], replacement: str) -> "StyledText":
-        """The replacement takes the style of the first character that it replaces."""
+        """As `pattern.sub`. A replacement has the style of the first character replaced."""
         parts: list[StyledText] = []
         done = 0
         for found in pattern.finditer(self.text):
@@ -85,16 +85,16 @@ class StyledText:
         return self.join([*parts, self[done:]]) if parts else self
 
     def runs(self) -> list[Run]:
-        """White space has the styles that both its neighbours have, so no style ends in it."""
+        """The runs of one style. White space has only the styles that both its neighbours share."""
         if not any(self.styles):
             return [Run(self.text, Style.NONE)]
         styles, padded = list(self.styles), (0, *self.styles, 0)
         for start, end in (space.span() for space in _WHITE_SPACE.finditer(self.text)):
             styles[start:end] = [padded[start] & padded[end + 1]] * (end - start)
-        return [Run(self.text[span], Style(style)) for style, span in _stretches(styles)]
+        return [Run(self.text[span], Style(style)) for style, span in _equal_runs(styles)]
 
     def plain(self) -> str:
-        """Without what is struck out, and with Unicode's superscripts and subscripts."""
+        """The text without its struck-out parts, and with Unicode superscripts and subscripts."""
         if not any(self.styles):
             return self.text
         parts: list[str] = []
@@ -113,21 +113,21 @@ class StyledText:
 
 
 def plain_texts(texts: list[str], styles: list[int]) -> list[str]:
-    """The texts of a line's clusters, each as plain text has it. Struck ones are among them."""
+    """The texts of a line's clusters, with Unicode superscripts and subscripts."""
     return [
         text
-        for style, span in _stretches(styles)
+        for style, span in _equal_runs(styles)
         for text in in_script_forms(texts[span], Style(style))
     ]
 
 
 def in_script_forms(texts: list[str], style: Style) -> list[str]:
-    """Spell the parts of one run in superscript or subscript characters, if it has that style.
+    """Write the parts of one run in superscript or subscript characters, if it has that style.
 
-    A word, as in Vmax, keeps its letters so that a search finds it. Digits that have no such
-    forms, as the Arabic ones, are put in brackets, so that they too never join another number.
+    A word, such as the "max" of Vmax, keeps its letters so that a search finds it. Digits that have
+    no such forms, like the Arabic ones, are put in brackets so that they never join another number.
     """
-    forms = _FORMS.get(style & _SCRIPTS)
+    forms = _FORMS.get(style & _RAISED_OR_LOWERED)
     if forms is None:
         return texts
     whole = "".join(texts)
@@ -149,7 +149,7 @@ def in_script_forms(texts: list[str], style: Style) -> list[str]:
     return shown
 
 
-def _stretches(styles: list[int]) -> Iterator[tuple[int, slice]]:
+def _equal_runs(styles: list[int]) -> Iterator[tuple[int, slice]]:
     start = 0
     for style, alike in groupby(styles):
         end = start + len(list(alike))

@@ -1,4 +1,10 @@
-"""Find superscripts and subscripts by their size and baseline against the text beside them."""
+"""Find superscripts and subscripts by their size and baseline.
+
+A line is cut into pieces wherever its size or baseline changes. Each piece is compared with its
+base, the ordinary text next to it. A superscript or subscript is smaller than its base, and lies
+above its centre or below its baseline. A short number may also be tiny, or of full size if it is
+shifted far.
+"""
 
 import re
 from collections import Counter
@@ -15,26 +21,26 @@ from detofu._values import Bools, Ints, Texts
 # In ems of the larger text.
 _LEAST_DROP = 0.06  # word processors lower a subscript by 0.08
 _ABOVE_CENTRE = 0.08  # small text that is centred on a line is no superscript
-_LEAST_FULL_SIZE_SHIFT = 0.22  # as with a text rise alone (ISO 32000-1, 9.3.7)
+_LEAST_FULL_SIZE_SHIFT = 0.22  # for text that is only shifted by Ts (ISO 32000-1, 9.3.7)
 _TOUCHING, _ADJOINING = 0.2, 0.6
 _DIGIT_HEIGHT = 0.7
 
-# A script's size against its base's, unless it is a short figure. A drop cap's line is smaller.
+# Sizes as a share of the base's. The lower limit excludes the line beside a drop cap.
 _SMALLEST, _LARGEST = 0.42, 0.9
 _SAME_SIZE = 1.03
 
 _SAME_BASELINE = 1  # point
-_LONGEST = 40  # clusters, as in a list of citations
+_LONGEST = 40  # clusters in one superscript, such as a list of citations
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
-_FIGURE = re.compile(r"[-−–+(]?\d{1,3}(?:,\d{1,2})*[-−–+)]?")
+_SHORT_NUMBER = re.compile(r"[-−–+(]?\d{1,3}(?:,\d{1,2})*[-−–+)]?")
 _SIGN = re.compile(r"[-−–+]")
 _IN_SCRIPT_FORM = re.compile("[ª²³¹º\u2070-\u209c]")
 _ORDINAL_SUFFIX = re.compile(r"(?i:st|nd|rd|th|ers?|[eè]?res?|[eè]mes?|nde|de|ste)[.,]?")
 _REST_OF_WORD = re.compile(r"[^\W\d_]{2}|[A-Z]$")
 
 
-class _Piece(NamedTuple):
+class _LinePiece(NamedTuple):
     """Neighbouring clusters of one size on one baseline, measured along their line."""
 
     rows: Ints
@@ -50,7 +56,7 @@ class _Piece(NamedTuple):
 
 
 def find(segments: Segments, lines: Ints, texts: Texts, spaced: Bools, inked: Bools) -> Ints:
-    """A `Style` for each cluster, in the order of the page. Only the `inked` are looked at."""
+    """A `Style` for each cluster, in visual order. Only the `inked` clusters are examined."""
     styles, rows = np.zeros(len(lines), np.uint8), np.flatnonzero(inked)
     sizes, turns = segments.sizes[rows], segments.directions[rows].conj()
     heads, tails = segments.heads[rows], segments.tails[rows]
@@ -67,10 +73,12 @@ def find(segments: Segments, lines: Ints, texts: Texts, spaced: Bools, inked: Bo
     follows_space = spaced[rows] | (np.diff(rows, prepend=0) > 1)
     spelt = np.where(follows_space, " " + texts[rows], texts[rows]).tolist()
 
-    def piece(start: int, end: int, turn: complex) -> _Piece:
+    def piece(start: int, end: int, turn: complex) -> _LinePiece:
         head, tail = complex(heads[start]) * turn, complex(tails[end - 1]) * turn
         text, size = "".join(spelt[start:end]), float(sizes[start])
-        return _Piece(rows[start:end], text, head.real, tail.real, head.imag - MIDDLE * size, size)
+        return _LinePiece(
+            rows[start:end], text, head.real, tail.real, head.imag - MIDDLE * size, size
+        )
 
     for phrase in np.unique(np.cumsum(apart)[shifted & ~apart]).tolist():
         first, last = np.searchsorted(cuts, phrases[phrase : phrase + 2])
@@ -81,8 +89,8 @@ def find(segments: Segments, lines: Ints, texts: Texts, spaced: Bools, inked: Bo
     return styles
 
 
-def _styles(pieces: list[_Piece]) -> list[Style]:
-    """A script belongs to the text before it, or else, as a footnote's mark does, to that after."""
+def _styles(pieces: list[_LinePiece]) -> list[Style]:
+    """The style of each piece. Its base is before it or, as for a footnote's mark, after it."""
     lengths: Counter[int] = Counter()
     for piece in pieces:
         lengths[round(piece.baseline)] += piece.alphanumerics
@@ -95,21 +103,21 @@ def _styles(pieces: list[_Piece]) -> list[Style]:
         if _is_fraction(*pair):
             styles[at : at + 2] = Style.SUPERSCRIPT, Style.SUBSCRIPT
     return [
-        Style.NONE if _reads_as_it_is(style, *texts[at : at + 3]) else style
+        Style.NONE if _is_better_plain(style, *texts[at : at + 3]) else style
         for at, style in enumerate(styles)
     ]
 
 
-def _is_fraction(upper: _Piece, lower: _Piece) -> bool:
-    """A figure that is set over another needs no base to keep it from joining that one."""
-    are_figures = upper.text.strip().isdecimal() and lower.text.strip().isdecimal()
+def _is_fraction(upper: _LinePiece, lower: _LinePiece) -> bool:
+    """Is one number stacked over the other? Without styles, ½ would read as 12."""
+    are_numbers = upper.text.strip().isdecimal() and lower.text.strip().isdecimal()
     overlap = min(upper.end, lower.end) - max(upper.start, lower.start)
     is_over = upper.baseline - lower.baseline > _DIGIT_HEIGHT * lower.size
-    return are_figures and is_over and overlap > _TOUCHING * lower.size
+    return are_numbers and is_over and overlap > _TOUCHING * lower.size
 
 
-def _against_bases(pieces: Iterable[_Piece], baseline: float) -> Iterator[Style]:
-    """Judge each piece against the last one that was not a script itself."""
+def _against_bases(pieces: Iterable[_LinePiece], baseline: float) -> Iterator[Style]:
+    """Compare each piece with the latest piece that was ordinary text."""
     base = neighbour = None
     for piece in pieces:
         style = _style(piece, base, neighbour, baseline) if base and neighbour else Style.NONE
@@ -117,8 +125,8 @@ def _against_bases(pieces: Iterable[_Piece], baseline: float) -> Iterator[Style]
         yield style
 
 
-def _style(piece: _Piece, base: _Piece, neighbour: _Piece, baseline: float) -> Style:
-    """`baseline` is that of most of the phrase's letters and digits."""
+def _style(piece: _LinePiece, base: _LinePiece, neighbour: _LinePiece, baseline: float) -> Style:
+    """The piece's style. `baseline` is the one that most letters and digits near it have."""
     scale, rise = piece.size / base.size, (piece.baseline - base.baseline) / base.size
     words = len(_WORD.findall(piece.text))
     if scale > _SAME_SIZE or len(piece.rows) > _LONGEST or words > 1:
@@ -129,11 +137,11 @@ def _style(piece: _Piece, base: _Piece, neighbour: _Piece, baseline: float) -> S
         return Style.NONE  # a label beside a large number, or an item beside its bullet
 
     is_base_level = abs(base.baseline - baseline) < _SAME_BASELINE
-    is_figure = touches and _FIGURE.fullmatch(piece.text.strip())
-    if scale < _SMALLEST and not is_figure:
+    is_number = touches and _SHORT_NUMBER.fullmatch(piece.text.strip())
+    if scale < _SMALLEST and not is_number:
         return Style.NONE
     if scale > _LARGEST and not (
-        is_figure and is_base_level and abs(rise) > _LEAST_FULL_SIZE_SHIFT
+        is_number and is_base_level and abs(rise) > _LEAST_FULL_SIZE_SHIFT
     ):
         return Style.NONE
 
@@ -145,13 +153,13 @@ def _style(piece: _Piece, base: _Piece, neighbour: _Piece, baseline: float) -> S
     return Style.SUBSCRIPT if base.alphanumerics or is_base_level else Style.NONE
 
 
-def _touch(one: _Piece, other: _Piece, em: float) -> bool:
+def _touch(one: _LinePiece, other: _LinePiece, em: float) -> bool:
     left, right = (one, other) if one.rows[0] < other.rows[0] else (other, one)
     return right.start - left.end < _TOUCHING * em and not right.text[0].isspace()
 
 
-def _reads_as_it_is(style: Style, before: str, text: str, after: str) -> bool:
-    """Would the style only get in the way of a search: as in 1st, McLeod, LaTeX, * and ®?"""
+def _is_better_plain(style: Style, before: str, text: str, after: str) -> bool:
+    """Would the style only hinder a search, as in 1st, McLeod, LaTeX, * and ®?"""
     if not style or _IN_SCRIPT_FORM.search(text):
         return True
     if not any(map(str.isalnum, text)) and not _SIGN.search(text):

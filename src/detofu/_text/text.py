@@ -1,4 +1,4 @@
-"""Spell clusters out as lines of text."""
+"""Join clusters into lines of text."""
 
 import re
 from collections.abc import Iterable
@@ -13,12 +13,12 @@ from detofu._text.styles import StyledText
 from detofu._values import Bools, Ints, Texts
 from detofu.values import UNREAD
 
-_SEPARATORS = np.array(["", " ", "\n", "\n"], object)
+_SEPARATORS = np.array(["", " ", "\n", "\n"], object)  # indexed by 2 * starts_line + spaced
 _SPLIT_WORD = re.compile(r"(?<=[^\W\d_]{2})[-‐\u00ad]\n *([^\W\d_]\S*) *\n?")
 
 
 def lines(clusters: Clusters) -> list[str]:
-    """As plain text has them. One that is all struck out is empty."""
+    """The lines of plain text. A line that is wholly struck out is empty."""
     spelt = _joined(clusters.texts, clusters.lines, clusters.spaced)
     if clusters.styles.any():
         places = np.cumsum(spacing.line_starts(clusters.lines)) - 1
@@ -33,7 +33,7 @@ def styled_lines(clusters: Clusters) -> list[StyledText]:
 
 
 def styled(clusters: Clusters, rows: Ints) -> StyledText:
-    """Some of the clusters, on one line."""
+    """The clusters in `rows` as one line, with their styles."""
     apart = _spaced(clusters, rows) | spacing.line_starts(clusters.lines[rows])
     parts = (_SEPARATORS[apart.astype(int)] + clusters.texts[rows]).tolist()
     styles = np.repeat(clusters.styles[rows], list(map(len, parts)))
@@ -41,13 +41,13 @@ def styled(clusters: Clusters, rows: Ints) -> StyledText:
 
 
 def spell(clusters: Clusters, rows: Ints) -> list[str]:
-    """The lines that some of the clusters make, letter for letter, whatever their styles."""
+    """The lines that the clusters in `rows` make, without styles."""
     spelt = _joined(clusters.texts[rows], clusters.lines[rows], _spaced(clusters, rows))
     return list(filter(None, map(str.strip, spelt)))
 
 
 def finish(lines: list[str], notes: Iterable[str], dehyphenate: bool) -> str:
-    """A page's text. Its notes are the field values and comments that it does not draw."""
+    """A page's final text. `notes` are field values and comments that the page does not draw."""
     printable = (CONTROLS.sub(UNREAD, note) for note in notes)
     text = "".join(f"{line.rstrip()}\n" for line in (*lines, *printable) if line.strip())
     text = text.replace("\u00ad\n", "-\n")
@@ -55,7 +55,7 @@ def finish(lines: list[str], notes: Iterable[str], dehyphenate: bool) -> str:
 
 
 def _spaced(clusters: Clusters, rows: Ints) -> Bools:
-    """What is left out between two clusters of a line becomes a space."""
+    """For each of `rows`: does a space precede it? Skipped clusters count as a space."""
     spaced = clusters.spaced[rows]
     spaced[1:] |= (np.diff(rows) > 1) & ~clusters.blank[rows[1:]] & ~clusters.blank[rows[:-1]]
     return spaced
@@ -69,7 +69,7 @@ def _joined(texts: Texts, lines: Ints, spaced: Bools) -> list[str]:
 
 
 def _rejoin(split: re.Match[str]) -> str:
-    """Bring the rest of the word up. The hyphen of a name such as Baden-Württemberg stays."""
+    """Join a word that a line break split. A name such as Baden-Württemberg keeps its hyphen."""
     rest = split[1]
     inside_word = rest[0].islower() or split.string[split.start() - 1].isupper()
     return f"{'' if inside_word else '-'}{rest}\n"

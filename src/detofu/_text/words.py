@@ -1,4 +1,4 @@
-"""Words, which are clusters with no space between them, and lines, which are words."""
+"""Group clusters into words at spaces, and words into lines."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ Boxes = Floats  # a row for each: left, bottom, right and top, in the page's def
 
 @dataclass(frozen=True)
 class Words:
-    """Each is the clusters from its start up to its end. None holds a blank."""
+    """A page's words. Word i is the clusters from `starts[i]` up to `ends[i]`. None is blank."""
 
     starts: Ints
     ends: Ints
@@ -28,7 +28,7 @@ class Words:
 
 @dataclass(frozen=True)
 class Lines:
-    """Each is the words from its start up to its end."""
+    """A page's lines. Line i is the words from `starts[i]` up to `ends[i]`."""
 
     starts: Ints
     ends: Ints
