@@ -18,6 +18,7 @@ from detofu.settings import Limits
 if TYPE_CHECKING:
     from detofu._structure.blocks import BlockLayout
     from detofu._structure.tables import PageTable
+    from detofu._structure.upright import UprightPage
 
 
 class DocumentStructure:
@@ -39,6 +40,7 @@ class DocumentStructure:
         self._pdf, self._limits, self._file = pdf, limits, file
         self._pages = {page.marks.number: page for page in pages}
         self._typefaces, self._languages = typefaces, languages
+        self._views: dict[int, UprightPage] = {}
         self._tables: dict[int, list[PageTable]] = {}
 
     def tables(self, number: int) -> "list[PageTable]":
@@ -46,28 +48,33 @@ class DocumentStructure:
         from detofu._structure.tables import find_tables
 
         if number not in self._tables:
-            self._tables[number] = find_tables(self._pages[number], self._ruling(number))
+            self._tables[number] = find_tables(self._upright(number))
         return self._tables[number]
 
     @cached_property
     def blocks(self) -> "BlockLayout":
         """The blocks of all pages."""
-        from detofu._structure.blocks import BlockLayout, Sheet
+        from detofu._structure.blocks import BlockLayout
 
-        objects = list(self._pdf.pages)
-        sheets = [
-            Sheet.of(page, page_box(objects[number - 1].obj), self.tables(number), self._typefaces)
-            for number, page in self._pages.items()
-        ]
-        return BlockLayout(sheets, self._languages)
+        pages, tables = list(map(self._upright, self._pages)), list(map(self.tables, self._pages))
+        return BlockLayout(pages, tables, self._languages)
 
-    def _ruling(self, number: int) -> Ruling:
+    def _upright(self, number: int) -> "UprightPage":
+        from detofu._structure.upright import UprightPage
+
+        if number not in self._views:
+            page = self._pdf.pages[number - 1].obj
+            text, ruling = self._pages[number], self._ruling(page)
+            self._views[number] = UprightPage(text, page_box(page), ruling, self._typefaces)
+        return self._views[number]
+
+    def _ruling(self, page: pikepdf.Object) -> Ruling:
         from detofu._content.paths import painted_paths
         from detofu._content.rules import ruling
 
         try:
             with bounded_streams(self._limits):
-                return ruling(painted_paths(self._pdf.pages[number - 1].obj, self._document))
+                return ruling(painted_paths(page, self._document))
         except PastLimitError as error:
             raise LimitError(f"{self._file}: {error}") from None
 

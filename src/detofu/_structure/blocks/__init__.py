@@ -1,25 +1,41 @@
-"""Blocks: a document's paragraphs, headings, list items and tables, in reading order."""
+"""Find a document's blocks: its paragraphs, headings, list items and tables, in reading order.
 
+Each line is turned to run to the right, so the same steps serve vertical and right-to-left text:
+
+1. Cut lines at the gutters between columns (`page_lines`, `gutters`).
+2. Set running heads and page numbers aside (`margins`).
+3. Stack lines into columns (`stacks`), and cut each stack into paragraphs (`breaks`).
+4. Put paragraphs and tables in reading order (`order`).
+5. Tell headings, items, captions and footnotes from paragraphs (`kinds`).
+6. Follow paragraphs into the next column or page (`continuations`).
+7. Join each paragraph's lines, and mend its split words (`dehyphenation`).
+"""
+
+import re
 from collections.abc import Sequence
+from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from detofu._structure.blocks import continuations, kinds, margins, parts
+from detofu._scripts.properties import is_ideographic
+from detofu._structure.blocks import continuations, kinds, margins, order
 from detofu._structure.blocks.breaks import Paragraph
-from detofu._structure.blocks.dehyphenation import Joiner
-from detofu._structure.blocks.drafts import Draft
-from detofu._structure.blocks.lines import Line, usual_size
-from detofu._structure.blocks.sheets import Sheet
-from detofu._structure.blocks.spelling import on_one_line
+from detofu._structure.blocks.dehyphenation import LineJoiner
+from detofu._structure.blocks.kinds import DraftBlock
+from detofu._structure.blocks.page_lines import PageLines
 from detofu._structure.tables import PageTable
+from detofu._structure.upright import TextLine, UprightPage, normalised, usual_size
 from detofu._text.replacements import CONTROLS
 from detofu._text.styles import StyledText
 from detofu.blocks import Block, BlockKind
 from detofu.values import UNREAD
 
-__all__ = ["BlockLayout", "Sheet"]
+__all__ = ["BlockLayout", "StyledBlock"]
+
+
+_WHITE_SPACE = re.compile(r"\s+")
 
 
 class StyledBlock(NamedTuple):
@@ -31,48 +47,54 @@ class StyledBlock(NamedTuple):
 
 
 class BlockLayout:
-    """All the pages are taken together: they share a body size, running heads and words."""
+    """The blocks of all pages, found together since pages share a body size, heads and words."""
 
-    def __init__(self, sheets: list[Sheet], languages: tuple[str, ...]) -> None:
-        self._sheets = {sheet.page.marks.number: sheet for sheet in sheets}
-        self.page_numbers = list(self._sheets)
-        lines = [line for sheet in sheets for line in sheet.lines]
-        spelt = (line for s in sheets for line in s.page.spell(np.arange(len(s.page.clusters))))
-        self._joiner = Joiner("\n".join(spelt), lines, languages)
-        self._drafts = _drafts(sheets, usual_size(lines))
-        self._sequels = {draft.sequel for drafts in self._drafts.values() for draft in drafts}
+    def __init__(
+        self, upright: list[UprightPage], tables: list[list[PageTable]], languages: tuple[str, ...]
+    ) -> None:
+        pages = [PageLines.of(page, own) for page, own in zip(upright, tables, strict=True)]
+        self._pages = {page.upright.number: page for page in pages}
+        self.page_numbers = list(self._pages)
+        lines = [line for page in pages for line in page.lines]
+        spelt = (line for p in upright for line in p.text.spell(np.arange(len(p.text.clusters))))
+        self._joiner = LineJoiner("\n".join(spelt), lines, languages)
+        self._drafts = _drafts(pages, usual_size(lines))
+        self._continuations = {
+            draft.continuation for drafts in self._drafts.values() for draft in drafts
+        }
 
     def blocks(self, number: int) -> list[Block]:
-        """Each holds only what stands on this page. One that is all struck out is left out."""
+        """A page's public blocks. A block whose text is all struck out is left out."""
         return [styled.block for styled in self.on_page(number) if styled.block.text]
 
     def on_page(self, number: int) -> list[StyledBlock]:
-        sheet = self._sheets[number]
-        return [*(self._block(sheet, draft) for draft in self._drafts[number]), *_notes(sheet)]
+        """A page's blocks, each with only the text that stands on this page."""
+        page = self._pages[number]
+        return [*(self._block(page, draft) for draft in self._drafts[number]), *_notes(page)]
 
     def beginning_on(self, number: int) -> list[StyledBlock]:
-        """The blocks that begin on a page, each with its text to its end."""
+        """The blocks that begin on a page, each with its whole text."""
         blocks = self.on_page(number)
         for at, draft in enumerate(self._drafts[number]):
-            if draft.sequel and not blocks[at].block.continues:
+            if draft.continuation and not blocks[at].block.continues:
                 lines, rest = draft.lines, draft
-                while rest.sequel:
-                    rest = rest.sequel
+                while rest.continuation:
+                    rest = rest.continuation
                     lines += rest.lines
                 blocks[at] = blocks[at]._replace(text=self._joiner.join(lines))
         return [styled for styled in blocks if not styled.block.continues]
 
-    def _block(self, sheet: Sheet, draft: Draft) -> StyledBlock:
-        page = sheet.page
+    def _block(self, page: PageLines, draft: DraftBlock) -> StyledBlock:
+        layer = page.upright.text
         if found := draft.table:
             cells = _cells(found)
             rows = ("\t".join(cell.plain() for cell in row) for row in cells)
-            sureness = round(float(page.clusters.confidences[found.clusters].min()), 4)
+            confidence = round(float(layer.clusters.confidences[found.clusters].min()), 4)
             text = "\n".join(row for row in rows if row.strip())
-            block = Block(draft.kind, text, found.table.box, sureness, table=found.table)
+            block = Block(draft.kind, text, found.table.box, confidence, table=found.table)
             return StyledBlock(block, StyledText.of(text), cells)
-        clusters = np.concatenate([line.rows for line in draft.lines])
-        boxes = page.boxes[clusters]
+        clusters = np.concatenate([line.clusters for line in draft.lines])
+        boxes = layer.boxes[clusters]
         left, bottom = boxes[:, :2].min(axis=0).tolist()
         right, top = boxes[:, 2:].max(axis=0).tolist()
         styled = self._joiner.join(draft.lines)
@@ -80,29 +102,40 @@ class BlockLayout:
             draft.kind,
             styled.plain(),
             (left, bottom, right, top),
-            round(float(page.clusters.confidences[clusters].min()), 4),
+            round(float(layer.clusters.confidences[clusters].min()), 4),
             draft.level,
-            continues=draft in self._sequels,
+            continues=draft in self._continuations,
         )
         return StyledBlock(block, styled)
 
 
 def _cells(found: PageTable) -> list[list[StyledText]]:
-    """Row by row, each on one line."""
+    """A table's cells, row by row, each on one line."""
     rows = [[StyledText.of("")] * len(row) for row in found.table.rows]
     for cell, lines in zip(found.table.cells, found.lines, strict=True):
-        rows[cell.row][cell.column] = on_one_line(lines)
+        rows[cell.row][cell.column] = _on_one_line(lines)
     return rows
 
 
-def _drafts(sheets: list[Sheet], body_size: float) -> dict[int, list[Draft]]:
-    marginal = margins.furniture(sheets, body_size)
-    bodies: dict[int, list[Draft]] = {}
-    for sheet in sheets:
-        body = [line for line in sheet.lines if line not in marginal]
-        drafts = list(map(Draft.of, parts.in_order(sheet, body, body_size)))
+def _on_one_line(cell: list[StyledText]) -> StyledText:
+    lines = [normalised(line).sub(_WHITE_SPACE, " ").strip() for line in cell]
+    return reduce(_continued, filter(None, lines), StyledText.of("")).strip()
+
+
+def _continued(cell: StyledText, line: StyledText) -> StyledText:
+    is_unspaced = is_ideographic(cell.text[-1:]) and is_ideographic(line.text[0])
+    return StyledText.join([cell, line], "" if is_unspaced else " ")
+
+
+def _drafts(pages: list[PageLines], body_size: float) -> dict[int, list[DraftBlock]]:
+    """The blocks of each page, by page number: its body in reading order, and then its asides."""
+    marginal = margins.running_heads(pages, body_size)
+    bodies: dict[int, list[DraftBlock]] = {}
+    for page in pages:
+        body = [line for line in page.lines if line not in marginal]
+        drafts = list(map(DraftBlock.of, order.ordered_parts(page, body, body_size)))
         kinds.name_kinds(drafts, body_size)
-        bodies[sheet.page.marks.number] = drafts
+        bodies[page.upright.number] = drafts
 
     everything = [draft for drafts in bodies.values() for draft in drafts]
     kinds.rank_headings(everything)
@@ -116,23 +149,23 @@ def _drafts(sheets: list[Sheet], body_size: float) -> dict[int, list[Draft]]:
         if following == number + 1:
             continuations.link_pages(bodies[number], bodies[following], indents)
     return {
-        number: body + _asides(sheet, marginal)
-        for sheet, (number, body) in zip(sheets, bodies.items(), strict=True)
+        number: body + _asides(page, marginal)
+        for page, (number, body) in zip(pages, bodies.items(), strict=True)
     }
 
 
-def _asides(sheet: Sheet, marginal: dict[Line, BlockKind]) -> list[Draft]:
-    """What stands between the lines or around them follows the body."""
-    found = [(BlockKind.PARAGRAPH, line) for line in sheet.scraps]
-    found += [(BlockKind.FURIGANA, line) for line in sheet.furigana]
-    found += [(marginal[line], line) for line in sheet.lines if line in marginal]
-    found += [(BlockKind.WATERMARK, line) for line in sheet.watermarks]
-    return [Draft(kind, [Paragraph([line])]) for kind, line in found]
+def _asides(page: PageLines, marginal: dict[TextLine, BlockKind]) -> list[DraftBlock]:
+    """A block for each line that is not in the body: small print, running heads and watermarks."""
+    found = [(BlockKind.PARAGRAPH, line) for line in page.interlinear]
+    found += [(BlockKind.FURIGANA, line) for line in page.furigana]
+    found += [(marginal[line], line) for line in page.lines if line in marginal]
+    found += [(BlockKind.WATERMARK, line) for line in page.watermarks]
+    return [DraftBlock(kind, [Paragraph([line])]) for kind, line in found]
 
 
-def _notes(sheet: Sheet) -> list[StyledBlock]:
-    """Field values and comments that the page does not draw."""
-    texts = (CONTROLS.sub(UNREAD, " ".join(note.split())) for note in sheet.page.marks.notes)
-    left, bottom, right, top = sheet.box
+def _notes(page: PageLines) -> list[StyledBlock]:
+    """A block for each field value and comment that the page does not draw."""
+    texts = (CONTROLS.sub(UNREAD, " ".join(note.split())) for note in page.upright.text.marks.notes)
+    left, bottom, right, top = page.upright.box
     blocks = (Block(BlockKind.NOTE, text, (left, bottom, right, top), 1.0) for text in texts)
     return [StyledBlock(block, StyledText.of(block.text)) for block in blocks if block.text]

@@ -1,4 +1,8 @@
-"""Join a paragraph's lines: with a space, with nothing, or without the hyphen of a split word."""
+"""Join a paragraph's lines: with a space, with nothing, or without the hyphen of a split word.
+
+The first evidence is how the document spells the word elsewhere. The next is how often the document
+hyphenates, and its language model. The same evidence decides the space at a line break in Korean.
+"""
 
 import re
 from bisect import bisect_left
@@ -9,7 +13,7 @@ from math import log
 
 from detofu._language.mixture import Mixture
 from detofu._scripts.properties import is_ideographic, is_unspaced, script
-from detofu._structure.blocks.lines import Line
+from detofu._structure.upright import TextLine
 from detofu._text.styles import Style, StyledText
 
 _SAMPLED_LINES = 200  # so many lines are enough to tell the languages of a document
@@ -25,30 +29,31 @@ _OPEN_ADDRESS = re.compile(r"(?:://|www\.)[!-~]*[-/_=?&#]$|https?:/?/?$|www\.$")
 _DOT_IN_ADDRESS = re.compile(r"(?:://|www\.|\w@)[!-~]*(?<=[.@])\n[a-z\d]")
 _CLOSE_DASH = re.compile(r"\S[—–/]$")
 _AFTER_SUSPENDED_HYPHEN = {"and", "or", "und", "oder", "bzw", "och", "og", "и", "или"}
+_FULL_LINE = 20  # ems
 _STEM = 3  # letters after a split that show which word it is
 _ALWAYS_HYPHENATED = {"two", "three", "five", "self", "well", "half"}
 
 # In nats.
-_KNOWN_WORD = 3.0  # for a half that the document has as a word
-_COMPOUND = 1.5  # by which two words must beat one
+_KNOWN_WORD = 3.0  # the bonus for each half that the document also uses as a word
+_COMPOUND = 1.5  # the margin by which two words must be likelier than one
 
 
-class Joiner:
-    """The document's own words are the first evidence, and its language the second."""
+class LineJoiner:
+    """Joins the lines of paragraphs. `text` and `lines` are those of the whole document."""
 
-    def __init__(self, text: str, lines: Sequence[Line], languages: tuple[str, ...]) -> None:
+    def __init__(self, text: str, lines: Sequence[TextLine], languages: tuple[str, ...]) -> None:
         self._text, self._lines, self._hints = text, lines, languages
 
-    def join(self, lines: Sequence[Line]) -> StyledText:
+    def join(self, lines: Sequence[TextLine]) -> StyledText:
         parts = []
         for line, below in pairwise(lines):
-            text = self._ending(line, below)  # it may have lost a hyphen, or gained a space
+            text = self._ending(line, below)  # This may drop a hyphen, or add a space.
             parts.append(StyledText(text, (*line.styled.styles, Style.NONE)[: len(text)]))
         last = lines[-1].styled.sub(_FINAL_SOFT_HYPHEN, "-")
         return StyledText.join([*parts, last]).sub(_ANY_SOFT_HYPHEN, "")
 
-    def _ending(self, line: Line, below: Line) -> str:
-        """The line, ready for the next to be added."""
+    def _ending(self, line: TextLine, below: TextLine) -> str:
+        """The text of a line, ready for the next line to be appended."""
         text, following = line.text, below.text
         last, first = text[-1], following[0]
         if last == _SOFT_HYPHEN:
@@ -82,6 +87,7 @@ class Joiner:
         return f"{text} " if tail[0] in _AFTER_SUSPENDED_HYPHEN else text
 
     def _is_split(self, head: str, tail: str, soft: bool) -> bool:
+        """Are `head` and `tail` the halves of one word, and not of a hyphenated compound?"""
         changes_case = tail[0].isupper() != head.isupper() and (len(head) > 1 or tail[0].isupper())
         head, tail = head.lower(), tail.lower()
         if f"{head}-{tail}" in self._compounds:
@@ -105,14 +111,14 @@ class Joiner:
 
     @cached_property
     def _compound_odds(self) -> float:
-        """Compounds fall at the ends of lines by chance. Any more hyphens there split words."""
+        """The log odds that a hyphen at a line's end is a compound's, and not a split word's."""
         per_word = len(_INNER_HYPHEN.findall(self._text)) / len(self._text.split())
         by_chance = per_word * len(self._lines)
         splits = max(len(_SPLIT.findall(self._text)) - by_chance, 0)
         return log((by_chance + 1 / 2) / (splits + 1))
 
     def _splits_korean(self, text: str, following: str) -> bool:
-        """Korean may break at any syllable, so a line's end need not be a word's."""
+        """Does the line end inside a word? Korean may break at any syllable."""
         if self._shows_spaces:
             return True
         head, tail = text.split()[-1][-2:], following.split()[0][:2]
@@ -132,7 +138,7 @@ class Joiner:
         ends = [
             n.space_follows
             for n in self._lines
-            if n.width > 20 * n.size and "가" <= n.text[-1] <= "힣"
+            if n.width > _FULL_LINE * n.size and "가" <= n.text[-1] <= "힣"
         ]
         return sum(ends) > len(ends) / 5
 
@@ -150,6 +156,7 @@ class Joiner:
         return sorted({part for word in self._vocabulary for part in word.split("-")})
 
     def _next_word(self, start: str) -> str:
+        """The document's first word, in alphabetical order, that is not before `start`."""
         at = bisect_left(self._words, start)
         return self._words[at] if at < len(self._words) else ""
 

@@ -1,20 +1,25 @@
-"""Tell headings, list items, captions and footnotes from paragraphs, and give them their levels."""
+"""Tell headings, list items, captions and footnotes from paragraphs, and give them their levels.
+
+The evidence is size, weight, numbering and the neighbouring blocks.
+"""
 
 import re
 from collections import Counter
+from dataclasses import dataclass
 
 from detofu._scripts.properties import width
-from detofu._structure.blocks import cues, faces
-from detofu._structure.blocks.drafts import Draft
-from detofu._structure.blocks.lines import Line, like_sized, usual_size
+from detofu._structure import cues
+from detofu._structure.blocks.breaks import Paragraph
+from detofu._structure.tables import PageTable
+from detofu._structure.upright import TextLine, like_sized, usual_size
 from detofu.blocks import BlockKind
 
-_HEADING_SIZE, _TITLE_SIZE, _FOOTNOTE_SIZE = 1.12, 1.5, 0.93  # of the body's
-_LONGEST_HEADING, _LONGEST_PLAIN_HEADING = 160, 70  # in the columns of a terminal
+_HEADING_SIZE, _TITLE_SIZE, _FOOTNOTE_SIZE = 1.12, 1.5, 0.93  # times the body's size
+_LONGEST_HEADING, _LONGEST_PLAIN_HEADING = 160, 70  # characters; a wide one counts as two
 _LONGEST_BARE_HEADING = 50
 _MOST_HEADING_LINES = 3
 _DEEPEST_HEADING = 6
-_RARE_FACE = 0.02  # of the text of paragraphs
+_RARE_FACE = 0.02  # a typeface that sets less than this share of the prose is rare
 _NESTED = 0.7  # ems
 _FULL_STOP = re.compile(r"[.。．,，、;；।]$")
 _NOT_BARE = re.compile(r"[\d:：=(（[「“\"/]|以\s*上")
@@ -29,8 +34,33 @@ _SECTION = re.compile(
 )
 
 
-def name_kinds(drafts: list[Draft], body_size: float) -> None:
-    """Of one page's body, in reading order."""
+@dataclass(eq=False)
+class DraftBlock:
+    """A block whose kind, level and continuation are still being worked out."""
+
+    kind: BlockKind
+    paragraphs: list[Paragraph]  # one for each column that the block runs through
+    table: PageTable | None = None
+    level: int = 0
+    continuation: "DraftBlock | None" = None  # the rest of the block, on the next page
+
+    @classmethod
+    def of(cls, part: Paragraph | PageTable) -> "DraftBlock":
+        if isinstance(part, Paragraph):
+            return cls(BlockKind.PARAGRAPH, [part])
+        return cls(BlockKind.TABLE, [], part)
+
+    @property
+    def lines(self) -> list[TextLine]:
+        return [line for paragraph in self.paragraphs for line in paragraph.lines]
+
+    @property
+    def size(self) -> float:
+        return usual_size(self.lines)
+
+
+def name_kinds(drafts: list[DraftBlock], body_size: float) -> None:
+    """Set the kind of each block in one page's body. The blocks are in reading order."""
     texts = [draft for draft in drafts if draft.kind is BlockKind.PARAGRAPH]
     prose = [line for draft in texts if len(draft.lines) > 1 for line in draft.lines]
     used = sum((line.faces for line in prose), Counter[str]())
@@ -39,7 +69,7 @@ def name_kinds(drafts: list[Draft], body_size: float) -> None:
     size = max(body_size, own_size) if len(texts) > _MOST_HEADING_LINES else body_size
     for at, draft in enumerate(texts):
         first = draft.lines[0].text
-        if cues.CAPTION.match(first):
+        if cues.is_caption(first):
             draft.kind = BlockKind.CAPTION
         elif _is_heading(draft, size, used) or _heads_a_section(texts, at, body_size, used):
             draft.kind = BlockKind.HEADING
@@ -49,7 +79,8 @@ def name_kinds(drafts: list[Draft], body_size: float) -> None:
             draft.kind = BlockKind.LIST_ITEM
 
 
-def _is_heading(draft: Draft, body_size: float, prose_faces: Counter[str]) -> bool:
+def _is_heading(draft: DraftBlock, body_size: float, prose_faces: Counter[str]) -> bool:
+    """Is the block a heading by its own size, weight or section number?"""
     lines = draft.lines
     text = " ".join(line.text for line in lines)
     if len(lines) > _MOST_HEADING_LINES or width(text) > _LONGEST_HEADING:
@@ -62,10 +93,10 @@ def _is_heading(draft: Draft, body_size: float, prose_faces: Counter[str]) -> bo
         return False
     if draft.size > _HEADING_SIZE * body_size:
         return not cues.BULLET.match(text) or len(lines) == 1
-    if cues.BULLET.match(text) or any(line.is_row for line in lines):
+    if cues.BULLET.match(text) or any(line.has_cells for line in lines):
         return False
     own = sum((line.faces for line in lines), Counter[str]())
-    if faces.is_bold(own) and not (prose_faces and faces.is_bold(prose_faces)):
+    if cues.is_bold(own) and not (prose_faces and cues.is_bold(prose_faces)):
         return True
     if len(lines) > 1 or width(text) > _LONGEST_PLAIN_HEADING:
         return False
@@ -74,14 +105,14 @@ def _is_heading(draft: Draft, body_size: float, prose_faces: Counter[str]) -> bo
 
 
 def _heads_a_section(
-    drafts: list[Draft], at: int, body_size: float, prose_faces: Counter[str]
+    drafts: list[DraftBlock], at: int, body_size: float, prose_faces: Counter[str]
 ) -> bool:
-    """In the body's size: a short line over a paragraph, numbered or in a face of its own."""
+    """Is the block a heading in the body's size: one short, distinct line over a paragraph?"""
     line, *more = drafts[at].lines
     text, following = line.text, drafts[at + 1 : at + 3]
     if more or width(text) > _LONGEST_BARE_HEADING or line.size < _FOOTNOTE_SIZE * body_size:
         return False
-    if line.is_row or cues.is_contents_entry(text) or cues.BULLET.match(text):
+    if line.has_cells or cues.is_contents_entry(text) or cues.BULLET.match(text):
         return False
     if cues.ends_sentence(text) or _FULL_STOP.search(text) or not _is_wordy(text) or not following:
         return False
@@ -92,7 +123,10 @@ def _heads_a_section(
         around = [draft.lines[0].text for draft in drafts[max(at - 1, 0) : at] + following[:1]]
         return over_prose and _numbering(text) not in map(_numbering, around)
     below = following[0].lines[0]
-    if following[0].paragraphs[0].opens_column and not 0 < below.level - line.level < 3 * line.size:
+    if (
+        following[0].paragraphs[0].opens_column
+        and not 0 < below.middle - line.middle < 3 * line.size
+    ):
         return False
     if _BRACKETED.fullmatch(text):  # as Japanese laws title their articles
         opens_text = len(following[0].lines) > 1 or cues.is_numbered(below.text)
@@ -103,11 +137,11 @@ def _heads_a_section(
     return is_apart and len(following[0].lines) > 1 and not text[0].islower()
 
 
-def _stands_between(before: Draft, line: Line, below: Line) -> bool:
-    """Bare words after a finished paragraph, and no nearer to it than to the next."""
+def _stands_between(before: DraftBlock, line: TextLine, below: TextLine) -> bool:
+    """Is the line a few plain words after a finished paragraph, and at least as near the next?"""
     above = before.lines[-1]
     is_bare = not _NOT_BARE.search(line.text) and line.width < below.width / 2
-    is_nearer = below.level - line.level < line.level - above.level + line.size / 4
+    is_nearer = below.middle - line.middle < line.middle - above.middle + line.size / 4
     return is_bare and is_nearer and len(before.lines) > 1 and bool(_FULL_STOP.search(above.text))
 
 
@@ -120,33 +154,33 @@ def _is_rare(face: str, prose_faces: Counter[str]) -> bool:
 
 
 def _numbering(text: str) -> str:
-    """The form of its first characters, which items of one list share."""
+    """The pattern of a text's first two characters, which the items of one list share."""
     start = re.sub(r"\d+", "0", text[:6])
     return "".join(
         "0" if char.isnumeric() else "a" if char.isalpha() else char for char in start[:2]
     )
 
 
-def _is_footnote(draft: Draft, others: list[Draft], body_size: float) -> bool:
-    """Small print with a mark, under the body and with none of it below."""
+def _is_footnote(draft: DraftBlock, others: list[DraftBlock], body_size: float) -> bool:
+    """Is the block small print with a mark, and below all the body text of its column?"""
     first = draft.lines[0]
-    if draft.size > _FOOTNOTE_SIZE * body_size or not cues.NOTE_MARK.match(first.text):
+    if draft.size > _FOOTNOTE_SIZE * body_size or not cues.has_footnote_mark(first.text):
         return False
     column = [
-        line.level
+        line.middle
         for other in others
         for line in other.lines
         if line.size > _FOOTNOTE_SIZE * body_size and _share_a_column(line, first)
     ]
-    return bool(column) and max(column) < first.level and any(map(str.isalpha, first.text))
+    return bool(column) and max(column) < first.middle and any(map(str.isalpha, first.text))
 
 
-def _share_a_column(line: Line, other: Line) -> bool:
+def _share_a_column(line: TextLine, other: TextLine) -> bool:
     return line.turn == other.turn and line.left < other.right and other.left < line.right
 
 
-def rank_headings(drafts: list[Draft]) -> None:
-    """Of a whole document: larger type ranks higher, and then a number with fewer parts."""
+def rank_headings(drafts: list[DraftBlock]) -> None:
+    """Set the levels of a document's headings: by size, and then by the depth of their numbers."""
     headings = [draft for draft in drafts if draft.kind is BlockKind.HEADING]
     steps: dict[float, float] = {}
     step = 0.0
@@ -154,7 +188,7 @@ def rank_headings(drafts: list[Draft]) -> None:
         steps[size] = step = step if like_sized(size, step) else size
     styles = {draft: (-steps[draft.size], _depth(draft.lines[0].text)) for draft in headings}
     ranks = {style: rank for rank, style in enumerate(sorted(set(styles.values())), 1)}
-    above: list[Draft] = []
+    above: list[DraftBlock] = []
     for draft, style in styles.items():
         above = [heading for heading in above if styles[heading] < style]
         next_level = above[-1].level + 1 if above else 2  # no level is skipped
@@ -167,9 +201,9 @@ def _depth(heading: str) -> int:
     return len(re.findall("[.．節节절条條（]", number[0])) if number else 0
 
 
-def nest_items(drafts: list[Draft]) -> None:
-    """An item lies within the last one before it that begins further out in the same column."""
-    outer: list[Line] = []
+def nest_items(drafts: list[DraftBlock]) -> None:
+    """Set the levels of list items. An item lies within the last one that is indented less."""
+    outer: list[TextLine] = []
     for draft in drafts:
         if draft.kind is not BlockKind.LIST_ITEM:
             outer = []
@@ -181,5 +215,5 @@ def nest_items(drafts: list[Draft]) -> None:
         draft.level = len(outer)
 
 
-def _lies_within(line: Line, outer: Line) -> bool:
-    return line.level > outer.level and outer.left + _NESTED * line.size < line.left < outer.right
+def _lies_within(line: TextLine, outer: TextLine) -> bool:
+    return line.middle > outer.middle and outer.left + _NESTED * line.size < line.left < outer.right

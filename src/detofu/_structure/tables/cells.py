@@ -1,31 +1,35 @@
-"""Join the places of a grid into cells, where nothing parts them."""
+"""Merge the slots of a grid into cells, where nothing separates them.
+
+Slots are merged where a rule is missing, where text crosses a gutter, and where a heading stands
+over several others.
+"""
 
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from detofu._structure.tables import kinds
-from detofu._structure.tables.columns import Columns, are_spread
-from detofu._structure.tables.frames import components
-from detofu._structure.tables.geometry import Box, Region, Rules, around
-from detofu._structure.tables.rows import Row, rows_of
-from detofu._structure.tables.words import Line, Phrase, Word
-from detofu._structure.tables.wrapping import wraps
+from detofu._structure import cues
+from detofu._structure.geometry import Box, Region, Rules, around
+from detofu._structure.tables.columns import Columns
+from detofu._structure.tables.phrases import Phrase, PhraseLine, are_spread, wraps
+from detofu._structure.tables.rows import GridRow, rows_of
+from detofu._structure.tables.rules import components
+from detofu._structure.upright import TextWord
 from detofu._values import Bools, Floats
 
 _LEVEL = 0.25  # ems between the middles of two texts in one row
-_CENTRED = 1.0  # ems
+_CENTRED = 1.0  # ems between a heading's centre and that of its columns
 
-Span = tuple[int, int]  # a first column and a last
+ColumnSpan = tuple[int, int]  # a first column and a last
 
 
 @dataclass(frozen=True)
-class Cell:
+class GridCell:
     rows: range
     columns: range
     box: Box
-    words: list[Word]
+    words: list[TextWord]
 
     @property
     def text(self) -> str:
@@ -33,13 +37,14 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Grid:
+class CellGrid:
     box: Box
     shape: tuple[int, int]
-    cells: list[Cell]  # those that hold text, row by row
+    cells: list[GridCell]  # the cells that hold text, row by row
 
 
-def cut(region: Region, lines: list[Line], columns: Columns) -> Grid:
+def cut(region: Region, lines: list[PhraseLine], columns: Columns) -> CellGrid:
+    """Cut a region with known columns into cells."""
     rows = rows_of(list(map(columns.parted, lines)), region.horizontal, columns)
     across = _joined_across(rows, columns)
     down = _joined_down(rows, columns, across)
@@ -48,14 +53,15 @@ def cut(region: Region, lines: list[Line], columns: Columns) -> Grid:
     firsts = np.r_[places[:, :-1][across], places[:-1][down]]
     seconds = np.r_[places[:, 1:][across], places[1:][down]]
     owners = components(places.size, np.c_[firsts, seconds]).reshape(places.shape)
-    contents: dict[int, list[Word]] = {}
+    contents: dict[int, list[TextWord]] = {}
     for row, own in zip(rows, owners.tolist(), strict=True):
         for word in (word for line in row.lines for word in line.words):
             contents.setdefault(own[columns.at(word.centre)], []).append(word)
     return _grid(owners, contents, columns.edges, _levels(region.box, rows))
 
 
-def _levels(box: Box, rows: list[Row]) -> Floats:
+def _levels(box: Box, rows: list[GridRow]) -> Floats:
+    """The y of each edge between rows, with the table's top and bottom."""
     between = [
         below.rules.levels.mean()
         if below.rules
@@ -65,8 +71,10 @@ def _levels(box: Box, rows: list[Row]) -> Floats:
     return np.array([box.top, *between, box.bottom])
 
 
-def _grid(owners: np.ndarray, contents: dict[int, list[Word]], xs: Floats, ys: Floats) -> Grid:
-    """A row or a column in which no text begins is left out."""
+def _grid(
+    owners: np.ndarray, contents: dict[int, list[TextWord]], xs: Floats, ys: Floats
+) -> CellGrid:
+    """Make a cell of each owner's slots. Drop the rows and columns in which no text begins."""
     starts = np.array(np.divmod(sorted(contents), owners.shape[1]))
     kept_rows, kept_columns = np.unique(starts[0]), np.unique(starts[1])
     xs = np.r_[xs[0], xs[kept_columns[1:]], xs[-1]].tolist()
@@ -85,40 +93,40 @@ def _grid(owners: np.ndarray, contents: dict[int, list[Word]], xs: Floats, ys: F
         while bottom < height and set(table[bottom][column:right]) == {owner}:
             bottom += 1
         box = Box(xs[column], ys[row], xs[right], ys[bottom])
-        cells.append(Cell(range(row, bottom), range(column, right), box, contents.pop(owner)))
-    return Grid(Box(xs[0], ys[0], xs[-1], ys[-1]), (height, width), cells)
+        cells.append(GridCell(range(row, bottom), range(column, right), box, contents.pop(owner)))
+    return CellGrid(Box(xs[0], ys[0], xs[-1], ys[-1]), (height, width), cells)
 
 
-def _joined_across(rows: list[Row], columns: Columns) -> Bools:
+def _joined_across(rows: list[GridRow], columns: Columns) -> Bools:
     """For each row and each gutter: does a cell span it?"""
     middles = np.array([(row.lines[0].middle + row.lines[-1].middle) / 2 for row in rows])
-    walled = columns.walls(middles)
-    crossed, parted = np.zeros((2, *walled.shape), bool)
+    has_rule = columns.ruled_at(middles)
+    crossed, parted = np.zeros((2, *has_rule.shape), bool)
     headings = [row for row in rows if row.is_heading]
     for number, row in enumerate(rows):
         for line in row.lines:
             spans = list(map(columns.span, line.phrases))
-            if row.is_heading and not walled[number].any():
+            if row.is_heading and not has_rule[number].any():
                 rules = next((below.rules for below in rows[number + 1 :] if below.rules), None)
                 spans = _over_repeats(spans, headings[number + 1 :], len(columns)) or _widened(
                     line.phrases, spans, rules, columns
                 )
             for phrase, (first, last) in zip(line.phrases, spans, strict=True):
-                if first < last and (row.is_heading or not kinds.is_number(phrase.text)):
+                if first < last and (row.is_heading or not cues.is_number(phrase.text)):
                     crossed[number, first:last] = True
             for one, other in pairwise(line.phrases):
                 if not are_spread(one, other):
                     parted[number, columns.span(one)[1] : columns.span(other)[0]] = True
 
-    # A missing rule says nothing in a gutter, or in a row, that parts cells without one.
-    unruled_partings = (parted & ~walled).sum(axis=0)
-    open_gutters = ~walled.any(axis=0) | (unruled_partings > crossed.sum(axis=0).clip(min=1))
-    open_rows = parted.any(axis=1) & ~walled.any(axis=1)
-    return ~walled & (crossed | ~(open_gutters | open_rows[:, None]))
+    # A missing rule merges nothing in a gutter or a row whose cells stand apart without rules.
+    unruled_partings = (parted & ~has_rule).sum(axis=0)
+    open_gutters = ~has_rule.any(axis=0) | (unruled_partings > crossed.sum(axis=0).clip(min=1))
+    open_rows = parted.any(axis=1) & ~has_rule.any(axis=1)
+    return ~has_rule & (crossed | ~(open_gutters | open_rows[:, None]))
 
 
-def _over_repeats(spans: list[Span], below: list[Row], width: int) -> list[Span]:
-    """Where the same few headings come again and again, each set has one heading over it."""
+def _over_repeats(spans: list[ColumnSpan], below: list[GridRow], width: int) -> list[ColumnSpan]:
+    """The spans of headings that each stand over the same few subheadings, or [] if none do."""
     stub = spans[:1] if spans[0][0] == 0 else []
     spans = spans[len(stub) :]
     if len(spans) < 2 or not below:
@@ -134,10 +142,10 @@ def _over_repeats(spans: list[Span], below: list[Row], width: int) -> list[Span]
 
 
 def _widened(
-    headings: list[Phrase], spans: list[Span], rules: Rules | None, columns: Columns
-) -> list[Span]:
-    """A heading takes the columns that the rule under it runs over, or that it is centred on."""
-    widened: list[Span] = []
+    headings: list[Phrase], spans: list[ColumnSpan], rules: Rules | None, columns: Columns
+) -> list[ColumnSpan]:
+    """Widen each heading to the columns that the rule under it covers, or that it is centred on."""
+    widened: list[ColumnSpan] = []
     ends = [first for first, _ in spans[1:]] + [len(columns)]
     for phrase, (first, last), end in zip(headings, spans, ends, strict=True):
         start = widened[-1][1] + 1 if widened else min(first, 1)
@@ -152,8 +160,8 @@ def _widened(
     return widened
 
 
-def _amid(phrase: Phrase, columns: Columns, firsts: range, lasts: range) -> Span:
-    """The most columns that it is centred over."""
+def _amid(phrase: Phrase, columns: Columns, firsts: range, lasts: range) -> ColumnSpan:
+    """The widest span of columns that the phrase is centred over."""
     halves = np.array(columns.widths) / 2
     lefts, rights = columns.centres - halves, columns.centres + halves
     spans = [
@@ -165,7 +173,7 @@ def _amid(phrase: Phrase, columns: Columns, firsts: range, lasts: range) -> Span
     return max(spans, key=lambda span: span[1] - span[0], default=columns.span(phrase))
 
 
-def _joined_down(rows: list[Row], columns: Columns, across: Bools) -> Bools:
+def _joined_down(rows: list[GridRow], columns: Columns, across: Bools) -> Bools:
     """For each row but the last, and each column: does a cell go on in the row below?"""
     down = np.zeros((len(rows) - 1, len(columns)), bool)
     unruled = np.zeros_like(down)
@@ -188,8 +196,8 @@ def _joined_down(rows: list[Row], columns: Columns, across: Bools) -> Bools:
     return down
 
 
-def _is_one_cell(rows: list[Row], column: int, columns: Columns) -> bool:
-    """Of rows that other columns have rules between, and this one has not."""
+def _is_one_cell(rows: list[GridRow], column: int, columns: Columns) -> bool:
+    """Is a column one cell through these rows, which only the other columns have rules between?"""
     if all(row.is_heading for row in rows):
         return columns.are_ruled
     filled = [row for row in rows if column in row.cells]
@@ -198,7 +206,7 @@ def _is_one_cell(rows: list[Row], column: int, columns: Columns) -> bool:
     if sum(column in row.values for row in filled) > 1:
         return False
     phrases = [phrase for row in filled for phrase in row.cells[column]]
-    if all(kinds.is_ideograph(phrase.text) for phrase in phrases):
+    if all(cues.is_cjk_character(phrase.text) for phrase in phrases):
         return True
     if all(wraps(*pair, columns.widths[column]) for pair in pairwise(phrases)):
         return True
@@ -212,8 +220,8 @@ def _is_astride(phrase: Phrase, level: float) -> bool:
     return abs(phrase.middle - level) < _LEVEL * phrase.size
 
 
-def _is_level(row: Row, column: int) -> bool:
-    """Does its text in this column stand at the same height as some other text in it?"""
+def _is_level(row: GridRow, column: int) -> bool:
+    """Does the row's text in this column stand at the same height as its text in another?"""
     boxes = {number: Box(*around(cell)) for number, cell in row.cells.items()}
     own, reach = boxes.pop(column), _LEVEL * row.lines[0].size
     return not boxes or any(

@@ -6,24 +6,24 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from detofu._structure.tables import kinds
-from detofu._structure.tables.geometry import Region, Rules
-from detofu._structure.tables.words import Line, Phrase, Word
+from detofu._structure.geometry import Region, Rules
+from detofu._structure.tables.phrases import Phrase, PhraseLine, are_spread
+from detofu._structure.upright import TextWord
 from detofu._values import Bools, Floats
 
 _CROSSINGS_PER_PARTING = 1.5  # a gutter is crossed by fewer lines than this, for each that it parts
 _PARTED_BETWEEN_RULES = 0.5  # the share of a ruled column's lines that a gutter in it must part
 _HEADING_LINES = 3
-_FILLED_ROW = 0.6  # the share of the columns
+_FILLED_ROW = 0.6  # a row has text in this share of the columns
 
 # In ems.
 _EXACTLY_ALIGNED, _ALIGNED, _ROUGHLY_ALIGNED = 0.05, 0.35, 1.0
-_OVERHANG = 0.2  # of a glyph's box, beyond its ink
+_OVERHANG = 0.2  # how far a glyph's box may reach beyond its ink
 
 
 @dataclass(frozen=True)
 class Gutter:
-    """What parts two columns. It has the rules that stand in it, if any do."""
+    """The gap between two columns, with any rules that stand in it."""
 
     left: float
     right: float
@@ -35,7 +35,9 @@ class Gutter:
 
 
 class Columns:
-    def __init__(self, region: Region, lines: list[Line]) -> None:
+    """The columns of a region, and where the text in each usually stands."""
+
+    def __init__(self, region: Region, lines: list[PhraseLine]) -> None:
         self.gutters = _gutters(region, lines)
         self.places = [gutter.place for gutter in self.gutters]
         self.are_ruled = any(len(gutter.rules) for gutter in self.gutters)
@@ -50,25 +52,26 @@ class Columns:
         self._own = list(map(np.array, own))
         self._usual = np.array([np.median(each, axis=0) for each in self._own])
         self.centres: Floats = self._usual[:, 1]
-        self.widths: list[float] = [float(np.ptp(each)) for each in own]  # of their text
+        self.widths: list[float] = [float(np.ptp(each)) for each in own]  # of each column's text
 
     def __len__(self) -> int:
         return len(self.edges) - 1
 
     def at(self, place: float) -> int:
+        """The column that holds an x."""
         return bisect(self.places, place)
 
     def span(self, phrase: Phrase) -> tuple[int, int]:
-        """Its first column and its last."""
+        """The first and the last column that a phrase covers."""
         margin = min(_OVERHANG * phrase.size, phrase.width / 2)
         return self.at(phrase.left + margin), self.at(phrase.right - margin)
 
-    def walls(self, levels: Floats) -> Bools:
-        """For each level and each gutter: does a rule stand there?"""
+    def ruled_at(self, levels: Floats) -> Bools:
+        """For each y and each gutter: does a vertical rule stand there?"""
         return np.array([gutter.rules.cover(levels) for gutter in self.gutters]).T
 
-    def fits(self, line: Line) -> bool:
-        """Might it be a row, with text in most columns and in line with theirs?"""
+    def fits(self, line: PhraseLine) -> bool:
+        """Might the line be a row, with text in most columns and aligned with the text there?"""
         spans = [self.span(phrase) for phrase in line.phrases]
         if len({first for first, _ in spans}) < max(2, _FILLED_ROW * len(self)):
             return False
@@ -77,15 +80,15 @@ class Columns:
         is_aligned = np.median(offsets) < _ROUGHLY_ALIGNED * line.size
         return is_aligned and all(first == last for first, last in spans)
 
-    def are_headed_by(self, line: Line) -> bool:
-        """Might it be headings that each stand over a few of them?"""
+    def are_headed_by(self, line: PhraseLine) -> bool:
+        """Might the line be headings that each stand over a few of the columns?"""
         columns = [column for phrase in line.phrases for column in set(self.span(phrase))]
         is_spread = line.width > np.ptp(self.edges) / 2 and line.left > self.edges[1]
         return is_spread and len(line.phrases) > 2 and len(set(columns)) == len(columns)
 
-    def parted(self, line: Line) -> Line:
-        """Cells that stand close together pass for a phrase, but each lines up with its column."""
-        return Line.of([part for phrase in line.phrases for part in self._parts(phrase)])
+    def parted(self, line: PhraseLine) -> PhraseLine:
+        """Split each phrase whose parts align with several columns, as close cells do."""
+        return PhraseLine.of([part for phrase in line.phrases for part in self._parts(phrase)])
 
     def _parts(self, phrase: Phrase) -> list[Phrase]:
         groups = groupby(phrase.words, lambda word: self.at(word.centre))
@@ -93,7 +96,7 @@ class Columns:
         if len(columns) == 1:
             return [phrase]
         parts = [Phrase.of(words) for _, words in columns]
-        are_figures = sum(kinds.has_digit(part.text) for part in parts) > 1
+        are_figures = sum(any(map(str.isdigit, part.text)) for part in parts) > 1
         reach = phrase.size * (_ROUGHLY_ALIGNED if are_figures else _ALIGNED)
         for (column, _), part in zip(columns, parts, strict=True):
             offset = np.abs(self._usual[column] - (part.left, part.centre, part.right)).min()
@@ -103,10 +106,10 @@ class Columns:
         return parts
 
 
-def _gutters(region: Region, lines: list[Line]) -> list[Gutter]:
-    """From the left."""
+def _gutters(region: Region, lines: list[PhraseLine]) -> list[Gutter]:
+    """The gutters from the left: those with rules, and the gaps between them."""
     ruled = _ruled(region.vertical, [word for line in lines for word in line.words])
-    found, tiers = list(ruled), _side_by_side(lines)
+    found, tiers = list(ruled), _tiers(lines)
     for left, right in pairwise([-np.inf, *(gutter.place for gutter in ruled), np.inf]):
         within = [[p for p in tier if left < p.centre < right] for tier in tiers]
         gaps = _gaps([phrases for phrases in within if phrases], between_rules=bool(ruled))
@@ -114,8 +117,8 @@ def _gutters(region: Region, lines: list[Line]) -> list[Gutter]:
     return sorted(found, key=lambda gutter: gutter.place)
 
 
-def _side_by_side(lines: list[Line]) -> list[list[Phrase]]:
-    """Each line's phrases, with those of the next if they are centred beside them."""
+def _tiers(lines: list[PhraseLine]) -> list[list[Phrase]]:
+    """Each line's phrases, together with those of the next line if they are centred beside them."""
     tiers = [lines[0].phrases]
     for above, below in pairwise(lines):
         both = sorted(tiers[-1] + below.phrases, key=lambda phrase: phrase.left)
@@ -128,8 +131,8 @@ def _side_by_side(lines: list[Line]) -> list[list[Phrase]]:
     return tiers
 
 
-def _ruled(rules: Rules, words: list[Word]) -> list[Gutter]:
-    """Rules with no text between them, such as a double rule's, are one gutter."""
+def _ruled(rules: Rules, words: list[TextWord]) -> list[Gutter]:
+    """The gutters that have rules. Rules with no text between them are one gutter."""
     words_before = np.searchsorted(np.sort([word.centre for word in words]), rules.levels)
     inner = np.unique(words_before[(words_before > 0) & (words_before < len(words))])
     groups = (rules[words_before == count] for count in inner.tolist())
@@ -137,10 +140,14 @@ def _ruled(rules: Rules, words: list[Word]) -> list[Gutter]:
 
 
 def _gaps(lines: list[list[Phrase]], between_rules: bool) -> list[tuple[float, float]]:
-    """The valleys in the lines' cover, less the weakest, until each parts enough lines."""
+    """The left and right of each gap that separates columns.
+
+    The candidates are the valleys of the lines' projection profile. The weakest is dropped, again
+    and again, until each one separates enough lines and is crossed by few.
+    """
     pairs = [(n, *pair) for n, phrases in enumerate(lines) for pair in pairwise(phrases)]
     pairs = [(n, one, other) for n, one, other in pairs if not are_spread(one, other)]
-    if between_rules:  # a bullet in a font of symbols may be read as any letter
+    if between_rules:  # A single letter is no cell here: it may be a bullet in a symbol font.
         pairs = [pair for pair in pairs if len(pair[1].text) > 1 or pair[1].text.isdigit()]
     if not pairs:
         return []
@@ -152,6 +159,7 @@ def _gaps(lines: list[list[Phrase]], between_rules: bool) -> list[tuple[float, f
     least = max(2, _PARTED_BETWEEN_RULES * len(lines)) if between_rules else 1
     while len(gaps):
         places = gaps.mean(axis=1)
+        # A pair of phrases supports a gap if that gap alone lies between them.
         columns = np.digitize(before, places)
         parts = (np.searchsorted(places, after) == columns + 1) & (
             (starts < np.append(gaps[:, 1], 0)[columns])
@@ -170,14 +178,8 @@ def _gaps(lines: list[list[Phrase]], between_rules: bool) -> list[tuple[float, f
     return [(left, right) for left, right in gaps.tolist()]
 
 
-def are_spread(one: Phrase, other: Phrase) -> bool:
-    """Might the gap between them be that of a label spread over its cell (均等割付)?"""
-    ends = one.words[-1].text, other.words[0].text
-    return all(map(kinds.is_ideograph, ends))
-
-
 def _valleys(lefts: Floats, rights: Floats) -> tuple[Floats, Floats]:
-    """The stretches that fewer phrases cover than those beside them, and how many do."""
+    """The ranges of x that fewer phrases cover than on either side, and how many cover each."""
     edges, steps = np.r_[lefts, rights], np.repeat([1, -1], len(lefts))
     order = np.argsort(edges, kind="stable")
     edges, steps = edges[order], steps[order]

@@ -1,8 +1,9 @@
 """Tell a table from a chart, a form, a list, a table of contents or prose in columns.
 
-The less a region is marked by rules, the more its text must show by itself.
+The fewer rules a region has, the more it must prove by its alignment, its numbers or a caption.
 """
 
+import re
 from collections import Counter
 from enum import Enum, auto
 from itertools import pairwise
@@ -10,29 +11,35 @@ from statistics import fmean
 
 import numpy as np
 
-from detofu._structure.tables import kinds
-from detofu._structure.tables.cells import Cell, Grid
-from detofu._structure.tables.geometry import Box, Region, around
+from detofu._structure import cues
+from detofu._structure.geometry import Box, Region, around
+from detofu._structure.tables.cells import CellGrid, GridCell
+from detofu._structure.tables.phrases import PhraseLine
 from detofu._structure.tables.prose import paragraphs
-from detofu._structure.tables.words import Line
 from detofu._values import Floats
 
 
 class Marking(Enum):
+    """How clearly rules or a caption mark a region as a table."""
+
     NONE = auto()
     SOME = auto()  # rules right across it, or a caption
     GRID = auto()
 
 
-_LEAST_ROWS = {Marking.NONE: 3, Marking.SOME: 2, Marking.GRID: 2}  # that have several cells
+_LEAST_ROWS = {Marking.NONE: 3, Marking.SOME: 2, Marking.GRID: 2}  # rows with several cells
 _LEAST_ALIGNED = {Marking.NONE: 0.8, Marking.SOME: 0.65}
 _MOST, _NEARLY_ALL = 0.6, 0.85
 _LEAST_INK, _SPARSE_INK, _MOST_INK = 0.025, 0.15, 0.72  # the share of the area that text covers
-_CURVES_OF_A_CHART = 0.5  # their length, against that of the text
+_CURVES_OF_A_CHART = 0.5  # the length of a chart's curves, as a share of that of its text
 _LEAST_TICKS = 4  # on an axis
 _LEAST_ROWS_OF_WORDS = 4
 _MANY_COLUMNS = 5
 _PAGE_OF_TEXT = 600  # characters
+
+_TICK_LABEL = re.compile(r"[$€£¥]?(-?\d+(?:\.\d+)?)%?")
+_BARE_PAGE_NUMBER = re.compile(r"\d{1,4}")
+_ROMAN_NUMERAL = re.compile(r"[ivxIVXⅠ-Ⅻⅰ-ⅻ ]+")
 
 # In ems.
 _ALIGNED = 0.4
@@ -40,7 +47,7 @@ _SQUARE = 1.7  # the side of a box for one character
 
 
 def is_table(
-    grid: Grid, marking: Marking, region: Region, lines: list[Line], curves: Floats
+    grid: CellGrid, marking: Marking, region: Region, lines: list[PhraseLine], curves: Floats
 ) -> bool:
     if _full_rows(grid) < _LEAST_ROWS[marking]:
         return False
@@ -54,21 +61,22 @@ def is_table(
     return is_aligned and (marking is Marking.SOME or _has_records(grid))
 
 
-def _full_rows(grid: Grid) -> int:
+def _full_rows(grid: CellGrid) -> int:
+    """How many rows have more than one cell."""
     return sum(count > 1 for count in Counter(cell.rows[0] for cell in grid.cells).values())
 
 
-def _columns(grid: Grid) -> list[list[Cell]]:
-    """Without the cells that span several."""
-    columns: list[list[Cell]] = [[] for _ in range(grid.shape[1])]
+def _columns(grid: CellGrid) -> list[list[GridCell]]:
+    """The cells of each column, without those that span several columns."""
+    columns: list[list[GridCell]] = [[] for _ in range(grid.shape[1])]
     for cell in grid.cells:
         if len(cell.columns) == 1:
             columns[cell.columns[0]].append(cell)
     return columns
 
 
-def _is_drawing(grid: Grid, lines: list[Line], curves: Floats) -> bool:
-    """It has hardly any text or nothing else, or little text that lies as a chart's does."""
+def _is_drawing(grid: CellGrid, lines: list[PhraseLine], curves: Floats) -> bool:
+    """Is this grid a chart or a diagram? Its share of ink tells, or else its curves and labels."""
     words = [word for cell in grid.cells for word in cell.words]
     ink = sum(word.width * word.height for word in words) / (grid.box.width * grid.box.height)
     if not _LEAST_INK < ink < _SPARSE_INK:
@@ -79,31 +87,33 @@ def _is_drawing(grid: Grid, lines: list[Line], curves: Floats) -> bool:
     return is_curved or _has_axis(grid) or _are_scattered(lines)
 
 
-def _are_scattered(lines: list[Line]) -> bool:
-    """Most are a number alone, as where each bar of a chart has its value."""
+def _are_scattered(lines: list[PhraseLine]) -> bool:
+    """Are most lines one number alone, as where each bar of a chart has its value?"""
     return (
-        fmean(len(ln.phrases) == 1 and kinds.is_number(ln.phrases[0].text) for ln in lines) > _MOST
+        fmean(len(ln.phrases) == 1 and cues.is_number(ln.phrases[0].text) for ln in lines) > _MOST
     )
 
 
-def _has_axis(grid: Grid) -> bool:
-    """Its first column counts down to nothing in equal steps."""
-    labels = [kinds.amount(word.text) for cell in _columns(grid)[0] for word in cell.words]
-    amounts = [label for label in labels if label is not None]
+def _has_axis(grid: CellGrid) -> bool:
+    """Does the first column count down to zero in equal steps, as a chart's axis does?"""
+    labels = [word.text.replace(",", "") for cell in _columns(grid)[0] for word in cell.words]
+    amounts = [float(tick[1]) for label in labels if (tick := _TICK_LABEL.fullmatch(label))]
     steps = {round(one - other, 6) for one, other in pairwise(amounts)}
     return len(amounts) >= _LEAST_TICKS and len(steps) == 1 and min(steps) > 0 and 0 in amounts
 
 
-def _is_squared_paper(grid: Grid) -> bool:
-    def is_square(cell: Cell) -> bool:
+def _is_squared_paper(grid: CellGrid) -> bool:
+    """Is this grid writing paper, with one letter in each square?"""
+
+    def is_square(cell: GridCell) -> bool:
         return len(cell.text) == 1 and cell.box.width < _SQUARE * cell.words[0].size
 
     squares = [cell for cell in grid.cells if is_square(cell)]
     return sum(cell.text.isalpha() for cell in squares) > len(grid.cells) / 2
 
 
-def _is_page_layout(grid: Grid, region: Region, lines: list[Line]) -> bool:
-    """Rules also frame a page's text, or part its columns. Few then run right across it."""
+def _is_page_layout(grid: CellGrid, region: Region, lines: list[PhraseLine]) -> bool:
+    """Do the rules only frame a page's prose, or separate its columns?"""
     lengths = [len(cell.text) for cell in grid.cells]
     if max(lengths) > max(_PAGE_OF_TEXT, _MOST * sum(lengths)):
         return True
@@ -120,8 +130,8 @@ def _is_page_layout(grid: Grid, region: Region, lines: list[Line]) -> bool:
     return in_prose > sum(phrase.width for line in lines for phrase in line.phrases) / 2
 
 
-def _is_form(grid: Grid) -> bool:
-    """Its boxes are of all widths or mostly blank, with no row of headings and no numbers."""
+def _is_form(grid: CellGrid) -> bool:
+    """Is this grid a form: mostly blank or irregular boxes, with no headings and no numbers?"""
     height, width = grid.shape
     counts = Counter(cell.rows[0] for cell in grid.cells)
     is_headed = counts[0] >= max(2, _MOST * width) or counts[1] >= max(_MANY_COLUMNS, _MOST * width)
@@ -130,42 +140,49 @@ def _is_form(grid: Grid) -> bool:
     return len(grid.cells) < height * width / 2 or _full_rows(grid) <= height / 2
 
 
-def _is_vertical_text(grid: Grid) -> bool:
+def _is_vertical_text(grid: CellGrid) -> bool:
+    """Are the grid's columns really lines of vertical text?"""
     words = [word for cell in grid.cells for word in cell.words]
-    stacked = (w.height > 2 * w.size or kinds.is_ideograph(w.text) for w in words)
+    stacked = (w.height > 2 * w.size or cues.is_cjk_character(w.text) for w in words)
     return fmean(stacked) > _MOST and not any(map(_is_numeric, _columns(grid)))
 
 
-def _is_list(grid: Grid) -> bool:
-    """Its items stand beside their markers, or in several columns, as a question's choices do."""
-    marked = [cell for cell in grid.cells if kinds.is_item(cell.text)]
+def _is_list(grid: CellGrid) -> bool:
+    """Is this grid a list: markers beside their items, or a question's choices in columns?"""
+    marked = [cell for cell in grid.cells if cues.is_item_in_table(cell.text)]
     if sum(cell.columns[0] > 0 for cell in marked) > len(grid.cells) / 4:
         return True
-    labels = [kinds.is_marker(cell.text) or len(cell.text) == 1 for cell in _columns(grid)[0]]
+    labels = [
+        cues.is_marker_in_table(cell.text) or len(cell.text) == 1 for cell in _columns(grid)[0]
+    ]
     is_marked = sum(labels) > _MOST * len(labels) and labels[:1] == [True]
     return is_marked and grid.shape[1] == 2
 
 
-def _is_contents(grid: Grid) -> bool:
-    """Titles lead to page numbers that rise, and that have no heading."""
+def _is_contents(grid: CellGrid) -> bool:
+    """Is this grid a table of contents, whose rising page numbers have no heading?"""
     columns = _columns(grid)
     for pages, *others in (columns[::-1], columns):
-        numbers = [int(cell.text) for cell in pages if kinds.is_page_number(cell.text)]
+        numbers = [int(cell.text) for cell in pages if _BARE_PAGE_NUMBER.fullmatch(cell.text)]
         if len(numbers) <= _MOST * len(pages) or any(map(_is_numeric, others[:1])):
             continue
         rises = fmean([one <= other for one, other in pairwise(numbers)] or [0]) > _NEARLY_ALL
-        is_headed = pages[0].rows[0] == 0 and kinds.is_heading(pages[0].text)
+        is_headed = pages[0].rows[0] == 0 and _is_word(pages[0].text)
         if rises and not is_headed and (pages is columns[-1] or len(others) == 1):
             return True
     return False
 
 
-def _is_numeric(column: list[Cell]) -> bool:
-    return sum(kinds.is_figure(cell.text) for cell in column) > max(1, _MOST * len(column))
+def _is_word(text: str) -> bool:
+    return any(map(str.isalpha, text)) and not _ROMAN_NUMERAL.fullmatch(text)
 
 
-def _aligned_share(grid: Grid) -> float:
-    """Of the cells below the first row: those whose left, centre or right is their column's."""
+def _is_numeric(column: list[GridCell]) -> bool:
+    return sum(cues.is_numeric(cell.text) for cell in column) > max(1, _MOST * len(column))
+
+
+def _aligned_share(grid: CellGrid) -> float:
+    """The share of the cells below the first row that align with another in their column."""
     aligned = 0
     for column in _columns(grid):
         boxes = [Box(*around(cell.words)) for cell in column if cell.rows[0]]
@@ -179,8 +196,8 @@ def _aligned_share(grid: Grid) -> float:
     return aligned / sum(cell.rows[0] > 0 for cell in grid.cells)
 
 
-def _has_records(grid: Grid) -> bool:
-    """Most rows have several cells, and there are numbers, or else many rows and columns."""
+def _has_records(grid: CellGrid) -> bool:
+    """Do most rows have several cells, and are there numbers, or else many full rows?"""
     height, width = grid.shape
     if _full_rows(grid) < _MOST * height:
         return False

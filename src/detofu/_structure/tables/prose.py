@@ -4,9 +4,9 @@ from collections import defaultdict
 from itertools import pairwise, starmap
 from operator import attrgetter
 
-from detofu._structure.tables import kinds
-from detofu._structure.tables.geometry import Box, around
-from detofu._structure.tables.words import Line, Phrase
+from detofu._structure import cues
+from detofu._structure.geometry import Box, around
+from detofu._structure.tables.phrases import Phrase, PhraseLine
 
 # In ems.
 _NARROWEST = 10.0
@@ -15,13 +15,13 @@ _INDENT = 3.0
 _FLUSH = 0.6
 
 _LEAST_LINES = 3
-_LINES_PER_CELL = 5
-_LABELS = 0.75  # a stack with a number beside so many of its lines is of labels
-_RAGGED = 0.7  # of the wider of two lines
+_LINES_PER_CELL = 5  # a stack with a short text beside every fifth line is in a table
+_LABELS = 0.75  # a stack with a number beside this share of its lines is a column of labels
+_RAGGED = 0.7  # the least width of a line in a paragraph, as a share of its neighbour's
 
 
-def paragraphs(lines: list[Line]) -> list[list[Phrase]]:
-    """Stacks of long phrases that are about as wide as each other, each with its last line."""
+def paragraphs(lines: list[PhraseLine]) -> list[list[Phrase]]:
+    """Stacks of long phrases of similar width, each with the shorter line that ends it."""
     stacks: list[list[Phrase]] = []
     growing: list[list[Phrase]] = []
     for line in lines:
@@ -43,7 +43,7 @@ def paragraphs(lines: list[Line]) -> list[list[Phrase]]:
                 stacks.append([phrase])
                 growing.append(stacks[-1])
     pairs = (pair for line in lines for pair in pairwise(line.phrases))
-    labels = {label for label, after in pairs if kinds.is_figure(after.text)}
+    labels = {label for label, after in pairs if cues.is_numeric(after.text)}
     return [
         stack
         for stack in stacks
@@ -53,8 +53,8 @@ def paragraphs(lines: list[Line]) -> list[list[Phrase]]:
     ]
 
 
-def free_paragraphs(lines: list[Line]) -> list[list[Phrase]]:
-    """Without those that seem to be cells."""
+def free_paragraphs(lines: list[PhraseLine]) -> list[list[Phrase]]:
+    """The paragraphs that do not seem to be cells of a table."""
     drawn = sorted((phrase for line in lines for phrase in line.phrases), key=attrgetter("drawn"))
     neighbours = defaultdict(list)
     for one, other in pairwise(drawn):
@@ -64,13 +64,13 @@ def free_paragraphs(lines: list[Line]) -> list[list[Phrase]]:
 
 
 def _is_among_cells(stack: list[Phrase], neighbours: dict[Phrase, list[Phrase]]) -> bool:
-    """Short texts that stand beside it are drawn just before or after its lines."""
+    """Do short texts stand beside the stack that were drawn just before or after its lines?"""
     box = Box(*around(stack))
     cells = sum(
         box.top < other.middle < box.bottom
         and (other.right < box.left or other.left > box.right)
         and other.width < _NARROWEST * other.size
-        and not kinds.is_marker(other.text)
+        and not cues.is_marker_in_table(other.text)
         for phrase in stack
         for other in neighbours[phrase]
     )
@@ -78,13 +78,13 @@ def _is_among_cells(stack: list[Phrase], neighbours: dict[Phrase, list[Phrase]])
 
 
 def _runs_on(stack: list[Phrase]) -> bool:
-    """Long labels make a stack too, but each begins anew and ends where it will."""
+    """Do most lines continue the one above? Long labels make a stack too, but each begins anew."""
 
     def goes_on(above: Phrase, below: Phrase) -> bool:
         first = below.text[0]
         if abs(above.right - below.right) < _FLUSH * above.size:
             return True
-        return first.isalpha() and not first.isupper() and not kinds.is_ideograph(first)
+        return first.isalpha() and not first.isupper() and not cues.is_cjk_character(first)
 
     return 2 * sum(starmap(goes_on, pairwise(stack))) >= len(stack) - 1
 

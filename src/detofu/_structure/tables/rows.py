@@ -1,4 +1,9 @@
-"""Cut a region into rows: at its rules, and between the lines that do not go on with a cell."""
+"""Cut a region into rows: at its rules, and between lines that share no cell.
+
+Rules separate rows, unless they only separate groups of records. Lines are one row if they were
+drawn cell by cell, or if their text wraps, so long as no cell gets two numbers. A band is the rows
+between two rules, and a record is a row with a number beside its label.
+"""
 
 from collections import Counter
 from collections.abc import Callable
@@ -8,36 +13,35 @@ from itertools import chain, groupby, pairwise
 
 import numpy as np
 
-from detofu._structure.tables import kinds
+from detofu._structure import cues
+from detofu._structure.geometry import Rules
 from detofu._structure.tables.columns import Columns
-from detofu._structure.tables.geometry import Rules
-from detofu._structure.tables.words import Line, Phrase
-from detofu._structure.tables.wrapping import may_wrap, wraps
+from detofu._structure.tables.phrases import Phrase, PhraseLine, may_wrap, wraps
 
 # In ems.
 _WIDEST_LEADING = 0.8  # between the lines of one cell
 _BLANK_LINE = 1.0
 
-_TIGHT = 0.85  # of the distance between records: lines that are closer are in one row
+_TIGHT = 0.85  # lines closer than this share of the distance between records are one row
 _RECORDS_PER_BAND = 2  # with so many, a table's rules part groups of rows and not rows
-_LEAST_IN_LIST = {1: 3, 2: 5}  # by the number of bands: so many labelled rows in one are rows
+_LEAST_IN_LIST = {1: 3, 2: 5}  # with 1 or 2 bands, so many labelled lines in one are separate rows
 _MOST_HEADING_LINES = 12
 
 
 @dataclass
-class Row:
-    lines: list[Line]
+class GridRow:
+    lines: list[PhraseLine]
     cells: dict[int, list[Phrase]]  # by the column in which each phrase begins
-    rules: Rules | None = None  # those above it
-    is_heading: bool = False  # one line of the column headings, which may go on in the next
+    rules: Rules | None = None  # the rules just above the row
+    is_heading: bool = False  # the row is one line of the column headings
     values: set[int] = field(default_factory=set)  # the columns that hold nothing but a number
 
     @classmethod
-    def of(cls, lines: list[Line], columns: Columns) -> "Row":
+    def of(cls, lines: list[PhraseLine], columns: Columns) -> "GridRow":
         cells: dict[int, list[Phrase]] = {}
         for phrase in (phrase for line in lines for phrase in line.phrases):
             cells.setdefault(columns.span(phrase)[0], []).append(phrase)
-        values = {n for n, cell in cells.items() if all(kinds.is_value(p.text) for p in cell)}
+        values = {n for n, cell in cells.items() if all(cues.is_value(p.text) for p in cell)}
         return cls(lines, cells, values=values)
 
     @property
@@ -46,17 +50,17 @@ class Row:
 
     @property
     def is_record(self) -> bool:
-        """It has a label, and a number beside it."""
+        """Has the row a number to the right of its first cell?"""
         return bool(self.values - {min(self.cells)})
 
 
-def rows_of(lines: list[Line], rules: Rules, columns: Columns) -> list[Row]:
-    singles = [Row.of([line], columns) for line in lines]
+def rows_of(lines: list[PhraseLine], rules: Rules, columns: Columns) -> list[GridRow]:
+    singles = [GridRow.of([line], columns) for line in lines]
     _place_rules(singles, rules, columns)
     heading = _heading_lines(singles, columns)
     headings = singles[:heading]
     if all(gutter.rules for gutter in columns.gutters):
-        alike = partial(_are_walled_alike, columns=columns)
+        alike = partial(_have_same_rules, columns=columns)
         headings = [row for band in _bands(headings) for row in _gathered(band, columns, alike)]
     for row in headings:
         row.is_heading = True
@@ -70,34 +74,34 @@ def rows_of(lines: list[Line], rules: Rules, columns: Columns) -> list[Row]:
     return headings + [row for band in bands for row in band]
 
 
-def _bands(rows: list[Row]) -> list[list[Row]]:
-    """The rows from each rule to the next."""
+def _bands(rows: list[GridRow]) -> list[list[GridRow]]:
+    """Group rows into bands, each from one rule to the next."""
     firsts = [number for number, row in enumerate(rows) if row.rules or not number]
     return [rows[first:end] for first, end in pairwise([*firsts, len(rows)])]
 
 
-def _as_drawn(band: list[Row], columns: Columns) -> list[Row]:
-    """Most producers draw one cell after another, so a row's lines are drawn among each other."""
+def _as_drawn(band: list[GridRow], columns: Columns) -> list[GridRow]:
+    """Unite the lines whose drawing overlaps, since most producers draw one cell after another."""
     times = [[phrase.drawn for phrase in row.lines[0].phrases] for row in band]
     ended = np.maximum.accumulate(list(map(max, times)))
     resumed = np.minimum.accumulate(list(map(min, times))[::-1])[::-1]
     firsts = (np.flatnonzero(ended[:-1] < resumed[1:]) + 1).tolist()
     groups = [band[first:end] for first, end in pairwise([0, *firsts, len(band)])]
     if sum(len(group) > 1 or len(group[0].cells) > 1 for group in groups) < 2:
-        return band  # it may be drawn one column after another
+        return band  # The table may have been drawn column by column.
     rows = ([_united(group, columns)] if _is_one_row(group) else group for group in groups)
     return list(chain.from_iterable(rows))
 
 
-def _is_one_row(lines: list[Row]) -> bool:
-    """No column is come back to, and none has two numbers."""
+def _is_one_row(lines: list[GridRow]) -> bool:
+    """Was each column of these lines drawn in one go, and has none of them two numbers?"""
     drawn = sorted((cell[0].drawn, column) for row in lines for column, cell in row.cells.items())
     visits = [column for column, _ in groupby(column for _, column in drawn)]
     values = [column for row in lines for column in row.values]
     return len(visits) == len(set(visits)) and len(values) == len(set(values))
 
 
-def _place_rules(lines: list[Row], rules: Rules, columns: Columns) -> None:
+def _place_rules(lines: list[GridRow], rules: Rules, columns: Columns) -> None:
     """Give each line the rules above it, unless there is no text under them before the next."""
     lines_above = np.searchsorted([row.lines[0].middle for row in lines], rules.levels)
     firsts = sorted(set(lines_above.tolist()) & set(range(1, len(lines))))
@@ -109,8 +113,8 @@ def _place_rules(lines: list[Row], rules: Rules, columns: Columns) -> None:
             lines[first].rules = own
 
 
-def _heading_lines(rows: list[Row], columns: Columns) -> int:
-    """They end at the first rule right across the table, or else at the first record."""
+def _heading_lines(rows: list[GridRow], columns: Columns) -> int:
+    """How many lines are headings: those above the first full rule, or else the first record."""
     for count, row in enumerate(rows[: _MOST_HEADING_LINES + 1]):
         if _clashes(rows[:count]) > 1:
             break
@@ -124,14 +128,14 @@ def _heading_lines(rows: list[Row], columns: Columns) -> int:
     return count if count <= _MOST_HEADING_LINES and is_plain and _clashes(rows[:count]) < 2 else 0
 
 
-def _clashes(rows: list[Row]) -> int:
-    """The most numbers that stand one above another, each beside a label. No cell holds two."""
+def _clashes(rows: list[GridRow]) -> int:
+    """The most numbers in any one column, labels aside. Each needs a row of its own."""
     counts = Counter(column for row in rows for column in row.values - {min(row.cells)})
     return max(counts.values(), default=0)
 
 
-def _records(band: list[Row]) -> int:
-    """How many rows surely stand between two rules: by their numbers, or by blank lines."""
+def _records(band: list[GridRow]) -> int:
+    """The fewest rows that a band can have, to judge by its numbers and its blank lines."""
     labelled = [row for row in band if row.is_labelled]
     apart = sum(
         below.lines[0].top - above.lines[-1].bottom > _BLANK_LINE * below.lines[0].size
@@ -140,7 +144,7 @@ def _records(band: list[Row]) -> int:
     return max(_clashes(band), apart + 1 if apart else 0)
 
 
-def _record_pitch(rows: list[Row]) -> float:
+def _record_pitch(rows: list[GridRow]) -> float:
     """The lower quartile of the distances from one record to the next."""
     steps = [
         below.lines[0].middle - above.lines[-1].middle
@@ -150,9 +154,9 @@ def _record_pitch(rows: list[Row]) -> float:
     return sorted(steps)[len(steps) // 4] if steps else 0
 
 
-def _are_rows_ruled(bands: list[list[Row]], columns: Columns) -> bool:
-    """A rule in one column alone, as over a subtotal, does not part rows."""
-    groups: list[list[Row]] = []
+def _are_rows_ruled(bands: list[list[GridRow]], columns: Columns) -> bool:
+    """Does the table have a rule between every two rows? A rule in one column does not count."""
+    groups: list[list[GridRow]] = []
     for band in bands:
         rules = band[0].rules
         if not groups or (rules is not None and rules.cover(columns.centres).sum() > 1):
@@ -164,15 +168,18 @@ def _are_rows_ruled(bands: list[list[Row]], columns: Columns) -> bool:
     return sum(records) < _RECORDS_PER_BAND * len(groups)
 
 
-def _united(rows: list[Row], columns: Columns) -> Row:
+def _united(rows: list[GridRow], columns: Columns) -> GridRow:
     if len(rows) == 1:
         return rows[0]
-    united = Row.of([line for row in rows for line in row.lines], columns)
+    united = GridRow.of([line for row in rows for line in row.lines], columns)
     united.rules = rows[0].rules
     return united
 
 
-def _gathered(lines: list[Row], columns: Columns, joins: Callable[[Row, Row], bool]) -> list[Row]:
+def _gathered(
+    lines: list[GridRow], columns: Columns, joins: Callable[[GridRow, GridRow], bool]
+) -> list[GridRow]:
+    """Unite each line with the row before it, wherever `joins` says so."""
     rows = lines[:1]
     for line in lines[1:]:
         if joins(rows[-1], line):
@@ -182,17 +189,18 @@ def _gathered(lines: list[Row], columns: Columns, joins: Callable[[Row, Row], bo
     return rows
 
 
-def _are_walled_alike(row: Row, below: Row, columns: Columns) -> bool:
-    above, under = columns.walls(np.array([row.lines[-1].middle, below.lines[0].middle]))
+def _have_same_rules(row: GridRow, below: GridRow, columns: Columns) -> bool:
+    above, under = columns.ruled_at(np.array([row.lines[-1].middle, below.lines[0].middle]))
     return bool((above == under).all())
 
 
-def _is_interleaved(row: Row, below: Row) -> bool:
+def _is_interleaved(row: GridRow, below: GridRow) -> bool:
     overlaps = row.lines[-1].interleaves(below.lines[0])
     return overlaps and not (row.values & below.values or (row.is_labelled and below.is_labelled))
 
 
-def _goes_on(row: Row, below: Row, columns: Columns, pitch: float) -> bool:
+def _goes_on(row: GridRow, below: GridRow, columns: Columns, pitch: float) -> bool:
+    """Does `below` continue the cells of the row? `pitch` is the usual distance between records."""
     last, line = row.lines[-1], below.lines[0]
     gap = (line.top - last.bottom) / line.size
     shared = row.cells.keys() & below.cells.keys()

@@ -1,7 +1,7 @@
-"""Find the regions that no grid marks: runs of lines that have gaps in them.
+"""Find tables that have no grid of rules, as runs of lines with gaps in them.
 
-A run is looked for in a lane, a strip down the page. The rules that have one length give a lane,
-and so do the whole page and the room beside each paragraph.
+Runs are looked for in lanes, which are vertical strips of the page. Horizontal rules of one length
+give a lane, and so do the whole page and the space beside each paragraph.
 """
 
 from collections.abc import Iterator
@@ -10,15 +10,13 @@ from itertools import groupby, pairwise, takewhile
 
 import numpy as np
 
-from detofu._structure.tables import kinds
-from detofu._structure.tables.columns import are_spread
-from detofu._structure.tables.frames import BRIDGED
-from detofu._structure.tables.geometry import Box, Region, Rules, around
-from detofu._structure.tables.words import Line, Phrase
-from detofu._structure.tables.wrapping import wraps
+from detofu._structure import cues
+from detofu._structure.geometry import Box, Region, Rules, around
+from detofu._structure.tables.phrases import Phrase, PhraseLine, are_spread, wraps
+from detofu._structure.tables.rules import BRIDGED
 
 # In ems.
-_SAME_END = 1.5
+_SAME_END = 1.5  # rules or lines whose ends are so close end together
 _IN_LINE = 0.3
 _INDENT = 3.0
 _LEADING = 0.6
@@ -28,20 +26,20 @@ _WIDEST_RULED_GAP = 5.0
 _LONGEST_LABEL = 16.0
 _SENTENCE, _GAP_IN_SENTENCE = 12.0, 2.5
 
-_IN_COLUMNS = 0.8  # of a lane's width, in a line of prose in columns
-_WIDE = 0.6  # of a table's width: such a line is a sentence, not a label
-_MOST_LABEL_LINES = 3  # in a row, where no rule says that the table goes on
+_IN_COLUMNS = 0.8  # a line of prose in several columns fills this share of its lane
+_WIDE = 0.6  # a line wider than this share of a table is a sentence, and not a label
+_MOST_LABEL_LINES = 3  # more lines in a row without a gap end a table that has no rules
 
 
 @dataclass(frozen=True)
 class Lane:
     left: float
     right: float
-    levels: tuple[float, ...] = ()  # of the rules that run right across it
+    levels: tuple[float, ...] = ()  # the y of each rule that runs right across the lane
 
 
 def ruled_lanes(rules: Rules, em: float) -> list[Lane]:
-    """The widest first."""
+    """A lane for each set of horizontal rules that begin and end together, the widest first."""
     rules = rules.joined(BRIDGED * em)
     rules = rules[rules.ends - rules.starts > _NARROWEST_LANE * em]
     lanes = []
@@ -56,7 +54,7 @@ def ruled_lanes(rules: Rules, em: float) -> list[Lane]:
 
 
 def open_lanes(paragraphs: list[list[Phrase]], page: Box, em: float) -> list[Lane]:
-    """The widest first."""
+    """The whole page and the space on each side of each paragraph, the widest first."""
     sides = {(page.left, page.right)}
     for left, _, right, _ in map(around, paragraphs):
         sides |= {(page.left, left // em * em), (-(-right // em) * em, page.right)}
@@ -65,9 +63,9 @@ def open_lanes(paragraphs: list[list[Phrase]], page: Box, em: float) -> list[Lan
 
 
 def runs(
-    lane: Lane, lines: list[Line], prose: set[Phrase], page: Region
-) -> Iterator[tuple[Region, list[Line], int]]:
-    """Each with its lines, and how many of the lane's rules it has. A double rule is one."""
+    lane: Lane, lines: list[PhraseLine], prose: set[Phrase], page: Region
+) -> Iterator[tuple[Region, list[PhraseLine], int]]:
+    """Each run's region, its lines, and its count of the lane's rules. A double rule is one."""
     for stretch in _stretches(lane, lines, prose):
         gapped = _gapped(lane, stretch)
         if len(gapped) < 2:
@@ -80,17 +78,19 @@ def runs(
                 yield page.part(box), kept, len(set(places.tolist()))
 
 
-def _stretches(lane: Lane, lines: list[Line], prose: set[Phrase]) -> Iterator[list[Line]]:
-    """What the lane holds of the lines, parted at prose, at captions and at wide gaps."""
-    stretch: list[Line] = []
+def _stretches(
+    lane: Lane, lines: list[PhraseLine], prose: set[Phrase]
+) -> Iterator[list[PhraseLine]]:
+    """The parts of the lines that are in the lane, split at prose, captions and wide gaps."""
+    stretch: list[PhraseLine] = []
     for whole in lines:
         phrases = [p for p in whole.phrases if p.right > lane.left and p.left < lane.right]
         if not phrases:
             continue
-        line = whole if len(phrases) == len(whole.phrases) else Line.of(phrases)
+        line = whole if len(phrases) == len(whole.phrases) else PhraseLine.of(phrases)
         reach = _SAME_END * line.size
         ends = line.left < lane.left - reach or line.right > lane.right + reach
-        ends |= kinds.is_caption_or_note(phrases[0].text)
+        ends |= cues.is_caption_or_note(phrases[0].text)
         ends |= _is_prose(lane, line, prose)
         widest = _WIDEST_RULED_GAP if lane.levels else _WIDEST_GAP
         if stretch and (ends or line.top - stretch[-1].bottom > widest * line.size):
@@ -102,8 +102,8 @@ def _stretches(lane: Lane, lines: list[Line], prose: set[Phrase]) -> Iterator[li
         yield stretch
 
 
-def _is_prose(lane: Lane, line: Line, prose: set[Phrase]) -> bool:
-    """Between rules, a cell may hold a paragraph."""
+def _is_prose(lane: Lane, line: PhraseLine, prose: set[Phrase]) -> bool:
+    """Is the line prose? Between rules it must fill the lane, as a cell may hold a paragraph."""
     if not lane.levels:
         return any(phrase in prose for phrase in line.phrases)
     width = sum(phrase.width for phrase in line.phrases) / (lane.right - lane.left)
@@ -112,8 +112,8 @@ def _is_prose(lane: Lane, line: Line, prose: set[Phrase]) -> bool:
     return is_full and is_flush and prose.issuperset(line.phrases)
 
 
-def _gapped(lane: Lane, lines: list[Line]) -> set[Line]:
-    """Prose has gaps too, after a clause's number or at a blank, but they are not in line."""
+def _gapped(lane: Lane, lines: list[PhraseLine]) -> set[PhraseLine]:
+    """The lines with gaps between cells. A small gap in a long line must align with another gap."""
     found = set()
     for number, line in enumerate(lines):
         gaps = [b.left - a.right for a, b in pairwise(line.phrases) if not are_spread(a, b)]
@@ -128,8 +128,8 @@ def _gapped(lane: Lane, lines: list[Line]) -> set[Line]:
     return found | _beside(lines, found)
 
 
-def _beside(lines: list[Line], gapped: set[Line]) -> set[Line]:
-    """The lines that have no gap, but are of cells that stand beside others."""
+def _beside(lines: list[PhraseLine], gapped: set[PhraseLine]) -> set[PhraseLine]:
+    """The lines that have no gap themselves, but belong to cells that stand beside other cells."""
     found = set()
     for above, below in pairwise(lines):
         is_apart = max(below.left - above.right, above.left - below.right) > above.size
@@ -142,16 +142,20 @@ def _beside(lines: list[Line], gapped: set[Line]) -> set[Line]:
     return found
 
 
-def _is_in_line(phrase: Phrase, line: Line) -> bool:
+def _is_in_line(phrase: Phrase, line: PhraseLine) -> bool:
+    """Is the phrase a value, or does it begin where one of the line's later phrases begins?"""
     reach = _IN_LINE * phrase.size
-    return kinds.is_value(phrase.text) or any(
+    return cues.is_value(phrase.text) or any(
         abs(phrase.left - other.left) < reach for other in line.phrases[1:]
     )
 
 
-def _parted_at_sentences(lane: Lane, lines: list[Line], gapped: set[Line]) -> Iterator[list[Line]]:
+def _parted_at_sentences(
+    lane: Lane, lines: list[PhraseLine], gapped: set[PhraseLine]
+) -> Iterator[list[PhraseLine]]:
+    """Split lines into runs, at each sentence and at each long series of lines without gaps."""
     left, _, right, _ = around(gapped)
-    run: list[Line] = []
+    run: list[PhraseLine] = []
     for has_gap, group in groupby(lines, gapped.__contains__):
         plain = list(group)
         if has_gap:
@@ -166,7 +170,7 @@ def _parted_at_sentences(lane: Lane, lines: list[Line], gapped: set[Line]) -> It
         if wide:
             yield run + plain[: wide[0]]
             run = plain[wide[-1] + 1 :]
-        elif len(plain) > _MOST_LABEL_LINES and not (lane.levels or _is_cell(plain, run)):
+        elif len(plain) > _MOST_LABEL_LINES and not (lane.levels or _continue_cell(plain, run)):
             yield run
             run = []
         else:
@@ -174,14 +178,18 @@ def _parted_at_sentences(lane: Lane, lines: list[Line], gapped: set[Line]) -> It
     yield run
 
 
-def _is_cell(lines: list[Line], run: list[Line]) -> bool:
-    """They go on under the last cell of the line above."""
-    cells = [line.phrases[-1] for line in run[-1:]]
-    return any(all(abs(ln.left - c.left) < _IN_LINE * c.size for ln in lines) for c in cells)
+def _continue_cell(lines: list[PhraseLine], run: list[PhraseLine]) -> bool:
+    """Do the lines all begin under the run's last cell, as a long entry in a glossary does?"""
+    if not run:
+        return False
+    cell = run[-1].phrases[-1]
+    return all(abs(line.left - cell.left) < _IN_LINE * cell.size for line in lines)
 
 
-def _bounded(lane: Lane, lines: list[Line], with_gaps: set[Line]) -> tuple[Box, list[Line]] | None:
-    """A table begins and ends with a line that has a gap, or at the rule beyond that."""
+def _bounded(
+    lane: Lane, lines: list[PhraseLine], with_gaps: set[PhraseLine]
+) -> tuple[Box, list[PhraseLine]] | None:
+    """Trim a run to its first and last lines with gaps, or to the rules just beyond them."""
     gapped = [n for n, line in enumerate(lines) if line in with_gaps]
     if len(gapped) < 2:
         return None
@@ -204,15 +212,15 @@ def _bounded(lane: Lane, lines: list[Line], with_gaps: set[Line]) -> tuple[Box, 
     return box, [line for line in lines if top < line.middle < bottom]
 
 
-def _ends_cell(line: Line, above: Line) -> bool:
-    """It is the rest of a wrapped cell, close under it."""
+def _ends_cell(line: PhraseLine, above: PhraseLine) -> bool:
+    """Is the line the rest of a wrapped cell in the line above?"""
     first, reach = line.phrases[0], _IN_LINE * line.size
     cells = (phrase for phrase in above.phrases if abs(phrase.left - first.left) < reach)
     is_close = line.top - above.bottom < _LEADING * line.size
     return is_close and any(wraps(cell, first, max(cell.width, first.width)) for cell in cells)
 
 
-def _is_heading(line: Line, below: Line, left: float, record: Line) -> bool:
-    """Of columns, and not of the table: it is close above them, and clear of the labels."""
+def _is_heading(line: PhraseLine, below: PhraseLine, left: float, record: PhraseLine) -> bool:
+    """Is the line a column heading: close above the table, and clear of its row labels?"""
     is_close = below.top - line.bottom < line.size
     return is_close and line.left > max(left, record.phrases[0].right)

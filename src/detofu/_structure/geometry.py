@@ -1,16 +1,21 @@
-"""Boxes and rules, on a page that is turned so that its text is upright. Here y grows downwards."""
+"""Boxes and rules in upright space, where a page is turned so that its text runs to the right.
+
+In upright space x grows to the right and y grows downwards, so the next line is always below, even
+in vertical text. A `turn` is the text's direction in user space, as a complex number of length one.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from operator import attrgetter
+from typing import Protocol, Self, TypeVar
 
 import numpy as np
 
-from detofu._values import Bools, Floats
+from detofu._values import Bools, Floats, Points
 
-# In points.
-TOUCHING = 2.5  # rules that come so close meet, and the two edges of a line are one rule
-_SHORTEST_RULE = 4.0
+TOUCHING = 2.5  # points; rules that come so close meet, and the two edges of a line are one rule
+_SHORTEST_RULE = 4.0  # points
+SAME_LINE = 0.45  # ems between the middles of two texts on one line; a superscript is within it
 
 
 @dataclass(slots=True, eq=False)
@@ -30,14 +35,16 @@ class Box:
 
     @property
     def centre(self) -> float:
+        """The x halfway between the left and the right."""
         return (self.left + self.right) / 2
 
     @property
     def middle(self) -> float:
+        """The y halfway between the top and the bottom."""
         return (self.top + self.bottom) / 2
 
     def holds(self, other: "Box") -> bool:
-        """By its central point."""
+        """Is the other box's central point inside this box?"""
         return self.left < other.centre < self.right and self.top < other.middle < self.bottom
 
     def holds_each(self, boxes: Floats) -> Bools:
@@ -46,6 +53,7 @@ class Box:
 
 
 def around(boxes: Iterable[Box]) -> tuple[float, float, float, float]:
+    """The left, top, right and bottom of the smallest box that encloses all the boxes."""
     lefts, tops, rights, bottoms = zip(
         *((box.left, box.top, box.right, box.bottom) for box in boxes), strict=True
     )
@@ -53,14 +61,47 @@ def around(boxes: Iterable[Box]) -> tuple[float, float, float, float]:
 
 
 def turned(boxes: Floats, turn: complex) -> Floats:
-    """From user space, for text that runs in the direction `turn`. It is its own inverse."""
-    corners = np.ascontiguousarray(boxes, float).view(complex).conjugate() * turn
-    return np.c_[np.sort(corners.real), np.sort(corners.imag)][:, [0, 2, 1, 3]]
+    """Convert boxes from user space to upright space. The same call converts them back."""
+    x0, y0, x1, y1 = boxes.T
+    return upright_bounds(np.array([x + 1j * y for x in (x0, x1) for y in (y0, y1)]), turn)
+
+
+def upright_bounds(corners: Points, turn: complex) -> Floats:
+    """A left, top, right and bottom for each column of `corners`, which are in user space."""
+    upright = corners.conjugate() * turn + 0j  # Adding zero replaces -0.0 by 0.0.
+    x, y = upright.real, upright.imag
+    return np.column_stack([x.min(axis=0), y.min(axis=0), x.max(axis=0), y.max(axis=0)])
+
+
+class _PlacedText(Protocol):
+    @property
+    def left(self) -> float: ...
+    @property
+    def middle(self) -> float: ...
+    @property
+    def size(self) -> float: ...
+
+
+_Text = TypeVar("_Text", bound=_PlacedText)
+
+
+def side_by_side(texts: Iterable[_Text]) -> list[list[_Text]]:
+    """Group words or lines that stand at one height: from the top down, and each from the left."""
+    groups: list[list[_Text]] = []
+    middle = size = -np.inf  # of the largest text in the last group
+    for text in sorted(texts, key=attrgetter("middle")):
+        if text.middle - middle > SAME_LINE * max(size, text.size):
+            groups.append([])
+            size = -np.inf
+        if text.size > size:
+            middle, size = text.middle, text.size
+        groups[-1].append(text)
+    return [sorted(group, key=attrgetter("left")) for group in groups]
 
 
 @dataclass(frozen=True)
 class Rules:
-    """Parallel ones, in order of level. Each runs along its level from its start to its end."""
+    """Parallel rules, sorted by level: the y of a horizontal rule, or the x of a vertical one."""
 
     levels: Floats
     starts: Floats
@@ -73,7 +114,7 @@ class Rules:
         return type(self)(self.levels[rows], self.starts[rows], self.ends[rows])
 
     def joined(self, gap: float = TOUCHING) -> "Rules":
-        """Pieces that lie in one line, with no more than a gap between them, become one rule."""
+        """Merge the pieces that lie in one line and are no more than `gap` apart."""
         if not len(self):
             return self
         order = np.argsort(self.levels)
@@ -94,33 +135,46 @@ class Rules:
         return rules[rules.ends - rules.starts >= _SHORTEST_RULE]
 
     def between(self, low: float, high: float) -> Self:
+        """The rules whose level is within a range."""
         return self[(self.levels >= low) & (self.levels <= high)]
 
     def reaching(self, start: float, end: float) -> Self:
-        """Those that run along some of a stretch."""
+        """The rules that run along some part of the stretch from `start` to `end`."""
         return self[(self.starts < end) & (self.ends > start)]
 
     def cover(self, places: Floats) -> Bools:
-        """For each place along them: does one pass it?"""
+        """For each place along the rules' direction: does any rule pass it?"""
         return np.any((self.starts[:, None] <= places) & (self.ends[:, None] >= places), axis=0)
+
+    def separate(self, points: Floats, asked: Bools) -> Bools:
+        """For each asked point but the last: does a rule pass between it and the next point?
+
+        A point is its distance across the rules, and then its distance along them.
+        """
+        found = asked & (np.diff(np.searchsorted(self.levels, points[:, 0])) != 0)
+        for at in np.flatnonzero(found).tolist():
+            (one, along), (other, _) = points[at : at + 2]
+            found[at] = len(self.between(min(one, other), max(one, other)).reaching(along, along))
+        return found
 
 
 @dataclass(frozen=True)
 class Region:
-    """Where a table may be, and the rules that would belong to it."""
+    """An area where a table may be, with the rules that would belong to that table."""
 
     box: Box
     horizontal: Rules
     vertical: Rules
 
     def without_rules_of(self, box: Box) -> "Region":
-        """Those that run across a table within it are that table's own."""
+        """Drop the horizontal rules of an inner table, which has the given box."""
         rules = self.horizontal
         is_within = (rules.starts > box.left - TOUCHING) & (rules.ends < box.right + TOUCHING)
         is_within &= np.abs(rules.levels - box.middle) < box.height / 2 + TOUCHING
         return Region(self.box, rules[~is_within], self.vertical)
 
     def part(self, box: Box) -> "Region":
+        """A smaller region, with the rules that reach into it."""
         horizontal = self.horizontal.between(box.top - TOUCHING, box.bottom + TOUCHING)
         vertical = self.vertical.between(box.left - TOUCHING, box.right + TOUCHING)
         return Region(

@@ -1,0 +1,139 @@
+"""Sort the text outside a page's tables into lines, furigana, other small print and watermarks."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, groupby
+
+import numpy as np
+
+from detofu._lines.segments import DOWN, within
+from detofu._structure import cues
+from detofu._structure.blocks import gutters
+from detofu._structure.blocks.stacks import OVERPRINTED
+from detofu._structure.tables import PageTable
+from detofu._structure.upright import TextLine, UprightPage, extents, joined_line, usual_size
+
+_RUBY_SIZE = 0.62  # furigana are smaller than this share of the body's size
+_GLOSS_SIZE = 0.85
+_LONGEST_SIGN = 3  # clusters; longer small print beside only one line is a subtitle
+_MOST_TWINS = 50  # a line is compared with so many earlier lines of the same text
+
+# In ems.
+_WEDGED = 1.15  # from the middle of a line to the middle of the small print on it
+_LONGEST_GLOSS = 12
+_SHADOW = 0.15  # the furthest that a copy lies from its line
+_WIDEST_UPRIGHT = 2
+_AFTER_UPRIGHT = (-0.5, 2.5)  # the range of the gap between an upright number and its vertical line
+
+
+@dataclass(frozen=True)
+class PageLines:
+    """A page's tables, and its other text as lines that each lie within one column."""
+
+    upright: UprightPage
+    tables: Sequence[PageTable]
+    lines: list[TextLine]
+    furigana: list[TextLine]
+    interlinear: list[TextLine]  # other small print between the lines
+    watermarks: list[TextLine]
+
+    @classmethod
+    def of(cls, page: UprightPage, tables: Sequence[PageTable]) -> "PageLines":
+        clusters = page.text.clusters
+        wanted = ~clusters.watermark
+        for table in tables:
+            wanted[table.clusters] = False
+        found = _with_upright_labels(_once_each(page.lines(wanted)))
+        furigana = [
+            n for n in found if clusters.glosses[n.clusters[0]] and cues.may_be_furigana(n.text)
+        ]
+        lines: list[TextLine] = []
+        interlinear: list[TextLine] = []
+        for parallel in by_direction(_without(found, furigana)):
+            whole = [joined_line(page.text, parts) for parts in gutters.within_columns(parallel)]
+            between = _interlinear_lines(whole)
+            for line in between:
+                is_gloss = cues.may_be_furigana(line.text) and line.size < _RUBY_SIZE * usual_size(
+                    whole
+                )
+                (furigana if is_gloss else interlinear).append(line)
+            lines += _without(whole, between)
+        stamped = groupby(page.lines(clusters.watermark), lambda line: line.number)
+        watermarks = [joined_line(page.text, list(parts)) for _, parts in stamped]
+        return cls(page, tables, lines, furigana, interlinear, watermarks)
+
+    @property
+    def turn(self) -> complex:
+        """The direction of most of the page's text."""
+        amounts: Counter[complex] = Counter()
+        for line in self.lines:
+            amounts[line.turn] += len(line.clusters)
+        for table in self.tables:
+            directions = self.upright.text.clusters.segments.directions[table.clusters]
+            amounts[complex(directions[len(directions) // 2].round())] += len(directions)
+        return max(amounts, key=amounts.__getitem__, default=1)
+
+
+def by_direction(lines: list[TextLine]) -> list[list[TextLine]]:
+    ordered = sorted(lines, key=lambda line: (line.turn.real, line.turn.imag))
+    return [list(group) for _, group in groupby(ordered, lambda line: line.turn)]
+
+
+def _once_each(lines: Iterable[TextLine]) -> list[TextLine]:
+    """Drop copies of a line. A heading may be drawn twice, as its own shadow."""
+    kept: dict[str, list[TextLine]] = {}
+    for line in lines:
+        twins, reach = kept.setdefault(line.text, []), _SHADOW * line.size
+        if not any(
+            abs(twin.left - line.left) < reach and abs(twin.middle - line.middle) < reach
+            for twin in twins[-_MOST_TWINS:]
+        ):
+            twins.append(line)
+    return sorted(chain.from_iterable(kept.values()), key=lambda line: line.clusters[0])
+
+
+def _with_upright_labels(lines: list[TextLine]) -> list[TextLine]:
+    """Turn a number such as (1), set across the top of a vertical line, to run with that line."""
+    columns = [line for line in lines if line.turn == DOWN]
+    if not columns:
+        return lines
+    heads, levels = np.array([(column.left, column.middle) for column in columns]).T
+
+    def in_column(line: TextLine) -> TextLine:
+        if line.turn != 1 or line.width > _WIDEST_UPRIGHT * line.size:
+            return line
+        top, left, bottom, right = extents([line], DOWN)[0].tolist()
+        gaps = (heads - bottom) / line.size
+        below = (left < levels) & (levels < right) & within(gaps, _AFTER_UPRIGHT)
+        if not below.any() or not cues.is_marker(line.text):
+            return line
+        alone = -1 - line.drawn  # The text layer puts the numbers of several columns in one line.
+        level = (left + right) / 2
+        return replace(line, turn=DOWN, left=top, right=bottom, middle=level, number=alone)
+
+    return list(map(in_column, lines))
+
+
+def _without(lines: list[TextLine], others: list[TextLine]) -> list[TextLine]:
+    unwanted = set(others)
+    return [line for line in lines if line not in unwanted]
+
+
+def _interlinear_lines(lines: list[TextLine]) -> list[TextLine]:
+    """The small print that sits between parallel lines, such as the number of an underline."""
+    lefts, rights, levels, sizes = np.array([(n.left, n.right, n.middle, n.size) for n in lines]).T
+    found = []
+    for line in lines:
+        if line.width < _LONGEST_GLOSS * line.size:
+            distances = np.abs(levels - line.middle) / sizes
+            hosts = (rights - lefts > 2 * line.width) & (distances < _WEDGED)
+            hosts &= (lefts - sizes < line.left) & (rights + sizes > line.right)
+            smaller = hosts & (line.size < _GLOSS_SIZE * sizes)
+            if len(line.clusters) <= _LONGEST_SIGN or cues.may_be_furigana(line.text):
+                is_between = smaller.any() or (hosts & (distances < OVERPRINTED)).any()
+            else:
+                is_between = smaller.sum() > 1
+            if is_between:
+                found.append(line)
+    return found

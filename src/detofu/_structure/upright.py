@@ -1,0 +1,282 @@
+"""The view of a page that tables and blocks share: its words and lines, in upright space.
+
+Both are made from the text layer's own words and lines, and are only cut further: words where two
+cells could meet, and lines where two columns could.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from detofu._structure import cues
+from detofu._structure.geometry import SAME_LINE, Box, Rules, turned, upright_bounds
+from detofu._text.page import PageText
+from detofu._text.styles import StyledText
+from detofu._text.words import enclosing
+from detofu._values import Bools, Floats, Ints, Ruling
+
+WITHIN_WORD = 0.15  # ems; a wider gap is visible
+_SET_SOLID = 0.01  # ems; a rule over glyphs that follow each other so exactly does not cut them
+WIDE_GAP = 0.75  # ems; no gutter is narrower
+SHORTEST_PROSE = 12  # ems; shorter lines can match in length by chance
+_BETWEEN_CELLS = 3.5  # ems
+_LIKE_SIZE = 1.08  # two font sizes within this ratio count as one
+_DEGREES_APART = 3  # lines nearer than this in direction are parallel
+_SMALLER_SHARE = 0.85  # so much of a line may be small capitals or indices, and not set its size
+_DRAWN_APART = 200  # glyphs in the drawing order; an overfull line can touch the next column
+_LONGEST_WORD = 30  # clusters
+
+FontAndSize = tuple[str, float]  # the name of a typeface, and a size in points
+
+_SPACES = re.compile("[ \t\x85\u2028\u2029]+")
+_INVISIBLE = " \u200b\ufeff"
+
+
+@dataclass(slots=True, eq=False)
+class TextWord(Box):
+    """A word of the text layer, or the part of one that lies between two cuts."""
+
+    size: float
+    text: str
+    clusters: Ints
+    drawn: int  # its place in the drawing order
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class TextLine:
+    """A line of the text layer, or a part of one, in the upright space of its own direction."""
+
+    clusters: Ints
+    styled: StyledText
+    turn: complex  # the line's direction in user space
+    left: float
+    right: float
+    middle: float
+    size: float  # the font size of its larger clusters
+    median_size: float
+    first_font: FontAndSize
+    last_font: FontAndSize
+    faces: Counter[str]  # how many of its clusters each typeface sets
+    first_word: float  # the width that its first word would need on the line before
+    widest_gap: float  # in ems
+    right_to_left: bool
+    space_follows: bool  # the PDF draws a space at the end of the line
+    number: int  # the number of the line in the text layer
+    drawn: int  # its place in the drawing order
+
+    @property
+    def text(self) -> str:
+        """The line's characters, whatever their styles."""
+        return self.styled.text
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def has_cells(self) -> bool:
+        """Has the line a gap as wide as a tab, or as the space between two cells?"""
+        return self.widest_gap > _BETWEEN_CELLS
+
+    def mirrored(self) -> "TextLine":
+        """The line reflected from left to right, so that right-to-left text begins at the left."""
+        return replace(self, left=-self.right, right=-self.left)
+
+
+@dataclass(frozen=True)
+class UprightPage:
+    """A page as the finders of tables and of blocks read it. Both get their text from here."""
+
+    text: PageText
+    box: tuple[float, ...]  # what a viewer shows, in user space
+    ruling: Ruling
+    typefaces: Sequence[str]  # the name of each of the document's fonts
+
+    @property
+    def number(self) -> int:
+        return self.text.marks.number
+
+    @cached_property
+    def drawn(self) -> Ints:
+        """For each cluster, its place in the drawing order."""
+        return self.text.clusters.marks[self.text.clusters.starts]
+
+    def boxes(self, turn: complex) -> Floats:
+        """For each cluster, its box in upright space."""
+        return turned(self.text.boxes, turn)
+
+    def lines(self, wanted: Bools) -> Iterator[TextLine]:
+        """The lines that the wanted clusters make, cut at every gap that could be a gutter."""
+        return _lines(self.text, wanted, self.typefaces)
+
+    def words(
+        self, wanted: Bools, turn: complex, horizontal: Rules, vertical: Rules
+    ) -> list[TextWord]:
+        """The words that the wanted clusters make, cut wherever two cells could meet.
+
+        The text layer spaces some scripts sparingly, so a word is also cut at any visible gap.
+        """
+        clusters, rows = self.text.clusters, np.flatnonzero(wanted)
+        boxes, sizes = self.boxes(turn)[rows], clusters.segments.sizes[rows]
+        lows, highs = boxes[:, :2], boxes[:, 2:]
+        centres, ems = (lows + highs) / 2, np.maximum(sizes[1:], sizes[:-1])[:, None]
+
+        # Measure each cluster against the one before it, along their line and across it.
+        directions = clusters.segments.directions[rows] / turn
+        is_across = np.abs(directions.real) > np.abs(directions.imag)
+        gaps = np.maximum(lows[1:] - highs[:-1], lows[:-1] - highs[1:]) / ems
+        shifts = np.abs(np.diff(centres, axis=0)) / ems
+        gap = np.where(is_across[1:], gaps[:, 0], gaps[:, 1])
+        shift = np.where(is_across[1:], shifts[:, 1], shifts[:, 0])
+
+        word_numbers = np.searchsorted(self.text.words.starts, rows, "right")
+        joined = (np.diff(word_numbers) == 0) & (np.diff(rows) == 1)
+        joined &= (gap < WITHIN_WORD) & (shift < SAME_LINE)
+        loose = joined & (np.abs(gap) > _SET_SOLID)
+        joined &= ~vertical.separate(centres, loose) & ~horizontal.separate(centres[:, ::-1], loose)
+
+        firsts = np.flatnonzero(np.r_[True, ~joined])
+        spans = pairwise([*firsts.tolist(), len(rows)])
+        bounds, largest = enclosing(boxes, firsts), np.maximum.reduceat(sizes, firsts)
+        texts, drawn = clusters.texts[rows].tolist(), self.drawn[rows].tolist()
+        return [
+            TextWord(left, top, right, bottom, size, "".join(texts[a:b]), rows[a:b], drawn[a])
+            for (left, top, right, bottom), size, (a, b) in zip(
+                bounds.tolist(), largest.tolist(), spans, strict=True
+            )
+        ]
+
+
+def like_sized(size: float, other: float) -> bool:
+    return max(size, other) < _LIKE_SIZE * min(size, other)
+
+
+def usual_size(lines: Sequence[TextLine]) -> float:
+    """The font size of the median cluster in some lines."""
+    sizes = np.repeat([line.size for line in lines], [len(line.clusters) for line in lines])
+    return float(np.sort(sizes)[len(sizes) // 2]) if len(sizes) else 1.0
+
+
+def extents(lines: Sequence[TextLine], turn: complex) -> Floats:
+    """The left, top, right and bottom of each line, in the upright space of `turn`."""
+    measures = np.array([(n.left, n.right, n.middle, n.size / 2) for n in lines]).reshape(-1, 4)
+    left, right, level, half = measures.T
+    corners = np.array([x - 1j * y for x in (left, right) for y in (level - half, level + half)])
+    return upright_bounds(corners * np.array([line.turn for line in lines]), turn)
+
+
+def _lines(page: PageText, wanted: Bools, faces: Sequence[str]) -> Iterator[TextLine]:
+    """Cut the text layer's lines at wide gaps. `faces` names the typeface of each font."""
+    clusters = page.clusters
+    shown = np.argsort(clusters.places)
+    inked = shown[(wanted & ~clusters.blank & (clusters.texts != "\u200b"))[shown]]
+    if not len(inked):
+        return
+    segments, numbers = clusters.segments[inked], clusters.lines[inked]
+    new_line = np.diff(numbers, prepend=-1) != 0
+    # Round each direction, so that lines which are nearly parallel share one upright space.
+    degrees = np.angle(segments.directions[new_line], deg=True) / _DEGREES_APART
+    turns = np.exp(1j * np.radians(degrees.round() * _DEGREES_APART % 360)).round(6)
+    turns = turns[np.cumsum(new_line) - 1]
+
+    # Cut at each wide gap, and between clusters that were drawn far apart.
+    heads, tails = segments.heads / turns, segments.tails / turns
+    gaps = (heads.real[1:] - tails.real[:-1]) / np.maximum(segments.sizes[1:], segments.sizes[:-1])
+    drawn = clusters.marks[clusters.starts[inked]]
+    apart = (gaps > WIDE_GAP) | (np.abs(np.diff(drawn)) > _DRAWN_APART)
+    cuts = np.flatnonzero(new_line | np.r_[True, apart])
+
+    fonts = page.spellings.fonts[page.glyphs]
+    blank_follows = np.r_[clusters.blank[1:] & (np.diff(clusters.lines) == 0), False]
+    for start, end in pairwise([*cuts.tolist(), len(inked)]):
+        own = inked[start:end]
+        rows = np.sort(shown[clusters.places[own[0]] : clusters.places[own[-1]] + 1])
+        rows = rows[wanted[rows]]
+        by_size = start + np.argsort(segments.sizes[start:end], kind="stable")
+        typical = by_size[int((end - start - 1) * _SMALLER_SHARE)]
+        first_font, last_font = (
+            (faces[fonts[row]], round(float(clusters.segments.sizes[row]), 1))
+            for row in (own.min(), own.max())
+        )
+        yield TextLine(
+            clusters=rows,
+            styled=normalised(page.styled(rows)),
+            turn=complex(turns[start]),
+            left=float(heads.real[start:end].min()),
+            right=float(tails.real[start:end].max()),
+            middle=float(-heads.imag[typical]),
+            size=float(segments.sizes[typical]),
+            median_size=float(segments.sizes[by_size[(end - start) // 2]]),
+            first_font=first_font,
+            last_font=last_font,
+            faces=Counter(faces[font] for font in fonts[own].tolist()),
+            first_word=_first_word(page, rows[:_LONGEST_WORD]),
+            widest_gap=0,
+            right_to_left=bool(page.right_to_left[own[0]]),
+            space_follows=bool(blank_follows[rows[-1]]),
+            number=int(numbers[start]),
+            drawn=int(drawn[start]),
+        )
+
+
+def joined_line(page: PageText, parts: list[TextLine]) -> TextLine:
+    """Make one line of pieces that stand side by side. The pieces are given from the left."""
+    if len(parts) == 1:
+        return parts[0]
+    longest = max(parts, key=lambda part: len(part.clusters))
+    gap = max(after.left - before.right for before, after in pairwise(parts))
+    left, right = parts[0].left, max(part.right for part in parts)
+    if all(part.number == longest.number for part in parts):
+        parts = sorted(parts, key=lambda part: part.clusters[0])
+        text = page.styled(np.concatenate([part.clusters for part in parts]))
+    else:
+        parts = parts[::-1] if longest.right_to_left else parts
+        text = StyledText.join((part.styled for part in parts), " ")
+    return replace(
+        longest,
+        clusters=np.concatenate([part.clusters for part in parts]),
+        styled=normalised(text),
+        left=left,
+        right=right,
+        faces=sum((part.faces for part in parts), Counter()),
+        first_font=parts[0].first_font,
+        last_font=parts[-1].last_font,
+        first_word=parts[0].first_word,
+        widest_gap=gap / longest.size,
+        space_follows=parts[-1].space_follows,
+    )
+
+
+def _first_word(page: PageText, rows: Ints) -> float:
+    """The width of the start of a line, up to the first place where it could be broken."""
+    clusters = page.clusters
+    ends = np.flatnonzero((clusters.spaced[rows] | clusters.blank[rows])[1:])
+    word = rows[: ends[0] + 1] if len(ends) else rows
+    word = word[: cues.unbreakable_start(clusters.texts[word].tolist())]
+    return float(np.abs(clusters.segments.tails[word] - clusters.segments.heads[word]).sum())
+
+
+def normalised(line: StyledText) -> StyledText:
+    """The line with ordinary punctuation in place of vertical forms, and with single spaces."""
+    line = StyledText(line.text.translate(_vertical_forms()), line.styles).sub(_SPACES, " ")
+    return line.strip(_INVISIBLE) or line
+
+
+@cache
+def _vertical_forms() -> dict[int, str]:
+    """The ordinary punctuation for each of Unicode's presentation forms for vertical text."""
+    forms = {}
+    for point in range(0xFE10, 0xFE49):
+        if unicodedata.decomposition(chr(point)).startswith("<vertical>"):
+            char = chr(int(unicodedata.decomposition(chr(point)).split()[1], 16))
+            is_narrow = char.isascii()
+            forms[point] = (
+                unicodedata.lookup(f"FULLWIDTH {unicodedata.name(char)}") if is_narrow else char
+            )
+    return forms
