@@ -64,7 +64,7 @@ def is_reported_unread(document):
         ("바탕", "cp949", KOREAN),
     ],
 )
-def test_a_legacy_code_page_may_pose_as_winansi(name, codec, text):
+def test_a_legacy_code_page_may_be_declared_as_winansi(name, codec, text):
     text = text.replace("\n", "")
     assert simple(name.encode(codec), text.encode(codec)).pages[0].text.strip() == text
 

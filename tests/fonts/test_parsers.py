@@ -65,6 +65,25 @@ def test_distinct_tokens_come_in_order(few):
         assert [found[place] for place in which] == words
 
 
+def number_by_plain_loop(token):
+    """What `Tokens.numbers` computes for all tokens at once."""
+    text = token[:15]
+    sign = next((sign for sign in ("--", "-", "+") if text.startswith(sign)), "")
+    valid = "0"
+    for char in text.removeprefix(sign):
+        if not char.isdigit() and (char != "." or "." in valid):
+            break
+        valid += char
+    value = float(valid) if float(valid) < 1e9 else 0
+    return -value if "-" in sign else value
+
+
+@given(st.lists(st.from_regex(r"[-+]{0,3}[0-9.]{1,11}[-+#,.0-9]{0,7}", fullmatch=True), min_size=1))
+def test_numbers_are_read_as_a_plain_loop_reads_them(words):
+    numbers = Tokens(" ".join(words).encode()).numbers(np.arange(len(words)))
+    assert numbers == pytest.approx(list(map(number_by_plain_loop, words)), rel=1e-13, abs=0)
+
+
 def test_a_malformed_number_gives_what_can_be_read_of_it():
     numbers = Tokens(b"1.5.3 7-2 - /F1 4e9 0.33333333333333333333").numbers(np.arange(6))
     assert numbers == pytest.approx([1.5, 7, 0, 0, 4, 1 / 3])

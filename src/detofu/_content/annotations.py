@@ -1,26 +1,28 @@
-"""The text of a page's form fields and comments (ISO 32000-1, 12.5 and 12.7)."""
+"""Add the text of a page's form fields and comments to its content (ISO 32000-1, 12.5, 12.7)."""
 
 import re
 
+import numpy as np
 import pikepdf
 from pikepdf import Dictionary, Name, Stream
 
-from detofu._content.content import Content
+from detofu._content.content import PageContent
 from detofu._content.fields import Field
+from detofu._content.marked_content import HIDDEN, UNCLIPPED, SpanEffect
 from detofu._content.operations import IDENTITY
-from detofu._content.spans import HIDDEN, UNCLIPPED, Span
 from detofu._io.limits import PastLimitError
 from detofu._pdf import objects
 from detofu._pdf.handles import ObjectNumber
+from detofu._values import Floats
 
-_HIDDEN_OR_NO_VIEW = 1 << 1 | 1 << 5  # table 165
-# Layout does not believe a `ActualText` that has one of these, so such a value becomes a note.
+_HIDDEN_OR_NO_VIEW = 1 << 1 | 1 << 5  # annotation flags (table 165)
+# An /ActualText with one of these characters is distrusted later, so such a value is a note.
 _NO_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 
 
-def add_annotations(content: Content) -> None:
-    """Add what each annotation draws. If that has no text, take its value or its comment."""
-    form = objects.child(content.document.pdf.Root, Name.AcroForm)
+def add_annotations(content: PageContent) -> None:
+    """Add each annotation's appearance, or its value or comment if that shows no text."""
+    form = objects.child(content.context.pdf.Root, Name.AcroForm)
     field_text = 0
     drawn: dict[ObjectNumber, range] = {}  # the strings of each appearance; widgets may share one
     for annotation in objects.items(content.page.get(Name.Annots)):
@@ -29,11 +31,14 @@ def add_annotations(content: Content) -> None:
         kind = annotation.get(Name.Subtype)
         if kind == Name.Popup or (kind == Name.Link and Name.AP not in annotation):
             continue
-        if content.document.layers.hide(annotation.get(Name.OC)):
+        is_off = content.context.layers.hide(annotation.get(Name.OC))
+        if kind == Name.StrikeOut and not is_off:
+            content.strike_outs.append(_quadrilateral_boxes(annotation))
+        if is_off:
             _draw(content, annotation, form, HIDDEN)
         elif kind == Name.Widget:
             field_text += _add_field(content, annotation, form, drawn)
-            if field_text > content.document.limits.characters:
+            if field_text > content.context.limits.characters:
                 raise PastLimitError("its form fields hold too much text", "characters")
         elif not _draw(content, annotation, form, None) and kind != Name.Link:
             _add_note(content, objects.string_text(annotation.get(Name.Contents)))
@@ -44,15 +49,22 @@ def _is_hidden(annotation: pikepdf.Object) -> bool:
     return isinstance(flags, int) and bool(flags & _HIDDEN_OR_NO_VIEW)
 
 
+def _quadrilateral_boxes(annotation: pikepdf.Object) -> Floats:
+    """The regions that a text markup annotation covers (12.5.6.10)."""
+    numbers = [objects.number(each) or 0 for each in objects.items(annotation.get(Name.QuadPoints))]
+    corners = np.reshape(numbers[: len(numbers) // 8 * 8], (-1, 4, 2))
+    return np.hstack([corners.min(axis=1), corners.max(axis=1)])
+
+
 def _add_field(
-    content: Content,
+    content: PageContent,
     annotation: pikepdf.Object,
     form: pikepdf.Object,
     drawn: dict[ObjectNumber, range],
 ) -> int:
-    """Returns the length of the text that it adds without an appearance stream."""
+    """Add one widget, and return the length of any text that no appearance stream draws."""
     field, box = Field(annotation, form), objects.rectangle(annotation.get(Name.Rect))
-    # Forms keep data from the reader in fields that have no area, or lie beside the page.
+    # Forms hide data in fields that have no area or lie off the page.
     if field.is_password or box is None or not _is_on_page(box, content.page):
         return 0
     widget, first = field.widget(box, content.page), len(content.strings)
@@ -74,15 +86,15 @@ def _is_on_page(box: pikepdf.Rectangle, page: pikepdf.Object) -> bool:
     return box.llx < right and box.urx > left and box.lly < top and box.ury > bottom
 
 
-def _add_note(content: Content, text: str) -> None:
+def _add_note(content: PageContent, text: str) -> None:
     if text.strip():
         content.notes.append(text.strip())
 
 
 def _draw(
-    content: Content, annotation: pikepdf.Object, form: pikepdf.Object, span: Span | None
+    content: PageContent, annotation: pikepdf.Object, form: pikepdf.Object, span: SpanEffect | None
 ) -> bool:
-    """Add its appearance stream, and tell whether that shows any text."""
+    """Add an annotation's appearance stream, and return whether it shows any text."""
     appearance, resources = _appearance(annotation), (objects.child(form, Name.DR),)
     return appearance is not None and content.add_form(
         appearance, resources, _placement(appearance, annotation), span
@@ -102,8 +114,7 @@ def _placement(appearance: Stream, annotation: pikepdf.Object) -> list[float]:
     rectangle = objects.numbers(annotation.get(Name.Rect), 4)
     if not box or not rectangle:
         return list(IDENTITY)
-    own = pikepdf.Matrix(*objects.numbers(appearance.get(Name.Matrix), 6) or ())
-    source = own.transform(pikepdf.Rectangle(*box))
+    source = objects.matrix(appearance).transform(pikepdf.Rectangle(*box))
     target = pikepdf.Matrix().transform(pikepdf.Rectangle(*rectangle))  # puts the corners in order
     wide = target.width / source.width if source.width else 1
     tall = target.height / source.height if source.height else 1

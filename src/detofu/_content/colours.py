@@ -1,4 +1,4 @@
-"""Colour spaces (ISO 32000-1, 8.6), as far as telling one colour from another needs them."""
+"""Convert colours to approximate RGB, enough to tell them apart (ISO 32000-1, 8.6)."""
 
 import numpy as np
 import pikepdf
@@ -13,9 +13,10 @@ _FAMILIES = {
     "DeviceGray": GREY, "CalGray": GREY, "DeviceRGB": RGB, "CalRGB": RGB, "DeviceCMYK": CMYK,
     "Separation": TINT, "DeviceN": TINT,
 }  # fmt: skip
-_PROFILES: dict[float | None, int] = {1: GREY, 3: RGB, 4: CMYK}  # by their numbers of components
-_UNKNOWN_GREY = 0.5  # stands for a pattern, or a colour from a palette
-_SAME = 0.02  # the difference in red, green or blue up to which nobody could read one on the other
+# ICC profiles, by number of components
+_PROFILES: dict[float | None, int] = {1: GREY, 3: RGB, 4: CMYK}
+_UNKNOWN_GREY = 0.5  # the grey assumed for a pattern or an indexed colour
+_SAME = 0.02  # text is invisible if no RGB component differs more from its background
 
 
 def family(space: pikepdf.Object | None) -> int:
@@ -27,9 +28,9 @@ def family(space: pikepdf.Object | None) -> int:
 
 
 def rgb(components: Floats, counts: Floats, spaces: Ints) -> tuple[Floats, Bools]:
-    """Each colour's rough red, green and blue, and whether those can be relied on.
+    """Each colour's approximate RGB, and whether that is reliable.
 
-    A colour has four components, of which `counts` were given. With none it is black (8.6.8).
+    `components` has four columns, of which `counts` were given. With none, it is black (8.6.8).
     """
     values, space = components.clip(0, 1), spaces[:, None]
     converted = np.select(
@@ -37,8 +38,8 @@ def rgb(components: Floats, counts: Floats, spaces: Ints) -> tuple[Floats, Bools
         [_UNKNOWN_GREY, 0, values[:, :1], values[:, :3], (1 - values[:, :3]) * (1 - values[:, 3:])],
         1 - values.max(axis=1, keepdims=True),
     )
-    is_sound = (counts == 0) | (counts == COMPONENTS[spaces]) & (values == components).all(axis=1)
-    return converted, (spaces < TINT) & is_sound
+    is_valid = (counts == 0) | (counts == COMPONENTS[spaces]) & (values == components).all(axis=1)
+    return converted, (spaces < TINT) & is_valid
 
 
 def alike(these: Floats, those: Floats | float) -> Bools:

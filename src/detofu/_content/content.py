@@ -1,74 +1,92 @@
-"""Gather a page's content, with its forms spliced in and its names looked up."""
+"""Build a page's table of operations: look up its resources, and splice in its forms.
+
+Text inside a soft mask or a tiling pattern is read too, but only once.
+"""
 
 import numpy as np
 import pikepdf
 from pikepdf import Dictionary, Name, Stream
 
-from detofu._content import colours, parsing, path_boxes, spans
+from detofu._content import colours, path_boxes
 from detofu._content import operations as step
 from detofu._content.fields import Widget
 from detofu._content.layers import Layers
-from detofu._content.operations import Operations
-from detofu._content.parsing import Parsed
-from detofu._content.source import Source
-from detofu._content.spans import HIDDEN, UNCERTAIN, UNCLIPPED, PlacedSpans, Span
-from detofu._content.structure import Structure
+from detofu._content.marked_content import (
+    HIDDEN,
+    UNCERTAIN,
+    UNCLIPPED,
+    ContentStream,
+    PlacedSpans,
+    SpanEffect,
+    StructureTree,
+    read_span,
+)
+from detofu._content.operations import Operations, ParsedStreams, parse_streams
 from detofu._content.tokens import Tokens
 from detofu._fonts import FontTable
 from detofu._fonts.font import PdfFont
 from detofu._io.limits import PastLimitError
 from detofu._pdf import objects, syntax
 from detofu._pdf.handles import Resources
-from detofu._values import Bools, ContentSource, Ints
+from detofu._values import Bools, ContentSource, Floats, Ints
 from detofu.settings import Limits
 
 _Callers = tuple[tuple[int, int], ...]
-_CURVES_OF_A_PICTURE = 100
-# The entries of an image that may let what is beneath it show.
+_CURVES_OF_A_PICTURE = 100  # a stream without text and with more curves counts as an image
+# An image with any of these entries may let the backdrop show through.
 _MASKS = (Name.SMask, Name.SMaskInData, Name.Mask, Name.ImageMask, Name.OC)
-_CHARACTERS_PER_STEP = 8  # what a spliced step counts as, against the limit on characters
+_CHARACTERS_PER_STEP = 8  # how much a spliced operation counts against the limit on characters
 
 
-class Document:
-    """What the contents of all pages share."""
+class ContentContext:
+    """The state that all pages of a document share."""
 
     def __init__(self, pdf: pikepdf.Pdf, fonts: FontTable, limits: Limits) -> None:
         self.pdf, self.fonts, self.limits = pdf, fonts, limits
-        self.layers, self.structure = Layers(pdf.Root), Structure(pdf.Root)
+        self.layers, self.structure = Layers(pdf.Root), StructureTree(pdf.Root)
 
 
-class Content:
-    """Of one page. The subjects of its operations' rows are places in these lists.
+class PageContent:
+    """One page's operations, and the lists of strings, fonts and spans that their subjects index.
 
-    With segments, it is read for its paths: they keep their segments, and no font is looked up.
+    `with_segments` is for reading paths: their segments are kept, and fonts are not looked up.
     """
 
     def __init__(
-        self, document: Document, page: pikepdf.Object, own: Parsed, with_segments: bool = False
+        self,
+        context: ContentContext,
+        page: pikepdf.Object,
+        own: ParsedStreams,
+        with_segments: bool = False,
     ) -> None:
-        self.document, self.page, self._with_segments = document, page, with_segments
+        self.context, self.page, self._with_segments = context, page, with_segments
         self.strings: list[bytes] = []
         self.sources: list[ContentSource] = []
         self.fonts: list[PdfFont] = []
-        self.spans: list[Span] = []
+        self.spans: list[SpanEffect] = []
         self.font_names: dict[str, PdfFont] = {}
         self.notes: list[str] = []  # field values and comments that are not drawn
         self.widgets: list[Widget] = []
+        self.strike_outs: list[Floats] = []  # the boxes of StrikeOut annotations
         self.has_images = self.damaged = False
-        self.contours: list[int] = []  # see `intricate_contours`
+        self.contours: list[int] = []  # see `path_boxes.intricate_contours`
         self._forms: dict[_Callers, Operations] = {}
         # qpdf has already pushed inherited resources down to each page.
         body = self._read(page, own, (objects.child(page, Name.Resources),), ())
-        # Its first row stands for the initial state.
+        # Row 0 stands for the initial graphics state.
         self.parts = [Operations.of([step.BEGIN_TEXT]), *_enclosed(body)]
 
     def __len__(self) -> int:
         return sum(map(len, self.parts))
 
     def add_form(
-        self, form: pikepdf.Object, resources: Resources, placement: list[float], span: Span | None
+        self,
+        form: pikepdf.Object,
+        resources: Resources,
+        placement: list[float],
+        span: SpanEffect | None,
     ) -> bool:
-        """Does it show any text?"""
+        """Append an annotation's appearance if it shows text, and return whether it does."""
         drawn = self._form(form, resources, ())
         if drawn.shows_text:
             move = Operations.of([step.TRANSFORM], placement)
@@ -77,43 +95,42 @@ class Content:
         return drawn.shows_text
 
     def _form(self, form: pikepdf.Object, resources: Resources, callers: _Callers) -> Operations:
-        """Empty if it shows nothing that is wanted, or is drawn from within itself."""
-        key, deepest = (form.objgen, *callers[-1:]), self.document.limits.nesting
+        """A form's operations. It has none if it shows nothing of interest, or calls itself."""
+        key, deepest = (form.objgen, *callers[-1:]), self.context.limits.nesting
         if form.objgen in callers:
             return _NONE
         if len(callers) >= deepest:
             raise PastLimitError(f"its forms are nested over {deepest} deep", "nesting")
         if key not in self._forms:
             own = (objects.child(form, Name.Resources), *resources)
-            parsed = next(parsing.parsed([[form]], self._with_segments))
+            parsed = next(parse_streams([[form]], self._with_segments))
             body = self._read(form, parsed, own, (*callers, form.objgen))
             whole = _NONE
             has_paths = self._with_segments and step.PAINT in body.steps
             if body.shows_text or step.IMAGE in body.steps or has_paths:
-                whole = Operations.joined(_enclosed(*_frame(form), body))
+                whole = Operations.joined(_enclosed(*_form_prologue(form), body))
                 if Name.OC in form:
-                    is_off = self.document.layers.hide(form.OC)
+                    is_off = self.context.layers.hide(form.OC)
                     whole = self._within(HIDDEN if is_off else UNCERTAIN, whole)
             self._forms[key] = whole
         return self._forms[key]
 
-    def _within(self, span: Span, body: Operations) -> Operations:
+    def _within(self, span: SpanEffect, body: Operations) -> Operations:
         opening = Operations.of([step.BEGIN_SPAN])
         opening.subjects[0] = len(self.spans)
         self.spans.append(span)
         return Operations.joined([opening, body, Operations.of([step.END_SPAN])])
 
     def _read(
-        self, owner: pikepdf.Object, own: Parsed, resources: Resources, callers: _Callers
+        self, owner: pikepdf.Object, own: ParsedStreams, resources: Resources, callers: _Callers
     ) -> Operations:
+        """Resolve the names in the operations of a page or form."""
         streams, content, tokens = own.decoded.streams, own.decoded.content, own.tokens
         self.damaged |= own.decoded.damaged
         has_spans = tokens.count(b"BDC") > 0
-        actual_text_by_mcid = (
-            self.document.structure.actual_text_by_mcid(owner) if has_spans else {}
-        )
+        replaced = self.context.structure.actual_text_by_mcid(owner) if has_spans else {}
         parsed, places, piece_places = own.operations, own.places, own.piece_places
-        source = Source(streams, resources, tokens, piece_places, actual_text_by_mcid)
+        source = ContentStream(streams, resources, tokens, piece_places, replaced)
 
         shows = parsed.steps >= step.SHOW
         self.has_images |= not shows.any() and tokens.count(b"c") > _CURVES_OF_A_PICTURE
@@ -122,26 +139,28 @@ class Content:
         self.sources.append(ContentSource(len(self.strings), tuple(s.objgen for s in streams)))
         self.strings += tokens.pieces
         if self._with_segments:
-            parsed.numbers[
-                np.isin(parsed.steps, (step.PAINT, step.DRAW)), step.OF_THE_PAGE
-            ] = not callers
+            paints = np.isin(parsed.steps, (step.PAINT, step.DRAW))
+            parsed.numbers[paints, step.OF_THE_PAGE] = not callers
         else:
             self._select_fonts(parsed, places, source, nested=bool(callers))
         _name_colour_spaces(parsed, places, source)
+        # Tagged pages have many spans, so they are read only if one may have an effect.
         if has_spans and (
-            actual_text_by_mcid
-            or self.document.layers.any
+            replaced
+            or self.context.layers.any
             or b"/ActualText" in content
             or b"/Watermark" in content
             or _has_named_text(resources)
         ):
             self._find_spans(parsed, places, source)
-        cells = self._cells(parsed, places, source, callers)
+        cells = self._pattern_cells(parsed, places, source, callers)
         body = self._spliced(parsed, places, source, callers).balanced()
         self.has_images |= bool((body.steps == step.IMAGE).any())
         return Operations.joined([*_enclosed(body), *cells]) if cells else body
 
-    def _select_fonts(self, parsed: Operations, places: Ints, source: Source, nested: bool) -> None:
+    def _select_fonts(
+        self, parsed: Operations, places: Ints, source: ContentStream, nested: bool
+    ) -> None:
         rows = np.flatnonzero(parsed.steps == step.FONT)
         tokens, which = source.tokens.distinct((places[rows] - 2).clip(0))
         parsed.subjects[rows], are_type3 = len(self.fonts) + which, []
@@ -153,26 +172,26 @@ class Content:
                 self.font_names[objects.name_text(name)] = self.fonts[subject]
         parsed.numbers[rows, step.IS_TYPE3] = np.array(are_type3, bool)[which]
 
-    def _font(self, dictionary: pikepdf.Object | None, source: Source) -> int:
-        self.fonts.append(self.document.fonts.find(dictionary, source.resources))
+    def _font(self, dictionary: pikepdf.Object | None, source: ContentStream) -> int:
+        self.fonts.append(self.context.fonts.find(dictionary, source.resources))
         return len(self.fonts) - 1
 
-    def _find_spans(self, parsed: Operations, places: Ints, source: Source) -> None:
-        pdf, layers = self.document.pdf, self.document.layers
+    def _find_spans(self, parsed: Operations, places: Ints, source: ContentStream) -> None:
+        pdf, layers = self.context.pdf, self.context.layers
         opens = parsed.steps == step.BEGIN_SPAN
         depths = np.cumsum(opens * 1 - (parsed.steps == step.END_SPAN))
         is_closed = np.minimum.accumulate(depths[::-1])[::-1] < depths
         for row in np.flatnonzero(opens):
-            span = spans.read(pdf, layers, source, places[row - 1] if row else 0, places[row])
-            # A text whose span is never closed would stand for all the rest of the page.
+            span = read_span(pdf, layers, source, places[row - 1] if row else 0, places[row])
+            # An /ActualText that is never closed would replace all the rest of the page.
             if span and (is_closed[row] or span.hidden or span.uncertain):
                 parsed.subjects[row] = len(self.spans)
                 self.spans.append(span)
 
     def _spliced(
-        self, parsed: Operations, places: Ints, source: Source, callers: _Callers
+        self, parsed: Operations, places: Ints, source: ContentStream, callers: _Callers
     ) -> Operations:
-        """Each Do and gs takes on what its name stands for, or is followed by that."""
+        """Replace each Do with its image or form, and fill in each gs from its dictionary."""
         insertions: dict[int, Operations] = {}
         for token, rows in _by_operand(parsed, step.DRAW, places, source.tokens).items():
             if len(drawn := self._drawn(token, source, callers)) == 1:
@@ -189,7 +208,7 @@ class Content:
             if len(mask := self._mask(state, source, callers)):
                 insertions[rows[0]] = Operations.joined([font, mask])
         steps = sum(map(len, insertions.values()))
-        if steps * _CHARACTERS_PER_STEP > self.document.limits.characters:
+        if steps * _CHARACTERS_PER_STEP > self.context.limits.characters:
             excess = "too many paths" if self._with_segments else "too much text"
             raise PastLimitError(f"its forms repeat {excess}", "characters")
         parts: list[Operations] = []
@@ -199,27 +218,27 @@ class Content:
             start = row + 1
         return Operations.joined([*parts, parsed[start:]]) if parts else parsed
 
-    def _drawn(self, token: bytes, source: Source, callers: _Callers) -> Operations:
-        thing = source.named(Name.XObject, token)
-        if not isinstance(thing, Stream):
+    def _drawn(self, token: bytes, source: ContentStream, callers: _Callers) -> Operations:
+        xobject = source.named(Name.XObject, token)
+        if not isinstance(xobject, Stream):
             return _NONE
-        if thing.get(Name.Subtype) == Name.Image:
+        if xobject.get(Name.Subtype) == Name.Image:
             image = Operations.of([step.IMAGE], step.UNIT_SQUARE)
-            if all(thing.get(key) in (None, False) for key in _MASKS):
+            if all(xobject.get(key) in (None, False) for key in _MASKS):
                 image.numbers[0, step.SHAPE] = path_boxes.LONE_RECTANGLE
             return image
-        form = self._form(thing, source.resources, callers)
+        form = self._form(xobject, source.resources, callers)
         if len(form) or self._with_segments:
             return form
         # A chart may draw a form for each of a million points, so only the form's box is kept.
-        box = objects.rectangle(thing.get(Name.BBox))
-        matrix = pikepdf.Matrix(*objects.numbers(thing.get(Name.Matrix), 6) or ())
-        whole = pikepdf.Rectangle(*objects.EVERYWHERE) if box is None else matrix.transform(box)
+        box = objects.rectangle(xobject.get(Name.BBox))
+        everywhere = pikepdf.Rectangle(*objects.EVERYWHERE)
+        whole = everywhere if box is None else objects.matrix(xobject).transform(box)
         paint = Operations.boxed(step.PAINT, whole, path_boxes.IRREGULAR)
         paint.subjects[0] = step.UNKNOWN_PAINT
         return paint
 
-    def _font_setting(self, state: pikepdf.Object, source: Source) -> Operations:
+    def _font_setting(self, state: pikepdf.Object, source: ContentStream) -> Operations:
         if self._with_segments or len(font := objects.items(state.get(Name.Font))) != 2:
             return _NONE
         size = objects.number(font[1]) or 0
@@ -227,14 +246,14 @@ class Content:
         setting.subjects[0] = self._font(font[0], source)
         return setting
 
-    def _mask(self, state: pikepdf.Object, source: Source, callers: _Callers) -> Operations:
-        """A soft mask, if it has text: that shows in whatever is painted through it (11.6.5.2)."""
+    def _mask(self, state: pikepdf.Object, source: ContentStream, callers: _Callers) -> Operations:
+        """The text of a soft mask, which shows in whatever is painted through it (11.6.5.2)."""
         return self._text_of(objects.child(state, Name.SMask).get(Name.G), source, callers)
 
-    def _cells(
-        self, parsed: Operations, places: Ints, source: Source, callers: _Callers
+    def _pattern_cells(
+        self, parsed: Operations, places: Ints, source: ContentStream, callers: _Callers
     ) -> list[Operations]:
-        """One cell of each tiling pattern that has text, in the stream's own space (8.7.3.1)."""
+        """The text of one cell of each tiling pattern, in the stream's own space (8.7.3.1)."""
         colouring = _sets_colour(parsed)
         if not colouring.any() or not any(Name.Pattern in table for table in source.resources):
             return []
@@ -246,8 +265,8 @@ class Content:
         cells = (self._text_of(pattern, source, callers) for pattern in patterns)
         return [self._within(UNCLIPPED, cell) for cell in cells if len(cell)]
 
-    def _text_of(self, form: object, source: Source, callers: _Callers) -> Operations:
-        """A mask's or a pattern's paths and pictures are not the page's."""
+    def _text_of(self, form: object, source: ContentStream, callers: _Callers) -> Operations:
+        """The text of a mask or pattern, without its paths and images."""
         if not isinstance(form, Stream):
             return _NONE
         had_images = self.has_images
@@ -268,8 +287,8 @@ def _enclosed(*parts: Operations) -> list[Operations]:
     return [_OPENING, *parts, _CLOSING]
 
 
-def _frame(form: pikepdf.Object) -> list[Operations]:
-    """A form is moved by its matrix, and clipped to its box (ISO 32000-1, 8.10.1)."""
+def _form_prologue(form: pikepdf.Object) -> list[Operations]:
+    """The operations that apply a form's matrix and clip to its box (ISO 32000-1, 8.10.1)."""
     parts = [Operations.of([step.BEGIN_GROUP])]
     if matrix := objects.numbers(form.get(Name.Matrix), 6):
         parts.append(Operations.of([step.TRANSFORM], matrix))
@@ -291,7 +310,7 @@ def _settings(state: pikepdf.Object) -> list[float]:
     return [step.UNSET if value is None else max(value, 0) for value in values]
 
 
-def _name_colour_spaces(parsed: Operations, places: Ints, source: Source) -> None:
+def _name_colour_spaces(parsed: Operations, places: Ints, source: ContentStream) -> None:
     selects = (parsed.steps == step.FILL_SPACE) | (parsed.steps == step.STROKE_SPACE)
     if len(rows := np.flatnonzero(selects & (parsed.subjects == colours.UNKNOWN))):
         tokens, which = source.tokens.distinct((places[rows] - 1).clip(0))
@@ -312,7 +331,7 @@ def _is_type3(font: object) -> bool:
 def _by_operand(
     parsed: Operations, kind: int, places: Ints, tokens: Tokens
 ) -> dict[bytes, list[int]]:
-    """The rows of one kind, by their last operands."""
+    """The rows of one step, grouped by their last operand."""
     rows, groups = np.flatnonzero(parsed.steps == kind), dict[bytes, list[int]]()
     if not len(rows):
         return groups

@@ -17,8 +17,8 @@ _FONT_SIZE = re.compile(r"(?<![\d.])(\d{0,6}\.?\d{1,9})\.?\s+Tf")
 _QUADDING: dict[object, float] = {1: 0.5, 2: 1.0}
 
 
-class _Flag(IntFlag):
-    """Tables 226 and 228."""
+class _FieldFlag(IntFlag):
+    """The flags of a field's /Ff entry (tables 226 and 228)."""
 
     MULTILINE = 1 << 12
     PASSWORD = 1 << 13
@@ -30,13 +30,13 @@ class Widget(NamedTuple):
     """One place where a page shows a field."""
 
     box: tuple[float, float, float, float]
-    direction: complex  # of its baseline
+    direction: complex  # the direction of its baseline
     text: str = ""  # what a viewer would draw; empty if an appearance stream has drawn it
-    strings: range = range(0)  # those of the page's strings that the appearance stream shows
+    strings: range = range(0)  # the indices of the strings that its appearance stream shows
     is_button: bool = False  # a check box or a radio button
     is_multiline: bool = False
-    size: float = 0  # of its font; zero fits the text to the box
-    alignment: float = 0  # the share of a line's spare room that lies before it
+    size: float = 0  # the font size; zero means fit to the box
+    alignment: float = 0  # 0 for left, 0.5 for centred, 1 for right
 
 
 class Field:
@@ -49,12 +49,12 @@ class Field:
 
     @property
     def is_password(self) -> bool:
-        return self._kind != Name.Btn and self._has(_Flag.PASSWORD)
+        return self._kind != Name.Btn and self._has(_FieldFlag.PASSWORD)
 
     @property
     def is_button(self) -> bool:
         """Is it a check box or a radio button?"""
-        return self._kind == Name.Btn and not self._has(_Flag.PUSH_BUTTON)
+        return self._kind == Name.Btn and not self._has(_FieldFlag.PUSH_BUTTON)
 
     @property
     def is_redrawn(self) -> bool:
@@ -74,36 +74,36 @@ class Field:
         return "\n".join(texts).strip()
 
     def widget(self, box: pikepdf.Rectangle, page: pikepdf.Object) -> Widget:
-        """Its place and its style, without its text."""
-        turned = objects.child(self._annotation, Name.MK).get(Name.R)
-        if self.is_button:  # its label is upright to the reader, however its own drawing is turned
-            turned = page.get(Name.Rotate) or turned
+        """The field's position and style, without its text."""
+        rotation = objects.child(self._annotation, Name.MK).get(Name.R)
+        if self.is_button:  # a button's label follows the page's rotation
+            rotation = page.get(Name.Rotate) or rotation
         sizes = _FONT_SIZE.findall(objects.string_text(self._variable_text(Name.DA)))
         return Widget(
             (box.llx, box.lly, box.urx, box.ury),
-            direction=1j ** int((objects.number(turned) or 0) // 90 % 4),
+            direction=1j ** int((objects.number(rotation) or 0) // 90 % 4),
             is_button=self.is_button,
-            is_multiline=self._has(_Flag.MULTILINE),
+            is_multiline=self._has(_FieldFlag.MULTILINE),
             size=float(sizes[-1]) if sizes else 0,
             alignment=_QUADDING.get(objects.number(self._variable_text(Name.Q)), 0),
         )
 
     def _is_on(self) -> bool:
-        """The appearance state decides, unless a viewer must make it anew (12.7.4.2.3)."""
+        """Use the appearance state, or the value if appearances must be rebuilt (12.7.4.2.3)."""
         state, value = _text(self._annotation.get(Name.AS)), _text(self._value)
         own = _on_states(self._annotation)
         if self._needs_appearance or not state:
             kids = objects.items(objects.child(self._annotation, Name.Parent).get(Name.Kids))
             if value in own or any(value in _on_states(kid) for kid in kids):
                 return value in own
-            if not own and not self._has(_Flag.RADIO) and value not in ("", "Off"):
+            if not own and not self._has(_FieldFlag.RADIO) and value not in ("", "Off"):
                 return True
         if own and not self._needs_appearance:
             return state in own
         return state not in ("", "Off")
 
     def _displayed(self, values: list[str]) -> list[str]:
-        """An option may be a pair of its export value and its shown text (12.7.4.4)."""
+        """Replace export values with the texts that the options show (12.7.4.4)."""
         options = [
             tuple(map(_text, objects.items(option) or [option]))
             for option in objects.items(self._inherited(Name.Opt))
@@ -114,12 +114,12 @@ class Field:
         shown = {option[0]: option[-1] for option in (*reversed(options), *chosen)}
         return [shown.get(value, value) for value in values]
 
-    def _has(self, flag: _Flag) -> bool:
+    def _has(self, flag: _FieldFlag) -> bool:
         flags = self._inherited(Name.Ff)
         return isinstance(flags, int) and bool(flags & flag.value)
 
     def _variable_text(self, key: Name) -> object:
-        """The form holds the defaults (12.7.3.3)."""
+        """An entry of the field, or else the form's default for it (12.7.3.3)."""
         own = self._inherited(key)
         return self._form.get(key) if own is None else own
 

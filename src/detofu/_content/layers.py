@@ -1,4 +1,4 @@
-"""Which optional content is off when the document is opened (ISO 32000-1, 8.11)."""
+"""Find the optional content (layers) that is off when the file opens (ISO 32000-1, 8.11)."""
 
 import pikepdf
 from pikepdf import Array, Dictionary, Name
@@ -16,7 +16,7 @@ class Layers:
         self.any = bool(groups)
 
     def hide(self, condition: object) -> bool:
-        """Is content hidden whose /OC is this group, or this membership dictionary?"""
+        """Does this /OC entry, a group or a membership dictionary, hide its content?"""
         if not self.any or not isinstance(condition, Dictionary):
             return False
         if Name.OCGs not in condition and Name.VE not in condition:
@@ -28,13 +28,14 @@ class Layers:
         policy = objects.name_text(condition.get(Name.P))
         return bool(on) and not shown_by_policy.get(policy, any(on))
 
-    def _holds(self, expression: object, room: int) -> bool:
+    def _holds(self, expression: object, depth_left: int) -> bool:
+        """Evaluate a visibility expression (8.11.2.2)."""
         if isinstance(expression, Dictionary):
             return expression.objgen not in self._off
         terms = objects.items(expression)
-        if len(terms) < 2 or not room:
+        if len(terms) < 2 or not depth_left:
             return True
-        values = (self._holds(term, room - 1) for term in terms[1:])
+        values = (self._holds(term, depth_left - 1) for term in terms[1:])
         if terms[0] == Name.Not:
             return not next(values)
         return any(values) if terms[0] == Name.Or else all(values)

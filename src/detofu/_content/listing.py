@@ -10,7 +10,7 @@ from detofu._pdf import objects, syntax
 from detofu._pdf.handles import FontUse, ParsedDocument
 
 _SHOWS = (b"Tj", b"TJ", b"'", b'"')
-_Spell = Callable[[list[int]], str]  # the text of a string, by its glyphs' numbers
+_Spell = Callable[[list[int]], str]  # gives the text for a list of glyph numbers
 
 
 def annotated(page: pikepdf.Object, parsed: ParsedDocument, spell: _Spell) -> str:
@@ -48,13 +48,12 @@ class _Listing:
                 font = self._fonts.get(named.objgen) if isinstance(named, Dictionary) else None
             elif operator == b"Do":
                 form = objects.resource(resources, Name.XObject, syntax.last_name(operands))
-                if self._is_new_form(form):
-                    assert form is not None
+                if form is not None and self._is_new_form(form):
                     inner = (objects.child(form, Name.Resources), *resources)
                     yield from (f"  {s}" for s in self.lines(objects.data(form), inner, font, ()))
 
-    def _is_new_form(self, drawn: pikepdf.Object | None) -> bool:
-        """A form is listed where it is first drawn."""
+    def _is_new_form(self, drawn: pikepdf.Object) -> bool:
+        """Each form is listed only where it is first drawn."""
         if not isinstance(drawn, Stream) or drawn.get(Name.Subtype) == Name.Image:
             return False
         new = drawn.objgen not in self._listed

@@ -1,10 +1,12 @@
-"""A page's content as one table, with a row for each step, in painting order.
+"""Content streams as a table with one row for each operation, in painting order.
 
-Whole columns are worked on at once, so no Python runs for each operator. Reading text needs only
-the box of each subpath, so the segments of paths get rows only on demand.
+All work is done on whole columns, so no Python code runs per operator. Reading text needs only the
+box of each subpath. Path segments get rows only if `with_segments` is set.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pikepdf
@@ -13,10 +15,12 @@ from detofu._content import colours, path_boxes
 from detofu._content.boxes import united
 from detofu._content.path_boxes import IRREGULAR
 from detofu._content.tokens import Tokens, key
+from detofu._io.batches import batches
 from detofu._pdf import syntax
+from detofu._pdf.streams import decoded
 from detofu._values import Bools, Floats, Ints
 
-# What a row does. Each string and each adjustment of a TJ is a row of its own.
+# The kinds of row (steps). Each string and each number in a TJ array gets its own row.
 (
     _NOTHING, SAVE, RESTORE, TRANSFORM, DRAW, IMAGE, BEGIN_GROUP, BEGIN_SPAN, END_SPAN,
     MOVE_TO, LINE_TO, CURVE_TO, CURVE_FROM_START, CURVE_INTO_END, CLOSE, RECTANGLE, CLIP, PAINT,
@@ -28,21 +32,22 @@ from detofu._values import Bools, Floats, Ints
 IDENTITY = (1, 0, 0, 1, 0, 0)
 FILL, STROKE, NEITHER, FILL_AND_CLIP, CLIP_ONLY = 0, 1, 3, 4, 7  # text rendering modes (9.3.6)
 
-# CLIP, PAINT and IMAGE have a box (left, bottom, right and top), then a shape from `path_boxes`.
-# Last comes, where segments are asked for, a 1 for a PAINT or a DRAW of the page's own content.
+# The numbers of CLIP, PAINT and IMAGE are a box and a shape from `path_boxes`. With segments, the
+# last number is 1 for a PAINT or DRAW in the page's own stream, and 0 for one in a form.
 SHAPE, OF_THE_PAGE = 4, 5
-UNIT_SQUARE = (0, 0, 1, 1, IRREGULAR, 0)  # an image counts as a rectangle only if it has no mask
-# The bits of a PAINT's subject. A shading, or a form that is left out, paints unknown colours.
+UNIT_SQUARE = (0, 0, 1, 1, IRREGULAR, 0)  # an image's numbers; if unmasked, it is a rectangle
+# The subject of a PAINT has these flags. UNKNOWN_PAINT is a shading, or a form without text.
 FILLS, STROKES, EVEN_ODD, CLOSES, UNKNOWN_PAINT = 1, 2, 4, 8, 16
-# A colour has four components and then their number. A colour space's subject is from `colours`.
+# The numbers of a colour are four components, and how many were given. The subject of a colour
+# space is its family from `colours`.
 COUNT = 4
-# The numbers of SET_STATE, which are UNSET where it sets nothing. The last three are 0 or 1.
+# The numbers of a SET_STATE are UNSET where it changes nothing. The last three are 0 or 1.
 UNSET = -1
 FILL_OPACITY, STROKE_OPACITY, STATE_LINE_WIDTH, BLENDS, IS_MASKED, OVERPRINTS = range(6)
-# A FONT has its size, and then a 1 if it is a Type 3 font.
+# The numbers of a FONT are its size, and then 1 for a Type 3 font.
 IS_TYPE3 = 1
 
-_MANNERS = {
+_PAINT_FLAGS = {
     b"S": STROKES, b"s": STROKES | CLOSES, b"f": FILLS, b"F": FILLS, b"f*": FILLS | EVEN_ODD,
     b"B": FILLS | STROKES, b"B*": FILLS | STROKES | EVEN_ODD,
     b"b": FILLS | STROKES | CLOSES, b"b*": FILLS | STROKES | EVEN_ODD | CLOSES,
@@ -55,7 +60,7 @@ _OPERATORS = {
     b"BT": BEGIN_TEXT, b"Tm": SET_LINE, b"Td": MOVE, b"TD": MOVE_AND_LEAD, b"T*": NEXT_LINE,
     b"Tf": FONT, b"Tc": CHAR_SPACING, b"Tw": WORD_SPACING, b"Tz": WIDTH, b"TL": LEADING,
     b"Ts": RISE, b"Tr": MODE, b"gs": SET_STATE, b"W": CLIP, b"W*": CLIP, b"w": LINE_WIDTH,
-    b"sc": FILL_COLOUR, b"SC": STROKE_COLOUR, **dict.fromkeys(_MANNERS, PAINT),
+    b"sc": FILL_COLOUR, b"SC": STROKE_COLOUR, **dict.fromkeys(_PAINT_FLAGS, PAINT),
     **dict.fromkeys(_SPACES, FILL_SPACE), **dict.fromkeys(_STROKE_SPACES, STROKE_SPACE),
 }  # fmt: skip
 _SHOWING = {b"Tj": SHOW, b"TJ": SHOW, b"'": SHOW_ON_NEXT_LINE, b'"': SPACE_AND_SHOW}
@@ -67,17 +72,20 @@ _OTHERS = (b"sh ET J j M d ri i d0 d1 MP DP BX EX").split()
 _OPERAND, _PIECE = 0, 1
 _WORDS = (syntax.PIECE, *_OPERATORS, *_SHOWING, *_BUILDING, *_OTHERS)
 
-# By a token's key.
+# Lookup tables, indexed by a token's key. A kind is _OPERAND, or a place in _WORDS plus 1.
 _KINDS, _SUBJECTS = np.zeros(1 << 16, np.uint8), np.full(1 << 16, -1, np.int8)
 _KINDS[list(map(key, _WORDS))] = np.arange(len(_WORDS)) + _PIECE
 for _word, _subject in (
-    _MANNERS | _SPACES | _STROKE_SPACES | {b"n": 0, b"sh": UNKNOWN_PAINT}
+    _PAINT_FLAGS | _SPACES | _STROKE_SPACES | {b"n": 0, b"sh": UNKNOWN_PAINT}
 ).items():
     _SUBJECTS[key(_word)] = _subject
 
 
+_BYTES_AT_ONCE = 300_000
+
+
 def _roles(operators: dict[bytes, int]) -> Ints:
-    """A token's step, by the kind of the operator that it belongs to and by its own kind."""
+    """A table of the step of a token, indexed by its operator's kind and by its own kind."""
     roles = np.zeros((len(_WORDS) + 1,) * 2, np.uint8)
     for word, role in operators.items():
         roles[_KINDS[key(word)], _KINDS[key(word)]] = role
@@ -98,9 +106,9 @@ _NUMBERS_TAKEN[[CURVE_TO, TRANSFORM, SET_LINE]] = 6
 
 @dataclass(frozen=True)
 class Operations:
-    steps: Ints
-    numbers: Floats  # six for each row
-    subjects: Ints  # its string, font or span in the page's lists, or see above; -1 for none
+    steps: Ints  # the kind of each row
+    numbers: Floats  # six numeric operands for each row
+    subjects: Ints  # an index into the page's strings, fonts or spans; or flags; or -1
 
     def __len__(self) -> int:
         return len(self.steps)
@@ -127,7 +135,7 @@ class Operations:
         return bool((self.steps >= SHOW).any())
 
     def balanced(self) -> "Operations":
-        """Each q and each span is closed, and nothing is closed that was not opened."""
+        """Add any missing Q or EMC at the end, and drop those that close nothing."""
         operations = self
         for opening, closing in ((SAVE, RESTORE), (BEGIN_SPAN, END_SPAN)):
             depths = np.cumsum((operations.steps == opening) * 1 - (operations.steps == closing))
@@ -140,15 +148,16 @@ class Operations:
         return operations
 
     def pairs(self, opening: int, closing: int) -> tuple[Ints, Ints]:
-        """The rows that open, and the rows that close them. It must be balanced."""
+        """The opening rows and their closing rows, by depth. The table must be balanced."""
         rows = np.flatnonzero((self.steps == opening) | (self.steps == closing))
         closes = self.steps[rows] == closing
         by_depth = rows[np.argsort(np.cumsum(1 - 2 * closes) + closes, kind="stable")]
         return by_depth[::2], by_depth[1::2]
 
 
-def parse(tokens: Tokens, with_segments: bool) -> tuple[Operations, Ints, Ints]:
-    """The operations, each row's place among the tokens, and the places of the pieces."""
+def _parse(tokens: Tokens, with_segments: bool) -> tuple[Operations, Ints, Ints]:
+    """The operations, the index of each row's token, and the index of each piece's token."""
+    # A token belongs to the next operator. The two together decide whether it becomes a row.
     keys = tokens.keys()
     kinds = _KINDS.take(keys)
     operators = np.flatnonzero(kinds > _PIECE)
@@ -159,6 +168,7 @@ def parse(tokens: Tokens, with_segments: bool) -> tuple[Operations, Ints, Ints]:
     places = np.flatnonzero(roles)
     steps, subjects = roles[places], _SUBJECTS.take(keys.take(places)).astype(int)
 
+    # Each row takes its numbers from the tokens before its operator. A KERN is its own number.
     counts = _NUMBERS_TAKEN[steps]
     colouring = np.flatnonzero((steps >= FILL_SPACE) & (steps <= STROKE_COLOUR))
     given, spaces = lengths[np.searchsorted(operators, places[colouring])] - 1, subjects[colouring]
@@ -171,7 +181,7 @@ def parse(tokens: Tokens, with_segments: bool) -> tuple[Operations, Ints, Ints]:
     numbers[colouring, COUNT] = given * (spaces != colours.UNKNOWN)
     numbers[steps == BEGIN_TEXT] = IDENTITY
     numbers[steps == IMAGE] = UNIT_SQUARE
-    # Viewers pass over a matrix or a curve that lacks numbers.
+    # Viewers ignore a matrix or a curve that lacks operands.
     lacking = (sources < 0) | (kinds[sources.clip(0)] != _OPERAND)
     steps[rows[lacking & (counts[rows] == len(IDENTITY))]] = _NOTHING
 
@@ -188,9 +198,10 @@ def parse(tokens: Tokens, with_segments: bool) -> tuple[Operations, Ints, Ints]:
 def _with_boxes(
     parsed: Operations, ends: Ints, paths: Ints, subpaths: path_boxes.Subpaths
 ) -> tuple[Operations, Ints]:
-    """Give a CLIP the box of its path, and a PAINT a row for each of its subpaths.
+    """Give each CLIP the box of its path, and split each PAINT into a row for each subpath.
 
-    `ends` are those rows and `paths` their paths. With the result comes each row's former one.
+    `ends` are the CLIP and PAINT rows, and `paths` their paths. Also returns the old index of each
+    new row.
     """
     firsts = np.flatnonzero(np.diff(subpaths.paths, prepend=-1))
     parsed.numbers[ends, :SHAPE] = united(subpaths.boxes, firsts)[paths]
@@ -205,3 +216,37 @@ def _with_boxes(
         table = np.column_stack([subpaths.boxes, subpaths.shapes])
         parsed.numbers[parsed.steps == PAINT, : SHAPE + 1] = table[painted]
     return parsed, rows
+
+
+class DecodedStreams(NamedTuple):
+    streams: tuple[pikepdf.Object, ...]
+    content: bytes
+    damaged: bool
+
+
+class ParsedStreams(NamedTuple):
+    decoded: DecodedStreams
+    tokens: Tokens
+    operations: Operations
+    places: Ints  # the index of each row's token
+    piece_places: Ints  # the index of each piece's token
+
+
+def parse_streams(
+    contents: Iterable[list[pikepdf.Object]], with_segments: bool = False
+) -> Iterator[ParsedStreams]:
+    """Parse the streams of each page or form. Resource names are not looked up yet."""
+    for batch in batches(map(_decoded, contents), lambda each: len(each.content), _BYTES_AT_ONCE):
+        tokens = Tokens(*(each.content for each in batch))
+        operations, places, piece_places = _parse(tokens, with_segments)
+        for each, (start, end, own) in zip(batch, tokens.parts(), strict=True):
+            rows = slice(*np.searchsorted(places, (start, end)))
+            pieces = slice(*np.searchsorted(piece_places, (start, end)))
+            yield ParsedStreams(
+                each, own, operations[rows], places[rows] - start, piece_places[pieces] - start
+            )
+
+
+def _decoded(streams: list[pikepdf.Object]) -> DecodedStreams:
+    data = list(map(decoded, streams))
+    return DecodedStreams(tuple(streams), b"\n".join(filter(None, data)), damaged=None in data)

@@ -9,11 +9,10 @@ import pikepdf
 
 from detofu._content.annotations import add_annotations
 from detofu._content.boxes import clipped
-from detofu._content.content import Content, Document
-from detofu._content.parsing import parsed
-from detofu._content.paths import painted_paths
+from detofu._content.content import ContentContext, PageContent
+from detofu._content.operations import parse_streams
 from detofu._content.positions import place
-from detofu._content.record import Record, appearances, record
+from detofu._content.record import PageRecord, appearances, record
 from detofu._content.widgets import with_widgets
 from detofu._fonts import FontTable, describe_fonts
 from detofu._fonts.table import ShownCodes
@@ -37,9 +36,9 @@ class ParsedPages:
     """The parsed pages, and the two steps that are left until text in outlines is looked for."""
 
     document: ParsedDocument  # without the values of form fields
-    _context: Document
+    _context: ContentContext
     _pages: list[pikepdf.Page]
-    _records: dict[int, Record]  # by page number
+    _records: dict[int, PageRecord]  # by page number
     _field_glyph: int  # -1 if no field needs one
 
     def paths_of(self, marks: PageMarks) -> tuple[Paths, Ints, Floats] | None:
@@ -47,6 +46,8 @@ class ParsedPages:
 
         Returns None if the drawing is too large to read.
         """
+        from detofu._content.paths import painted_paths  # not loaded for most files
+
         if sum(marks.contours) > _MOST_SEGMENTS:
             return None
         try:
@@ -67,9 +68,9 @@ class ParsedPages:
 
 
 def parse_pages(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> ParsedPages:
-    """Record the codes that the pages show, describe their fonts, and then place each glyph."""
+    """PageRecord the codes that the pages show, describe their fonts, and then place each glyph."""
     table, pages, numbers = FontTable(pdf, limits.glyphs), list(pdf.pages), list(page_numbers)
-    context = Document(pdf, table, limits)
+    context = ContentContext(pdf, table, limits)
     records = _record_pages(context, [pages[number - 1].obj for number in numbers])
     has_values = any(widget.text for each in records for widget in each.widgets)
     field_glyph = table.field_glyph() if has_values else -1
@@ -92,15 +93,15 @@ def parse_pages(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -
     return ParsedPages(document, context, pages, by_number, field_glyph)
 
 
-def _record_pages(document: Document, pages: list[pikepdf.Object]) -> list[Record]:
+def _record_pages(context: ContentContext, pages: list[pikepdf.Object]) -> list[PageRecord]:
     sections = list(batches(pages, lambda _: 1, _PAGES_IN_A_SECTION))
-    records = _within_limit(_shared_out(document, sections), document.limits)
-    if document.fonts.detect_code_pages():
-        records = _within_limit(_recorded(document, sections), document.limits)
+    records = _within_limit(_shared_out(context, sections), context.limits)
+    if context.fonts.detect_code_pages():
+        records = _within_limit(_recorded(context, sections), context.limits)
     return records
 
 
-def _within_limit(records: Iterable[Record], limits: Limits) -> list[Record]:
+def _within_limit(records: Iterable[PageRecord], limits: Limits) -> list[PageRecord]:
     kept, most, count = [], limits.characters, 0
     for each in records:
         kept.append(each)
@@ -109,34 +110,36 @@ def _within_limit(records: Iterable[Record], limits: Limits) -> list[Record]:
     return kept
 
 
-def _recorded(document: Document, sections: Sequence[_Section]) -> Iterator[Record]:
+def _recorded(context: ContentContext, sections: Sequence[_Section]) -> Iterator[PageRecord]:
     for section in sections:
-        grouped = batches(_contents(document, section), len, _ROWS_AT_ONCE)
+        grouped = batches(_contents(context, section), len, _ROWS_AT_ONCE)
         yield from chain.from_iterable(map(record, grouped))
 
 
-def _contents(document: Document, pages: _Section) -> Iterator[Content]:
-    for page, own in zip(pages, parsed(map(objects.contents, pages)), strict=True):
-        content = Content(document, page, own)
+def _contents(context: ContentContext, pages: _Section) -> Iterator[PageContent]:
+    for page, own in zip(pages, parse_streams(map(objects.contents, pages)), strict=True):
+        content = PageContent(context, page, own)
         add_annotations(content)
         yield content
 
 
-def _shared_out(document: Document, sections: list[_Section]) -> Iterator[Record]:
-    def elsewhere(share: Sequence[_Section]) -> tuple[list[Record], ShownCodes] | None:
-        """An object that only the helper has made would mean nothing here."""
-        newest = _new_object_number(document.pdf)
-        records = _within_limit(_recorded(document, share), document.limits)
-        if _new_object_number(document.pdf) > newest + 1:
-            return None
-        return records, document.fonts.shown_codes()
+def _shared_out(context: ContentContext, sections: list[_Section]) -> Iterator[PageRecord]:
+    """Record the sections on several cores, and renumber the other processes' glyphs."""
 
-    with shared_out(elsewhere, sections, least=2) as shares:
+    def in_subprocess(share: Sequence[_Section]) -> tuple[list[PageRecord], ShownCodes] | None:
+        """None if it created PDF objects, since those would not exist in the parent."""
+        newest = _new_object_number(context.pdf)
+        records = _within_limit(_recorded(context, share), context.limits)
+        if _new_object_number(context.pdf) > newest + 1:
+            return None
+        return records, context.fonts.shown_codes()
+
+    with shared_out(in_subprocess, sections, least=2) as shares:
         for share, answer in shares:
-            if answer and (numbers := document.fonts.adopt(answer[1])) is not None:
+            if answer and (numbers := context.fonts.adopt(answer[1])) is not None:
                 yield from (each._replace(glyphs=numbers[each.glyphs]) for each in answer[0])
             else:
-                yield from _recorded(document, share)
+                yield from _recorded(context, share)
 
 
 def _new_object_number(pdf: pikepdf.Pdf) -> int:

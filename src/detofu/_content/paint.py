@@ -1,4 +1,4 @@
-"""What pages paint besides text, as boxes, for judging what a reader sees of the text."""
+"""Everything that a page paints besides text, as boxes, to judge which text is visible."""
 
 from typing import NamedTuple
 
@@ -6,32 +6,32 @@ import numpy as np
 
 from detofu._content import colours
 from detofu._content import operations as step
-from detofu._content.boxes import are_boxes, clipped, last_meeting
+from detofu._content.boxes import are_boxes, clipped, last_meeting, sides
 from detofu._content.operations import Operations
 from detofu._content.path_boxes import IRREGULAR
-from detofu._content.state import Inks, State
+from detofu._content.state import GraphicsState, Inks
 from detofu._values import Bools, Floats, Ints, Points
 
-_LEAST_OF_A_SCAN = 0.5  # a share of the page
+_LEAST_OF_A_SCAN = 0.5  # the share of the page that images must cover to be a scan
 
 
 class Paint(NamedTuple):
     """A row for each image, and for the fill and the stroke of each subpath, in painting order."""
 
-    rows: Ints  # of the operations
+    rows: Ints  # its row in the operations
     boxes: Floats  # left, bottom, right and top, after clipping
-    rims: Floats  # how far it reaches into its box: infinite, but for a stroked rectangle
+    border_widths: Floats  # the line width of a stroked rectangle, and otherwise infinite
     colours: Floats
     is_known: Bools  # see `Inks`
-    is_rectangle: Bools  # a level one, or a level or plumb line
-    is_solid: Bools  # it certainly hides all that was painted in its box before
+    is_rectangle: Bools  # an axis-aligned rectangle or line
+    is_solid: Bools  # it is certain to hide everything painted earlier in its box
     is_image: Bools
 
     def at(self, rows: Ints | Bools | slice) -> "Paint":
         return Paint._make(column[rows] for column in self)
 
     def of_page(self, rows: slice, hidden: Bools, uncertain: Bools) -> "Paint":
-        """The flags have a row for each of the page's operations."""
+        """The paint in one page's rows. The two flags are given for each of those rows."""
         own = self.at(slice(*self.rows.searchsorted([rows.start, rows.stop])))
         if not len(own.rows):
             return own
@@ -46,11 +46,11 @@ class Paint(NamedTuple):
         return own.at(~hidden[places])
 
 
-def painted(operations: Operations, state: State) -> Paint:
+def painted(operations: Operations, state: GraphicsState) -> Paint:
     images, paints = (np.flatnonzero(operations.steps == kind) for kind in (step.IMAGE, step.PAINT))
-    manners = operations.subjects[paints]
-    fills, strokes = paints[manners & step.FILLS != 0], paints[manners & step.STROKES != 0]
-    unknown = np.append(images, paints[manners == step.UNKNOWN_PAINT])
+    flags = operations.subjects[paints]
+    fills, strokes = paints[flags & step.FILLS != 0], paints[flags & step.STROKES != 0]
+    unknown = np.append(images, paints[flags == step.UNKNOWN_PAINT])
     rows = np.concatenate([fills, strokes, unknown])
     is_stroke = np.repeat([False, True, False], [len(fills), len(strokes), len(unknown)])
     is_image = operations.steps[rows] == step.IMAGE
@@ -79,9 +79,9 @@ def painted(operations: Operations, state: State) -> Paint:
 def under_scan(
     paint: Paint, rows: Ints, origins: Points, inks: Inks, page_box: tuple[float, ...]
 ) -> Bools:
-    """Which strings are an OCR layer that a scan is painted over?
+    """Which strings are an OCR layer with a scan painted over it?
 
-    A scan may come in strips. One of black and white may be a stencil, over white text.
+    A scan may come in strips. A black-and-white scan may be a stencil mask, over white text.
     """
     under, images = np.zeros(len(rows), bool), paint.at(paint.is_image)
     if not len(rows) or not len(images.rows) or images.rows[-1] < rows[0]:
@@ -91,7 +91,7 @@ def under_scan(
     is_white = inks.is_known & colours.alike(inks.colours, 1)
     for scan, texts in ((images.at(images.is_solid), True), (images, is_white)):
         boxes = scan.boxes[scan.rows > rows[0]]
-        if (boxes[:, 2:] - boxes[:, :2]).prod(axis=1).sum() < _LEAST_OF_A_SCAN * page_area:
+        if sides(boxes).prod(axis=1).sum() < _LEAST_OF_A_SCAN * page_area:
             continue
         last = last_meeting(np.column_stack([x, y, x, y]), scan.boxes)
         under |= texts & (np.append(scan.rows, -1)[last] > rows)

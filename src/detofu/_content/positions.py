@@ -1,15 +1,14 @@
-"""Work out where a page shows each glyph (ISO 32000-1, 9.4.4)."""
+"""Compute the position of each glyph on a page (ISO 32000-1, 9.4.4)."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from detofu._content import banding, stand_ins, visibility
-from detofu._content.obscured import obscured
-from detofu._content.record import Record
+from detofu._content.record import PageRecord
 from detofu._content.state import bounded
 from detofu._content.strikes import struck
-from detofu._content.visibility import PlacedMarks
+from detofu._content.visibility import PlacedMarks, obscured
 from detofu._content.watermarks import watermarks
 from detofu._pdf.handles import ObjectNumber
 from detofu._values import Bools, Floats, GlyphMetrics, Ints, PageMarks
@@ -17,9 +16,9 @@ from detofu._values import Bools, Floats, GlyphMetrics, Ints, PageMarks
 
 @np.errstate(all="ignore")
 def place(
-    number: int, record: Record, metrics: GlyphMetrics, indices: dict[ObjectNumber, int]
+    number: int, record: PageRecord, metrics: GlyphMetrics, indices: dict[ObjectNumber, int]
 ) -> tuple[PageMarks, PageMarks | None]:
-    """The marks that a viewer shows, and those that none does."""
+    """The marks that a viewer shows, and the hidden ones, if any."""
     glyphs, starts = record.glyphs, np.cumsum(record.lengths) - record.lengths
     x, y, origin = np.repeat(record.matrices, record.lengths, axis=1)
     size, char_spacing, word_spacing, stretch, rise = np.repeat(
@@ -28,17 +27,19 @@ def place(
     vertical, ems = metrics.vertical[glyphs], metrics.ems[glyphs]
     displacements = metrics.displacements[glyphs]
 
+    # The distance of each glyph from the start of its line, in text space.
     steps = displacements * size + char_spacing + word_spacing * metrics.word_space[glyphs]
     steps *= np.where(vertical, 1, stretch)
     kerns = np.zeros(len(glyphs))
     kerns[starts] = record.parameters[5]
     travelled = _sums_before(steps + kerns, np.repeat(record.lines, record.lengths)) + kerns
 
+    # One em along and across the line, on the page.
     right, up = x * size * stretch * ems, y * size * ems
     forward, other = np.where(vertical, -up, right), np.where(vertical, right, up)
     direction = np.where(forward, np.sign(forward), 1)
     leftwards = (other / direction).imag
-    moves = np.cumsum(_changes(record.lines), dtype=np.int32)
+    moves = np.cumsum(_line_starts(record.lines), dtype=np.int32)
     marks = PageMarks(
         number,
         glyphs,
@@ -64,10 +65,11 @@ def place(
 
 
 def _as_seen(placed: PlacedMarks) -> tuple[PageMarks, PageMarks | None]:
+    """Split off the hidden marks, and flag those that are struck out or in a watermark."""
     record, hidden = placed.record, visibility.hidden(placed)
     unseen, redrawn = obscured(placed, hidden), np.zeros_like(hidden)
     if hidden.any() or unseen.any():
-        # A word that was cut short is reported too. Text that is covered and drawn again is not.
+        # Report obscured text and words cut short, unless a visible copy is in the same place.
         cut_short = hidden & ~visibility.whole(hidden, placed.word_starts)
         hidden |= unseen
         has_copy = placed.with_copies(~hidden)
@@ -79,10 +81,10 @@ def _as_seen(placed: PlacedMarks) -> tuple[PageMarks, PageMarks | None]:
         watermark=watermarks(placed, ~hidden),
         obscured=tuple(placed.marks.glyphs[unseen].tolist()),
     )
-    # An /ActualText stands for a stretch of marks, which must keep their order.
+    # An /ActualText covers a range of marks, so a page that has one is not reordered.
     if not record.replacements and (banded := banding.joined(placed, ~hidden, redrawn)):
-        order, turns = banded
-        joined = replace(marks.taken(order), moves=marks.moves[turns])
+        order, paint_order = banded
+        joined = replace(marks.taken(order), moves=marks.moves[paint_order])
         return joined, marks.only(hidden) if hidden.any() else None
     if record.stand_ins:
         marks = stand_ins.inserted(marks, record.stand_ins)
@@ -93,15 +95,15 @@ def _as_seen(placed: PlacedMarks) -> tuple[PageMarks, PageMarks | None]:
 
 
 def _sums_before(steps: Floats, lines: Ints) -> Floats:
-    """Each line's own. A line may be taken up again, after a Q."""
+    """The distance travelled on its line before each glyph. A Q may resume an earlier line."""
     if (lines[1:] < lines[:-1]).any():
         order = np.argsort(lines, kind="stable")
         return _sums_before(steps[order], lines[order])[np.argsort(order)]
     sums = np.cumsum(steps) - steps
-    starts = np.flatnonzero(_changes(lines))
+    starts = np.flatnonzero(_line_starts(lines))
     return sums - np.repeat(sums[starts], np.append(starts[1:], len(steps)) - starts)
 
 
-def _changes(lines: Ints) -> Bools:
+def _line_starts(lines: Ints) -> Bools:
     changes: Bools = lines != np.append(-1, lines[:-1])
     return changes

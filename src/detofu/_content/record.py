@@ -1,40 +1,106 @@
-"""Record all that each page shows, before anything is known of its fonts' glyphs."""
+"""Record what each page shows. Glyphs are placed later, once their fonts have been measured."""
 
-from itertools import accumulate, pairwise, starmap
-from typing import NamedTuple
+from itertools import accumulate, chain, pairwise, starmap
+from operator import getitem
+from typing import NamedTuple, TypeVar
 
 import numpy as np
-from pikepdf import Dictionary, Name
 
 from detofu._content import operations as step
 from detofu._content import stand_ins
-from detofu._content.content import Content
+from detofu._content.content import PageContent
 from detofu._content.fields import Widget
+from detofu._content.marked_content import HIDDEN, UNCERTAIN, UNCLIPPED, WATERMARK, PlacedSpans
+from detofu._content.operations import Operations
 from detofu._content.paint import Paint, painted, under_scan
-from detofu._content.shown_strings import ShownStrings
-from detofu._content.spans import HIDDEN, UNCERTAIN, UNCLIPPED, WATERMARK, PlacedSpans
 from detofu._content.stand_ins import StandIn
-from detofu._content.state import Inks
+from detofu._content.state import GraphicsState, Inks, bounded
 from detofu._pdf import objects
 from detofu._pdf.handles import ObjectNumber
-from detofu._pdf.objects import page_box
 from detofu._values import ActualText, Bools, ContentSource, Floats, Ints, Points
 
-_NOT_VIEWED = 1 << 1 | 1 << 5  # the Hidden and NoView flags of an annotation (12.5.3)
+_Item = TypeVar("_Item")
 
 
-class Record(NamedTuple):
-    """Positions follow once the glyphs' advances are known."""
+class _ShownStrings:
+    """The non-empty strings of several pages. Each array but `glyphs` has a row for each."""
+
+    def __init__(self, pages: list[PageContent]) -> None:
+        self.operations = operations = Operations.joined([p for page in pages for p in page.parts])
+        rows = np.flatnonzero(operations.steps >= step.KERN)
+        self.state = state = GraphicsState(operations, rows)
+        is_string = operations.steps[rows] != step.KERN
+        owners = np.repeat(range(len(pages)), list(map(len, pages)))[rows]
+
+        # Look each string up in its font. `map` keeps this loop, the hottest one, out of Python.
+        default = [pages[0].context.fonts.find(None)] if len(rows) else []
+        fonts, selected = _pooled([[*default, *p.fonts] for p in pages], owners, state.fonts + 1)
+        strings, which = _pooled([p.strings for p in pages], owners, operations.subjects[rows])
+        tables = map([font.glyphs_of for font in fonts].__getitem__, selected[is_string].tolist())
+        glyph_lists = list(
+            map(getitem, tables, map(strings.__getitem__, which[is_string].tolist()))
+        )
+        lengths = np.zeros(len(rows), int)
+        lengths[is_string] = list(map(len, glyph_lists))
+        shown = np.flatnonzero(lengths)
+
+        lines, matrices = state.lines()
+        stretches = state.parameter(step.WIDTH, 100) / 100
+        vertical = np.array([font.vertical for font in fonts], bool)[selected]
+        kerns = operations.numbers[rows, 0] * ~is_string * state.sizes / -1000
+        kerns *= np.where(vertical, 1, stretches)
+        # A number in a TJ array shifts the next string, unless a new line starts first.
+        following: Ints = np.cumsum(lengths > 0) - (lengths > 0)
+        same_line = np.append(lines[shown], -1)[following] == lines
+        shifts = np.bincount(following, kerns * same_line, len(shown) + 1)[:-1]
+        spacings = state.parameter(step.CHAR_SPACING), state.parameter(step.WORD_SPACING)
+        parameters = np.array([state.sizes, *spacings, stretches, state.parameter(step.RISE)])
+
+        self.glyphs = np.fromiter(chain.from_iterable(glyph_lists), np.int32)
+        self.rows, self.lengths = rows[shown], lengths[shown].astype(np.int32)
+        self.subjects = operations.subjects[self.rows].astype(np.int32)
+        self.lines, self.visible = lines[shown].astype(np.int32), state.visible()[shown]
+        self.inks = _inks(
+            state, self.rows, state.parameter(step.MODE)[shown], state.in_type3[shown]
+        )
+        self.matrices = bounded(np.array(matrices)[:, shown])
+        self.parameters = np.vstack([parameters[:, shown], shifts]).astype(np.float32)
+        self.glyphs_before = np.append(0, np.cumsum(self.lengths))
+        self._string_rows = rows[is_string]
+
+    def ordinals(self, own: slice, first_row: int) -> Ints:
+        """The index of each string among all from `first_row` on, including empty ones."""
+        places = np.searchsorted(self._string_rows, self.rows[own])
+        return (places - np.searchsorted(self._string_rows, first_row)).astype(np.int32)
+
+
+def _inks(state: GraphicsState, rows: Ints, modes: Floats, in_type3: Bools) -> Inks:
+    """A glyph's colour is known only if it is simply filled, and is not Type 3 (9.6.5)."""
+    colours, is_known, is_opaque = state.inks(rows)
+    if (hollow := modes == step.STROKE).any():
+        colours[hollow] = state.inks(rows[hollow], stroking=True).colours
+    is_known &= (modes == step.FILL) & ~in_type3
+    return Inks(colours.astype(np.float32), is_known, is_opaque)
+
+
+def _pooled(lists: list[list[_Item]], owners: Ints, places: Ints) -> tuple[list[_Item], Ints]:
+    """Concatenate the pages' lists, and convert indices into each to indices into the whole."""
+    offsets = np.cumsum([0, *map(len, lists)])
+    return list(chain.from_iterable(lists)), offsets[owners] + places
+
+
+class PageRecord(NamedTuple):
+    """One page's strings, each with the state that it is shown in, and all else on the page."""
 
     glyphs: Ints
     # A row for each string that has glyphs.
     lengths: Ints
     strings: Ints
-    lines: Ints  # a string goes on from where the last one of its line ended
-    ordinals: Ints  # among all the strings that the page shows
-    rows: Ints  # of the operations, which are in painting order
+    lines: Ints  # a string starts where the previous one with this line number ended
+    ordinals: Ints  # its index among all the page's strings, including empty ones
+    rows: Ints  # its row in the operations
     inks: Inks
-    visible: Bools  # it is no OCR layer
+    visible: Bools  # false for an OCR layer
     in_watermark: Bools
     in_off_layer: Bools
     unclipped: Bools
@@ -44,7 +110,7 @@ class Record(NamedTuple):
 
     sources: tuple[ContentSource, ...]
     page_box: tuple[float, ...]
-    replacements: tuple[ActualText, ...]  # their places count the stand-ins among the marks
+    replacements: tuple[ActualText, ...]  # their mark indices include the stand-ins
     stand_ins: list[StandIn]
     notes: tuple[str, ...]
     widgets: tuple[Widget, ...]
@@ -58,19 +124,17 @@ class Record(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def record(pages: list[Content]) -> list[Record]:
-    """Each page leaves the state as it found it, so they can be taken as one."""
-    shown = ShownStrings(pages)
+def record(pages: list[PageContent]) -> list[PageRecord]:
+    """Record several pages as one table, which is safe since each restores the state."""
+    shown = _ShownStrings(pages)
     paint = painted(shown.operations, shown.state)
     bounds = starmap(slice, pairwise(accumulate(map(len, pages), initial=0)))
     return [_of_page(page, rows, shown, paint) for page, rows in zip(pages, bounds, strict=True)]
 
 
-def _of_page(page: Content, rows: slice, shown: ShownStrings, paint: Paint) -> Record:
-    operations, own = (
-        shown.operations[rows],
-        slice(*shown.rows.searchsorted([rows.start, rows.stop])),
-    )
+def _of_page(page: PageContent, rows: slice, shown: _ShownStrings, paint: Paint) -> PageRecord:
+    operations = shown.operations[rows]
+    own = slice(*shown.rows.searchsorted([rows.start, rows.stop]))
     string_rows = shown.rows[own] - rows.start
 
     def boxes(of: Ints) -> Floats:
@@ -78,19 +142,16 @@ def _of_page(page: Content, rows: slice, shown: ShownStrings, paint: Paint) -> R
 
     spans, counts = PlacedSpans(operations, page.spans), np.zeros(len(operations), int)
     counts[string_rows] = shown.lengths[own]
-    drawn = stand_ins.find(spans, operations, boxes, counts, page.document.fonts)
+    drawn = stand_ins.find(spans, operations, boxes, counts, page.context.fonts)
     for stand_in in drawn:
         counts[stand_in.row] = 1
     is_clipped = step.CLIP in operations.steps
     hidden, uncertain = spans.within(HIDDEN), spans.within(UNCERTAIN)
-    paint, inks, box = (
-        paint.of_page(rows, hidden, uncertain),
-        shown.inks.at(own),
-        page_box(page.page),
-    )
+    paint, inks = paint.of_page(rows, hidden, uncertain), shown.inks.at(own)
+    box = objects.page_box(page.page)
     inks = inks._replace(is_known=inks.is_known & ~uncertain[string_rows])
     is_ocr = under_scan(paint, string_rows, shown.matrices[2, own], inks, box)
-    return Record(
+    return PageRecord(
         shown.glyphs[shown.glyphs_before[own.start] : shown.glyphs_before[own.stop]],
         shown.lengths[own],
         strings=shown.subjects[own],
@@ -113,7 +174,7 @@ def _of_page(page: Content, rows: slice, shown: ShownStrings, paint: Paint) -> R
         widgets=tuple(page.widgets),
         fonts={name: font.number for name, font in page.font_names.items()},
         paint=paint,
-        strike_outs=_strike_outs(page),
+        strike_outs=np.vstack([np.zeros((0, 4)), *page.strike_outs]),
         pictures=boxes(np.flatnonzero(operations.steps == step.IMAGE)),
         contours=tuple(page.contours),
         has_images=page.has_images,
@@ -121,28 +182,12 @@ def _of_page(page: Content, rows: slice, shown: ShownStrings, paint: Paint) -> R
     )
 
 
-def _strike_outs(page: Content) -> Floats:
-    """The box of each quadrilateral of the page's StrikeOut annotations (12.5.6.10)."""
-    found = [np.zeros((0, 4))]
-    for annotation in objects.items(page.page.get(Name.Annots)):
-        if not isinstance(annotation, Dictionary) or annotation.get(Name.Subtype) != Name.StrikeOut:
-            continue
-        flags, points = annotation.get(Name.F), objects.items(annotation.get(Name.QuadPoints))
-        is_off = page.document.layers.hide(annotation.get(Name.OC))
-        if is_off or (isinstance(flags, int) and flags & _NOT_VIEWED):
-            continue
-        numbers = [objects.number(each) or 0 for each in points[: len(points) // 8 * 8]]
-        corners = np.reshape(numbers, (-1, 4, 2))
-        found.append(np.hstack([corners.min(axis=1), corners.max(axis=1)]))
-    return np.vstack(found)
-
-
-def appearances(records: list[Record], glyph_count: int) -> tuple[Bools, Floats]:
-    """For each glyph: whether it is ever visible, and how many more of its marks are mirrored."""
+def appearances(records: list[PageRecord], glyph_count: int) -> tuple[Bools, Floats]:
+    """For each glyph: whether it is ever visible, and its mirrored minus its unmirrored marks."""
     visible, mirroring = np.zeros(glyph_count, bool), np.zeros(glyph_count)
     for each in records:
         x, y, _ = each.matrices
         visible[each.glyphs[np.repeat(each.visible, each.lengths)]] = True
-        turns = np.sign((y.conjugate() * x).imag) * np.sign(each.parameters[3])
-        np.add.at(mirroring, each.glyphs, np.repeat(turns, each.lengths).astype(float))
+        handedness = np.sign((y.conjugate() * x).imag) * np.sign(each.parameters[3])
+        np.add.at(mirroring, each.glyphs, np.repeat(handedness, each.lengths).astype(float))
     return visible, mirroring

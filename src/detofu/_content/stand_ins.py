@@ -1,4 +1,4 @@
-"""Give a mark to each /ActualText that stands for paths or images (ISO 32000-1, 14.9.4)."""
+"""Make a mark (a stand-in) for each /ActualText that replaces only paths or images (14.9.4)."""
 
 import math
 from collections.abc import Callable
@@ -8,18 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from detofu._content import operations as step
-from detofu._content.spans import HIDDEN, PlacedSpans
+from detofu._content.marked_content import HIDDEN, PlacedSpans
 from detofu._fonts import FontTable
 from detofu._pdf.objects import EVERYWHERE
 from detofu._values import Floats, Ints, PageMarks
 
-# Of a line of text, in ems: the height of its ink, how far that hangs down, and a letter's width.
+# Typical measures of text, in ems: the ink's height, its descent, and a letter's width.
 _INK_HEIGHT, _INK_DEPTH, _LETTER_WIDTH = 0.8, 0.1, 0.5
 
 
 class StandIn(NamedTuple):
-    row: int  # of the operations
-    marks_before: int  # but for other stand-ins
+    row: int  # its row in the operations
+    marks_before: int  # not counting other stand-ins
     glyph: int
     origin: complex
     em: float
@@ -33,14 +33,16 @@ def find(
     counts: Ints,
     fonts: FontTable,
 ) -> list[StandIn]:
-    """In drawing order. `counts` has the number of marks of each row."""
-    bare = [s for s in spans.replacements(counts) if s[0].start == s[0].end and s[0].text.strip()]
-    if not bare:
+    """The stand-ins in painting order. `counts` has the number of marks in each row."""
+    without_marks = [
+        s for s in spans.replacements(counts) if s[0].start == s[0].end and s[0].text.strip()
+    ]
+    if not without_marks:
         return []
     paints = np.isin(operations.steps, (step.PAINT, step.IMAGE)) & ~spans.within(HIDDEN)
     paints &= operations.numbers[:, 0] > EVERYWHERE[0]
     found = []
-    for span, begin, end in bare:
+    for span, begin, end in without_marks:
         if not len(rows := begin + np.flatnonzero(paints[begin:end])):
             continue
         boxes = boxes_of(rows)
@@ -54,7 +56,7 @@ def find(
             found.append(
                 StandIn(rows[0], span.start, fonts.drawing_glyph(), origin, em, width / em)
             )
-            paints[begin:end] = False  # a span around this one shares its mark
+            paints[begin:end] = False  # an enclosing span reuses this mark
     return sorted(found, key=lambda stand_in: stand_in.row)
 
 

@@ -1,4 +1,9 @@
-"""The graphics and text state in which strings and paths are painted (ISO 32000-1, 8.4, 9.3-4)."""
+"""Compute the graphics state and text state for many rows at once (ISO 32000-1, 8.4, 9.3-4).
+
+There is no stack. For each parameter, `in_force` finds the row that last set it, taking q and Q
+into account. Matrices and clips accumulate, so they are combined along such chains of rows by
+pointer jumping, which doubles the length covered in each round.
+"""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -7,22 +12,23 @@ import numpy as np
 
 from detofu._content import colours
 from detofu._content import operations as step
-from detofu._content.boxes import INWARDS
+from detofu._content.boxes import INWARDS, around
 from detofu._content.operations import Operations
 from detofu._content.path_boxes import LONE_RECTANGLE
 from detofu._pdf.objects import EVERYWHERE
 from detofu._values import Bools, Floats, Ints, Points
 
-_SQUARE_ON = 1e-4  # the slope up to which a side is level or plumb
-_FARTHEST = 1e12  # keeps what a damaged matrix gives within single precision
+_AXIS_TOLERANCE = 1e-4  # the slope up to which a line is horizontal or vertical
+_FARTHEST = 1e12  # larger coordinates come from damaged matrices, and could overflow
 
 
 def bounded(points: Points) -> Points:
+    """Points in single precision, with absurd values replaced by zero."""
     return np.where(np.abs(points) < _FARTHEST, points, 0).astype(np.complex64)
 
 
 class Matrices(NamedTuple):
-    """Where the unit vectors and the origin go, each as x + yj."""
+    """Affine matrices, as the images of the two unit vectors and the origin, each x + yj."""
 
     x: Points
     y: Points
@@ -39,26 +45,32 @@ class Matrices(NamedTuple):
         x, y, origin = (column.real * outer.x + column.imag * outer.y for column in self)
         return Matrices(x, y, origin + outer.origin)
 
+    def apply(self, points: Points) -> Points:
+        """Transform a row of points by each matrix."""
+        x, y, origin = (column[:, None] for column in self)
+        return origin + points.real * x + points.imag * y
+
     def keep_rectangles(self) -> Bools:
-        """Do they leave level and plumb lines level or plumb?"""
+        """Do the matrices keep axis-aligned rectangles axis-aligned?"""
         x, y = self.x, self.y
-        level = np.abs((x * x).imag) <= _SQUARE_ON * np.abs(x * x)
-        return level & (np.abs((y * y).imag) <= _SQUARE_ON * np.abs(y * y))
+        # The square of a complex number is real if the number lies on either axis.
+        is_on_axis = np.abs((x * x).imag) <= _AXIS_TOLERANCE * np.abs(x * x)
+        return is_on_axis & (np.abs((y * y).imag) <= _AXIS_TOLERANCE * np.abs(y * y))
 
 
 class Inks(NamedTuple):
-    """What some rows paint with."""
+    """The colour and opacity with which each of some rows paints."""
 
-    colours: Floats  # roughly the red, green and blue that each has on white paper, from 0 to 1
-    is_known: Bools  # the colour is exact, and mixes with nothing beneath it
+    colours: Floats  # approximate RGB on white paper, from 0 to 1
+    is_known: Bools  # the colour is exact, and does not blend with the backdrop
     is_opaque: Bools  # nothing beneath it shows through
 
     def at(self, rows: Ints | slice) -> "Inks":
         return Inks(self.colours[rows], self.is_known[rows], self.is_opaque[rows])
 
 
-class State:
-    """Answers for some rows of the operations, or for others where a method takes them."""
+class GraphicsState:
+    """The state at the rows given here, or at other rows where a method takes `rows`."""
 
     def __init__(self, operations: Operations, rows: Ints) -> None:
         self._steps, self._numbers, self._rows = operations.steps, operations.numbers, rows
@@ -72,7 +84,7 @@ class State:
         self.in_type3: Bools = operations.numbers[selections, step.IS_TYPE3] == 1
 
     def parameter(self, setter: int, default: float = 0) -> Floats:
-        """The " operator sets the two spacings as well."""
+        """The value of a text state parameter. The " operator also sets both spacings."""
         column = {step.WORD_SPACING: 0, step.CHAR_SPACING: 1}.get(setter)
         also = step.SPACE_AND_SHOW if column is not None else setter
         if not self._present[setter] and not self._present[also]:
@@ -104,14 +116,14 @@ class State:
         return Inks(on_paper, is_exact[which] & is_plain, (spaces < colours.TINT)[which] & is_plain)
 
     def is_plain(self, rows: Ints) -> Bools:
-        """Would an image hide all that is beneath it?"""
+        """Is painting at each row opaque, with no blending, soft mask or overprint?"""
         opacities, mixes = self._transparency(rows, step.FILL_OPACITY)
         return (opacities == 1) & ~mixes
 
     def _transparency(self, rows: Ints, opacity: int) -> tuple[Floats, Bools]:
-        """Each row's opacity, and whether it mixes with its backdrop in any other way (11.6).
+        """Each row's opacity, and whether it blends with its backdrop in another way (11.6).
 
-        A group is painted in the state that it began in, whatever its content sets.
+        A form's content inherits the transparency in force at its Do, whatever it sets itself.
         """
         if not len(rows) or not self._present[step.SET_STATE]:
             return np.ones(len(rows)), np.zeros(len(rows), bool)
@@ -137,7 +149,7 @@ class State:
         return np.where(sources, values[sources], default)
 
     def line_widths(self, rows: Ints) -> Floats:
-        """On the page."""
+        """The stroke width at each row, in the page's space."""
         is_state = self._steps == step.SET_STATE
         widths = np.where(is_state, self._numbers[:, step.STATE_LINE_WIDTH], self._numbers[:, 0])
         setters = (self._steps == step.LINE_WIDTH) | is_state & (widths != step.UNSET)
@@ -147,7 +159,7 @@ class State:
         return np.abs(np.where(sources, widths[sources], 1)) * scales
 
     def visible(self) -> Bools:
-        """False where a string leaves no ink, as that of an OCR layer does."""
+        """False for a string that paints nothing, as in an OCR layer."""
         modes = self.parameter(step.MODE)
         clear = (modes == step.FILL) & (self._setting(step.FILL_OPACITY, self._rows, 1) == 0)
         visible: Bools = (modes != step.NEITHER) & ~clear
@@ -156,7 +168,7 @@ class State:
         return visible
 
     def _painted_through(self, rows: Ints) -> Bools:
-        """Is anything painted after each row, before the Q that ends its clip?"""
+        """For clipping text: is anything painted before the Q that ends the clip?"""
         depths = np.cumsum((self._steps == step.SAVE) * 1 - self._is_restore)
         # `pairs` lists the saves by depth, and then by row.
         order = depths * len(depths) + self._all
@@ -166,7 +178,7 @@ class State:
         return through
 
     def lines(self) -> tuple[Ints, Matrices]:
-        """Each row's line, which is the move that began it, and that line's matrix on the page."""
+        """For each row: the row that last set the text line matrix, and that matrix on the page."""
         steps, rows = self._steps, self._rows
         offsets = self._numbers[:, 0] + 1j * self._numbers[:, 1]
         moves = (steps == step.MOVE) | (steps == step.MOVE_AND_LEAD)
@@ -190,20 +202,20 @@ class State:
         return lines, line.then(self.transforms())
 
     def _summed(self, shifts: Points, starts: Bools, resets: Bools) -> Points:
-        """Each move's shift from its Tm. A Q inside a text object takes back those since its q."""
+        """Each move's total shift since its Tm, where a Q in a text object may undo moves."""
         parents = np.where(resets, 0, self.in_force(starts, (self._all - 1).clip(0)))
         while parents.any():
             shifts, parents = shifts + shifts[parents], parents[parents]
         return shifts
 
     def transforms(self, rows: Ints | None = None) -> Matrices:
-        """The current transformation matrix at its rows, or at others."""
+        """The current transformation matrix."""
         places, matrices = self._transforms
         return matrices.at(places[self._rows if rows is None else rows])
 
     @cached_property
     def _transforms(self) -> tuple[Ints, Matrices]:
-        """Each cm is multiplied by the one before it, over chains that double in length."""
+        """For each row an index, and the accumulated matrices that it indexes."""
         sources, parents, places = self._chain(step.TRANSFORM)
         matrices = Matrices.of(self._numbers[sources])
         while parents.any():
@@ -211,12 +223,10 @@ class State:
         return places, matrices
 
     def boxes(self, rows: Ints) -> Floats:
-        """The boxes of some rows that have one, on the page."""
+        """The boxes of CLIP, PAINT or IMAGE rows, in the page's space."""
         left, bottom, right, top = self._numbers[rows, :4].T
-        x, y, origin = self.transforms(rows)
-        corners = np.array([origin + a * x + b * y for a in (left, right) for b in (bottom, top)])
-        sides = np.array([corners.real, corners.imag])
-        return np.vstack([sides.min(axis=1), sides.max(axis=1)]).T
+        corners = np.array([x + 1j * y for x in (left, right) for y in (bottom, top)])
+        return around(self.transforms(rows).apply(corners.T))
 
     def clips(self, rows: Ints) -> Floats:
         """For each row, a box that holds the clipping path (8.5.4)."""
@@ -226,14 +236,14 @@ class State:
     @cached_property
     def _clips(self) -> tuple[Ints, Floats]:
         sources, parents, places = self._chain(step.CLIP)
-        # With its right and top negated, a box meets another where each side is the greater.
+        # With right and top negated, the intersection of boxes is their maximum.
         boxes = np.vstack([EVERYWHERE, self.boxes(sources[1:])]) * INWARDS
         while parents.any():
             boxes, parents = np.fmax(boxes, boxes[parents]), parents[parents]
         return places, boxes * INWARDS
 
     def fills_its_box(self, rows: Ints) -> Bools:
-        """Is each row's shape a lone rectangle, level on the page, and clipped only by such?"""
+        """Is each row's shape one axis-aligned rectangle, clipped only by such rectangles?"""
         odd_clips = (self._steps == step.MODE) & (self._numbers[:, 0] >= step.FILL_AND_CLIP)
         clips = np.flatnonzero(self._steps == step.CLIP)
         odd_clips[clips] = ~self._is_lone_rectangle(clips)
@@ -245,9 +255,10 @@ class State:
         return is_lone & self.transforms(rows).keep_rectangles()
 
     def _chain(self, setter: int) -> tuple[Ints, Ints, Ints]:
-        """The first row and those of a setter that adds to what holds already.
+        """The chain of rows for a parameter that accumulates, such as the matrix or the clip.
 
-        With them come, as places among them, the one before each and the one at every row.
+        Returns row 0 and the setter's rows, then the index in those of each one's predecessor, and
+        then the index of the one in force at every row.
         """
         setters = self._steps == setter
         setters[0] = True
@@ -256,12 +267,13 @@ class State:
         return sources, places[(sources - 1).clip(0)], places
 
     def in_force(self, setters: Bools, rows: Ints) -> Ints:
-        """The setter that holds at each row, or 0. After a Q, it is the one that held at its q."""
+        """The setter row in force at each row, or 0. A Q restores the one in force at its q."""
         if not len(rows) or not setters.any():
             return np.zeros(len(rows), int)
         latest = np.maximum.accumulate(self._all * (setters | self._is_restore))
         sources = self._all.copy()
         sources[self._restores] = pending = latest[self._saves]
+        # Before a q there may be a Q, which refers to an earlier q in turn.
         while self._is_restore[pending].any():
             sources[self._restores] = pending = sources[pending]
         return sources[latest[rows]]

@@ -1,4 +1,8 @@
-"""Find the text that is struck out, by a thin rule or by a StrikeOut annotation."""
+"""Find the text that is struck out, by a thin rule or by a StrikeOut annotation.
+
+The rule must pass through the middle of letters, end where they end, and not end on another rule. A
+strike that is slanted, wavy or an image is not found.
+"""
 
 import numpy as np
 
@@ -8,13 +12,13 @@ from detofu._content.visibility import PlacedMarks
 from detofu._values import Bools, Floats, Ints, Points
 
 # In ems.
-_MIDDLE, _MIDDLE_OF_A_COLUMN = (0.15, 0.52), (-0.15, 0.15)  # where a rule strikes, off the baseline
+_MIDDLE, _MIDDLE_OF_A_COLUMN = (0.15, 0.52), (-0.15, 0.15)  # a strike's height above the baseline
 _THICKEST = 0.2
 _NARROWEST_LETTER = 0.15
-_OVERHANG, _OVERHANG_OF_ONE_LETTER = 0.7, 0.45  # of a rule past its text, at both ends together
-# Shares.
-_LEAST_FILLED = 0.6  # of a rule, by the advances of its text
-_LEAST_CROSSED = 0.8  # of the text, by its rule
+_OVERHANG, _OVERHANG_OF_ONE_LETTER = 0.7, 0.45  # a rule's total length beyond its text
+
+_LEAST_FILLED = 0.6  # the share of a rule's length that its text must fill
+_LEAST_CROSSED = 0.8  # the share of the text's length that the rule must cross
 
 _THICKEST_RULE, _ROUNDING = 8.0, 0.05  # points
 
@@ -23,13 +27,13 @@ def struck(placed: PlacedMarks, shown: Bools) -> Bools:
     record, marks, paint = placed.record, placed.marks, placed.record.paint
     if not len(paint.rows) and not len(record.strike_outs):
         return np.zeros(len(shown), bool)
-    thicknesses = (paint.boxes[:, 2:] - paint.boxes[:, :2]).min(axis=1)
+    thicknesses = boxes.sides(paint.boxes).min(axis=1)
     is_rule = paint.is_rectangle & (thicknesses < _THICKEST_RULE) & ~colours.alike(paint.colours, 1)
-    is_rule &= thicknesses <= paint.rims + _ROUNDING  # else it is an outline, as of a bold hyphen
+    is_rule &= thicknesses <= paint.border_widths + _ROUNDING  # a hollow rectangle is no rule
     if not is_rule.any() and not len(record.strike_outs):
         return np.zeros(len(shown), bool)
 
-    # A short stroke across the middle of each mark, which any strike must cross.
+    # A strike must cross a short line through the middle of each mark.
     low, high = np.where(marks.vertical[:, None], _MIDDLE_OF_A_COLUMN, _MIDDLE).T
     middles = boxes.of_marks(marks, (marks.advances / 2,) * 2, (low, high))
     centres = np.tile((middles[:, :2] + middles[:, 2:]) / 2, 2)
@@ -37,25 +41,25 @@ def struck(placed: PlacedMarks, shown: Bools) -> Bools:
     rows = np.flatnonzero(shown & record.visible[placed.strings])
     found[_ruled_through(placed, rows, middles, paint.at(is_rule))] = True
     if found.any():
-        # An accent has no advance, and so no middle. It goes with the letter before it.
+        # An accent has no advance, so it is struck if the letter before it is.
         is_letter = marks.advances > _NARROWEST_LETTER
         found = found[np.maximum.accumulate(np.arange(len(found)) * is_letter)]
     return found & shown
 
 
 def _ruled_through(placed: PlacedMarks, rows: Ints, middles: Floats, rules: Paint) -> Ints:
-    """Those of some marks that a rule strikes. A table's or a chart's line reaches further."""
+    """The rows that a rule strikes. A line of a table or a chart is longer than its text."""
     marks = placed.marks
 
-    def ends(mark: Ints, rule: Ints) -> Points:
-        """Two opposite corners of each rule, from the mark's origin and along its line."""
+    def corners_of(mark: Ints, rule: Ints) -> Points:
+        """Two opposite corners of each rule, relative to the mark's origin and direction."""
         corners = np.ascontiguousarray(rules.boxes[rule]).view(np.complex64)
-        turned: Points = corners * placed.directions[mark, None].conjugate()
-        return turned - placed.places[mark, None]
+        rotated: Points = corners * placed.directions[mark, None].conjugate()
+        return rotated - placed.places[mark, None]
 
     def strikes(row: Ints, rule: Ints) -> Bools:
         mark = rows[row]
-        corners = ends(mark, rule) / placed.sizes[mark, None]
+        corners = corners_of(mark, rule) / placed.sizes[mark, None]
         extent, height = corners[:, 1] - corners[:, 0], corners.imag.mean(axis=1)
         low, high = np.where(marks.vertical[mark, None], _MIDDLE_OF_A_COLUMN, _MIDDLE).T
         is_thin: Bools = np.abs(extent.imag) < np.minimum(_THICKEST, np.abs(extent.real) / 2)
@@ -69,7 +73,8 @@ def _ruled_through(placed: PlacedMarks, rows: Ints, middles: Floats, rules: Pain
     rows, which = rows[order], which[order]
     _, firsts, groups = np.unique(which, return_index=True, return_inverse=True)
 
-    start, end = np.sort(ends(rows, which).real, axis=1).T
+    # The marks are now grouped by rule. Compare each rule's extent with that of its marks.
+    start, end = np.sort(corners_of(rows, which).real, axis=1).T
     widths, lengths = np.abs(marks.forward[rows]) * marks.advances[rows], (end - start)[firsts]
     before, after = np.minimum.reduceat(-start, firsts), np.minimum.reduceat(end - widths, firsts)
     letters = np.bincount(groups, ~placed.blank[rows] & (marks.advances[rows] > _NARROWEST_LETTER))
@@ -83,19 +88,19 @@ def _ruled_through(placed: PlacedMarks, rows: Ints, middles: Floats, rules: Pain
     rows, which = rows[fits[groups]], which[fits[groups]]
 
     # The shading of a merged cell may be painted over a rule that ran through it.
-    covers, own = placed.record.paint.at(placed.record.paint.is_solid), middles[rows]
-    last = boxes.last_meeting(own, covers.boxes, lambda a, b: boxes.inside(own[a], covers.boxes[b]))
+    covers = placed.record.paint.at(placed.record.paint.is_solid)
+    last = boxes.last_containing(middles[rows], covers.boxes)
     return rows[np.append(covers.rows, -1)[last] < rules.rows[which]]
 
 
 def _are_sides(some: Ints, rules: Paint) -> Bools:
     """Which of some rules end on a rule at right angles, as the side of a frame or a cell does?"""
-    sides = rules.boxes[:, 2:] - rules.boxes[:, :2]
-    is_level = sides[:, 0] > sides[:, 1]
+    sides = boxes.sides(rules.boxes)
+    is_horizontal = sides[:, 0] > sides[:, 1]
     corners = rules.boxes[some].reshape(-1, 2)
     crossing = boxes.last_meeting(
         np.hstack([corners - _ROUNDING, corners + _ROUNDING]),
         rules.boxes,
-        lambda corner, other: is_level[some[corner // 2]] != is_level[other],
+        lambda corner, other: is_horizontal[some[corner // 2]] != is_horizontal[other],
     )
     return (crossing[::2] >= 0) | (crossing[1::2] >= 0)

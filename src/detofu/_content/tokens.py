@@ -1,4 +1,8 @@
-"""A content stream's tokens as columns. A long document has millions, so none is an object."""
+"""Tokenise content streams into arrays, since a long document has millions of tokens.
+
+Malformed content is read as viewers read it: `--20` is -20, `12Tf` is two tokens, and an operator
+inside the array of a TJ is ignored.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -18,36 +22,41 @@ _NUMBER_BEFORE_WORD = re.compile(rb"(?<= )[-+.\d]++(?=[A-Za-z'\"])")
 _BEGINS_NUMBER, _ENDS_WORD = np.zeros((2, 256), bool)
 _BEGINS_NUMBER[list(b"+-.0123456789")] = True
 _ENDS_WORD[[*range(ord("A"), ord("z") + 1), *b"*'\""]] = True
-_BARRIER = b" n" * 6 + b" "  # ends a path, and leaves no operands for the next content to take
+# Between two streams: it ends any path, and keeps operands from carrying over.
+_BARRIER = b" n" * 6 + b" "
 _SPACE = ord(" ")
-_LONGEST_NUMBER, _LARGEST_NUMBER = 15, 1e9  # so many digits are exact in a float
-_FEW, _PACKED = 64, 8  # more tokens than that are compared as integers, if they fit into one
-_PLACES = np.arange(_LONGEST_NUMBER, dtype=np.uint8)[:, None]
+_LONGEST_NUMBER, _LARGEST_NUMBER = 15, 1e9  # a float holds 15 digits exactly
+# Over `_FEW` tokens of up to `_PACKED` bytes are compared as 64-bit integers.
+_FEW, _PACKED = 64, 8
+_OFFSETS = np.arange(_LONGEST_NUMBER, dtype=np.uint8)[:, None]
 _POWERS = 10.0 ** np.arange(_LONGEST_NUMBER + 1)
-_WORTHS = _POWERS[-2::-1].copy()
+_PLACE_VALUES = _POWERS[-2::-1].copy()
 
 
 class Tokens:
-    """The brackets of arrays are left out, and `syntax.PIECE` stands for each of `pieces`."""
+    """The tokens of one or more streams, without the brackets of arrays.
+
+    Each string, `<<` and `>>` is the token `syntax.PIECE`, and its bytes are in `pieces`.
+    """
 
     def __init__(self, *contents: bytes) -> None:
-        bares, self._pieces_of = zip(*map(_bare, contents), strict=True)
+        texts, self._pieces_of = zip(*map(_normalised, contents), strict=True)
         self.pieces: list[bytes] = list(chain.from_iterable(self._pieces_of))
-        self._split(bares)
+        self._split(texts)
         firsts, lasts = self._bytes.take(self._starts), self._bytes.take(self._ends - 1)
         if (_BEGINS_NUMBER.take(firsts) & _ENDS_WORD.take(lasts)).any():  # as in 12Tf
-            self._split([_NUMBER_BEFORE_WORD.sub(rb"\g<0> ", b" " + bare) for bare in bares])
+            self._split([_NUMBER_BEFORE_WORD.sub(rb"\g<0> ", b" " + text) for text in texts])
 
-    def _split(self, bares: Sequence[bytes]) -> None:
-        self._text = b" %b " % _BARRIER.join(bares) + b" " * _LONGEST_NUMBER
+    def _split(self, texts: Sequence[bytes]) -> None:
+        self._text = b" %b " % _BARRIER.join(texts) + b" " * _LONGEST_NUMBER
         self._bytes = np.frombuffer(self._text, np.uint8)
         blank, solidus = self._bytes == _SPACE, self._bytes == ord("/")
         self._starts = np.flatnonzero(~blank[1:] & (blank[:-1] | solidus[1:])) + 1
         self._ends = np.flatnonzero(~blank[:-1] & (blank[1:] | solidus[1:])) + 1
-        self._lengths_of = list(map(len, bares))
+        self._lengths_of = list(map(len, texts))
 
     def parts(self) -> Iterator[tuple[int, int, "Tokens"]]:
-        """For each of the contents: where its tokens begin and end among these, and they alone."""
+        """For each stream: its start and end among all the tokens, and its own `Tokens`."""
         keys, offset = self.keys(), 1
         for length, pieces in zip(self._lengths_of, self._pieces_of, strict=True):
             start, end = np.searchsorted(self._starts, (offset, offset + length)).tolist()
@@ -65,10 +74,11 @@ class Tokens:
         return list(map(self._text.__getitem__, spans))
 
     def distinct(self, places: Ints) -> tuple[list[bytes], Ints]:
-        """The different tokens at some places, as they first come, and which is at each place."""
+        """The distinct tokens at some places, in order of appearance, and each place's index."""
         starts = self._starts[places]
         lengths = self._ends[places] - starts
         if len(places) > _FEW and lengths.max() <= _PACKED:
+            # Read eight bytes at each start, and shift out those that follow the token.
             packed = np.ndarray(len(self._text) - _PACKED, "<u8", self._text, strides=1)[starts]
             packed <<= (8 * (_PACKED - lengths)).astype(np.uint64)
             _, firsts, which = np.unique(packed, return_index=True, return_inverse=True)
@@ -79,7 +89,7 @@ class Tokens:
         return list(numbers), np.array(found, int)
 
     def keys(self) -> Ints:
-        """Each token's `key`, or that of a space if it is too long for an operator."""
+        """Each token's `key`. A token too long to be an operator gets the key of a space."""
         return self._keys
 
     @cached_property
@@ -93,38 +103,47 @@ class Tokens:
         return int(np.count_nonzero(self.keys() == key(operator)))
 
     def numbers(self, places: Ints, too_large: float = 0) -> Floats:
-        """Viewers take what they can of a malformed number, and anything else for zero."""
+        """The value of each token. As in viewers, it is that of its longest valid prefix, or 0."""
+        # One column for each token, and one row for each offset in it.
         starts = self._starts[places]
         width = min(int((self._ends[places] - starts).max(initial=2)), _LONGEST_NUMBER)
-        columns = _PLACES[:width]
-        chars = self._bytes.take(starts + columns)
-        digits, minus = chars - np.uint8(ord("0")), chars[0] == ord("-")
-        foreign = digits > 9
-        foreign[0] &= ~minus & (chars[0] != ord("+"))
-        foreign[1] &= ~minus | (chars[1] != ord("-"))  # a doubled minus is still a minus
-        whole = _first(foreign)
-        end = _first(foreign & ((whole != columns) | (chars != ord("."))))
-        digits *= (digits < 10) & (end > columns)
-        # Read as one row of digits, in which the point stands as a zero.
-        shifted = _WORTHS[-width:] @ digits.astype(float) / _POWERS[width - whole]
-        values = 10 * shifted - 9 * np.floor(shifted)
-        return np.where(values < _LARGEST_NUMBER, np.where(minus, -values, values), too_large)
+        offsets = _OFFSETS[:width]
+        chars = self._bytes.take(starts + offsets)
+        digits = chars - np.uint8(ord("0"))
+        is_digit = digits <= 9
+
+        is_negative = chars[0] == ord("-")
+        is_other = ~is_digit  # neither a digit nor a leading sign
+        is_other[0] &= ~is_negative & (chars[0] != ord("+"))
+        is_other[1] &= ~is_negative | (chars[1] != ord("-"))  # a doubled minus is still a minus
+        integer_end = _first_true(is_other)
+        is_point = (offsets == integer_end) & (chars == ord("."))
+        number_end = _first_true(is_other & ~is_point)
+        digits *= is_digit & (offsets < number_end)
+
+        # The point counts as a zero digit, so 12.5 first gives 12.05. Ten times that is 120.5,
+        # and subtracting nine times the integer part leaves 12.5.
+        as_integer = _PLACE_VALUES[-width:] @ digits.astype(float)
+        with_extra_zero = as_integer / _POWERS[width - integer_end]
+        magnitudes = 10 * with_extra_zero - 9 * np.floor(with_extra_zero)
+        values = np.where(is_negative, -magnitudes, magnitudes)
+        return np.where(magnitudes < _LARGEST_NUMBER, values, too_large)
 
 
-def _bare(content: bytes) -> tuple[bytes, list[bytes]]:
-    """With plain spaces between its tokens; and its pieces."""
-    bare, pieces = syntax.without_pieces(content)
-    # Viewers pass over an operator that stands inside the array of a TJ.
-    bare = _ARRAY_WITH_WORDS.sub(lambda array: _WORD.sub(b" ", array[0]), bare)
-    return bare.translate(_BLANKS), pieces
+def _normalised(content: bytes) -> tuple[bytes, list[bytes]]:
+    """The content with only spaces between its tokens, and its pieces."""
+    text, pieces = syntax.without_pieces(content)
+    # Viewers ignore an operator inside the array of a TJ.
+    text = _ARRAY_WITH_WORDS.sub(lambda array: _WORD.sub(b" ", array[0]), text)
+    return text.translate(_BLANKS), pieces
 
 
 def key(operator: bytes) -> int:
-    """Its first two bytes, which tell apart all the operators that bear on text."""
+    """An operator's first two bytes as an integer, which identifies those that matter here."""
     return int.from_bytes(operator[:2], "little")
 
 
-def _first(flags: Bools) -> Ints:
-    """The first row that is set in each column, or else the number of rows."""
+def _first_true(flags: Bools) -> Ints:
+    """The first true row of each column, or the number of rows if none is true."""
     count = len(flags)
-    return count - (flags * (count - _PLACES[:count])).max(axis=0)
+    return count - (flags * (count - _OFFSETS[:count])).max(axis=0)

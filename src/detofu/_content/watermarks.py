@@ -1,4 +1,8 @@
-"""Find the text that lies across a page, and belongs to none of its sentences or cells."""
+"""Find watermarks: text that lies across a page, and is no part of its sentences or cells.
+
+A watermark is tagged as one, or is large, slanted and pale. Two of those three signs are enough if
+the text crosses other text.
+"""
 
 import numpy as np
 
@@ -11,10 +15,11 @@ _PALE_IF_SLANTED = 0.45
 _LEAST_SLANT = np.radians(12)  # from the nearest edge of the page
 _LARGE = 2.0  # times the size of most of the page's text
 _FEWEST_MARKS, _FEWEST_CROSSED = 2, 3
-_LEAST_CROSSING, _LEAST_CROSSING_IF_SLANTED = 0.4, 0.15  # shares of a style's marks
+_LEAST_CROSSING, _LEAST_CROSSING_IF_SLANTED = 0.4, 0.15  # share of marks over other text
 _LETTER_HEIGHT, _LETTER_MIDDLE = 0.7, 0.35  # ems
+_LIGHTNESS_STEPS = 20  # how many shades count as different styles
 _LUMINANCE = np.array([0.3, 0.59, 0.11], np.float32)  # ISO 32000-1, 10.3.2
-_MOST_STYLES = 16  # a page with more is a map or a poster
+_MOST_STYLES = 16  # a page with more candidate styles is a map or a poster
 
 
 def watermarks(placed: PlacedMarks, shown: Bools) -> Bools:
@@ -36,10 +41,14 @@ def watermarks(placed: PlacedMarks, shown: Bools) -> Bools:
     is_large = sizes >= _LARGE * np.median(sizes[body])
     signs = np.sum([is_pale, is_slanted, is_large], axis=0)
     rows = np.flatnonzero(shown & record.visible[strings] & (signs >= 2))
-    looks = np.column_stack(
-        [sizes[rows], np.angle(placed.directions[rows], deg=True), 20 * lightness[strings[rows]]]
+    features = np.column_stack(
+        [
+            sizes[rows],
+            np.angle(placed.directions[rows], deg=True),
+            _LIGHTNESS_STEPS * lightness[strings[rows]],
+        ]
     )
-    styles, which = np.unique(np.rint(looks), axis=0, return_inverse=True)
+    styles, which = np.unique(np.rint(features), axis=0, return_inverse=True)
     for style in range(len(styles) if len(styles) <= _MOST_STYLES else 0):
         members = rows[which == style]
         letters = members[inked[members]]
@@ -53,12 +62,12 @@ def watermarks(placed: PlacedMarks, shown: Bools) -> Bools:
 
 
 def _slants(directions: Points) -> Floats:
-    """Each one's angle to the nearest axis."""
+    """The angle between each direction and the nearest axis."""
     return np.abs(np.angle(directions.astype(complex) ** 4)) / 4
 
 
 def _lie_across(placed: PlacedMarks, letters: Ints, others: Ints, least_share: float) -> bool:
-    """Do enough of the letters have the middle of another mark within them?"""
+    """Do enough of the letters cover the centre of another mark?"""
     marks = placed.marks
     middles = marks.origins + marks.forward * marks.advances / 2 + marks.across * _LETTER_MIDDLE
 

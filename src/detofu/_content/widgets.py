@@ -1,7 +1,8 @@
-"""Put a page's form fields among its marks, each on the line of its label.
+"""Insert a page's form fields among its marks, each next to its label.
 
-Where no appearance stream draws a field's text, each word gets a mark in the field's box, and a
-`ActualText` that spells it. Nothing is added to the PDF.
+Annotations are drawn after the page, so their marks must be moved. If no appearance stream draws a
+field's text, each word gets a mark in the field's box, with an `ActualText` for its text. The PDF
+is not changed.
 """
 
 import re
@@ -22,16 +23,15 @@ from detofu._values import ActualText, Bools, PageMarks, Points
 _PADDING, _LARGEST_AUTOMATIC_SIZE, _SMALLEST_SIZE = 2.0, 12.0, 0.1
 # In ems.
 _LETTER_WIDTH, _SPACE_WIDTH, _LEADING = 0.5, 0.28, 1.15
-_MIDDLE = 0.35  # of a line, above its baseline
-_OFF_LINE = 0.5  # from the middle of a line to that of a label beside it
+_MIDDLE = 0.35  # the height of a line's middle above its baseline
+_OFF_LINE = 0.5  # how far a label may be above or below its field's middle
 
 _SAME_DIRECTION = 0.1  # radians
-_BOX = re.compile(
-    "[\u25a0-\u25ff\u274d-\u2752\ue000-\uf8ff☐☑☒⬜⚪〇]"
-)  # or a circle, or a private sign
+# Symbols that may be a printed check box: squares, circles and private-use characters.
+_BOX = re.compile("[\u25a0-\u25ff\u274d-\u2752\ue000-\uf8ff☐☑☒⬜⚪〇]")
 
 
-class _Token(NamedTuple):
+class _FieldWord(NamedTuple):
     """A word or a space."""
 
     text: str
@@ -40,8 +40,8 @@ class _Token(NamedTuple):
     advance: float
 
 
-class _Frame(NamedTuple):
-    """A widget's box, on a page that is turned so that its text runs rightwards."""
+class _FieldBox(NamedTuple):
+    """A widget's box, rotated so that its text runs to the right."""
 
     left: float
     bottom: float
@@ -49,7 +49,7 @@ class _Frame(NamedTuple):
     top: float
 
     @classmethod
-    def of(cls, widget: Widget) -> "_Frame":
+    def of(cls, widget: Widget) -> "_FieldBox":
         corners = np.array([complex(*widget.box[:2]), complex(*widget.box[2:])]) / widget.direction
         return cls(corners.real.min(), corners.imag.min(), corners.real.max(), corners.imag.max())
 
@@ -59,42 +59,43 @@ class _Frame(NamedTuple):
         return inside
 
 
-class _Label(NamedTuple):
-    """The mark that a field is read next to."""
+class _FieldLabel(NamedTuple):
+    """The mark next to which a field is read."""
 
-    place: float  # of the field: a little before or after that mark's row
+    place: float  # the field's sort key: a little less or more than that mark's index
     baseline: float
     size: float
 
 
 def with_widgets(
-    parsed: ParsedDocument, widgets: Sequence[Sequence[Widget]], glyph: int = -1
+    parsed: ParsedDocument, widgets: Sequence[Sequence[Widget]], glyph: int
 ) -> ParsedDocument:
-    """`widgets` has a row for each page. `glyph` is a space, for those that bring their text."""
+    """`widgets` has a list for each page. `glyph` numbers the marks that are made for words."""
     texts = [use.given.text if use.given else "" for use in parsed.glyphs]
     in_dingbats = ["ding" in parsed.fonts[use.font].info.name.lower() for use in parsed.glyphs]
     blank = np.array([text.isspace() for text in texts], bool)
     symbols = np.array([bool(_BOX.fullmatch(text)) for text in texts], bool)
     symbols |= np.array(in_dingbats, bool) & ~blank
-    pages = []
-    for marks, own in zip(parsed.pages, widgets, strict=True):
-        pages.append(_placed(marks, own, glyph, blank, symbols) if own else marks)
-        if any(widget.text for widget in own):
-            parsed.fonts[parsed.glyphs[glyph].font].pages.append(marks.number)
-    return replace(parsed, pages=pages)
+    rows = list(zip(parsed.pages, widgets, strict=True))
+    pages = [_placed(marks, own, glyph, blank, symbols) if own else marks for marks, own in rows]
+    fonts = list(parsed.fonts)
+    if with_values := [marks.number for marks, own in rows if any(w.text for w in own)]:
+        index = parsed.glyphs[glyph].font
+        fonts[index] = replace(fonts[index], pages=with_values)
+    return replace(parsed, fonts=fonts, pages=pages)
 
 
 def _placed(
     marks: PageMarks, widgets: Sequence[Widget], glyph: int, blank: Bools, symbols: Bools
 ) -> PageMarks:
-    """The two arrays have a row for each glyph."""
+    """One page's marks with its fields. `blank` and `symbols` are indexed by glyph number."""
     is_drawn_value = np.isin(marks.strings, [n for widget in widgets for n in widget.strings])
     marks, is_drawn_value = _without_printed_boxes(marks, widgets, symbols, is_drawn_value)
     may_label = ~is_drawn_value & ~marks.watermark & ~blank[marks.glyphs]
 
-    # A place is a row, and the distance along the line for fields that share a label.
+    # Marks are sorted by index. Fields that share a label are sorted by position on the line.
     places = np.c_[np.arange(len(marks.glyphs)), np.zeros(len(marks.glyphs))]
-    tokens: list[_Token] = []
+    tokens: list[_FieldWord] = []
     token_places: list[tuple[float, float]] = []
     # Widgets that share an appearance stream show its strings one after another.
     occurrences = {
@@ -102,7 +103,7 @@ def _placed(
         for strings, count in Counter(w.strings for w in widgets if not w.text).items()
     }
     for widget in widgets:
-        frame = _Frame.of(widget)
+        frame = _FieldBox.of(widget)
         label = _label(marks, may_label, widget, frame)
         place = (label.place, frame.left) if label else (len(places), 0)
         if widget.text:
@@ -123,18 +124,18 @@ def _middles(marks: PageMarks) -> Points:
 def _without_printed_boxes(
     marks: PageMarks, widgets: Sequence[Widget], symbols: Bools, is_drawn_value: Bools
 ) -> tuple[PageMarks, Bools]:
-    """A button often lies over a ☐ that the page prints, which would contradict its ☑."""
+    """Drop a printed ☐ that lies under a button, since it would contradict the button's ☑."""
     kept, middles = np.ones(len(marks.glyphs), bool), _middles(marks)
     is_symbol = symbols[marks.glyphs] & (marks.strings >= 0)
     for button in (widget for widget in widgets if widget.is_button):
-        under = is_symbol & _Frame.of(button).holds(middles / button.direction)
+        under = is_symbol & _FieldBox.of(button).holds(middles / button.direction)
         if np.count_nonzero(under) == 1:
             kept &= ~under
     return marks.only(kept), is_drawn_value[kept]
 
 
-def _label(marks: PageMarks, among: Bools, widget: Widget, frame: _Frame) -> _Label | None:
-    """A value follows the text before it on its line. A button goes with the nearer side."""
+def _label(marks: PageMarks, among: Bools, widget: Widget, frame: _FieldBox) -> _FieldLabel | None:
+    """The nearest mark on the field's line: before a value, or on either side of a button."""
     middles, sizes = _middles(marks) / widget.direction, np.abs(marks.across)
     on_line = among & (np.abs(np.sign(marks.forward) - widget.direction) < _SAME_DIRECTION)
     if widget.is_multiline:  # its text begins at the top
@@ -155,11 +156,11 @@ def _label(marks: PageMarks, among: Bools, widget: Widget, frame: _Frame) -> _La
     nearest = np.argmin(np.abs(offsets))
     row = int(rows[nearest])
     baseline = (marks.origins[row] / widget.direction).imag
-    return _Label(_beside(marks, row, bool(is_before[nearest])), baseline, sizes[row])
+    return _FieldLabel(_beside(marks, row, bool(is_before[nearest])), baseline, sizes[row])
 
 
 def _beside(marks: PageMarks, row: int, after: bool) -> float:
-    """A place next to a mark, which splits no /ActualText span."""
+    """A sort key just before or after a mark, and outside any /ActualText that covers it."""
     first = last = row
     for span in marks.replacements:
         if span.start <= row < span.end:
@@ -167,8 +168,8 @@ def _beside(marks: PageMarks, row: int, after: bool) -> float:
     return last + 1 / 3 if after else first - 1 / 3
 
 
-def _typeset(widget: Widget, frame: _Frame, label: _Label | None) -> list[_Token]:
-    """As a viewer sets the text (12.7.3.3), but shrunk where a viewer would scroll to it."""
+def _typeset(widget: Widget, frame: _FieldBox, label: _FieldLabel | None) -> list[_FieldWord]:
+    """Lay the text out as a viewer does (12.7.3.3), but shrink it where a viewer would scroll."""
     breadth, height = frame.right - frame.left, frame.top - frame.bottom
     room = breadth - 2 * min(_PADDING, breadth / 4)
     size = label.size if label else _LARGEST_AUTOMATIC_SIZE
@@ -197,13 +198,15 @@ def _typeset(widget: Widget, frame: _Frame, label: _Label | None) -> list[_Token
         start = (breadth - room) / 2 + spare * (0.5 if widget.is_button else widget.alignment)
         pen = complex(frame.left + start, baseline - number * _LEADING * size)
         for word, advance in zip(words, advances, strict=True):
-            tokens.append(_Token(word, pen * widget.direction, size * widget.direction, advance))
+            tokens.append(
+                _FieldWord(word, pen * widget.direction, size * widget.direction, advance)
+            )
             pen += size * advance
     return tokens
 
 
 def _words(line: str) -> list[str]:
-    """With the spaces between them. Right-to-left text stays whole, and so keeps its order."""
+    """Split into words and spaces. Right-to-left text stays whole, to keep its order."""
     line = " ".join(line.split())
     return [line] if any(map(is_right_to_left, line)) else re.findall(r"[^ ]+| ", line)
 
@@ -212,11 +215,11 @@ def _advance(word: str) -> float:
     return _SPACE_WIDTH if word == " " else _LETTER_WIDTH * max(width(word), 1)
 
 
-def _extended(marks: PageMarks, tokens: list[_Token], glyph: int) -> PageMarks:
+def _extended(marks: PageMarks, tokens: list[_FieldWord], glyph: int) -> PageMarks:
     count, first = len(tokens), len(marks.glyphs)
     forward = np.array([token.forward for token in tokens], complex)
     advances = np.array([token.advance for token in tokens], np.float32)
-    spelt = (
+    texts = (
         ActualText(row, row + 1, token.text)
         for row, token in enumerate(tokens, first)
         if token.text != " "
@@ -231,4 +234,4 @@ def _extended(marks: PageMarks, tokens: list[_Token], glyph: int) -> PageMarks:
         moves=-1 - np.arange(count),
         strings=-1,
     )
-    return replace(extended, replacements=(*marks.replacements, *spelt))
+    return replace(extended, replacements=(*marks.replacements, *texts))

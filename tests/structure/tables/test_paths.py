@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pikepdf import Dictionary, Name
 
-from detofu._content.content import Document
+from detofu._content.content import ContentContext
 from detofu._content.paths import painted_paths
 from detofu._fonts import FontTable
 from detofu._io.limits import PastLimitError
@@ -15,7 +15,7 @@ from tests.builders import Builder
 
 
 def read(pdf, page, **limits):
-    return painted_paths(page.obj, Document(pdf, FontTable(pdf, 1), Limits(**limits)))
+    return painted_paths(page.obj, ContentContext(pdf, FontTable(pdf, 1), Limits(**limits)))
 
 
 def paths_of(content, builder=None):
