@@ -183,7 +183,7 @@ class StructureTree:
         return entries
 
     def _text_holder(self, element: object, depth_left: int) -> pikepdf.Object | None:
-        """The outermost element whose /ActualText is not blank, as tagging tools leave some."""
+        """The outermost element with an /ActualText. A blank one, left by a tool, is ignored."""
         if not isinstance(element, Dictionary) or not element.is_indirect or not depth_left:
             return None
         number = element.objgen
