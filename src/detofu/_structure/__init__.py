@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import pikepdf
 
-from detofu._content.content import Document
-from detofu._content.record import page_box
+from detofu._content.content import ContentContext
 from detofu._fonts import FontTable
 from detofu._io.limits import PastLimitError
+from detofu._pdf.objects import page_box
 from detofu._pdf.streams import bounded_streams
 from detofu._text.page import PageText
 from detofu._values import Ruling
@@ -74,10 +74,10 @@ class DocumentStructure:
 
         try:
             with bounded_streams(self._limits):
-                return ruling(painted_paths(page, self._document))
+                return ruling(painted_paths(page, self._context))
         except PastLimitError as error:
             raise LimitError(f"{self._file}: {error}") from None
 
     @cached_property
-    def _document(self) -> Document:
-        return Document(self._pdf, FontTable(self._pdf, self._limits.glyphs), self._limits)
+    def _context(self) -> ContentContext:
+        return ContentContext(self._pdf, FontTable(self._pdf, self._limits.glyphs), self._limits)
