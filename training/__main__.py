@@ -6,8 +6,9 @@ import click
 import torch
 
 from detofu._classify.glyphs.classifier import FOLDER
+from detofu._decide.glyphs.tuning import FITTED, WEIGHTS_FILE
 from detofu._language import ngrams
-from training import characters, drawings, languages, measure, sources, supplement
+from training import calibration, characters, drawings, languages, measure, sources, supplement
 from training.batches import Batches
 from training.distil import distil
 from training.emphasis import emphasis
@@ -35,10 +36,13 @@ def main(work: Path, steps: int) -> None:
     quick = distil((FOLDER / "network.onnx").read_bytes(), batches, work / "quick.pt")
     export_encoder(quick, batches, FOLDER / "quick.onnx")
     held_out = drawings.load(work, [face for face in faces if face.held_out], shapes)
-    measure.report(FOLDER, held_out, shapes, weights)
+    sample = measure.sample(held_out, weights)
+    calibration.fit_thresholds(FOLDER, sample)
+    measure.report(FOLDER, sample, shapes)
     supplement.add(work, FOLDER, workers=torch.get_num_threads())
     languages.build(shapes, work, ngrams.FOLDER)
     rebuild.train(work)
+    calibration.fit_weights(work, FITTED, WEIGHTS_FILE)
 
 
 if __name__ == "__main__":

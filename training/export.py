@@ -15,11 +15,8 @@ from training.characters import Shape
 from training.drawings import Drawings
 from training.network import SHARPNESS, Encoder, Prototypes
 
-# A drawing whose best cosine is this low is as likely to be none of our shapes. All the
-# thresholds count from here, so set it for each network: the median held-out glyph leads by 10.
-_ODD_COSINE = 0.46
-_RIVALS = 8  # of each shape: a claim must beat them to be confirmed
-_SAMPLE = 2048  # drawings, on which a network is rounded to 8 bits
+_RIVALS = 8  # a claimed shape must beat so many of its nearest shapes to be confirmed
+_SAMPLE = 2048  # so many drawings calibrate a network's 8-bit quantisation
 
 
 def export_encoder(encoder: Encoder, batches: Batches, file: Path) -> None:
@@ -46,7 +43,7 @@ def export_shapes(
 
     plain = [not s.form and [len(text) for text in s.texts] == [1] for s in shapes]
     labels = {
-        "odd_level": _ODD_COSINE * SHARPNESS,
+        "odd_level": 0.0,  # `calibration.fit_thresholds` sets it
         "trained": len(shapes),
         "searched": len(shapes),
         "others": [(n, s.form, s.texts) for n, s in enumerate(shapes) if not plain[n]],

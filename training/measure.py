@@ -16,14 +16,18 @@ _GROUPS = {"Hani": "ideographs", "Hang": "Hangul", "Hira": "kana", "Kana": "kana
 _PLAINLY_FALSE = 2.5  # nats by which the full network prefers another shape
 
 
-def report(
-    folder: Path, held_out: Drawings, shapes: list[Shape], emphasis: NDArray[np.float32]
-) -> None:
-    """Each shape counts as much as it does in training."""
-    model, labels = Recogniser(folder), held_out.labels
+def sample(held_out: Drawings, emphasis: NDArray[np.float32]) -> Drawings:
+    """Random drawings, among which each shape is as frequent as it is in training."""
+    labels = held_out.labels
     chances = np.float64(emphasis[labels]) / np.bincount(labels)[labels]
-    drawn = np.random.default_rng(0).choice(len(labels), _SAMPLE, p=chances / chances.sum())
-    pictures, geometry, labels = held_out.pictures[drawn], held_out.geometry[drawn], labels[drawn]
+    rows = np.random.default_rng(0).choice(len(labels), _SAMPLE, p=chances / chances.sum())
+    return Drawings(held_out.pictures[rows], held_out.geometry[rows], labels[rows])
+
+
+def report(folder: Path, drawn: Drawings, shapes: list[Shape]) -> None:
+    """Print the error rates on a `sample`."""
+    model = Recogniser(folder)
+    pictures, geometry, labels = drawn.pictures, drawn.geometry, drawn.labels
     predictions = model.look(pictures, geometry)
     right = np.array([prediction.shapes[0] for prediction in predictions]) == labels
     confirmed = np.isin(range(_SAMPLE), list(model.confirm(pictures, geometry, labels)))

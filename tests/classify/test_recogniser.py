@@ -1,3 +1,4 @@
+import io
 import shutil
 import string
 from itertools import permutations
@@ -9,9 +10,12 @@ import pytest
 from fontTools.ttLib import TTFont
 
 import detofu
+from detofu._classify.glyphs import Predictions
 from detofu._classify.glyphs.classifier import FOLDER, Recogniser, recogniser
-from detofu._render import font_file, glyph_cells
+from detofu._pipeline import parse
+from detofu._render import draw_glyphs, font_file, glyph_cells
 from detofu.errors import ModelError
+from detofu.settings import Limits
 from tests.builders import broken, healthy
 from tests.texts import ENGLISH, JAPANESE, as_read
 
@@ -55,6 +59,23 @@ def test_no_digit_is_confirmed_as_another(face):
 def test_most_of_a_true_map_is_spared_the_full_network(face, text, looks):
     assert detofu.extract_text(healthy(face, text)) == as_read(text)
     assert sum(looks) < len(set(text)) / 2
+
+
+def test_no_answer_depends_on_what_was_asked_before():
+    with pikepdf.open(io.BytesIO(healthy("serif", ENGLISH))) as pdf:
+        parsed = parse(pdf, [1], Limits())
+        drawn = draw_glyphs(parsed.fonts, parsed.glyphs, np.ones(len(parsed.glyphs), bool))
+    glyphs = np.flatnonzero(drawn.inked).tolist()
+    questions = {
+        "likelihood": lambda each: [each.likelihood(glyph, "e") for glyph in glyphs],
+        "best": lambda each: list(map(each.best, glyphs)),
+        "rare_rival": lambda each: list(map(each.rare_rival, glyphs)),
+        "guesses": lambda each: list(map(each.guesses, glyphs)),
+    }
+    one, other = Predictions(drawn, parsed), Predictions(drawn, parsed)
+    forwards = {name: ask(one) for name, ask in questions.items()}
+    assert {name: ask(other) for name, ask in reversed(questions.items())} == forwards
+    assert not one.geometry.flags.writeable
 
 
 def test_the_search_finds_what_comparing_with_every_shape_would():
