@@ -6,20 +6,20 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-pytest.importorskip("opencc")
-
 from detofu._classify.glyphs.classifier import FOLDER, Recogniser
 from detofu._decide.glyphs.tuning import FITTED
 from tests.classify.test_recogniser import drawings, shapes
-from training import calibration
-from training.drawings import Drawings
+
+calibration = pytest.importorskip("training.calibration")
 
 
 def test_the_median_glyph_gets_the_same_likelihood_whatever_the_network_gave(tmp_path):
     folder = shutil.copytree(FOLDER, tmp_path / "model")
     labels = json.loads((folder / "labels.json").read_bytes())
     (folder / "labels.json").write_text(json.dumps(labels | {"odd_level": 0}))
-    sample = Drawings(*drawings("serif", string.ascii_letters), shapes(string.ascii_letters))
+    sample = calibration.Drawings(
+        *drawings("serif", string.ascii_letters), shapes(string.ascii_letters)
+    )
 
     calibration.fit_thresholds(folder, sample)
 

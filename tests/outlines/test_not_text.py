@@ -64,6 +64,11 @@ def test_a_name_is_a_logo_beside_an_emblem_in_the_margin_and_text_without_one():
     assert "Harbour Bank" in detofu.extract_text(beside_live_text(name))
 
 
+def test_a_tiny_name_in_the_margin_is_a_logo():
+    name = filled("serif", "Harbour Bank", x=420, y=760, size=4)
+    assert detofu.extract_text(beside_live_text(name)) == as_read("Before\nAfter")
+
+
 def test_a_label_on_a_map_is_read_and_the_map_is_not():
     chance = random.Random(0)
     spots = (complex(20 + 11 * (n % 50), 150 + 11 * (n // 50)) for n in range(2000))

@@ -1,3 +1,5 @@
+from itertools import chain
+
 import pytest
 
 import detofu
@@ -75,6 +77,11 @@ def test_a_shadow_is_not_read_again():
     assert text_of("0.6 g", shadow, "0 g", text) == as_read(FIGURES)
 
 
+def test_fake_bold_that_draws_each_glyph_twice_is_read_once():
+    first, second = (filled("serif", FIGURES, x=x).splitlines() for x in (40, 40.2))
+    assert text_of(*chain(*zip(first, second, strict=True))) == as_read(FIGURES)
+
+
 def test_a_ruled_table_keeps_its_short_cells_and_not_its_rules():
     rows = [("Sales by year", "2021", "Change"), ("Oil", "3,797", "-4"), ("Tin", "15", "7")]
     cells = [
@@ -147,3 +154,8 @@ def test_a_typed_row_of_hyphens_between_two_lines():
 def test_a_leader_of_ellipses():
     text = f"電力ケーブルの出荷{'…' * 24}3\n工場へは船で運ぶ{'…' * 25}7"
     assert text_of(filled("mincho", text)).replace(" ", "") == as_read(text)
+
+
+def test_a_half_width_comma_in_a_japanese_number_is_not_followed_by_a_space():
+    cells = (filled("serif", char, x=100 + 6 * n) for n, char in enumerate("24,385"))
+    assert text_of(filled("mincho", "電力の出荷"), *cells) == as_read("電力の出荷24,385")
