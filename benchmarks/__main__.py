@@ -1,36 +1,49 @@
-"""Measure every published figure, print the tables, and redraw the charts in docs/images."""
+"""Measure accuracy and speed, and print the tables.
 
+Without CORPUS, the accuracy, evidence and speed parts run on small files that are built here. With
+CORPUS, every part runs, and the charts in docs/images are redrawn. LONG is a long, healthy Japanese
+PDF for the speed part; one is built if it is not given.
+"""
+
+import importlib
 import logging
 from pathlib import Path
 
 import click
 
-from benchmarks import accuracy, calibration, evidence, peers, readers, speed, words
+from benchmarks import sample
 
 _PARTS = ("accuracy", "evidence", "calibration", "peers", "readers", "speed", "words")
-_FIGURES = Path(__file__).parent.parent / "docs" / "images"
-_EXISTING = click.Path(exists=True, path_type=Path)
+_QUICK_PARTS = ("accuracy", "evidence", "speed")  # these download nothing
+_PUBLISHED_CHARTS = Path(__file__).parent.parent / "docs" / "images"
 
 
 @click.command(help=__doc__)
-@click.argument("corpus", type=_EXISTING)
-@click.argument("long", type=_EXISTING)
-@click.option("--only", type=click.Choice(_PARTS), multiple=True, default=_PARTS)
+@click.argument(
+    "corpus", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path)
+)
+@click.argument(
+    "long", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path)
+)
+@click.option("--only", type=click.Choice(_PARTS), multiple=True, help="Run this part. Repeatable.")
 @click.option("--work", default="build", type=Path, help="The folder for downloads and copies.")
-def main(corpus: Path, long: Path, only: tuple[str, ...], work: Path) -> None:
+def main(corpus: Path | None, long: Path | None, only: tuple[str, ...], work: Path) -> None:
     logging.disable()
-    work = work.resolve()
-    parts = {
-        "accuracy": lambda: accuracy.report(corpus, work),
-        "evidence": lambda: evidence.report(corpus, work),
-        "calibration": lambda: calibration.report(work, _FIGURES),
-        "peers": lambda: peers.report(corpus, work, _FIGURES),
-        "readers": lambda: readers.report(corpus, work),
-        "speed": lambda: speed.report(corpus, long, work),
-        "words": lambda: words.report(corpus, work),
+    work, charts, parts = work.resolve(), _PUBLISHED_CHARTS, only or _PARTS
+    if corpus is None:
+        work = charts = work / "sample"
+        corpus, parts = sample.build_corpus(work / "corpus"), only or _QUICK_PARTS
+    elif not (corpus / "manifest.jsonl").is_file():
+        raise click.UsageError(f"{corpus} has no manifest.jsonl; docs/accuracy.md describes it")
+    arguments = {
+        "calibration": (work, charts),
+        "peers": (corpus, work, charts),
+        "speed": (corpus, long or sample.build_long_file(work / "long.pdf"), work),
     }
-    for part in only:
-        parts[part]()
+    for part in parts:
+        # A part is imported only if it runs, since some need large libraries.
+        module = importlib.import_module(f"benchmarks.{part}")
+        module.report(*arguments.get(part, (corpus, work)))
 
 
 if __name__ == "__main__":

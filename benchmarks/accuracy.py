@@ -10,7 +10,7 @@ from pathlib import Path
 import pikepdf
 
 import detofu
-from benchmarks import scoring
+from benchmarks import scoring, tools
 from benchmarks.corpus import Entry, entries, prepared, print_table, totals
 from detofu._pdf.to_unicode import cmap
 from detofu.api import analysis_of
@@ -18,7 +18,8 @@ from detofu.api import analysis_of
 
 def report(corpus: Path, work: Path) -> None:
     for suite in ("shuffled", "stripped", "outlined", "healthy"):
-        _report_characters(suite, corpus, work)
+        if suite != "outlined" or tools.is_installed("gs"):
+            _report_characters(suite, corpus, work)
     for suite in ("broken", "structure"):
         sums = totals(_phrases, entries(corpus, suite))
         head = ["", "files", "phrases found", "letters missed", "`check` exits 6"]

@@ -1,4 +1,4 @@
-"""The corpus of real PDFs, and the copies that the suites make of it."""
+"""Read a corpus of PDFs, and make the broken copies that the suites measure."""
 
 import json
 import subprocess
@@ -42,10 +42,11 @@ def entries(corpus: Path, kind: str) -> list[Entry]:
 
 
 def prepared(source: Path, suite: str, work: Path) -> Path:
+    """The file as a suite needs it: stripped, shuffled, outlined, or else unchanged."""
     if suite not in ("stripped", "shuffled", "outlined"):
         return source
     target = work / suite / source.name
-    if target.exists():
+    if target.exists() and target.stat().st_mtime > source.stat().st_mtime:
         return target
     target.parent.mkdir(parents=True, exist_ok=True)
     if suite == "outlined":

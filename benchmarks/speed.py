@@ -18,6 +18,8 @@ _Row = tuple[str, str, Run, Run]  # what is timed, against what, and their runs
 
 
 def report(corpus: Path, long: Path, work: Path) -> None:
+    if not tools.is_installed("time"):
+        return
     stripped = prepared(long, "stripped", work / "long")
     rows = [*_long_file(long, stripped), _start_up(), *_small_files(corpus, work)]
     rows += _longer_file(stripped)
@@ -36,17 +38,22 @@ def _long_file(long: Path, stripped: Path) -> list[_Row]:
         (tools.detofu(long), 1),
         (tools.detofu(long, "--trust-maps"), 1),
     )
-    pages = broken.output.count("\f")
-    sample = [1 + pages * (2 * n + 1) // (2 * _OCR_PAGES) for n in range(_OCR_PAGES)]
-    ocr = tools.run(tools.tesseract(stripped, "ja", sample))
-    ocr = replace(ocr, seconds=ocr.seconds / _OCR_PAGES * pages)
     return [
-        ("Tesseract at 300 dpi on the long file, stripped", "detofu", ocr, broken),
+        *([_ocr(stripped, broken)] if tools.is_installed("tesseract") else []),
         ("detofu on the long file, stripped", "pypdfium2 on the original", broken, plain),
         ("detofu on the original", "pypdfium2", healthy, plain),
         ("the same with `--trust-maps`", "pypdfium2", trusting, plain),
         _jobs("the long file, stripped", broken, shared),
     ]
+
+
+def _ocr(stripped: Path, broken: Run) -> _Row:
+    """Tesseract reads a few pages, and its time is scaled up to the whole file."""
+    pages = broken.output.count("\f")
+    sample = [1 + pages * (2 * n + 1) // (2 * _OCR_PAGES) for n in range(_OCR_PAGES)]
+    ocr = tools.run(tools.tesseract(stripped, "ja", sample))
+    ocr = replace(ocr, seconds=ocr.seconds / _OCR_PAGES * pages)
+    return "Tesseract at 300 dpi on the long file, stripped", "detofu", ocr, broken
 
 
 def _start_up() -> _Row:

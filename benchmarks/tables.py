@@ -1,11 +1,9 @@
 """Score tables against labels, and time them against pdfplumber's `extract_tables`."""
 
 import json
-import os
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 from pathlib import Path
 
@@ -66,19 +64,11 @@ def speed(folder: Path, rounds: int) -> None:
     for _ in range(rounds):  # in turn, so that a busy spell slows both
         with tempfile.TemporaryDirectory() as out:
             ours = [sys.executable, "-m", "detofu", "tables", folder, "--output-dir", out]
-            times.append([_seconds([*ours, "--jobs", 1]), _seconds(peer)])
+            runs = tools.run([*ours, "--jobs", 1]), tools.run(peer)
+            times.append([(run.seconds, run.processor_seconds) for run in runs])
     medians = zip(("elapsed", "CPU"), np.median(times, axis=0).T, strict=True)
     rows = ((kind, f"{x:.1f} s", f"{y:.1f} s", f"{x / y:.2f}") for kind, (x, y) in medians)
     print_table(f"tables of {len(files)} files", ["time", "detofu", "pdfplumber", "ratio"], rows)
-
-
-def _seconds(command: Sequence[object]) -> tuple[float, float]:
-    """On the clock, and of CPU in all its processes."""
-    before = os.times()
-    elapsed = tools.run(command).seconds
-    after = os.times()
-    user = after.children_user - before.children_user
-    return elapsed, user + after.children_system - before.children_system
 
 
 if __name__ == "__main__":

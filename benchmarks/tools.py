@@ -1,6 +1,7 @@
-"""The whole commands that are compared, each on one core."""
+"""The command lines of detofu and its peers, and a way to time one on a fixed number of cores."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -28,6 +29,13 @@ class Run:
     seconds: float
     peak_mb: float  # of its largest process
     processor_seconds: float
+
+
+def is_installed(program: str) -> bool:
+    """Is the program there? If not, tell the user that its figures are left out."""
+    if not (path := shutil.which(program)):
+        print(f"\n`{program}` is not installed, so the figures that need it are left out.")
+    return bool(path)
 
 
 def run(command: Sequence[object], cores: int = 1) -> Run:
@@ -61,7 +69,7 @@ def pdftotext(file: Path) -> list[object]:
 
 
 def tesseract(file: Path, language: str, pages: Sequence[int]) -> list[object]:
-    """It is told the language; the others are not."""
+    """Tesseract is told the file's language, which no other tool is."""
     return ocr(file, _TESSERACT.get(language.partition("-")[0], "eng"), pages)
 
 
