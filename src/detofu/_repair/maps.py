@@ -25,7 +25,8 @@ from detofu._values import NO_TEXT, Decision, Texts
 from detofu.values import UNREAD, Reason
 
 _UNINFORMATIVE_SCRIPTS = {"Latn", "Zyyy", "Zinh", "Zzzz"}  # Latin, Common, Inherited and Unknown
-_FIRST_UNEXPANDED_LIGATURE = "\ufdf2"  # pdf.js expands those before it, and then reverses them
+# pdf.js expands the Arabic ligatures below this code point into letters, and then reverses those.
+_FIRST_UNEXPANDED_LIGATURE = "\ufdf2"
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ def new_maps(analysis: Analysis, entries: Texts) -> tuple[list[NewMap], list[int
             unmapped += map(numbers.__getitem__, changed)  # a map would harm pdfminer's text
             continue
         for_others = _entries_for_other_readers(texts, numbers, analysis, entries)
-        if is_mostly_true:  # codes that no page shows may be typed into a form field later
+        if is_mostly_true:  # keep unused codes' entries, since a form field may need them later
             texts = {code: text for code, text in font.existing_map.items() if text} | texts
         new = _preserving_appearance(NewMap(font, texts, for_others, cids), changed)
         if new.texts != font.existing_map:

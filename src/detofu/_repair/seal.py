@@ -12,7 +12,7 @@ from importlib.metadata import version
 
 from detofu._pipeline import Analysis
 
-_IDENTIFIERS = re.compile(rb"/ID \[<[0-9a-f]*><([0-9a-f]{32})>\]")  # as qpdf writes them
+_IDENTIFIERS = re.compile(rb"/ID \[<[0-9a-f]*><([0-9a-f]{32})>\]")  # the trailer, as qpdf writes it
 _DIGEST_LENGTH = 16  # hex digits: half the seal covers the contents, and half the overrides
 
 

@@ -15,7 +15,7 @@ from detofu.values import DOUBTFUL, UNREAD, Finding
 class Task(NamedTuple):
     """One input file."""
 
-    name: str  # for messages
+    name: str  # as messages show it
     source: Path | bytes
     target: Path | None = None  # None means standard output
 
@@ -36,7 +36,7 @@ class Outcome:
     advice: list[str] = field(default_factory=list)  # the findings, for standard error
     code: ExitCode = ExitCode.DONE
     error: str | None = None
-    info: dict[str, Any] = field(default_factory=dict)  # for the report
+    info: dict[str, Any] = field(default_factory=dict)  # counts for the report's row
     skipped: bool = False
     parts: dict[str, bytes] = field(default_factory=dict)  # if the result is several files
 
@@ -53,19 +53,11 @@ class Job(NamedTuple):
     """What is to be done with every file of a run."""
 
     work: Work
-    arguments: dict[str, Any]  # of `work`
-    options: dict[str, Any]  # of `detofu.open`
+    arguments: dict[str, Any]  # passed to `work`
+    options: dict[str, Any]  # passed to `detofu.open`
     strict: bool = False
     verbose: bool = False
     is_gate: bool = False  # run every task for the exit code, even if the output pipe closes
-
-
-class _NamedBytes(io.BytesIO):
-    """Data from a pipe, with the name by which messages call it."""
-
-    def __init__(self, name: str, data: bytes) -> None:
-        super().__init__(data)
-        self.name = name
 
 
 def perform(job: Job, task: Task) -> Outcome:
@@ -92,7 +84,9 @@ def _read_and_work(job: Job, task: Task) -> Outcome:
     from detofu._report.findings import failing
     from detofu._report.findings.kinds import Gate
 
-    source = task.source if isinstance(task.source, Path) else _NamedBytes(task.name, task.source)
+    source = task.source if isinstance(task.source, Path) else io.BytesIO(task.source)
+    if isinstance(source, io.BytesIO):
+        source.name = task.name  # error messages use a file object's name
     document = api.open(source, **job.options)
     with bounded_streams(job.options["limits"]):  # `work` may decode streams that no page shows
         outcome = job.work(task.name, document, **job.arguments)

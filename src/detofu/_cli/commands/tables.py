@@ -43,7 +43,7 @@ def tables(files: list[str], **given: Any) -> None:
     as_json, to_folder = given["as_json"], given["output_dir"] is not None
     if several(files) and not (as_json or to_folder):
         raise click.UsageError("the tables of several files need --output-dir or --json")
-    given |= {"to_folder": to_folder, "list_all": given["verbose"]}
+    given |= {"to_folder": to_folder, "naming_all": given["verbose"]}
     where: dict[str, Any] = (
         {"suffix": ".json"} if as_json else {"suffix": ".csv", "parts": "page-*-table-*"}
     )
@@ -51,12 +51,12 @@ def tables(files: list[str], **given: Any) -> None:
 
 
 def _work(
-    name: str, document: "Document", as_json: bool, to_folder: bool, list_all: bool
+    name: str, document: "Document", as_json: bool, to_folder: bool, naming_all: bool
 ) -> Outcome:
     doubts = list(_doubtful_cells(document))
     # A glyph that is in doubt outside the tables does them no harm.
     findings = [each for each in document.findings if doubts or each.kind not in _OF_SINGLE_GLYPHS]
-    outcome = Outcome(warnings=doubts if list_all else _shortened(doubts), findings=findings)
+    outcome = Outcome(warnings=doubts if naming_all else _shortened(doubts), findings=findings)
     if as_json:
         pages = [
             {"number": page.number, "tables": list(map(table_fields, page.tables))}

@@ -41,7 +41,7 @@ class KindRule(NamedTuple):
 
     severity: Severity
     fails: Gate
-    unit: str  # of the count
+    unit: str  # what a finding's count counts
     headline: str  # for all findings of the kind together; their examples follow it
     sentence: str  # for one finding; its font's name precedes it
     remedy: Remedy | None = Remedy.CHECK

@@ -9,7 +9,8 @@ from detofu._scripts.properties import is_ideographic
 from detofu._text import PageText
 from detofu._values import Bools, Ints
 
-_LONGEST_WORD, _CONTEXT = 24, 5  # clusters: a longer word is cut to this many on either side
+_LONGEST_WORD = 24  # clusters
+_CONTEXT = 5  # the clusters that are kept on each side of the glyph in a longer word
 
 
 class Places:

@@ -10,7 +10,7 @@ from detofu._values import Ints, PageMarks, Points
 
 _STEPS_PER_POINT = 20
 _VERTICAL_ORIGIN = 0.88  # ems above the baseline (ISO 32000-1, 9.7.4.3)
-# How a mark joins the one before it. scripts/text.js knows these too.
+# How a mark joins the one before it. scripts/text.js has the same four symbols.
 _SAME_CLUSTER, _SAME_WORD, _NEW_WORD, _NEW_LINE = "+", ".", " ", "/"
 
 
