@@ -1,6 +1,6 @@
 """Build a small corpus from the tests' typefaces and sentences, so that anyone can run a benchmark.
 
-Its figures show whether a change helps or harms. They are not those of real PDFs.
+The files are easy: they show a change that breaks or slows reading, but not a small gain.
 """
 
 import json
