@@ -52,7 +52,7 @@ def _report_repairs(corpus: Path, work: Path) -> None:
     counts, rows = ("files", "refused", "look_changed", "changed_again", "new_faults"), []
     for suite, kind in [("stripped", "healthy"), ("broken", "broken"), ("structure", "structure")]:
         t = totals(partial(_repair, suite, work), entries(corpus, kind))["all"]
-        rows.append([suite, *map(t.__getitem__, counts), f"{t['after'] / t['before']:.3f}"])
+        rows.append([suite, *(int(t[name]) for name in counts), f"{t['after'] / t['before']:.3f}"])
     print_table("repair", head, rows)
 
 

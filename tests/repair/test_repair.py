@@ -9,7 +9,7 @@ from pdfminer.high_level import extract_text as pdfminer_text
 from pikepdf import Dictionary, Name, String
 
 import detofu
-from tests.builders import KINDS, Builder, broken, healthy
+from tests.builders import KINDS, Builder, broken, healthy, saved
 from tests.repair.readers import flat, pdfium_text, pixels, repaired
 from tests.texts import ENGLISH, FIGURES, GEORGIAN, JAPANESE
 
@@ -198,3 +198,15 @@ def test_a_true_map_that_miscounts_its_entries_is_rewritten():
     cmap.write(cmap.read_bytes().replace(b"6 beginbfchar", b"1 beginbfchar"))
     before = builder.bytes()
     assert pdfium_text(before) != pdfium_text(detofu.open(before).to_bytes()) == "電力ケーブル"
+
+
+def test_a_mostly_true_map_keeps_the_entries_of_codes_that_no_page_shows():
+    builder = Builder()
+    font = builder.font("serif", f"{ENGLISH}Q").map(builder.pdf, {"m": None})
+    builder.page(builder.show(font, ENGLISH))
+    before = builder.bytes()
+    after = repaired(before)
+    assert after != before
+    with pikepdf.open(io.BytesIO(after)) as pdf:
+        pdf.pages[0].Contents = pdf.make_stream(builder.show(font, "Qm").encode())
+        assert flat(pdfium_text(saved(pdf))) == "Qm"

@@ -142,3 +142,11 @@ def test_pages_that_share_a_stream_each_get_their_own_spans():
     after = repaired(before := builder.bytes())
     assert all(column in pdfium_text(after, page=page) for column in COLUMNS for page in (0, 1))
     assert_sound(before, after)
+
+
+def test_no_span_goes_inside_a_true_one_that_the_file_has():
+    builder, content = columns()
+    text = f"\ufeff{''.join(COLUMNS)}".encode("utf-16-be").hex()
+    builder.page(f"/Span<</ActualText<{text}>>>BDC", *content, "EMC")
+    with pikepdf.open(io.BytesIO(repaired(builder.bytes()))) as pdf:
+        assert pdf.pages[0].Contents.read_bytes().count(b"/ActualText") == 1

@@ -65,6 +65,20 @@ def test_nor_is_a_small_figure_a_page_of_text_or_a_page_that_has_had_ocr(scan):
     assert not needs_ocr(page_with(scan, "Illinois", state="3 Tr"))
 
 
+def test_a_slide_that_shows_a_printed_page_is_no_scan(scan):
+    slide = [0, 350, 600, 800]  # four by three
+    assert not needs_ocr(page_with(scan, "Sales in 2021", crop=slide, x=150, y=500, size=40))
+
+
+def test_a_large_title_in_the_margin_of_a_photograph_is_no_page_number():
+    assert not needs_ocr(page_with(PHOTOGRAPH, "Sales in 2021", x=150, y=30, size=40))
+
+
+def test_a_title_on_a_busy_pattern_is_no_scan():
+    stripes = np.tile(np.array([255, 255, 255, 0, 0], np.uint8), (100, 20))
+    assert not needs_ocr(page_with(stripes, "Sales in 2021", x=150, y=400, size=40))
+
+
 def test_a_scan_fails_strict_and_check(scan, command, write):
     file = write("a.pdf", page_with(scan, "12", x=295, y=30))
     lax, strict, check = (
