@@ -32,8 +32,8 @@ def painted_paths(page: pikepdf.Object, context: ContentContext) -> Paths:
 
     flags = operations.subjects[paints]
     images = state.transforms(np.flatnonzero(steps == step.IMAGE)).apply(_RECTANGLE_CORNERS[:4])
-    is_turn = np.isin(steps, (step.PAINT, step.DRAW, step.IMAGE))
-    is_turn &= operations.numbers[:, step.OF_THE_PAGE] == 1
+    is_counted = np.isin(steps, (step.PAINT, step.DRAW, step.IMAGE))
+    is_counted &= operations.numbers[:, step.OF_THE_PAGE] == 1
     spans = PlacedSpans(operations, content.spans)
     silent = spans.within(HIDDEN)
     for span, begin, end in spans.rows:
@@ -52,7 +52,7 @@ def painted_paths(page: pikepdf.Object, context: ContentContext) -> Paths:
         clips=state.clips(paints),
         silent=silent[paints],
         strings_before=np.cumsum(steps >= step.SHOW)[paints],
-        turns=np.cumsum(is_turn)[paints],
+        paint_index=np.cumsum(is_counted)[paints],
         images=images[(np.abs(images) < _FARTHEST).all(axis=1)],
     )
 

@@ -41,7 +41,7 @@ class PageGlyphs:
     is_rectangle: Bools
     runs: Ints
     colours: Floats
-    turns: Ints  # its path's place in the painting order
+    paint_index: Ints  # its path's place in the painting order
     marks_before: Ints  # how many marks of live text are drawn before it
     margins: Ints  # 1 at the head of its page, -1 at the foot, or else 0
     inline: Bools  # it is a character in a line of live text
@@ -54,7 +54,7 @@ class PageGlyphs:
             for column in zip(*(vars(p).values() for p in parts), strict=True)
         ]
         whole = cls(*columns)
-        return whole[np.argsort(whole.turns, kind="stable")]
+        return whole[np.argsort(whole.paint_index, kind="stable")]
 
     def __getitem__(self, rows: Ints | Bools) -> "PageGlyphs":
         return PageGlyphs(*(column[rows] for column in vars(self).values()))
@@ -96,7 +96,7 @@ def _of_word(word: inline.InlineWord, contours: Contours, run: int) -> PageGlyph
         is_rectangle=word.candidates.is_rectangle,
         runs=np.full(count, run),
         colours=contours.paths.fills[owners],
-        turns=contours.paths.turns[owners],
+        paint_index=contours.paths.paint_index[owners],
         marks_before=np.full(count, word.marks_before),
         margins=np.zeros(count, int),
         inline=np.ones(count, bool),
@@ -155,7 +155,7 @@ def _in_runs(
         candidates.is_rectangle[rows],
         np.cumsum(starts) - 1,
         paths.fills[owners],
-        paths.turns[owners],
+        paths.paint_index[owners],
         marks_before[owners],
         np.digitize(candidates.anchors[rows].imag, np.interp(_MARGINS, (0, 1), page_box[1::2])) - 1,
         inline=np.zeros(len(rows), bool),

@@ -69,7 +69,7 @@ def joined(
         own = own[np.argsort(occurrences.marks_before[own], kind="stable")]
         new = {name: column[own] for name, column in columns.items()}
         pages[page] = _inserted(
-            pages[page], occurrences.marks_before[own], occurrences.turns[own], new
+            pages[page], occurrences.marks_before[own], occurrences.paint_index[own], new
         )
         if (inline := own[occurrences.inline[own]]).size:
             pages[page] = _without_placeholders(pages[page], occurrences.only(inline), glyphs)
@@ -131,7 +131,9 @@ def _without_placeholders(
     return marks.only(kept)
 
 
-def _inserted(marks: PageMarks, rows: Ints, turns: Ints, new: dict[str, np.ndarray]) -> PageMarks:
+def _inserted(
+    marks: PageMarks, rows: Ints, paint_index: Ints, new: dict[str, np.ndarray]
+) -> PageMarks:
     moved = np.insert(np.diff(marks.moves, prepend=0), rows, 1)
     spans = (
         replace(
@@ -150,6 +152,6 @@ def _inserted(marks: PageMarks, rows: Ints, turns: Ints, new: dict[str, np.ndarr
         moves=np.cumsum(moved, dtype=np.int32),
         struck=np.insert(marks.struck, rows, False),
         watermark=np.insert(marks.watermark, rows, False),
-        turns=tuple(turns.tolist()),
+        paint_index=tuple(paint_index.tolist()),
         replacements=tuple(spans),
     )

@@ -18,7 +18,7 @@ _PAGE_COLUMNS = (
     "stacked",
     "is_rectangle",
     "colours",
-    "turns",
+    "paint_index",
     "marks_before",
     "margins",
     "inline",
@@ -42,7 +42,7 @@ class Occurrences:
     stacked: Bools
     is_rectangle: Bools
     colours: Floats
-    turns: Ints
+    paint_index: Ints
     marks_before: Ints
     margins: Ints
     inline: Bools

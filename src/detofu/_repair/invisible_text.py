@@ -51,7 +51,7 @@ def overlays_by_page(analysis: Analysis) -> dict[int, list[Overlay]]:
     """The overlays by page number. A damaged page gets none, as its content cannot be rewritten."""
     fonts, glyphs = analysis.parsed.fonts, analysis.parsed.glyphs
     outlined = np.array([fonts[glyph.font].info.outlined for glyph in glyphs], bool)
-    pages = (page for page in analysis.pages if page.marks.turns and not page.marks.damaged)
+    pages = (page for page in analysis.pages if page.marks.paint_index and not page.marks.damaged)
     is_tagged = Name.StructTreeRoot in analysis.pdf.Root
     return {page.marks.number: _page_overlays(page, outlined, is_tagged) for page in pages}
 
@@ -61,7 +61,7 @@ def _page_overlays(page: PageText, outlined: Bools, is_tagged: bool) -> list[Ove
     marks, clusters = page.marks, page.clusters
     is_outline = outlined[marks.glyphs]
     paint_indices = np.zeros(len(is_outline), int)
-    paint_indices[is_outline] = marks.turns
+    paint_indices[is_outline] = marks.paint_index
     runs = np.cumsum(~is_outline)
     firsts = clusters.marks[clusters.starts]
     lengths = clusters.segments.lengths / clusters.segments.sizes

@@ -133,7 +133,7 @@ class PageMarks:
     obscured: tuple[int, ...] = ()  # the glyph of each mark that colour or paint hides
     pictures: Floats = field(default_factory=lambda: np.zeros((0, 4)))  # each image's box
     contours: tuple[int, ...] = ()  # the segments of each filled one as intricate as a letter
-    turns: tuple[int, ...] = ()  # of the path of each mark that we made of outlines; see `Paths`
+    paint_index: tuple[int, ...] = ()  # of each mark made from outlines; see `Paths`
     has_images: bool = False  # or curves enough to be text that was turned into outlines
     damaged: bool = False  # some of its content cannot be decoded
     fonts: dict[str, int] = field(default_factory=dict)  # by resource name
@@ -203,7 +203,7 @@ class Paths:
     clips: Floats  # left, bottom, right and top of the region that it is clipped to
     silent: Bools  # it is in a layer that is off, or an /ActualText stands for it
     strings_before: Ints  # how many strings the page has shown so far
-    turns: Ints  # how often the page's own content has ended a path or drawn an object, with it
+    paint_index: Ints  # the number of painting and Do operators in the page's stream up to it
 
     images: Points  # the four corners of each; some producers draw their rules as images
 

@@ -27,7 +27,7 @@ _FEWEST_STROKES = 1500  # crossed by all rows of pixels; one printed line gives 
 def is_bare_scan(page: PageText) -> bool:
     """Does the page have images, and no text other than the values of form fields?"""
     marks = page.marks
-    if not marks.has_images or marks.turns or (marks.strings >= 0).any():
+    if not marks.has_images or marks.paint_index or (marks.strings >= 0).any():
         return False
     return not any(span.holders for span in marks.replacements)
 
