@@ -66,7 +66,7 @@ def read(
     decisions = decide(DocumentGlyphs(found, flows, seen), settings)
     words = None
     if telling := complex_script_glyphs(info, found.glyphs, seen):
-        from detofu._decide.words.pipeline import read_words
+        from detofu._decide.words import read_words
 
         words = read_words(found, flows, resized_drawings, seen, decisions, set(telling), settings)
         decisions = words.decisions

@@ -1,4 +1,4 @@
-"""What passes between the stages that read whole words. Other files never load it."""
+"""The values that pass between the stages that read whole words."""
 
 from dataclasses import dataclass
 
@@ -23,7 +23,7 @@ class Ink:
 class Word:
     """Glyphs with no gap between them, in drawing order. Lengths are in ems of the largest.
 
-    In a script without spaces it is a stretch of about a dozen glyphs.
+    In a script without spaces, it is a run of about a dozen glyphs.
     """
 
     glyphs: tuple[int, ...]
@@ -34,7 +34,7 @@ class Word:
 
 @dataclass(frozen=True)
 class WordOccurrence:
-    """A place where a page shows words with no gap between them, from left to right."""
+    """One place where a page shows a word, or the pieces of a long word from left to right."""
 
     page: int  # its index among the pages that were read
     words: tuple[int, ...]
@@ -49,9 +49,9 @@ class WordImage:
 
 @dataclass(frozen=True)
 class WordPrediction:
-    """What the word reader saw. A slot is a narrow upright slice of the word."""
+    """The word reader's output for one word. A slot is a narrow vertical slice of its picture."""
 
     labels: str  # the first is the blank, which stands for no new label
-    chances: Floats  # for each slot from the left, of each label
+    chances: Floats  # probabilities: a row for each slot from the left, a column for each label
     extents: list[tuple[float, float]]  # the slots between which each glyph has ink
-    styles: dict[str, float]  # the chance of each script, and of the styles that cannot be read
+    styles: dict[str, float]  # the probability of each script, and of each unreadable style

@@ -8,7 +8,7 @@ import pytest
 import detofu
 from detofu._classify.glyphs import Predictions
 from detofu._decide.glyphs import decide
-from detofu._decide.words.verdicts import Verdicts
+from detofu._decide.words.verdicts import ScriptDecisions
 from detofu._values import Decision, Guess
 from detofu.values import UNREAD
 from tests.decide.words.passages import passage, text_of
@@ -113,5 +113,7 @@ def test_a_sign_that_was_taken_for_a_foreign_letter_is_given_as_doubtful(monkeyp
         return [unknown if each.text == "5" else each for each in found]
 
     monkeypatch.setattr("detofu._pipeline.decide", suspicious)
-    monkeypatch.setattr(Verdicts, "_is_left_alone", lambda self, g: self.lexicon.usual[g] == "5")
+    monkeypatch.setattr(
+        ScriptDecisions, "_is_left_alone", lambda self, g: self.lexicon.usual[g] == "5"
+    )
     assert "„" in [glyph.text for glyph in detofu.open(passage("he")).fonts[0].uncertain]

@@ -1,4 +1,4 @@
-"""Share a word's labels among its glyphs."""
+"""Divide a word's labels among its glyphs, by where the labels and the ink lie."""
 
 import math
 from collections.abc import Sequence
@@ -8,22 +8,23 @@ from detofu._decide.words.votes import Parts, Poll
 from detofu._scripts.registry import Stem
 from detofu._values.words import Word
 
-_LONGEST_PART = 8
-_SLACK = 1.3  # slots: how far off its glyph's ink a label often is
-_FARTHEST = 7
+_LONGEST_PART = 8  # labels
+_SLACK = 1.3  # slots; the usual distance between a label and its glyph's ink
+_FARTHEST = 7  # slots; a label is never given to a glyph further away
 _NO_ADVANCE = 0.02  # ems
 _TALLEST_SIGN = 0.5  # ems
-_COVERED = 0.6  # of a glyph's advance, within a wider neighbour's
+_COVERED = 0.6  # a glyph is a sign if this much of its advance lies within a wider one's
 
-_Step = tuple[int, int, str, float]  # its first label, the one after its last, its part and its fit
+# One glyph's choice: the start and end of its labels, its part, and how well the positions fit..
+_Step = tuple[int, int, str, float]
 
 
 def glyph_order(
     word: Word, middles: Sequence[float], heights: Sequence[float], right_to_left: bool
 ) -> list[int]:
-    """The word's glyphs in the order of their labels: as the script runs, a sign after its letter.
+    """The word's glyphs in the order of their labels, with each sign after its letter.
 
-    `middles` are where the glyphs' ink lies, in the word's ems, and `heights` how tall it is.
+    `middles` and `heights` describe each glyph's ink, in the word's ems.
     """
     spans = [
         (at.real, at.real + step) for at, step in zip(word.origins, word.advances, strict=True)
@@ -57,7 +58,10 @@ def _is_covered(at: int, others: list[int], spans: list[tuple[float, float]]) ->
 
 
 class Aligner:
-    """The ways to cut one word's labels, with what each costs by where the labels lie."""
+    """The ways to divide one word's labels among its glyphs.
+
+    `slots` are the positions of the labels, and `extents` those of the glyphs' ink.
+    """
 
     def __init__(
         self, labels: str, slots: Sequence[float], extents: Sequence[tuple[float, float]]
@@ -78,7 +82,7 @@ class Aligner:
                         fit *= math.exp(-(min(off / _SLACK, 4) ** 2) / 2) if off else 1
                     if not is_last or end == len(labels):
                         steps.append((start, end, labels[start:end], fit))
-            # A label that lies far behind the next glyph cannot be left to it.
+            # A glyph must take the labels that lie far behind all the later glyphs.
             reach = max(end for _, end, _, _ in steps)
             behind = min((ahead for ahead, _ in extents[glyph + 1 :]), default=0) - _FARTHEST
             steps = [s for s in steps if s[1] == reach or slots[s[1]] >= behind]
@@ -86,7 +90,11 @@ class Aligner:
             starts = {end for _, end, _, _ in self._steps[-1]}
 
     def with_stems(self, stem: Stem, are_stems: Sequence[bool]) -> None:
-        """A stem is always its sign. Where no label shows that, it completes the glyph before."""
+        """Make every stem glyph spell the stem's sign.
+
+        Where the reader saw no such sign, the stem completes a letter. The glyph before it is then
+        that letter's half form.
+        """
         for glyph, steps in enumerate(self._steps):
             signs = stem.sign * len(list(takewhile(bool, are_stems[glyph + 1 :])))
             for at, (start, end, part, fit) in enumerate(steps):
@@ -97,7 +105,10 @@ class Aligner:
                     steps[at] = start, end, part + stem.half, fit
 
     def best(self, polls: Sequence[Poll]) -> tuple[Parts, Parts]:
-        """Each glyph's part, and its stretch of the labels. They differ only about a stem."""
+        """The best division (Viterbi): each glyph's part, and its slice of the labels.
+
+        The two differ only at a stem.
+        """
         paths: dict[int, tuple[float, tuple[_Step, ...]]] = {0: (1, ())}
         for steps, poll in zip(self._steps, polls, strict=True):
             longer: dict[int, tuple[float, tuple[_Step, ...]]] = {}
@@ -105,7 +116,7 @@ class Aligner:
                 start, end, part, fit = step
                 chance, taken = paths[start]
                 to_beat = longer[end][0] if end in longer else -1
-                # Most steps lie so far off their glyph that no vote could save them.
+                # The vote is looked up last, since most steps already lose by their position.
                 if (chance := chance * fit) > to_beat and (chance := chance * poll[part]) > to_beat:
                     longer[end] = chance, (*taken, step)
             paths = longer

@@ -1,6 +1,7 @@
-"""Read the word reader's output (Graves et al., 2006: connectionist temporal classification).
+"""Decode the word reader's output (connectionist temporal classification, Graves et al. 2006).
 
-A word's chances have a row for each slot and a column for each label. Column 0 is the blank.
+A word's `chances` are probabilities, with a row for each slot and a column for each label. Column 0
+is the blank.
 """
 
 from collections.abc import Sequence
@@ -13,7 +14,7 @@ _BATCH = 400  # spellings
 
 
 def best_path(chances: Floats) -> tuple[Ints, Ints]:
-    """The likeliest label of each slot, less blanks and repeats, and the slots where they are."""
+    """Greedy decoding: the likeliest labels without blanks and repeats, and their slots."""
     best = chances.argmax(axis=1)
     is_new = best != 0
     is_new[1:] &= best[1:] != best[:-1]
@@ -21,7 +22,7 @@ def best_path(chances: Floats) -> tuple[Ints, Ints]:
 
 
 def log_likelihoods(words: Sequence[Floats], spellings: Sequence[Sequence[int]]) -> Floats:
-    """How well each spelling, a list of labels, fits the chances of the word beside it."""
+    """For each word's probabilities, the log likelihood of the spelling at the same index."""
     by_length = sorted(range(len(words)), key=lambda row: (len(words[row]), id(words[row])))
     scores = np.zeros(len(words))
     for start in range(0, len(words), _BATCH):
@@ -31,6 +32,7 @@ def log_likelihoods(words: Sequence[Floats], spellings: Sequence[Sequence[int]])
 
 
 def _forward(words: list[Floats], spellings: list[Sequence[int]]) -> Floats:
+    """The CTC forward algorithm, for a batch of spellings at once."""
     counts = np.array([len(spelling) for spelling in spellings])
     slots, longest = max(map(len, words)), int(counts.max()) + 1
     labels = np.array([[*spelling, *[0] * (longest - len(spelling))] for spelling in spellings]).T
@@ -45,10 +47,10 @@ def _forward(words: list[Floats], spellings: list[Sequence[int]]) -> Floats:
     blank_columns = np.array([offsets[id(word)] for word in words])
     label_columns = blank_columns + labels
 
-    # The chance of being on each label, and in the blanks before it.
+    # The probability that a path is on each label, and that it is on the blank before that label.
     on, before = np.zeros((2, longest, len(words)))
     before[0] = 1
-    may_follow = labels[1:] != labels[:-1]
+    may_follow = labels[1:] != labels[:-1]  # a repeated label needs a blank in between
     for row in table.reshape(slots, -1):
         arriving = on + before
         arriving[1:] += on[:-1] * may_follow

@@ -1,24 +1,25 @@
-"""What is known of a document before its words are spelt."""
+"""What is known of a document before its words are read."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
+from detofu._classify.glyphs import Predictions
 from detofu._decide.status import has_text
-from detofu._values import Decision, GlyphUse, PageMarks, Predictions
+from detofu._values import Decision, GlyphUse, PageMarks
 from detofu._values.words import Word, WordOccurrence
 from detofu.settings import Settings
 from detofu.values import Reason
 
-CLEAR_SHAPE = 4.5  # the glyph recogniser's log likelihood, from which it knows a sign or a digit
-_NEAR_BEST = 1.5
+CLEAR_SHAPE = 4.5  # the log likelihood above which the glyph classifier is sure of a shape
+_NEAR_BEST = 1.5  # nats below the classifier's best guess
 
 
 @dataclass(frozen=True)
-class Evidence:
+class WordEvidence:
     glyphs: list[GlyphUse]
     pages: list[PageMarks]
     seen: Predictions
-    decisions: list[Decision]  # as each glyph was decided alone
+    decisions: list[Decision]  # from the glyph classifier, without the words
     words: list[Word]
     occurrences: list[WordOccurrence]
     ink_middles: dict[int, float]
@@ -27,14 +28,14 @@ class Evidence:
 
     @cached_property
     def kept_fonts(self) -> set[int]:
-        """Those whose every glyph kept its given text, when it was decided alone."""
+        """The fonts in which the glyph classifier changed no glyph's text."""
         pairs = zip(self.glyphs, self.decisions, strict=True)
         changed = {glyph.font for glyph, decision in pairs if decision.reason is not Reason.KEPT}
         return {glyph.font for glyph in self.glyphs} - changed
 
     @cached_property
     def bare_words(self) -> set[int]:
-        """Those that are shown somewhere with no /ActualText over any of their marks."""
+        """The words that occur at least once with no /ActualText over them."""
         covered = [
             {row for span in page.replacements for row in range(span.start, span.end)}
             for page in self.pages
@@ -56,7 +57,7 @@ class Evidence:
         return claim.text if claim else None
 
     def is_familiar(self, glyph: int) -> bool:
-        """Did the glyph recogniser clearly see the text that it was given alone?"""
+        """Does the glyph classifier clearly see the text that was decided for this glyph?"""
         best = self.seen.best(glyph)
         likelihood = self.seen.likelihood(glyph, self.decisions[glyph].text)
         if best is None or not best.text or likelihood is None:

@@ -1,4 +1,14 @@
-"""What a PDF claims of the glyphs of these scripts, and whether the words bear it out."""
+"""Test the text that a PDF claims for each glyph against the words that were read.
+
+A font is doubted if several words contradict one entry of its map, or one word each contradicts
+several entries, by both picture and language. In a doubted font, each entry that the words dispute
+is overruled. The reader has blind spots, so there are exceptions:
+
+- A letter that has no label keeps its entry, and its words do not count against other glyphs.
+- A rare letter raises no doubt. It is overruled only if its glyph is common, or most of the map is
+  false.
+- If the words are no language, as codes are not, a quarter of the entries must be disputed.
+"""
 
 import unicodedata
 from collections import Counter, defaultdict
@@ -6,10 +16,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from detofu._decide.status import has_text
-from detofu._decide.words.shared_forms import shared_forms
-from detofu._decide.words.solver import Entry, weigh, with_part
+from detofu._decide.words.solver import WordReading, weigh, with_part
 from detofu._decide.words.votes import Parts, Tally
-from detofu._language.word_ngrams import NO_LANGUAGE, Language, rare_letters
+from detofu._language.word_ngrams import NO_LANGUAGE, Language, likeliest_language, rare_letters
 from detofu._scripts.properties import script as script_of
 from detofu._scripts.registry import Script
 from detofu._values import NO_TEXT, GlyphUse
@@ -17,22 +26,22 @@ from detofu._values import NO_TEXT, GlyphUse
 _MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 _MOSTLY = 0.5  # of a font's glyphs
 _MAP_VOTES, _HINT_VOTES = 2.0, 1.0
-_NO_TEXT_VOTES = 20.0  # else the dots might take the text that a repair gave to their letter
-# Nats against a claim, from one word at most and from all of a glyph's words.
+_NO_TEXT_VOTES = 20.0  # high, so that dots never take the text that a repair gave to their letter
+# Evidence against a claim, in nats: the most that one word gives, and the totals that are needed.
 _MOST_FROM_A_WORD = 12.0
-_TO_DOUBT_A_FONT, _TO_REFUTE, _TO_ADD = 20.0, 6.0, 2.0
+_TO_DOUBT_A_FONT, _TO_REFUTE, _TO_ADD_A_SIGN = 20.0, 6.0, 2.0
 _DISSENT = 0.3  # the share of a glyph's words that must speak against its claim
-_CLEAR_DISSENT = 0.75
-_SEVERAL, _SEVERAL_SHARE = 3, 0.08  # of the claims of a font
-_MANY_SHARE = 0.25
-_TOO_MANY_WORDS = 0.03  # a share of all words: more than hold any rare letter
+_CLEAR_DISSENT = 0.75  # the same share, for a claim to raise doubt about its font
+_SEVERAL, _SEVERAL_SHARE = 3, 0.08  # disputed claims that put a font in doubt: a count and a share
+_MANY_SHARE = 0.25  # the share that is needed where the words are no language
+_TOO_MANY_WORDS = 0.03  # a glyph in a larger share of all words cannot be a rare letter
 
 
 @dataclass(frozen=True)
 class Claims:
     ways: dict[int, list[str]]  # the parts that a glyph may have if its given text is true
     hints: dict[int, Tally]
-    fonts: set[int]  # those whose given texts are mostly in the script
+    fonts: set[int]  # the fonts whose claims are mostly in the script
     unlabelled: set[int]  # the glyphs that claim a letter of the script that the reader lacks
 
 
@@ -70,9 +79,9 @@ def _is_in(script: Script, text: str) -> bool:
 
 @lru_cache(maxsize=1 << 12)
 def ways_of(text: str, script: Script) -> list[str]:
-    """The parts that agree with a text. There are none for a character that has no label."""
+    """The parts that agree with a text. A character that has no label has none."""
     ways = script.ways_to_draw(text)
-    if len(text) == 1 and text.isdecimal():  # many fonts draw their own digits for ASCII's
+    if len(text) == 1 and text.isdecimal():  # many fonts map their own digits to ASCII's
         value = unicodedata.decimal(text)
         ways += [digit for digit in script.digits if unicodedata.decimal(digit) == value]
     if script.right_to_left:
@@ -80,11 +89,13 @@ def ways_of(text: str, script: Script) -> list[str]:
     return [way for way in dict.fromkeys(ways) if not set(way).difference(script.alphabet)]
 
 
-def fuller_readings(entries: list[Entry], claims: Claims, suspects: set[int]) -> dict[int, Tally]:
-    """What the reader saw in a glyph beyond its claim: Word's maps leave out a reph or a virama."""
+def fuller_readings(
+    readings: list[WordReading], claims: Claims, suspects: set[int]
+) -> dict[int, Tally]:
+    """Votes for parts that extend a claim. Microsoft Word's maps omit a reph or a virama."""
     fuller: dict[int, Tally] = defaultdict(dict)
-    for entry in entries:
-        for glyph, part in zip(entry.glyphs, entry.cut, strict=True):
+    for reading in readings:
+        for glyph, part in zip(reading.glyphs, reading.cut, strict=True):
             if glyph in suspects and _is_fuller(part, claims.ways[glyph]):
                 fuller[glyph][part] = _MAP_VOTES
     return fuller
@@ -95,7 +106,7 @@ def _is_fuller(part: str, ways: list[str]) -> bool:
 
 
 @dataclass
-class _Case:
+class _ClaimEvidence:
     """The evidence against one claim."""
 
     words: int = 0
@@ -103,40 +114,39 @@ class _Case:
     against: float = 0  # nats
     picture_against: float = 0
     language_against: float = 0
-    fuller: int = 0  # words that gave the glyph its claim and more
-    read: str = ""  # all that the words gave the glyph instead
+    fuller: int = 0  # words in which the glyph was read as its claim plus more labels
+    read: str = ""  # all the parts that were read in place of the claim
 
     @property
     def is_proved(self) -> bool:
-        """The reader overlooks a sign far more often than it imagines one."""
-        return self.against > (_TO_ADD if 2 * self.fuller > self.words else _TO_REFUTE)
+        """An added sign needs less proof: the reader often misses one, but seldom invents one."""
+        return self.against > (_TO_ADD_A_SIGN if 2 * self.fuller > self.words else _TO_REFUTE)
 
 
 def refuted(
-    entries: list[Entry], claims: Claims, glyphs: list[GlyphUse], language: Language
+    readings: list[WordReading], claims: Claims, glyphs: list[GlyphUse], language: Language
 ) -> set[int]:
     """The glyphs whose claims are false.
 
-    The reader may misread a strange typeface every time. So a claim is overruled only in a font
-    that is in doubt as a whole. The reader takes a rare letter for a common one, so such a claim
-    stands unless its glyph is common, or most of the map is false.
+    The reader may misread an unusual typeface in every word. So a claim is overruled only if its
+    font as a whole is in doubt.
     """
-    cases, script = _cases(entries, claims, language), language.script
+    cases, script = _evidence_against(readings, claims, language), language.script
     rare = {
         glyph
         for glyph, ways in claims.ways.items()
         if not any(map(rare_letters(script).isdisjoint, ways))
     }
     claimed = Counter(glyphs[glyph].font for glyph in claims.ways)
-    suspects: dict[int, list[_Case]] = defaultdict(list)
+    suspects: dict[int, list[_ClaimEvidence]] = defaultdict(list)
     for glyph, case in cases.items():
         if glyph not in rare and _speaks_against_font(glyphs[glyph], case, language):
             suspects[glyphs[glyph].font].append(case)
-    lookalikes = shared_forms(entries, glyphs, language)
+    lookalikes = _shared_forms(readings, glyphs, language)
     doubted = {font for font, own in suspects.items() if _is_in_doubt(own, claimed[font])}
     doubted |= {glyphs[glyph].font for glyph in lookalikes}
-    if doubted and language.gain_from_context([entry.seen for entry in entries]) < NO_LANGUAGE:
-        # The reader errs far more in codes, or in a language that we lack.
+    if doubted and language.gain_from_context([reading.seen for reading in readings]) < NO_LANGUAGE:
+        # The reader makes far more errors in codes, or in a language that has no model.
         doubted = {font for font in doubted if len(suspects[font]) > _MANY_SHARE * claimed[font]}
         lookalikes.clear()
 
@@ -147,18 +157,19 @@ def refuted(
         and case.dissenting >= _DISSENT * case.words
         and (case.read or _claims_a_letter(glyphs[glyph], case, script))
     }
-    # A map that is mostly disputed is no witness for the rest of its disputed glyphs.
+    # If most of a map is disputed, its other disputed entries need no further proof.
     lost = Counter(glyphs[glyph].font for glyph in disputed)
     worthless = {font for font in doubted if lost[font] > _MOSTLY * claimed[font]}
-    spared = {glyph for glyph in rare if cases[glyph].words <= 1 + _TOO_MANY_WORDS * len(entries)}
+    spared = {glyph for glyph in rare if cases[glyph].words <= 1 + _TOO_MANY_WORDS * len(readings)}
     proved = {glyph for glyph in disputed - spared if cases[glyph].is_proved}
     return lookalikes | proved | {glyph for glyph in disputed if glyphs[glyph].font in worthless}
 
 
-def _speaks_against_font(glyph: GlyphUse, case: _Case, language: Language) -> bool:
-    """Do most of its words dispute its letter? That another is more common is not enough.
+def _speaks_against_font(glyph: GlyphUse, case: _ClaimEvidence, language: Language) -> bool:
+    """Do most of the glyph's words dispute its letter?
 
-    The pictures must dispute it too, unless the language has no use for that letter at all.
+    The language model alone is not enough. The pictures must agree, unless the language never uses
+    that letter.
     """
     is_unused = glyph.given is not None and language.spelt(glyph.given.text) != glyph.given.text
     return (
@@ -168,50 +179,89 @@ def _speaks_against_font(glyph: GlyphUse, case: _Case, language: Language) -> bo
     )
 
 
-def _is_in_doubt(suspects: list[_Case], claims: int) -> bool:
-    """Do several words speak against one claim of a font, or a word each against several?"""
+def _is_in_doubt(suspects: list[_ClaimEvidence], claims: int) -> bool:
+    """Is there strong evidence against one of a font's claims, or some against several?"""
     nats = [min(case.against, 2 * case.language_against) for case in suspects]
     strong = sum(each > _TO_REFUTE for each in nats)
     return max(nats) > _TO_DOUBT_A_FONT or strong >= max(_SEVERAL, _SEVERAL_SHARE * claims)
 
 
-def _claims_a_letter(glyph: GlyphUse, case: _Case, script: Script) -> bool:
-    """The reader often overlooks a small stop or quote, so it is no judge of those.
+def _claims_a_letter(glyph: GlyphUse, case: _ClaimEvidence, script: Script) -> bool:
+    """Can the reader judge this claim? It often overlooks small punctuation.
 
-    Nor is it of a Latin letter, unless it sees none at all, as in a kashida that is mapped to one.
+    It judges a Latin letter only where it sees nothing, as in a kashida that is mapped to one.
     """
     labels = "".join(ways_of(glyph.given.text, script)) if glyph.given else ""
     return any(label in script.letters for label in labels) or (labels.isalpha() and not case.read)
 
 
-def _cases(entries: list[Entry], claims: Claims, language: Language) -> dict[int, _Case]:
-    trials: list[tuple[Entry, int, list[Parts]]] = []
-    cases: dict[int, _Case] = defaultdict(_Case)
-    for entry in entries:
-        if not claims.unlabelled.isdisjoint(entry.glyphs):
+def _evidence_against(
+    readings: list[WordReading], claims: Claims, language: Language
+) -> dict[int, _ClaimEvidence]:
+    """Compare each word as it was read with the same word as its glyphs' claims spell it."""
+    trials: list[tuple[WordReading, int, list[Parts]]] = []
+    cases: dict[int, _ClaimEvidence] = defaultdict(_ClaimEvidence)
+    for reading in readings:
+        if not claims.unlabelled.isdisjoint(reading.glyphs):
             continue  # the reader misspells such a word, and the neighbours would be blamed
         claimed = tuple(
             part if part in (ways := claims.ways.get(glyph, [part])) else ways[0]
-            for glyph, part in zip(entry.glyphs, entry.parts, strict=True)
+            for glyph, part in zip(reading.glyphs, reading.parts, strict=True)
         )
-        for at, glyph in enumerate(entry.glyphs):
+        for at, glyph in enumerate(reading.glyphs):
             cases[glyph].words += 1
-            if claimed[at] != entry.parts[at]:
-                bases = (entry.parts, claimed)
-                rivals = [with_part(base, at, way) for base in bases for way in claims.ways[glyph]]
-                entry.rivals.update(rivals)
-                trials.append((entry, glyph, rivals))
-    weigh(entries, language)
-    for entry, glyph, rivals in trials:
-        best, case = max(rivals, key=entry.evidence), cases[glyph]
-        part = entry.parts[entry.glyphs.index(glyph)]
+            if claimed[at] != reading.parts[at]:
+                bases = (reading.parts, claimed)
+                candidates = [
+                    with_part(base, at, way) for base in bases for way in claims.ways[glyph]
+                ]
+                reading.candidates.update(candidates)
+                trials.append((reading, glyph, candidates))
+    weigh(readings, language)
+    for reading, glyph, candidates in trials:
+        best, case = max(candidates, key=reading.evidence), cases[glyph]
+        part = reading.parts[reading.glyphs.index(glyph)]
         case.read += part
         case.fuller += _is_fuller(part, claims.ways[glyph])
-        read, claimed_labels = entry.script.joined(entry.parts), entry.script.joined(best)
+        read, claimed_labels = reading.script.joined(reading.parts), reading.script.joined(best)
         if language.script.text(read) != language.script.text(claimed_labels):
-            against = entry.evidence(entry.parts) - entry.evidence(best)
+            against = reading.evidence(reading.parts) - reading.evidence(best)
             case.dissenting += against > 0
             case.against += min(against, _MOST_FROM_A_WORD)
-            case.picture_against += entry.pictures[read] - entry.pictures[claimed_labels]
-            case.language_against += entry.languages[read] - entry.languages[claimed_labels]
+            case.picture_against += reading.pictures[read] - reading.pictures[claimed_labels]
+            case.language_against += reading.languages[read] - reading.languages[claimed_labels]
     return cases
+
+
+def _shared_forms(
+    readings: list[WordReading], glyphs: list[GlyphUse], language: Language
+) -> set[int]:
+    """The glyphs that are mapped to another language's letter of the same shape.
+
+    Inside a word, Urdu and Persian yeh and kaf look exactly like Arabic's. A map that is made from
+    the font's cmap table gives the Arabic letter there, and the right one only at the end of a
+    word.
+    """
+    script = language.script
+    words: dict[int, list[str]] = defaultdict(list)
+    final = set()  # the glyphs that are a word's last letter somewhere
+    for reading in readings:
+        parts = zip(reading.glyphs, reading.parts, strict=True)
+        letters = [glyph for glyph, part in parts if part.isalpha()]
+        final.update(letters[-1:])
+        for glyph in letters:
+            words[glyph].append(script.joined(reading.parts))
+    texts = {
+        glyph: unicodedata.normalize("NFKC", given.text)
+        for glyph in words
+        if (given := glyphs[glyph].given)
+    }
+    within = {(glyphs[glyph].font, text) for glyph, text in texts.items() if glyph not in final}
+    only_final = {(glyphs[glyph].font, text) for glyph, text in texts.items()} - within
+    return {
+        glyph
+        for glyph, text in texts.items()
+        if glyph not in final
+        and (glyphs[glyph].font, own := language.spelt(text)) in only_final
+        and likeliest_language(script, words[glyph], ()).spelt(text) == own
+    }

@@ -1,7 +1,8 @@
-"""Spell the words of one script together, by their pictures, their language and the glyphs' vote.
+"""Spell the words of one script together, from their pictures, the language and the vote.
 
-The reader's errors differ from word to word, and a glyph does not. So each word's rival spellings
-are weighed under the others' vote, again and again (expectation maximisation).
+The reader's errors differ from word to word, but a glyph spells the same everywhere. So each word's
+candidate spellings are scored under the votes of the other words, in several rounds (expectation
+maximisation).
 """
 
 import math
@@ -21,21 +22,22 @@ from detofu._scripts.registry import Script
 from detofu._values import Floats
 from detofu._values.words import WordPrediction
 
-_FLOOR = 1e-4  # the reader is never surer than this against a label
-_RIVAL_LABEL, _RIVAL_PART = 0.004, 0.03  # the chances from which they are tried
+_FLOOR = 1e-4  # added to every label's probability, so that none is impossible
+_LEAST_LABEL, _LEAST_PART = 0.004, 0.03  # probabilities from which an alternative is tried
 _PICTURE_WEIGHT, _LANGUAGE_WEIGHT = 0.8, 0.55
-_LABEL_BONUS = 1.0  # nats: else the language would favour leaving letters out
-_FEWEST_STEMS = 2
-_STEM_VOTES, _IDLE_VOTES = 1000, 2  # that a stem is its sign, and that it spells nothing
-# By round: at first the language may outvote a habit of the reader.
+_LABEL_BONUS = 1.0  # nats for each label; without it the language model favours short words
+_FEWEST_STEMS = 2  # words in which a glyph must spell the stem's sign
+_STEM_VOTES, _EMPTY_STEM_VOTES = 1000, 2  # for a stem glyph's sign, and for an empty part
+# The vote's weight in each round. It starts low, so that the language model can correct an error
+# that the reader makes in every word.
 _VOTE_WEIGHTS = (0.35, 0.8, 1.0)
-_FAINT = 0.01  # of a vote
+_LEAST_ODDS = 0.01  # against the best spelling; a less likely one casts no vote
 
-Thoughts = set[tuple[int, str]]  # other parts, each with its place in the word
+Alternatives = set[tuple[int, str]]  # a glyph's index in the word, and another part for it
 
 
-class Entry:
-    """One word, turned so that it runs from its first letter."""
+class WordReading:
+    """One word while it is being solved. Its slots and glyphs run from its first letter."""
 
     def __init__(
         self, glyphs: tuple[int, ...], order: list[int], prediction: WordPrediction, script: Script
@@ -53,17 +55,17 @@ class Entry:
         self._slots: list[int] = slots.tolist()
         self.script = script
         self.parts: Parts = ()
-        self.cut: Parts = ()  # of `seen`
+        self.cut: Parts = ()  # `seen`, divided among the glyphs
         self.ballots: list[Tally] = []
-        self.rivals: set[Parts] = set()
-        self.pictures: dict[str, float] = {}  # by labels, their log likelihood
+        self.candidates: set[Parts] = set()
+        self.pictures: dict[str, float] = {}  # the log likelihood of each spelling
         self.languages: dict[str, float] = {}
 
     def aligner(self) -> Aligner:
         return Aligner(self.seen, [slot + 0.5 for slot in self._slots], self._extents)
 
     def evidence(self, parts: Parts) -> float:
-        """What the picture and the language say for a spelling, in nats."""
+        """The score of a spelling by its picture and its language, in nats."""
         labels = self.script.joined(parts)
         return _PICTURE_WEIGHT * self.pictures[labels] + _LANGUAGE_WEIGHT * self.languages[labels]
 
@@ -76,27 +78,30 @@ class Entry:
                 yield at
 
     def alternative_labels(self) -> Iterator[tuple[int, str]]:
-        """Other parts that the reader weighed for each glyph."""
+        """The parts that result if one label is replaced, inserted or deleted.
+
+        Only changes to which the reader gave some probability are made.
+        """
         owners = [at for at, part in enumerate(self.cut) for _ in part]
         starts = list(accumulate(map(len, self.cut), initial=0))
-        for slot, label in np.argwhere(self.chances > _RIVAL_LABEL).tolist():
+        for slot, label in np.argwhere(self.chances > _LEAST_LABEL).tolist():
             at = bisect_left(self._slots, slot)
-            rival = self._alphabet[label] if label else ""
+            other = self._alphabet[label] if label else ""
             if self._slots[at : at + 1] == [slot]:
-                edits = [(at, at, at + 1)]
-            elif rival and rival not in self.seen[max(at - 1, 0) : at + 1]:
+                edits = [(at, at, at + 1)]  # a label that names the glyph, and a slice to replace
+            elif other and other not in self.seen[max(at - 1, 0) : at + 1]:
                 beside = [n for n in (at - 1, at) if 0 <= n < len(owners)]
                 edits = [(n, at, at) for n in beside]
                 edits += [(n, n, n + 1) for n in beside if abs(self._slots[n] - slot) <= 2]
                 for glyph, part in enumerate(self.parts):
                     if not part and starts[glyph] == at:
-                        yield glyph, rival
+                        yield glyph, other
             else:
                 continue
             for neighbour, start, end in edits:
                 glyph = owners[neighbour]
                 part, offset = self.parts[glyph], starts[glyph]
-                yield glyph, part[: start - offset] + rival + part[end - offset :]
+                yield glyph, part[: start - offset] + other + part[end - offset :]
 
 
 def with_part(parts: Parts, at: int, part: str) -> Parts:
@@ -109,81 +114,87 @@ def columns_of(labels: str, script: Script) -> list[int]:
     return [0, *map(labels.index, script.alphabet)]
 
 
-class Solver:
-    """Gives each entry its parts and ballots. `hints` are the votes of other witnesses."""
+class WordSolver:
+    """Sets the parts and ballots of each word. `hints` are votes from maps and glyph shapes."""
 
-    def __init__(self, entries: list[Entry], language: Language, hints: dict[int, Tally]) -> None:
+    def __init__(
+        self, readings: list[WordReading], language: Language, hints: dict[int, Tally]
+    ) -> None:
         self._language, self._hints, self._stems = language, hints, set[int]()
         self.votes = Votes(hints)
-        aligners = [entry.aligner() for entry in entries]
-        self._align(entries, aligners)
-        if (stem := language.script.stem) and (stems := _stems(entries, stem.sign)):
+        aligners = [reading.aligner() for reading in readings]
+        self._align(readings, aligners)
+        if (stem := language.script.stem) and (stems := _stems(readings, stem.sign)):
             self._hints = hints | {
-                glyph: {stem.sign: _STEM_VOTES, "": _IDLE_VOTES} for glyph in stems
+                glyph: {stem.sign: _STEM_VOTES, "": _EMPTY_STEM_VOTES} for glyph in stems
             }
             self._stems, self.votes = stems, Votes(self._hints)
-            self._mark_stems(entries, aligners)
-            self._align(entries, aligners)
-        self._count(entries)
-        self._align(entries, aligners)
-        thoughts = [set(entry.alternative_labels()) for entry in entries]
+            self._mark_stems(readings, aligners)
+            self._align(readings, aligners)
+        self._count(readings)
+        self._align(readings, aligners)
+        alternatives = [set(reading.alternative_labels()) for reading in readings]
         for weight in _VOTE_WEIGHTS:
-            self._count(entries)
-            polls = [self.votes.polls(entry.glyphs, entry.ballots) for entry in entries]
-            self._elect(entries, polls, thoughts, weight)
-        self._count(entries)
+            self._count(readings)
+            polls = [self.votes.polls(reading.glyphs, reading.ballots) for reading in readings]
+            self._elect(readings, polls, alternatives, weight)
+        self._count(readings)
 
-    def reconsider(self, entries: list[Entry], hints: dict[int, Tally]) -> None:
+    def reconsider(self, readings: list[WordReading], hints: dict[int, Tally]) -> None:
         """Spell again the words that hold the glyphs for which there are more hints."""
         self._hints = self._hints | {g: self._hints[g] | tally for g, tally in hints.items()}
-        self._count(entries)
-        touched = [entry for entry in entries if not hints.keys().isdisjoint(entry.glyphs)]
-        polls = [self.votes.polls(entry.glyphs, entry.ballots) for entry in touched]
+        self._count(readings)
+        touched = [reading for reading in readings if not hints.keys().isdisjoint(reading.glyphs)]
+        polls = [self.votes.polls(reading.glyphs, reading.ballots) for reading in touched]
         self._elect(touched, polls, [set() for _ in touched], _VOTE_WEIGHTS[0])
-        self._count(entries)
+        self._count(readings)
 
-    def spell(self, entries: list[Entry]) -> None:
-        """Further words, which have no vote."""
-        aligners = [entry.aligner() for entry in entries]
-        self._mark_stems(entries, aligners)
-        self._align(entries, aligners)
-        polls = [self.votes.polls(entry.glyphs) for entry in entries]
-        self._elect(entries, polls, [set(entry.alternative_labels()) for entry in entries], 1)
+    def spell(self, readings: list[WordReading]) -> None:
+        """Spell further words by the existing vote. They cast no votes themselves."""
+        aligners = [reading.aligner() for reading in readings]
+        self._mark_stems(readings, aligners)
+        self._align(readings, aligners)
+        polls = [self.votes.polls(reading.glyphs) for reading in readings]
+        self._elect(readings, polls, [set(reading.alternative_labels()) for reading in readings], 1)
 
-    def _mark_stems(self, entries: list[Entry], aligners: list[Aligner]) -> None:
+    def _mark_stems(self, readings: list[WordReading], aligners: list[Aligner]) -> None:
         if stem := self._language.script.stem:
-            for entry, aligner in zip(entries, aligners, strict=True):
-                aligner.with_stems(stem, [glyph in self._stems for glyph in entry.glyphs])
-                entry.ballots = []
+            for reading, aligner in zip(readings, aligners, strict=True):
+                aligner.with_stems(stem, [glyph in self._stems for glyph in reading.glyphs])
+                reading.ballots = []
 
-    def _align(self, entries: list[Entry], aligners: list[Aligner]) -> None:
-        for entry, aligner in zip(entries, aligners, strict=True):
-            polls = self.votes.polls(entry.glyphs, entry.ballots or None)
-            entry.parts, entry.cut = aligner.best(polls)
-            entry.ballots = [{part: 1} for part in entry.parts]
+    def _align(self, readings: list[WordReading], aligners: list[Aligner]) -> None:
+        for reading, aligner in zip(readings, aligners, strict=True):
+            polls = self.votes.polls(reading.glyphs, reading.ballots or None)
+            reading.parts, reading.cut = aligner.best(polls)
+            reading.ballots = [{part: 1} for part in reading.parts]
 
-    def _count(self, entries: list[Entry]) -> None:
+    def _count(self, readings: list[WordReading]) -> None:
         self.votes = Votes(self._hints)
-        for entry in entries:
-            self.votes.add(entry.glyphs, entry.ballots)
+        for reading in readings:
+            self.votes.add(reading.glyphs, reading.ballots)
 
     def _elect(
-        self, entries: list[Entry], polls: list[list[Poll]], thoughts: list[Thoughts], weight: float
+        self,
+        readings: list[WordReading],
+        polls: list[list[Poll]],
+        alternatives: list[Alternatives],
+        weight: float,
     ) -> None:
-        for entry, own_polls, own_thoughts in zip(entries, polls, thoughts, strict=True):
-            entry.rivals |= _rivals(entry.parts, own_polls, own_thoughts)
-        weigh(entries, self._language)
-        for entry, own_polls in zip(entries, polls, strict=True):
-            _elect(entry, own_polls, weight)
+        for reading, own_polls, own_alternatives in zip(readings, polls, alternatives, strict=True):
+            reading.candidates |= _candidates(reading.parts, own_polls, own_alternatives)
+        weigh(readings, self._language)
+        for reading, own_polls in zip(readings, polls, strict=True):
+            _elect(reading, own_polls, weight)
 
 
-def _stems(entries: list[Entry], sign: str) -> set[int]:
-    """The glyphs that are mostly the sign, where they and their neighbours all spell something."""
+def _stems(readings: list[WordReading], sign: str) -> set[int]:
+    """The glyphs that usually spell the stem's sign. Places beside an empty part do not count."""
     tallies: dict[int, Counter[str]] = defaultdict(Counter)
-    for entry in entries:
-        for at, glyph in enumerate(entry.glyphs):
-            if all(entry.parts[max(at - 1, 0) : at + 2]):
-                tallies[glyph][entry.parts[at]] += 1
+    for reading in readings:
+        for at, glyph in enumerate(reading.glyphs):
+            if all(reading.parts[max(at - 1, 0) : at + 2]):
+                tallies[glyph][reading.parts[at]] += 1
     return {
         glyph
         for glyph, tally in tallies.items()
@@ -191,51 +202,52 @@ def _stems(entries: list[Entry], sign: str) -> set[int]:
     }
 
 
-def weigh(entries: list[Entry], language: Language) -> None:
-    """Score, all at once, the rivals that are new."""
+def weigh(readings: list[WordReading], language: Language) -> None:
+    """Score all the new candidate spellings in one batch."""
     new = [
-        (entry, labels)
-        for entry in entries
-        for labels in set(map(entry.script.joined, entry.rivals)) - entry.pictures.keys()
+        (reading, labels)
+        for reading in readings
+        for labels in set(map(reading.script.joined, reading.candidates)) - reading.pictures.keys()
     ]
     if not new:
         return
     numbers = {label: number for number, label in enumerate(language.script.alphabet, 1)}
     pictures: Floats = ctc.log_likelihoods(
-        [entry.chances for entry, _ in new], [[numbers[c] for c in labels] for _, labels in new]
+        [reading.chances for reading, _ in new], [[numbers[c] for c in labels] for _, labels in new]
     )
     languages = language.log_chances([labels for _, labels in new])
-    for (entry, labels), picture, chance in zip(
+    for (reading, labels), picture, chance in zip(
         new, pictures.tolist(), languages.tolist(), strict=True
     ):
-        entry.pictures[labels] = picture
-        entry.languages[labels] = chance + _LABEL_BONUS * len(labels)
+        reading.pictures[labels] = picture
+        reading.languages[labels] = chance + _LABEL_BONUS * len(labels)
 
 
-def _rivals(parts: Parts, polls: list[Poll], thoughts: Thoughts) -> set[Parts]:
-    """The spelling, the vote's own, and those that differ from either in a glyph or two."""
-    ranked = [poll.ranked(_RIVAL_PART) or [part] for poll, part in zip(polls, parts, strict=True)]
+def _candidates(parts: Parts, polls: list[Poll], alternatives: Alternatives) -> set[Parts]:
+    """The current spelling, the vote's favourite, and small variations of both."""
+    ranked = [poll.ranked(_LEAST_PART) or [part] for poll, part in zip(polls, parts, strict=True)]
     voted = tuple(options[0] for options in ranked)
-    rivals = {parts, voted, *(with_part(parts, at, part) for at, part in thoughts)}
+    candidates = {parts, voted, *(with_part(parts, at, part) for at, part in alternatives)}
     for at, options in enumerate(ranked):
-        rivals.update(with_part(parts, at, part) for part in options if part != parts[at])
+        candidates.update(with_part(parts, at, part) for part in options if part != parts[at])
         if voted[at] != parts[at]:
-            rivals.add(with_part(voted, at, parts[at]))
-            rivals.add((*parts[:at], *voted[at : at + 2], *parts[at + 2 :]))
-    return rivals
+            candidates.add(with_part(voted, at, parts[at]))
+            candidates.add((*parts[:at], *voted[at : at + 2], *parts[at + 2 :]))
+    return candidates
 
 
-def _elect(entry: Entry, polls: list[Poll], weight: float) -> None:
+def _elect(reading: WordReading, polls: list[Poll], weight: float) -> None:
+    """Choose the word's best spelling, and split its votes among the likely ones."""
     scores = {
-        parts: entry.evidence(parts)
+        parts: reading.evidence(parts)
         + weight * math.log(math.prod(map(Poll.__getitem__, polls, parts)) + 1e-300)
-        for parts in sorted(entry.rivals)
+        for parts in sorted(reading.candidates)
     }
-    entry.parts = max(scores, key=scores.__getitem__)
-    odds = {parts: math.exp(score - scores[entry.parts]) for parts, score in scores.items()}
+    reading.parts = max(scores, key=scores.__getitem__)
+    odds = {parts: math.exp(score - scores[reading.parts]) for parts, score in scores.items()}
     total = sum(odds.values())
-    entry.ballots = [defaultdict(float) for _ in polls]
+    reading.ballots = [defaultdict(float) for _ in polls]
     for parts, share in odds.items():
-        if share > _FAINT:
-            for ballot, part in zip(entry.ballots, parts, strict=True):
+        if share > _LEAST_ODDS:
+            for ballot, part in zip(reading.ballots, parts, strict=True):
                 ballot[part] += share / total

@@ -1,29 +1,42 @@
-"""For each glyph of a script's words, who has the say: its claim, its own shape, or the words."""
+"""Decide each glyph's text: from the PDF's claim, from its own shape, or from its words.
+
+Syllables are then put into logical order, each with its own confidence.
+"""
 
 import unicodedata
 from collections import Counter
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import pairwise
 
 from detofu._decide.texts import is_meaningful
 from detofu._decide.words import maps
-from detofu._decide.words.evidence import CLEAR_SHAPE, Evidence
-from detofu._decide.words.lexicon import Lexicon, Piece
+from detofu._decide.words.evidence import CLEAR_SHAPE, WordEvidence
+from detofu._decide.words.lexicon import GlyphPart, Lexicon
+from detofu._scripts.properties import is_combining
+from detofu._scripts.registry import Script
 from detofu._values import NO_TEXT, Decision, MappingSource
 from detofu.values import DOUBTFUL, UNREAD, Reason
 
 _RUNNERS_UP = 3
-_FEW_LETTERS = 3
-_OVERLOOKED_SIGN = 0.6  # the confidence in one that the word reader did not see
+_FEW_LETTERS = 3  # a font with fewer letters of the script may be one of symbols
+_OVERLOOKED_SIGN = 0.6  # the confidence in punctuation that only the glyph classifier saw
 _NARROWEST_SPACE = 0.12  # ems
-_USUAL = 0.9  # the share of a glyph's words from which its text is owed to its shape alone
+_USUAL = 0.9  # a glyph with one part in this share of its words is decided by shape, not context
+
+_REACH = 6  # glyphs; the furthest that a sign is drawn from where it is typed
 
 
-class Verdicts:
-    def __init__(self, lexicon: Lexicon, evidence: Evidence) -> None:
+class ScriptDecisions:
+    """The decisions for the glyphs of one script's words."""
+
+    def __init__(self, lexicon: Lexicon, evidence: WordEvidence) -> None:
         self.lexicon, self._evidence, self._script = lexicon, evidence, lexicon.script
         glyphs, claims, usual, font = lexicon.glyphs, lexicon.claims, lexicon.usual, evidence.font
 
-        # A repair can give a glyph only its usual text, and marks the pieces that have none.
+        # In a repaired file, the map has only each glyph's usual text, so the words may vary it.
+        # Such a font is known by the NO_TEXT that a repair gives to the pieces of letters.
         self._repaired_fonts = {font(g) for g in glyphs if evidence.given(g) == NO_TEXT}
         self._varying = {
             glyph
@@ -33,7 +46,7 @@ class Verdicts:
         self._refuted = lexicon.refuted - self._varying
 
         letters = Counter(font(g) for g in lexicon.bare_glyphs if self._has_letters(usual[g]))
-        # A font of signs or digits may pass for a letter or two, and is not refuted by that.
+        # A few symbols may be misread as letters. That does not make their font's map false.
         unclaimed = evidence.kept_fonts - claims.fonts
         self._sound_fonts = {each for each in unclaimed if letters[each] < _FEW_LETTERS}
         self._lettered_fonts = letters.keys() - self._sound_fonts
@@ -45,15 +58,15 @@ class Verdicts:
         self.decisions = {glyph: self._decision(glyph) for glyph in sorted(glyphs)}
 
     @property
-    def constant_glyphs(self) -> set[int]:
-        """Those that have one text in all their words."""
+    def invariant_glyphs(self) -> set[int]:
+        """The glyphs that have the same text in all their words."""
         if self._script.whole_glyphs:
             return self.lexicon.glyphs
         return self._left_alone | (self._standing - self._varying)
 
     def spacers(self) -> list[int]:
-        """Legacy fonts put narrow or covered blanks between letters, which are no spaces."""
-        if self._script.right_to_left:  # where a true space may be as narrow
+        """The narrow or covered blanks that legacy fonts put between the letters of a word."""
+        if self._script.right_to_left:  # in these scripts a real space may be just as narrow
             return []
         return [
             glyph
@@ -65,12 +78,12 @@ class Verdicts:
         ]
 
     def is_recovered(self, glyph: int) -> bool:
-        """Is its font's text ours, and not the producer's?"""
+        """Does the text of the glyph's font come from reading, not from the producer?"""
         font = self._evidence.font(glyph)
         return font in self.false_fonts or font in self._repaired_fonts
 
-    def settled(self, piece: Piece, decision: Decision) -> Piece:
-        """A true map and the user's corrections hold over what the word's picture says."""
+    def settled(self, piece: GlyphPart, decision: Decision) -> GlyphPart:
+        """The glyph's final part in one word. A true map or a correction overrides the reader."""
         glyph, is_whole = piece.glyph, self._script.whole_glyphs
         may_vary = not is_whole and not self._is_common(piece.part)
         if decision.text == UNREAD or glyph not in self.decisions:
@@ -81,7 +94,7 @@ class Verdicts:
             font = self._evidence.font(glyph)
             is_believed = font in self.lexicon.claims.fonts | self._sound_fonts
             if may_vary and not is_believed and glyph not in self._evidence.trusted:
-                return piece  # as a colon serves for a visarga
+                return piece  # for example, a colon that is used as a visarga
             part = decision.text
         elif glyph in self._varying and (may_vary or not (is_whole or piece.part)):
             return piece
@@ -110,7 +123,7 @@ class Verdicts:
         return self._as_read(glyph)
 
     def _as_alone(self, glyph: int) -> Decision:
-        """Among foreign letters, a stop or a quotation mark was suspected of being one of them."""
+        """The glyph classifier's decision, but clear punctuation is never left unread."""
         alone, best = self._evidence.decisions[glyph], self._evidence.seen.best(glyph)
         if alone.reason is Reason.UNKNOWN_SHAPE and self._script.whole_glyphs and best:
             is_clear = best.likelihood > CLEAR_SHAPE
@@ -120,7 +133,7 @@ class Verdicts:
         return alone
 
     def _as_claimed(self, glyph: int, text: str) -> Decision:
-        """Recovered text is spelt one way throughout, with the true entries of its false map."""
+        """A true entry of a false map is respelt, so that all recovered text is consistent."""
         font, part = self._evidence.font(glyph), self._claimed_part(glyph, text)
         goes_with_false = font not in self.lexicon.claims.fonts and self.false_fonts
         is_recovered = font in self.false_fonts or goes_with_false
@@ -132,21 +145,25 @@ class Verdicts:
 
     def _as_read(self, glyph: int) -> Decision:
         lexicon = self.lexicon
-        part, sureness, tally = lexicon.usual[glyph], lexicon.sureness[glyph], lexicon.tally(glyph)
-        text, confidence = lexicon.text(part), sum(sureness) / len(sureness)
-        if self._script.whole_glyphs and len(sureness) > 1:
-            # Only one side can be right, and a majority of several words counts for more.
+        part, confidences, tally = (
+            lexicon.usual[glyph],
+            lexicon.confidences[glyph],
+            lexicon.tally(glyph),
+        )
+        text, confidence = lexicon.text(part), sum(confidences) / len(confidences)
+        if self._script.whole_glyphs and len(confidences) > 1:
+            # The glyph has a single text, so the votes are squared to favour the majority.
             confidence = tally[part] ** 2 / sum(votes**2 for votes in tally.values())
         others = sorted(tally.keys() - {part}, key=lambda other: (-tally[other], other))
         total = sum(tally.values())
         runners_up = tuple((lexicon.text(o), tally[o] / total) for o in others[:_RUNNERS_UP])
         if confidence < self._evidence.settings.min_confidence:
             return Decision(UNREAD, 0, Reason.UNSURE, ((text, confidence), *runners_up))
-        is_usual = lexicon.elected[glyph][part] >= _USUAL * len(sureness)
+        is_usual = lexicon.elected[glyph][part] >= _USUAL * len(confidences)
         return Decision(text, confidence, Reason.SHAPE if is_usual else Reason.CONTEXT, runners_up)
 
     def _is_left_alone(self, glyph: int) -> bool:
-        """Is it a digit, a sign or a Latin letter, which the glyph recogniser knows better?"""
+        """Is it a digit, a sign or a Latin letter? The glyph classifier reads those better."""
         part, font = self.lexicon.usual[glyph], self._evidence.font(glyph)
         if font in self._sound_fonts:
             return True
@@ -159,8 +176,8 @@ class Verdicts:
         return has_no_label or font not in self._lettered_fonts or self._evidence.is_familiar(glyph)
 
     def _joins_letters(self, glyph: int) -> bool:
-        """A glyph that spells nothing may be a piece of a letter, or a kashida."""
-        return self.lexicon.within_letters[glyph] > len(self.lexicon.sureness[glyph]) / 2
+        """Does the glyph usually lie among letters, as a kashida or a piece of a letter does?"""
+        return self.lexicon.within_letters[glyph] > len(self.lexicon.confidences[glyph]) / 2
 
     def _claim_stands(self, glyph: int) -> bool:
         given = self._evidence.given(glyph)
@@ -174,7 +191,7 @@ class Verdicts:
         return not given.isspace()
 
     def _is_stray_code(self, glyph: int) -> bool:
-        """Where a map has a gap, extractors give the bare code, which is no word of that map."""
+        """Is the given text only the character code, for which the map has no entry?"""
         given = self._evidence.glyphs[glyph].given
         return (
             given is not None and given.source is MappingSource.CODE and self._is_common(given.text)
@@ -190,12 +207,80 @@ class Verdicts:
         return ways[0] if read[:1].isalpha() else ways[-1]
 
     def _are_signs(self, usual: str, read: str) -> bool:
-        """A digit or a stop is the same in every word, and the reader often overlooks one."""
+        """Are both parts digits or punctuation? These never vary, and are often overlooked."""
         return bool(usual) and not self._has_letters(usual + read)
 
     def _has_letters(self, labels: str) -> bool:
         return any(label in self._script.letters for label in labels)
 
     def _is_common(self, labels: str) -> bool:
-        """Does Latin text have them too?"""
+        """Are all the labels shared with Latin text?"""
         return self._script.own.isdisjoint(labels)
+
+
+@dataclass(frozen=True)
+class Syllable:
+    """The smallest run of glyphs that can be put into logical order on its own."""
+
+    places: tuple[int, ...]  # the indices of its glyphs in the occurrence
+    text: str
+    confidence: float
+
+
+def syllables(
+    words: tuple[int, ...], decided: ScriptDecisions, decisions: list[Decision]
+) -> Iterator[Syllable]:
+    """The syllables of an occurrence whose text is more than their glyphs' texts in a row."""
+    script, pieces = decided.lexicon.script, list[GlyphPart]()
+    for word in words:
+        own = [decided.settled(p, decisions[p.glyph]) for p in decided.lexicon.pieces(word)]
+        if pieces:
+            own = [replace(piece, place=len(pieces) + piece.place) for piece in own]
+        pieces = own + pieces if script.right_to_left else pieces + own
+    starts = _syllable_starts([piece.part for piece in pieces], script)
+    for start, end in pairwise([*starts, len(pieces)]):
+        if syllable := _syllable(pieces[start:end], decided, decisions):
+            yield syllable
+
+
+def _syllable(
+    pieces: list[GlyphPart], decided: ScriptDecisions, decisions: list[Decision]
+) -> Syllable | None:
+    script, labels = decided.lexicon.script, "".join(piece.part for piece in pieces)
+    drawn = sorted(pieces, key=lambda piece: piece.place)
+    alone = [decisions[piece.glyph] for piece in drawn]
+    one_by_one = "".join(decision.text for decision in alone).replace(NO_TEXT, "")
+    confidence = min(piece.confidence for piece in pieces)
+    is_kept = all(decision.reason is Reason.KEPT for decision in alone)
+    if not is_kept or any(decided.is_recovered(piece.glyph) for piece in pieces):
+        text = decided.lexicon.text(labels)
+    elif script.to_text:
+        text = script.text(labels)
+        has_marks = any(map(is_combining, unicodedata.normalize("NFKD", one_by_one)))
+        if len(pieces) == 1 or not has_marks or text == unicodedata.normalize("NFC", one_by_one):
+            return None  # the map is true, and nothing is drawn out of its typed order
+    else:  # the map is true, and only a vowel point can be out of its place
+        texts = [decisions[piece.glyph].text for piece in pieces]
+        if not any(map(is_combining, texts)):
+            return None
+        text = "".join(texts)
+    is_as_sure = confidence >= min(alone[0].confidence, DOUBTFUL)
+    if len(pieces) == 1 and one_by_one in (labels, text) and is_as_sure:
+        return None
+    return Syllable(tuple(piece.place for piece in drawn), text, confidence)
+
+
+def _syllable_starts(parts: Sequence[str], script: Script) -> list[int]:
+    """A syllable ends where the text on each side does not depend on the other side."""
+    starts = [0]
+    for at in range(1, len(parts)):
+        before, after = "".join(parts[starts[-1] : at]), "".join(parts[at : at + _REACH])
+        if before and parts[at] and _stand_apart(before, after, script):
+            starts.append(at)
+    return starts
+
+
+@lru_cache(maxsize=1 << 14)
+def _stand_apart(before: str, after: str, script: Script) -> bool:
+    rest = script.text(after)
+    return not is_combining(rest) and script.text(before) + rest == script.text(before + after)
