@@ -13,10 +13,11 @@ from detofu._decide.complex_scripts import complex_script_glyphs
 from detofu._decide.corrections import Overrides
 from detofu._decide.decided_fonts import DecidedFont
 from detofu._decide.glyphs import DocumentGlyphs, decide, taken_on_trust
+from detofu._lines import arrange, reading_sequence
 from detofu._pdf.handles import ParsedDocument
 from detofu._pdf.streams import bounded_streams
 from detofu._render import draw_glyphs
-from detofu._text import PageText, Spellings, arrange, reading_sequence
+from detofu._text import PageText, Spellings
 from detofu._text.ocr_layers import garbage as garbage_layers
 from detofu._values import Decision, Ints, Notice
 from detofu.settings import Limits, Settings

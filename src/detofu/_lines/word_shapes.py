@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from detofu._values import Bools, Floats, Flow, Ints, PageMarks
-from detofu._values.words import Word, WordOccurrence
+from detofu._values.words import GlyphWord, WordOccurrence
 
 _WORD_GAP = 0.12  # ems
 _NO_ADVANCE = 0.02
@@ -40,13 +40,13 @@ def covered_blanks(
 
 def cut_words(
     pages: list[PageMarks], flows: list[Flow], boxes: Floats, wanted: Bools, fillers: Bools
-) -> tuple[list[Word], list[WordOccurrence]]:
+) -> tuple[list[GlyphWord], list[WordOccurrence]]:
     """The distinct words that the `wanted` glyphs make, and every occurrence of one.
 
     `boxes` has each glyph's ink box. `fillers` are the blanks that do not separate words.
     """
     numbers: dict[tuple[int, ...], int] = {}
-    words: list[Word] = []
+    words: list[GlyphWord] = []
     occurrences = []
     for index, (marks, flow) in enumerate(zip(pages, flows, strict=True)):
         glyphs = marks.glyphs.tolist()
@@ -101,13 +101,13 @@ def _clearances(left: Floats, right: Floats) -> Floats:
     return np.minimum.accumulate(left[::-1])[::-1] - before
 
 
-def _word(marks: PageMarks, rows: Ints | list[int]) -> Word:
+def _word(marks: PageMarks, rows: Ints | list[int]) -> GlyphWord:
     forward, heights = marks.forward[rows], marks.across[rows]
     turn = np.exp(-1j * np.angle(forward))
     heights = np.abs((heights * turn).imag).clip(1e-3)  # a slanted letter is drawn upright
     advances, origins = marks.advances[rows], marks.origins[rows]
     main, em = np.argmax(heights * advances), heights.max()
-    return Word(
+    return GlyphWord(
         tuple(marks.glyphs[rows].tolist()),
         tuple(((origins - origins[main]) * turn[main] / em).tolist()),
         tuple(((np.abs(forward) + 1j * heights) / em).tolist()),

@@ -12,7 +12,7 @@ from PIL import Image
 from detofu._pdf.handles import FontUse
 from detofu._render import glyph_cells
 from detofu._values import Drawings
-from detofu._values.words import Ink, Word, WordImage
+from detofu._values.words import GlyphWord, Ink, WordImage
 
 HEIGHT = 40
 INK_SPREAD = 5.2  # the standard deviation of the height of a font's ink, in pixels
@@ -48,7 +48,7 @@ class Composer:
     by the mean and the spread of the height of its ink, over some typical words.
     """
 
-    def __init__(self, inks: dict[int, Ink], font_of: list[int], typical: list[Word]) -> None:
+    def __init__(self, inks: dict[int, Ink], font_of: list[int], typical: list[GlyphWord]) -> None:
         self._inks, self._font_of = inks, font_of
         self._moments = {glyph: _moments(ink) for glyph, ink in inks.items()}
         self._resized: dict[tuple[int, int, int], NDArray[np.uint8]] = {}
@@ -57,7 +57,7 @@ class Composer:
             self._sums[self._main_font(word)] += self._placed_moments(word)
         self._framings = {font: _framing(sums) for font, sums in self._sums.items()}
 
-    def image(self, word: Word) -> WordImage:
+    def image(self, word: GlyphWord) -> WordImage:
         em, middle = self._framings.get(self._main_font(word)) or _framing(
             self._placed_moments(word)
         )
@@ -85,10 +85,10 @@ class Composer:
             self._resized[key] = np.asarray(drawing.resize(key[1:], Image.Resampling.BILINEAR))
         return self._resized[key]
 
-    def _main_font(self, word: Word) -> int:
+    def _main_font(self, word: GlyphWord) -> int:
         return self._font_of[max(word.glyphs, key=lambda glyph: self._moments[glyph][0])]
 
-    def _placed_moments(self, word: Word) -> list[tuple[float, float, float]]:
+    def _placed_moments(self, word: GlyphWord) -> list[tuple[float, float, float]]:
         moments = (self._moments[glyph] for glyph in word.glyphs)
         return [
             (mass * scale.real * scale.imag, at.imag + mean * scale.imag, spread * scale.imag)

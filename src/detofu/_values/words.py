@@ -20,7 +20,7 @@ class Ink:
 
 
 @dataclass(frozen=True)
-class Word:
+class GlyphWord:
     """Glyphs with no gap between them, in drawing order. Lengths are in ems of the largest.
 
     In a script without spaces, it is a run of about a dozen glyphs.

@@ -33,7 +33,7 @@ from detofu._pdf.handles import ParsedDocument
 from detofu._render.word_images import Composer, draw_inks
 from detofu._scripts.registry import LATIN, scripts
 from detofu._values import NO_TEXT, Decision, Drawings, Flow, PageMarks, Span
-from detofu._values.words import Word, WordOccurrence, WordPrediction
+from detofu._values.words import GlyphWord, WordOccurrence, WordPrediction
 from detofu.settings import Settings
 from detofu.values import UNREAD, Reason
 
@@ -189,7 +189,7 @@ def _join_fillers(
         spans[at] = replace(spans[at], marks=(*spans[at].marks, row))
 
 
-def _sample(words: list[Word], per_glyph: int) -> list[int]:
+def _sample(words: list[GlyphWord], per_glyph: int) -> list[int]:
     """Enough words to show each glyph `per_glyph` times, and beside each of its neighbours.
 
     Only these are read, so a long document costs little more than a short one. Words with rare

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from detofu._decide.words.votes import Parts, Poll
 from detofu._scripts.registry import Stem
-from detofu._values.words import Word
+from detofu._values.words import GlyphWord
 
 _LONGEST_PART = 8  # labels
 _SLACK = 1.3  # slots; the usual distance between a label and its glyph's ink
@@ -20,7 +20,7 @@ _Step = tuple[int, int, str, float]
 
 
 def glyph_order(
-    word: Word, middles: Sequence[float], heights: Sequence[float], right_to_left: bool
+    word: GlyphWord, middles: Sequence[float], heights: Sequence[float], right_to_left: bool
 ) -> list[int]:
     """The word's glyphs in the order of their labels, with each sign after its letter.
 

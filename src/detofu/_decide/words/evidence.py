@@ -6,7 +6,7 @@ from functools import cached_property
 from detofu._classify.glyphs import Predictions
 from detofu._decide.status import has_text
 from detofu._values import Decision, GlyphUse, PageMarks
-from detofu._values.words import Word, WordOccurrence
+from detofu._values.words import GlyphWord, WordOccurrence
 from detofu.settings import Settings
 from detofu.values import Reason
 
@@ -20,7 +20,7 @@ class WordEvidence:
     pages: list[PageMarks]
     seen: Predictions
     decisions: list[Decision]  # from the glyph classifier, without the words
-    words: list[Word]
+    words: list[GlyphWord]
     occurrences: list[WordOccurrence]
     ink_middles: dict[int, float]
     settings: Settings

@@ -23,7 +23,7 @@ from detofu._language.word_ngrams import NO_LANGUAGE, likeliest_language
 from detofu._scripts.properties import script as script_of
 from detofu._scripts.registry import LATIN, Script, script_codes, scripts
 from detofu._values import GlyphUse, Ints
-from detofu._values.words import Word, WordPrediction
+from detofu._values.words import GlyphWord, WordPrediction
 
 # A "style" is a script's code, or one of these unreadable kinds.
 NASTALIQ, OTHER = "Nastaliq", "Other"
@@ -86,7 +86,7 @@ def _likeliest_styles(
     allowed = {font: _styles_of(by_font[font], overall) for font in fonts}
     totals = {glyph: sum(counts.values()) + 1 for glyph, counts in by_glyph.items()}
 
-    def support(style: str, word: Word) -> float:
+    def support(style: str, word: GlyphWord) -> float:
         shares = [
             by_glyph[glyph][style] / totals[glyph] for glyph in word.glyphs if glyph in totals
         ]
