@@ -24,51 +24,40 @@ from detofu.values import FindingKind
 
 
 def with_outlines(
-    pdf: pikepdf.Pdf,
-    parsed: ParsedDocument,
-    source: ParsedPages,
-    limits: Limits,
+    pdf: pikepdf.Pdf, parsed: ParsedDocument, source: ParsedPages, limits: Limits
 ) -> ParsedDocument:
     """The document with its outlined text added, and a notice for outlines that cannot be read."""
     pages = _detect_pages(parsed, source, limits)
     if not pages:
         return parsed
-    occurrences = Occurrences.of(pages).forwards()
-    reads, foreign = text_filter.judge_runs(occurrences)
-    face_table = faces.faces(occurrences)
+    glyphs = Occurrences.of(pages).forwards()
+    reads, foreign = text_filter.judge_runs(glyphs)
+    face_table = faces.faces(glyphs)
     live = np.array([len(page.glyphs) for page in parsed.pages])
-    is_text = (
-        text_filter.text(occurrences, reads, face_table, faces.rises(occurrences, face_table), live)
-        & ~foreign
-    )
+    rises = faces.rises(glyphs, face_table)
+    is_text = text_filter.text(glyphs, reads, face_table, rises, live) & ~foreign
+    unread = foreign | text_filter.unreadable(glyphs, is_text, face_table)
     notices = [
-        Notice(kind, pages=_numbers(parsed, occurrences.pages[rows]), count=int(rows.sum()))
-        for kind, rows in [
-            (
-                FindingKind.UNREAD_OUTLINES,
-                foreign | text_filter.unreadable(occurrences, is_text, face_table),
-            ),
-            (FindingKind.OUTLINES, is_text),
-        ]
+        Notice(kind, pages=_numbers(parsed, glyphs.pages[rows]), count=int(rows.sum()))
+        for kind, rows in [(FindingKind.UNREAD_OUTLINES, unread), (FindingKind.OUTLINES, is_text)]
         if rows.any()
     ]
     parsed = replace(parsed, notices=(*parsed.notices, *notices))
-    return _joined(pdf, parsed, occurrences.only(is_text)) if is_text.any() else parsed
+    return _joined(pdf, parsed, glyphs.only(is_text)) if is_text.any() else parsed
 
 
-def _joined(pdf: pikepdf.Pdf, parsed: ParsedDocument, occurrences: Occurrences) -> ParsedDocument:
-    face_table = faces.faces(occurrences)
-    rises = faces.rises(occurrences, face_table)
-    occurrences, old = occurrences.split(faces.variants(occurrences, face_table, rises))
+def _joined(pdf: pikepdf.Pdf, parsed: ParsedDocument, glyphs: Occurrences) -> ParsedDocument:
+    """Estimate the faces and metrics again from the text alone, and add it to the document."""
+    face_table = faces.faces(glyphs)
+    rises = faces.rises(glyphs, face_table)
+    glyphs, old = glyphs.split(faces.variants(glyphs, face_table, rises))
     face_table = faces.Faces(face_table.numbers[old], face_table.ems[old])
-    rises = quantiles(rises, occurrences.shapes, len(occurrences.distinct))
-    rises = np.where(
-        np.isnan(rises), occurrences.each_shape(lambda prediction: prediction.bottom), rises
-    )
-    lefts, advances = spacing.bearings(occurrences, face_table)
-    steps = spacing.advances(occurrences, face_table, lefts, advances)
+    rises = quantiles(rises, glyphs.shapes, len(glyphs.distinct))
+    rises = np.where(np.isnan(rises), glyphs.each_shape(lambda each: each.bottom), rises)
+    lefts, advances = spacing.bearings(glyphs, face_table)
+    steps = spacing.advances(glyphs, face_table, lefts, advances)
     metrics = fonts.OutlineMetrics(lefts + 1j * rises, advances, steps)
-    return fonts.joined(pdf, parsed, occurrences, face_table, metrics)
+    return fonts.joined(pdf, parsed, glyphs, face_table, metrics)
 
 
 def _detect_pages(

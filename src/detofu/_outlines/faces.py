@@ -100,9 +100,9 @@ def _is_same(one: OutlineShape, other: OutlineShape) -> bool:
     return is_as_large and len(one.points) == len(other.points)
 
 
-def faces(occurrences: Occurrences) -> Faces:
-    face_of = [_FaceBuilder(number, shape) for number, shape in enumerate(occurrences.distinct)]
-    for pair in _neighbours(occurrences):
+def faces(glyphs: Occurrences) -> Faces:
+    face_of = [_FaceBuilder(number, shape) for number, shape in enumerate(glyphs.distinct)]
+    for pair in _neighbours(glyphs):
         smaller, larger = sorted((face_of[n] for n in pair), key=lambda face: len(face.members))
         if smaller is not larger and larger.agrees_with(smaller):
             larger.merge(smaller)
@@ -112,93 +112,85 @@ def faces(occurrences: Occurrences) -> Faces:
     return Faces(np.array([numbers[f] for f in face_of]), np.array([f.em for f in face_of]))
 
 
-def _neighbours(occurrences: Occurrences) -> list[list[int]]:
+def _neighbours(glyphs: Occurrences) -> list[list[int]]:
     """Pairs of shapes, those that are most often close together first."""
-    sizes = sides(occurrences.boxes).max(axis=1)
-    gaps = occurrences.gaps / np.maximum(sizes[:-1], sizes[1:])
+    sizes = sides(glyphs.boxes).max(axis=1)
+    gaps = glyphs.gaps / np.maximum(sizes[:-1], sizes[1:])
     in_line = ~np.isnan(gaps)
     weights = np.array(_WEIGHTS)[np.digitize(gaps[in_line], (_IN_WORD, _IN_RUN))]
-    pairs = np.sort(np.c_[occurrences.shapes[:-1], occurrences.shapes[1:]][in_line], axis=1)
-    keys, which = np.unique(pairs @ [len(occurrences.distinct), 1], return_inverse=True)
+    pairs = np.sort(np.c_[glyphs.shapes[:-1], glyphs.shapes[1:]][in_line], axis=1)
+    keys, which = np.unique(pairs @ [len(glyphs.distinct), 1], return_inverse=True)
     order = np.argsort(-np.bincount(which, weights), kind="stable")
-    return np.column_stack(np.divmod(keys[order], len(occurrences.distinct))).tolist()
+    return np.column_stack(np.divmod(keys[order], len(glyphs.distinct))).tolist()
 
 
-def rises(occurrences: Occurrences, face_table: Faces) -> Floats:
+def rises(glyphs: Occurrences, face_table: Faces) -> Floats:
     """For each occurrence, the height of its bottom above the baseline in ems, or else NaN."""
-    ems, bottoms = face_table.ems[occurrences.shapes], occurrences.boxes[:, 1]
-    size_references = occurrences.each(letters.suggests_size)
-    usual_bottoms, usual_tops = occurrences.each(
-        lambda prediction: (prediction.bottom, prediction.top)
-    ).T
-    misfits = sides(occurrences.boxes)[:, 1] / ems - (usual_tops - usual_bottoms)
+    ems, bottoms = face_table.ems[glyphs.shapes], glyphs.boxes[:, 1]
+    size_references = glyphs.each(letters.suggests_size)
+    usual_bottoms, usual_tops = glyphs.each(lambda each: (each.bottom, each.top)).T
+    misfits = sides(glyphs.boxes)[:, 1] / ems - (usual_tops - usual_bottoms)
     size_references &= np.abs(misfits) < _MISFIT
     if not size_references.any():
-        return (bottoms - occurrences.baselines) / ems
-    is_square = occurrences.each(lambda prediction: is_square_letter(prediction.text))
+        return (bottoms - glyphs.baselines) / ems
+    is_square = glyphs.each(lambda each: is_square_letter(each.text))
     # A square glyph gives the baseline by its centre, and a letter by its bottom.
-    centred = middles(occurrences.boxes).imag - ems * (usual_bottoms + usual_tops) / 2
+    centred = middles(glyphs.boxes).imag - ems * (usual_bottoms + usual_tops) / 2
     own = np.where(is_square, centred, bottoms - ems * usual_bottoms)
 
-    in_face = occurrences.runs * len(occurrences.distinct) + face_table.numbers[occurrences.shapes]
+    in_face = glyphs.runs * len(glyphs.distinct) + face_table.numbers[glyphs.shapes]
     _, groups = np.unique(in_face, return_inverse=True)
-    baselines = np.full(len(occurrences), np.nan)
-    for estimates in (size_references, size_references & occurrences.each(letters.shows_baseline)):
+    baselines = np.full(len(glyphs), np.nan)
+    for estimates in (size_references, size_references & glyphs.each(letters.shows_baseline)):
         levels = quantiles(np.where(estimates, own, np.nan), groups, groups.max() + 1)[groups]
         baselines = np.where(np.isnan(levels), baselines, levels)
-    baselines = np.where(occurrences.stacked, np.where(size_references, own, np.nan), baselines)
-    baselines = np.where(np.isnan(occurrences.baselines), baselines, occurrences.baselines)
-    return (bottoms - _borrowed_baselines(occurrences, baselines, ems)) / ems
+    baselines = np.where(glyphs.stacked, np.where(size_references, own, np.nan), baselines)
+    baselines = np.where(np.isnan(glyphs.baselines), baselines, glyphs.baselines)
+    return (bottoms - _borrowed_baselines(glyphs, baselines, ems)) / ems
 
 
-def _borrowed_baselines(occurrences: Occurrences, baselines: Floats, ems: Floats) -> Floats:
+def _borrowed_baselines(glyphs: Occurrences, baselines: Floats, ems: Floats) -> Floats:
     """Give each glyph without a baseline that of the nearer neighbour on whose line it lies."""
-    centres = middles(occurrences.boxes)
+    centres = middles(glyphs.boxes)
     offers, distances = [], []
     for rows in nearest_flagged(~np.isnan(baselines)):
         offsets = (centres - centres[rows]) / ems[rows]
-        in_column = occurrences.stacked[rows] & (np.abs(offsets.real) < 0.5)
+        in_column = glyphs.stacked[rows] & (np.abs(offsets.real) < 0.5)
         offer = baselines[rows] + in_column * np.round(offsets.imag) * ems[rows]
         heights = (centres.imag - offer) / ems[rows]
         fits = (heights > _LINE[0]) & (heights < _LINE[1])
-        fits &= (occurrences.pages == occurrences.pages[rows]) & (
-            occurrences.rights == occurrences.rights[rows]
-        )
+        fits &= (glyphs.pages == glyphs.pages[rows]) & (glyphs.rights == glyphs.rights[rows])
         offers.append(np.where(fits, offer, np.nan))
         distances.append(np.where(fits, np.abs(offsets), np.inf))
     borrowed = np.where(distances[0] <= distances[1], *offers)
     return np.where(np.isnan(baselines), borrowed, baselines)
 
 
-def variants(occurrences: Occurrences, face_table: Faces, rises: Floats) -> Ints:
+def variants(glyphs: Occurrences, face_table: Faces, rises: Floats) -> Ints:
     """A number for each occurrence. Occurrences of a shape with equal numbers are one glyph."""
-    return 3 * _heights(occurrences, rises) + _scripts(occurrences, face_table)
+    return 3 * _heights(glyphs, rises) + _scripts(glyphs, face_table)
 
 
-def _heights(occurrences: Occurrences, rises: Floats) -> Ints:
+def _heights(glyphs: Occurrences, rises: Floats) -> Ints:
     """0 for a mark at its shape's usual height, 1 for one far below, and 2 for one far above."""
-    offsets = (
-        rises - quantiles(rises, occurrences.shapes, len(occurrences.distinct))[occurrences.shapes]
-    )
-    is_apart = (np.abs(offsets) > _ANOTHER_HEIGHT) & ~occurrences.stacked
-    return np.where(is_apart & ~occurrences.each(letters.suggests_size), 1 + (offsets > 0), 0)
+    offsets = rises - quantiles(rises, glyphs.shapes, len(glyphs.distinct))[glyphs.shapes]
+    is_apart = (np.abs(offsets) > _ANOTHER_HEIGHT) & ~glyphs.stacked
+    return np.where(is_apart & ~glyphs.each(letters.suggests_size), 1 + (offsets > 0), 0)
 
 
-def _scripts(occurrences: Occurrences, face_table: Faces) -> Ints:
+def _scripts(glyphs: Occurrences, face_table: Faces) -> Ints:
     """Mark with 1 the Latin uses of a letter that two scripts share, judged by its word or run."""
-    scripts, count = occurrences.each_shape(letters.script), len(face_table.numbers)
+    scripts, count = glyphs.each_shape(letters.script), len(face_table.numbers)
     latin, other = scripts == ScriptHint.LATIN, scripts == ScriptHint.CYRILLIC_OR_GREEK
     fewer = np.minimum(*(np.bincount(face_table.numbers, own, count) for own in (latin, other)))
-    is_twin = occurrences.each_shape(lambda prediction: prediction.text in _TWINS)
+    is_twin = glyphs.each_shape(lambda each: each.text in _TWINS)
     is_shared = is_twin & (fewer >= _FEWEST_OF_A_SCRIPT)[face_table.numbers]
 
-    hints = occurrences.each_shape(
-        lambda g: g.text.isalpha() * (_HINT if g.text.isascii() else -_HINT)
-    )
-    votes = np.select([latin, other, is_twin], [1, -1, 0], hints)[occurrences.shapes]
-    in_word = occurrences.gaps < _LETTER_GAP * face_table.ems[occurrences.shapes[1:]]
-    is_letter = occurrences.each(lambda prediction: prediction.text.isalpha())
+    hints = glyphs.each_shape(lambda g: g.text.isalpha() * (_HINT if g.text.isascii() else -_HINT))
+    votes = np.select([latin, other, is_twin], [1, -1, 0], hints)[glyphs.shapes]
+    in_word = glyphs.gaps < _LETTER_GAP * face_table.ems[glyphs.shapes[1:]]
+    is_letter = glyphs.each(lambda each: each.text.isalpha())
     words = np.cumsum(np.r_[False, ~(in_word & is_letter[:-1] & is_letter[1:])])
-    of_word, of_run = (np.bincount(groups, votes)[groups] for groups in (words, occurrences.runs))
+    of_word, of_run = (np.bincount(groups, votes)[groups] for groups in (words, glyphs.runs))
     is_latin = np.where(of_word != 0, of_word, of_run) > 0
-    return (is_shared[occurrences.shapes] & is_latin).astype(int)
+    return (is_shared[glyphs.shapes] & is_latin).astype(int)

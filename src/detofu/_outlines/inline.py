@@ -200,11 +200,7 @@ def _read(
         seen = [(predictions[s], r, s.height / gap.em) for s, r in zip(own, rises, strict=True)]
         if _is_text([predictions[shape] for shape in own], gap) and all(_fits(*s) for s in seen):
             for shape in own:
-                shape.prediction, shape.run_em, shape.line_em = (
-                    predictions[shape],
-                    gap.em,
-                    gap.em,
-                )
+                shape.prediction, shape.run_em, shape.line_em = (predictions[shape], gap.em, gap.em)
             return InlineWord(
                 candidates, own, gap.right, np.nan if gap.is_column else baseline, gap.marks_before
             )

@@ -35,9 +35,7 @@ _STACKED = frozenset("ij!?:;=≒≠≦≧÷±")
 _ICONS = "Icons"
 # Penalties in nats. Without its size, T looks like ⊤ and 0 like ⁰, so common characters win.
 _UNUSUAL, _FOREIGN = 3.0, 1.0
-_USUAL = re.compile(
-    "(?![ª°º¹²³ı丨丶丿亠匸彐〇〡-〿])[!-ſΆ-џẠ-ỹ‐-…、-ヿ一-鿿가-힣]",
-)
+_USUAL = re.compile("(?![ª°º¹²³ı丨丶丿亠匸彐〇〡-〿])[!-ſΆ-џẠ-ỹ‐-…、-ヿ一-鿿가-힣]")
 
 
 class UnscaledPrediction(NamedTuple):

@@ -22,10 +22,10 @@ _DRIFT, _DRIFT_OF_A_LINE, _WOBBLE = 1.0, 0.5, 0.35
 
 _ABREAST = 0.4  # neighbours overlap across their run by this share of the thinner one
 _MOST_UNLIKE = 14  # the ratio of two sizes, as of a bracket and a full stop
-_FEWEST_SLANTED, _A_LINE = 4, 12  # candidates
+_FEWEST_SLANTED, _A_LINE = 4, 12  # the candidates in a slanted run, and in a long one
 _SHARPEST_TURN, _MUCH_THE_SAME, _SAME_SLANT = 1.1, 0.5, 0.05  # radians
-_SAMPLE = 5  # candidates of a run
-_PLAINLY_BETTER = 1.5  # nats for each candidate
+_SAMPLE = 5  # so many candidates of a run are tried in each orientation
+_PLAINLY_BETTER = 1.5  # an orientation must win by so many nats per candidate
 
 
 @dataclass(frozen=True)

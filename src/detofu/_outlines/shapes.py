@@ -26,9 +26,9 @@ from detofu._values import Bools, Points
 # Producers round each point where it lies on the page, so two copies of a shape differ a little.
 _ROUNDING, _ROUNDING_SHARE = 0.03, 0.002  # points, and of the shape's size
 _CELL = 0.5  # points; shapes are indexed on this grid by the start of their middle segment
-_MOST_COMPARED = 24
-_SPECIMEN_SIZE = 0.85  # ems
-_BEARING = 0.04  # ems
+_MOST_COMPARED = 24  # only the newest shapes in a grid cell are compared
+_SPECIMEN_SIZE = 0.85  # ems; a shape of unknown font size is drawn this large
+_BEARING = 0.04  # ems; the side bearing that is assumed for classifying
 _UNSEEN = UnscaledPrediction()
 
 

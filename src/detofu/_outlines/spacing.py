@@ -17,15 +17,18 @@ from detofu._values import Bools, Floats, Ints
 _USUAL_GAP, _GAPS = 0.08, (0.0, 0.3)
 _BESIDE_A_STOP, _OVERHANG = 0.03, 0.04
 _DIGIT_CELL, _HANGUL_CELL = 0.54, 0.96
-_SAME_PITCH, _ASTRAY = 0.04, 0.1
+_SAME_PITCH, _MAX_OFFSET = 0.04, 0.1
 _SMALLEST_IDEOGRAPH, _NOT_FULL = 0.65, 0.96
 _LESS_THAN_A_SPACE, _TOO_NARROW_FOR_A_SPACE = 0.12, 0.22  # between cells, and between inks
-_FULL_ENOUGH = 0.85
+_FULL_ENOUGH = 0.85  # a mark with this much room is full-width
 
 _IN_WORDS = 0.4  # this quantile of the gaps lies inside words, as most gaps do
 _TIGHTEST = 0.1  # this quantile stands for the smallest gap, without its outliers
-_FEWEST_PAIRS = 8
-_ROUNDS, _DOUBT = 3, 1.0  # the first estimate counts for so many neighbours
+_FEWEST_PAIRS = 8  # a face needs so many pairs of letters to count as monospaced
+# A step has a space in it beyond these multiples of the usual pitch, for digits and for letters.
+_SPACED_STEP, _SPACED_CELL = 1.25, 1.5
+_AMONG_IDEOGRAPHS = 0.3  # the share of a full-width mark's neighbours that are ideographs
+_ROUNDS, _PRIOR = 3, 1.0  # the first estimate of a bearing weighs as much as _PRIOR gaps
 _STOPS = frozenset(".,:;!|'’‘()[]")
 # These letters have almost no bearing on one side.
 _OPEN_LEFT = frozenset("AJTVWXYfjtvwxyÀÁÂÄÅΔΛγλνχДЛЖУджлтъ/")
@@ -47,18 +50,18 @@ _FEWEST_SPACES, _FEWEST_TRACKED = 3, 8
 class _NeighbourPairs:
     """Every pair of neighbouring glyphs, with its gap and pitch in ems."""
 
-    def __init__(self, occurrences: Occurrences, face_table: Faces) -> None:
+    def __init__(self, glyphs: Occurrences, face_table: Faces) -> None:
         # Dot leaders are left out, since their gaps would outnumber those of the letters.
-        repeats = np.diff(occurrences.shapes) == 0
+        repeats = np.diff(glyphs.shapes) == 0
         in_leader = repeats & np.append(repeats[1:], False)
-        rows = np.flatnonzero(~np.isnan(occurrences.gaps) & ~occurrences.stacked[1:] & ~in_leader)
-        self.firsts, self.seconds = occurrences.shapes[rows], occurrences.shapes[rows + 1]
-        self.gaps = occurrences.gaps[rows] / np.maximum(
+        rows = np.flatnonzero(~np.isnan(glyphs.gaps) & ~glyphs.stacked[1:] & ~in_leader)
+        self.firsts, self.seconds = glyphs.shapes[rows], glyphs.shapes[rows + 1]
+        self.gaps = glyphs.gaps[rows] / np.maximum(
             face_table.ems[self.firsts], face_table.ems[self.seconds]
         )
-        self.widths = sides(occurrences.shape_boxes)[:, 0] / face_table.ems
+        self.widths = sides(glyphs.shape_boxes)[:, 0] / face_table.ems
         self.pitches = self.gaps + (self.widths[self.firsts] + self.widths[self.seconds]) / 2
-        self.runs = occurrences.runs[rows]
+        self.runs = glyphs.runs[rows]
         self.faces, self.count = face_table.numbers, len(face_table.numbers)
 
     def of_face(self, values: Floats, among: Bools, share: float) -> Floats:
@@ -71,15 +74,12 @@ class _NeighbourPairs:
         return self.gaps - rights[self.firsts] - lefts[self.seconds]
 
 
-def bearings(occurrences: Occurrences, face_table: Faces) -> tuple[Floats, Floats]:
+def bearings(glyphs: Occurrences, face_table: Faces) -> tuple[Floats, Floats]:
     """The left side bearing and the advance of each shape, in ems."""
-    pairs, texts = (
-        _NeighbourPairs(occurrences, face_table),
-        occurrences.each_shape(lambda prediction: prediction.text),
-    )
+    pairs, texts = (_NeighbourPairs(glyphs, face_table), glyphs.each_shape(lambda each: each.text))
     is_hangul = np.array(list(map(is_hangul_syllable, texts)))
     is_square = np.array(list(map(is_square_letter, texts)))
-    is_large = sides(occurrences.shape_boxes).max(axis=1) > _SMALLEST_IDEOGRAPH * face_table.ems
+    is_large = sides(glyphs.shape_boxes).max(axis=1) > _SMALLEST_IDEOGRAPH * face_table.ems
     is_square &= is_large | (texts < "一")  # a smaller 十 is a plus sign
     is_ideograph = is_square & ~is_hangul
     is_digit = np.array([text.isdigit() for text in texts])
@@ -107,14 +107,14 @@ def bearings(occurrences: Occurrences, face_table: Faces) -> tuple[Floats, Float
     is_wide = is_letter & is_full_width(lefts + pairs.widths + rights)
     rights = np.where(is_wide, _NOT_FULL - lefts - pairs.widths, rights)
     lefts, rights = _full_width(pairs, lefts, rights, texts, is_ideograph)
-    in_column = _in_columns(occurrences, face_table, is_square)
+    in_column = _in_columns(glyphs, face_table, is_square)
     lefts = np.where(np.isnan(in_column), lefts, in_column)
     return lefts, np.where(np.isnan(in_column), lefts + pairs.widths + rights, 1).round(3)
 
 
 def _pitch(pairs: _NeighbourPairs, among: Bools, usual: float) -> Floats:
     """The advance that some shapes share, as digits do. Steps with a space are left out."""
-    is_close = (pairs.pitches < 1.25 * usual) | (pairs.gaps < _TOO_NARROW_FOR_A_SPACE)
+    is_close = (pairs.pitches < _SPACED_STEP * usual) | (pairs.gaps < _TOO_NARROW_FOR_A_SPACE)
     steps = np.where(is_close, pairs.pitches, np.nan)
     return np.nan_to_num(pairs.of_face(steps, among, 0.5), nan=usual)
 
@@ -123,12 +123,12 @@ def _monospaced(pairs: _NeighbourPairs, is_letter: Bools) -> Floats:
     """For each shape, the pitch of its face if that is monospaced, or else NaN."""
     pitches = pairs.of_face(pairs.pitches, is_letter, _IN_WORDS)
     rows = is_letter[pairs.firsts] & is_letter[pairs.seconds]
-    rows &= pairs.pitches < 1.5 * pitches[pairs.firsts]
+    rows &= pairs.pitches < _SPACED_CELL * pitches[pairs.firsts]
     faces = pairs.faces[pairs.firsts[rows]]
 
     def unevenness(values: Floats) -> Floats:
         offsets = values - pairs.of_face(values, is_letter, _IN_WORDS)[pairs.firsts]
-        return means(np.abs(offsets[rows]).clip(max=_ASTRAY), faces, pairs.count)
+        return means(np.abs(offsets[rows]).clip(max=_MAX_OFFSET), faces, pairs.count)
 
     # Cyrillic letters are nearly of one width in any typeface, but their gaps are more even still.
     is_even = unevenness(pairs.pitches) < np.minimum(unevenness(pairs.gaps), _SAME_PITCH)
@@ -144,7 +144,7 @@ def _refined(
     def shares(owners: Ints, room: Floats) -> Floats:
         rows = (np.abs(room) < _LESS_THAN_A_SPACE) & among[pairs.firsts] & among[pairs.seconds]
         counts = np.bincount(owners[rows], minlength=pairs.count)
-        return np.bincount(owners[rows], room[rows], pairs.count) / (counts + _DOUBT) / 2
+        return np.bincount(owners[rows], room[rows], pairs.count) / (counts + _PRIOR) / 2
 
     for _ in range(_ROUNDS):
         room = pairs.room(lefts, rights)
@@ -166,10 +166,10 @@ def _full_width(
     owners = np.r_[pairs.firsts, pairs.seconds]
     beside_ideographs = means(is_ideograph[np.r_[pairs.seconds, pairs.firsts]], owners, pairs.count)
     span = np.fmin(before, spare) + pairs.widths + np.fmin(after, spare)
-    is_full = (beside_ideographs > 0.3) & (span > _FULL_ENOUGH)
+    is_full = (beside_ideographs > _AMONG_IDEOGRAPHS) & (span > _FULL_ENOUGH)
     is_full |= np.isin(texts, list(_CLOSING | _OPENING)) & (beside_ideographs > 0)
     # A letter or digit is in the middle of its square.
-    is_centred = np.abs(np.fmin(before, after) - spare / 2) < _ASTRAY
+    is_centred = np.abs(np.fmin(before, after) - spare / 2) < _MAX_OFFSET
     is_full &= ~is_ideograph & (is_centred | ~np.char.isalnum(texts))
     centred = np.fmax(np.fmin(spare / 2, before), spare - np.fmin(after, spare))
     left = np.select(
@@ -180,42 +180,35 @@ def _full_width(
     return np.where(is_full, left, lefts), np.where(is_full, spare - left, rights)
 
 
-def _in_columns(occurrences: Occurrences, face_table: Faces, is_square: Bools) -> Floats:
+def _in_columns(glyphs: Occurrences, face_table: Faces, is_square: Bools) -> Floats:
     """The left bearings of marks that stand mostly in columns, where they may be off centre."""
-    on_axis = occurrences.stacked & is_square[occurrences.shapes]
-    count = len(occurrences.distinct)
+    on_axis = glyphs.stacked & is_square[glyphs.shapes]
+    count = len(glyphs.distinct)
     if not on_axis.any():
         return np.full(count, np.nan)
     axes = quantiles(
-        np.where(on_axis, middles(occurrences.boxes).real, np.nan),
-        occurrences.runs,
-        len(occurrences),
+        np.where(on_axis, middles(glyphs.boxes).real, np.nan), glyphs.runs, len(glyphs)
     )
     before, _ = nearest_flagged(on_axis)
-    lefts = (occurrences.boxes[:, 0] - axes[occurrences.runs[before]]) / face_table.ems[
-        occurrences.shapes
-    ] + 0.5
-    lefts[~occurrences.stacked | (lefts < -0.1) | (lefts > 1)] = np.nan
-    mostly = means(occurrences.stacked, occurrences.shapes, count) > 0.5
-    return np.where(mostly, quantiles(lefts, occurrences.shapes, count), np.nan)
+    lefts = (glyphs.boxes[:, 0] - axes[glyphs.runs[before]]) / face_table.ems[glyphs.shapes] + 0.5
+    lefts[~glyphs.stacked | (lefts < -0.1) | (lefts > 1)] = np.nan
+    mostly = means(glyphs.stacked, glyphs.shapes, count) > 0.5
+    return np.where(mostly, quantiles(lefts, glyphs.shapes, count), np.nan)
 
 
-def advances(occurrences: Occurrences, face_table: Faces, lefts: Floats, usual: Floats) -> Floats:
+def advances(glyphs: Occurrences, face_table: Faces, lefts: Floats, usual: Floats) -> Floats:
     """The advance at each occurrence, adjusted to leave either a clear space or none."""
-    ems, own = face_table.ems[occurrences.shapes], usual[occurrences.shapes]
-    origins = occurrences.boxes[:, 0] - lefts[occurrences.shapes] * ems
-    is_spaced = (
-        ~occurrences.each(lambda prediction: letters.is_unspaced_square(prediction.text))
-        & ~occurrences.stacked
-    )
-    is_open = is_spaced[:-1] & is_spaced[1:] & ~np.isnan(occurrences.gaps)
+    ems, own = face_table.ems[glyphs.shapes], usual[glyphs.shapes]
+    origins = glyphs.boxes[:, 0] - lefts[glyphs.shapes] * ems
+    is_spaced = ~glyphs.each(lambda each: letters.is_unspaced_square(each.text)) & ~glyphs.stacked
+    is_open = is_spaced[:-1] & is_spaced[1:] & ~np.isnan(glyphs.gaps)
     room = np.where(is_open, np.diff(origins) / ems[:-1] - own[:-1], np.nan)
 
-    beyond = room - _tracking(occurrences, room)
+    beyond = room - _tracking(glyphs, room)
     spaces = np.where((beyond > _SPACES[0]) & (beyond < _SPACES[1]), beyond, np.nan)
-    narrow = _usual(spaces, face_table.numbers[occurrences.shapes[:-1]], _NARROW, _FEWEST_SPACES)
+    narrow = _usual(spaces, face_table.numbers[glyphs.shapes[:-1]], _NARROW, _FEWEST_SPACES)
     is_space = beyond > (_OF_A_SPACE * np.nan_to_num(narrow, nan=_USUAL_SPACE)).clip(*_LEAST_SPACES)
-    is_space &= ~_in_half_width_numbers(occurrences, ems)
+    is_space &= ~_in_half_width_numbers(glyphs, ems)
 
     wanted = np.where(is_space, room.clip(min=_PLAINLY_A_SPACE), room.clip(max=_PLAINLY_NONE))
     changes = np.nan_to_num(room - wanted) / _STEP
@@ -229,32 +222,25 @@ def _usual(values: Floats, groups: Ints, share: float, fewest: int) -> Floats:
     return np.where(counts >= fewest, quantiles(values, groups, len(counts), share), np.nan)[groups]
 
 
-def _tracking(occurrences: Occurrences, room: Floats) -> Floats:
+def _tracking(glyphs: Occurrences, room: Floats) -> Floats:
     """The letter-spacing of each run. Unlike single letters, spaced words have wider gaps too."""
-    is_letter, runs = (
-        occurrences.each(lambda prediction: prediction.text.isalpha()),
-        occurrences.runs[:-1],
-    )
+    is_letter, runs = (glyphs.each(lambda each: each.text.isalpha()), glyphs.runs[:-1])
     between = np.where(is_letter[:-1] & is_letter[1:] & (room < 1), room, np.nan)
     usual, wide = (_usual(between, runs, share, _FEWEST_TRACKED) for share in (_IN_WORDS, _WIDE))
     return np.where((usual < _SPACES[0]) | (wide > usual + _USUAL_SPACE / 2), usual, 0)
 
 
-def _in_half_width_numbers(occurrences: Occurrences, ems: Floats) -> Bools:
+def _in_half_width_numbers(glyphs: Occurrences, ems: Floats) -> Bools:
     """The gaps after the separators in numbers such as 1,000, in a Japanese or Chinese font.
 
     Such a comma is as wide as a digit and has its ink on the left, so a space seems to follow it.
     """
-    found = np.zeros(len(occurrences) - 1, bool)
-    if occurrences.each_shape(lambda prediction: letters.is_unspaced_square(prediction.text)).any():
-        is_digit = np.pad(
-            occurrences.each(lambda prediction: prediction.text in letters.DIGITS), (0, 2)
-        )
-        is_stop = ~occurrences.each(letters.suggests_size)
-        is_comma = occurrences.each(
-            lambda prediction: prediction.top - prediction.bottom > _PLAINLY_A_SPACE
-        )
-        centres = middles(occurrences.boxes).real
+    found = np.zeros(len(glyphs) - 1, bool)
+    if glyphs.each_shape(lambda each: letters.is_unspaced_square(each.text)).any():
+        is_digit = np.pad(glyphs.each(lambda each: each.text in letters.DIGITS), (0, 2))
+        is_stop = ~glyphs.each(letters.suggests_size)
+        is_comma = glyphs.each(lambda each: each.top - each.bottom > _PLAINLY_A_SPACE)
+        centres = middles(glyphs.boxes).real
         steps = (centres[2:] - centres[:-2]) / ems[2:]
         found[1:] = is_digit[:-4] & is_stop[1:-1] & is_digit[2:-2]
         found[1:] &= (steps > _TWO_HALF_CELLS[0]) & (steps < _TWO_HALF_CELLS[1])
