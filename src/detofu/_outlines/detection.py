@@ -23,11 +23,14 @@ from detofu._scripts.properties import is_square_letter
 from detofu._values import Bools, Floats, Ints, PageMarks, Paths, Points
 
 _LONGEST_DASH = 40  # a rectangle that is longer, for its thickness, is a rule
-_REPEATING, _MOSTLY, _MUCH = 0.8, 0.6, 0.4  # of a run's candidates
-_MARGINS = (0.16, 0.84)  # of the page's height
-_FEWEST_LETTERS, _FEWEST_FOREIGN, _FEWEST_REPEATING = 3, 4, 8  # different ones, in a run
-_ALIKE, _VARIED = 0.1, 10  # points, and different candidates in a run
-_SAMPLE, _MOST_NON_TEXT = 400, 600  # candidates, and shapes
+_REPEATING, _MOSTLY, _MUCH = 0.8, 0.6, 0.4  # shares of a run's candidates
+_MARGINS = (0.16, 0.84)  # the margins end at these shares of the page's height
+# A run needs so many different shapes to count as text, as foreign, and as repeating.
+_FEWEST_LETTERS, _FEWEST_FOREIGN, _FEWEST_REPEATING = 3, 4, 8
+_ALIKE = 0.1  # points; candidates whose boxes differ by less are ranked as one shape
+_VARIED = 10  # more different shapes do not rank a run higher
+_SAMPLE = 400  # so many candidates are classified at a time
+_MOST_NON_TEXT = 600  # reading stops when other shapes outnumber letters by so many
 
 
 @dataclass(frozen=True)

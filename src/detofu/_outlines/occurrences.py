@@ -1,7 +1,7 @@
 """Every occurrence of a shape in the document, as one table."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,18 +12,8 @@ from detofu._outlines.letters import UnscaledPrediction
 from detofu._outlines.shapes import OutlineShape
 from detofu._values import Bools, Floats, Ints, Points
 
-_PAGE_COLUMNS = (
-    "anchors",
-    "rights",
-    "stacked",
-    "is_rectangle",
-    "colours",
-    "paint_index",
-    "marks_before",
-    "margins",
-    "inline",
-    "baselines",
-)
+# These columns are copied from each page unchanged.
+_PAGE_COLUMNS = [each.name for each in fields(PageGlyphs) if each.name not in ("shapes", "runs")]
 _COLUMNS = ("shapes", "pages", "runs", *_PAGE_COLUMNS)
 _LARGEST_MARK, _MOST_UNLIKE = 0.5, 8  # ratios of heights
 _BACKWARDS = 0.7  # a line is drawn backwards if this share of its steps goes left
@@ -60,10 +50,10 @@ class Occurrences:
             np.array(shapes),
             np.repeat(list(pages), [len(page.shapes) for page in pages.values()]),
             np.cumsum(starts) - 1,
-            *(
-                np.concatenate([getattr(page, name) for page in pages.values()])
+            **{
+                name: np.concatenate([getattr(page, name) for page in pages.values()])
                 for name in _PAGE_COLUMNS
-            ),
+            },
         )
 
     def __len__(self) -> int:
