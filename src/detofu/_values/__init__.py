@@ -9,7 +9,7 @@ Plain values are named tuples, here and elsewhere, since each dataclass slows ev
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -249,35 +249,6 @@ class Thresholds(NamedTuple):
     vague: float  # a first guess below it is hardly a reading
     clear: float  # one above it is a clear reading
     hopeless: float  # a guess that trails the first by this much is left out
-
-
-class Predictions(Protocol):
-    """What the recogniser saw in a document's glyphs."""
-
-    @property
-    def geometry(self) -> Floats:
-        """Each glyph's ink box and advance, in ems as its font's shapes suggest them."""
-
-    @property
-    def thresholds(self) -> Thresholds: ...
-
-    def is_uninformative(self, glyph: int) -> bool:
-        """Do its font's drawings say nothing of the text: are they bars, or all the same?"""
-
-    def guesses(self, glyph: int) -> list[Guess]:
-        """The likeliest first; none for a glyph without ink."""
-
-    def likelihood(self, glyph: int, text: str) -> float | None:
-        """How well the drawing fits a text, or None if the recogniser does not know the text."""
-
-    def rare_rival(self, glyph: int) -> Guess | None:
-        """A character that is never among the guesses, if it fits clearly better than they do."""
-
-    def best(self, glyph: int) -> Guess | None:
-        """Its first guess, which is cheaper to get than all of them."""
-
-    def twins(self) -> list[list[int]]:
-        """Groups of glyphs, in different fonts, that are drawn exactly alike."""
 
 
 @dataclass(frozen=True)
