@@ -9,6 +9,8 @@ from detofu._decide.glyphs.tuning import FITTED
 from detofu._values import SPACE, FontInfo, GlyphUse, Guess, Thresholds
 from detofu.settings import Settings
 
+UNKNOWN_LETTERS = {"ɛ"}  # the classifier has no class for these
+
 
 class Drawing:
     """One glyph: a sure character or a dictionary of likelihoods, and what else is known of it."""
@@ -41,6 +43,8 @@ class GivenPredictions:
         return self.guesses(glyph)[0]
 
     def likelihood(self, glyph, text):
+        if text in UNKNOWN_LETTERS:
+            return None
         return next((each.likelihood for each in self.guesses(glyph) if each.text == text), -9)
 
     def rare_rival(self, glyph):
