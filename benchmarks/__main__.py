@@ -15,6 +15,7 @@ from benchmarks import sample
 
 _PARTS = ("accuracy", "evidence", "calibration", "peers", "readers", "speed", "words")
 _QUICK_PARTS = ("accuracy", "evidence", "speed")  # these download nothing
+_ROUNDS, _SAMPLE_ROUNDS = 7, 2  # how often the speed part runs a command
 _PUBLISHED_CHARTS = Path(__file__).parent.parent / "docs" / "images"
 
 
@@ -30,6 +31,7 @@ _PUBLISHED_CHARTS = Path(__file__).parent.parent / "docs" / "images"
 def main(corpus: Path | None, long: Path | None, only: tuple[str, ...], work: Path) -> None:
     logging.disable()
     work, charts, parts = work.resolve(), _PUBLISHED_CHARTS, only or _PARTS
+    rounds = _ROUNDS if corpus else _SAMPLE_ROUNDS
     if corpus is None:
         work = charts = work / "sample"
         corpus, parts = sample.build_corpus(work / "corpus"), only or _QUICK_PARTS
@@ -38,7 +40,7 @@ def main(corpus: Path | None, long: Path | None, only: tuple[str, ...], work: Pa
     arguments = {
         "calibration": (work, charts),
         "peers": (corpus, work, charts),
-        "speed": (corpus, long or sample.build_long_file(work / "long.pdf"), work),
+        "speed": (corpus, long or sample.build_long_file(work / "long.pdf"), work, rounds),
     }
     for part in parts:
         # A part is imported only if it runs, since some need large libraries.

@@ -12,17 +12,17 @@ from benchmarks.tools import Run
 
 _LEDGER = Path(__file__).parent.parent / "examples" / "ledger.pdf"
 _OCR_PAGES = 6
-_ROUNDS, _ROUNDS_OF_MANY_PAGES = 7, 2
 
 _Row = tuple[str, str, Run, Run]  # what is timed, against what, and their runs
 
 
-def report(corpus: Path, long: Path, work: Path) -> None:
+def report(corpus: Path, long: Path, work: Path, rounds: int) -> None:
+    """Each time is the best of `rounds` runs, or of a third as many for the slowest commands."""
     if not tools.is_installed("time"):
         return
     stripped = prepared(long, "stripped", work / "long")
-    rows = [*_long_file(long, stripped), _start_up(), *_small_files(corpus, work)]
-    rows += _longer_file(stripped)
+    rows, fewer = [*_long_file(long, stripped, rounds), _start_up(rounds)], max(1, rounds // 3)
+    rows += [*_small_files(corpus, work, fewer), *_longer_file(stripped, fewer)]
     table = (
         (a, b, f"{x.seconds:.2f} s, {y.seconds:.2f} s", f"{x.seconds / y.seconds:.2f}")
         for a, b, x, y in rows
@@ -30,16 +30,16 @@ def report(corpus: Path, long: Path, work: Path) -> None:
     print_table("speed", ["this", "against", "times", "ratio"], table)
 
 
-def _long_file(long: Path, stripped: Path) -> list[_Row]:
+def _long_file(long: Path, stripped: Path, rounds: int) -> list[_Row]:
     plain, broken, shared, healthy, trusting = _quickest(
-        _ROUNDS,
+        rounds,
         (tools.pdfium(long), 1),
         *_one_job_and_two(stripped),
         (tools.detofu(long), 1),
         (tools.detofu(long, "--trust-maps"), 1),
     )
     return [
-        *([_ocr(stripped, broken)] if tools.is_installed("tesseract") else []),
+        *([_ocr(stripped, broken)] if tools.has_tesseract("jpn") else []),
         ("detofu on the long file, stripped", "pypdfium2 on the original", broken, plain),
         ("detofu on the original", "pypdfium2", healthy, plain),
         ("the same with `--trust-maps`", "pypdfium2", trusting, plain),
@@ -56,17 +56,17 @@ def _ocr(stripped: Path, broken: Run) -> _Row:
     return "Tesseract at 300 dpi on the long file, stripped", "detofu", ocr, broken
 
 
-def _start_up() -> _Row:
+def _start_up(rounds: int) -> _Row:
     imports = [sys.executable, "-c", "import numpy, onnxruntime, pikepdf, pypdfium2"]
-    ledger, bare = _quickest(_ROUNDS, (tools.detofu(_LEDGER), 1), (imports, 1))
+    ledger, bare = _quickest(rounds, (tools.detofu(_LEDGER), 1), (imports, 1))
     return "detofu on the ledger", "importing its four main libraries", ledger, bare
 
 
-def _small_files(corpus: Path, work: Path) -> list[_Row]:
+def _small_files(corpus: Path, work: Path, rounds: int) -> list[_Row]:
     files = [entry.path for entry in entries(corpus, "healthy")]
     [stripped] = {prepared(file, "stripped", work).parent for file in files}
     plain, healthy, broken, shared = _quickest(
-        _ROUNDS_OF_MANY_PAGES,
+        rounds,
         (tools.pdfium(*files), 1),
         (tools.detofu(*files), 1),
         *_one_job_and_two(stripped),
@@ -79,14 +79,12 @@ def _small_files(corpus: Path, work: Path) -> list[_Row]:
     ]
 
 
-def _longer_file(stripped: Path) -> list[_Row]:
+def _longer_file(stripped: Path, rounds: int) -> list[_Row]:
     tenfold = stripped.parent.with_name("tenfold.pdf")
     with pikepdf.open(stripped) as pdf:
         pdf.pages.extend(list(pdf.pages) * 9)
         pdf.save(tenfold)
-    once, large, shared = _quickest(
-        _ROUNDS_OF_MANY_PAGES, (tools.detofu(stripped), 1), *_one_job_and_two(tenfold)
-    )
+    once, large, shared = _quickest(rounds, (tools.detofu(stripped), 1), *_one_job_and_two(tenfold))
     return [
         (f"ten times the pages (peak memory {large.peak_mb:.0f} MB)", "the long file", large, once),
         _jobs("ten times the pages", large, shared),

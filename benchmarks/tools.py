@@ -38,6 +38,16 @@ def is_installed(program: str) -> bool:
     return bool(path)
 
 
+def has_tesseract(pack: str) -> bool:
+    """Is Tesseract there with a language pack? If not, tell the user."""
+    if not (is_installed("tesseract") and is_installed("pdftoppm")):
+        return False
+    packs = subprocess.check_output(["tesseract", "--list-langs"], text=True).split()
+    if pack not in packs:
+        print(f"\nTesseract lacks its `{pack}` pack, so the figures that need it are left out.")
+    return pack in packs
+
+
 def run(command: Sequence[object], cores: int = 1) -> Run:
     allowed = sorted(os.sched_getaffinity(0))[:cores]
     started = time.perf_counter()
