@@ -183,12 +183,29 @@ def test_text_under_an_opaque_scan_is_an_ocr_layer(entries, is_ocr):
     assert page.words() == ["Shut"]
 
 
+def test_text_under_a_small_picture_is_no_ocr_layer():
+    page = Page()
+    page.resources.XObject = Dictionary(
+        Logo=page.pdf.make_stream(b"\x80", Subtype=Name.Image, Width=1, Height=1)
+    )
+    page.draw("{shut} 100 0 0 30 90 490 cm /Logo Do")
+    assert all(glyph.visible for glyph in parse(page.pdf, [1], Limits()).glyphs)
+
+
 def test_a_line_that_no_band_has_whole_is_put_together():
     page = Page()
     figure = face("serif")["1"].advance / 100
     tops = page.text("12") + " " + page.text("45", 100 + 3 * figure)
     upper, lower = f"q 0 504 600 50 re W n {tops} Q", f"q 0 0 600 504 re W n {page.text('123')} Q"
     assert page.draw(upper + " " + lower).words() == ["12345"]
+
+
+def test_two_clipped_lines_that_share_one_glyph_by_chance_are_not_joined():
+    page = Page()
+    upper = f"q 0 504 600 50 re W n {page.text('123456')} Q"
+    lower = f"q 0 0 600 504 re W n {page.text('178907')} Q"
+    marks = parse(page.draw(f"{upper} {lower}").pdf, [1], Limits()).pages[0]
+    assert len(marks.glyphs) == len("Open123456178907")
 
 
 def test_a_word_that_is_covered_and_drawn_again_under_a_clip_stays_in_its_line():
@@ -225,10 +242,24 @@ def test_the_page_is_where_its_two_boxes_overlap():
         (".3 w 100 502.5 22 .6 re S", ""),  # the outline of a dash
         ("110 490 m 110 520 l S", ""),
         ("1 g 100 502.5 22 .6 re f", ""),
+        ("95 502.5 31 .6 re f", ""),  # longer than the word
+        ("100 501 22 4 re f", ""),  # a bar
+        ("101.5 502.5 2.5 .6 re f", ""),  # shorter than the letter
     ],
 )
 def test_only_a_rule_that_fits_the_letters_strikes_them_out(rule, struck):
     assert Page().draw(f"{{shut}} {rule}").flagged("struck") == struck
+
+
+def test_a_line_between_two_distant_figures_strikes_neither():
+    page = Page()
+    page.draw(f"{page.text('1')} {page.text('2', 200)} 100 502.5 106 .6 re f")
+    assert page.flagged("struck") == ""
+
+
+def test_tiny_text_under_a_rule_stays():
+    page = Page()
+    assert page.draw(f"{page.text('Shut', size=2)} 90 499.8 100 1.8 re f").words() == ["Shut"]
 
 
 def test_a_rule_under_a_cells_shading_strikes_nothing():
@@ -253,6 +284,7 @@ SLANT = ".866 .5 -.5 .866"
         (f"/Half gs {SLANT} 110 395 cm", 15, True),
         (".8 g 1 0 0 1 110 400 cm", 60, True),
         (f".8 g {SLANT} 110 50 cm", 60, True),
+        (f".5 g {SLANT} 110 50 cm", 60, True),
         ("1 0 0 1 110 50 cm /Artifact <</Type/Pagination/Subtype/Watermark>> BDC", 10, True),
         (".8 g 1 0 0 1 110 50 cm", 60, False),  # a heading
         (f"{SLANT} 110 50 cm", 10, False),  # a chart's label

@@ -7,6 +7,7 @@ from fontTools.ttLib.standardGlyphOrder import standardGlyphOrder
 from pikepdf import Dictionary, Name
 
 import detofu
+from detofu._fonts import code_pages
 from detofu._pdf.to_unicode import cmap
 from tests.builders import Builder, face
 from tests.texts import CHINESE, ENGLISH, JAPANESE, KOREAN, TRADITIONAL
@@ -86,6 +87,11 @@ def test_another_alphabet_is_not_taken_for_half_width_katakana():
     assert simple(b"Arial", string).pages[0].text.strip() == string.decode("cp1252")
 
 
+def test_accented_pairs_between_latin_letters_are_not_taken_for_ideographs():
+    text = "aÇÃo aÇÕo aÉÈo aÊÈo aÍÇo aÓÇo aÁÇo aÂÇo aÃÇo aÔÇo"
+    assert code_pages.find(b"Arial", [text.encode("cp1252")]) is None
+
+
 def test_a_map_that_only_repeats_winansi_hides_no_code_page():
     string = "会议通知".encode("gbk")
     mapped = {bytes([byte]): chr(byte) for byte in string}
@@ -118,6 +124,28 @@ def test_a_subsets_own_numbering_is_reported(pitch):
     order = list(dict.fromkeys(SENTENCE))
     widths = (lambda _: pitch) if pitch else (lambda char: face("serif")[char].advance)
     assert is_reported_unread(by_ids("ArialMT", SENTENCE, lambda c: 60 + order.index(c), widths))
+
+
+def test_a_glyph_whose_width_is_far_from_its_characters_is_not_guessed():
+    def width_of(char):
+        return 700 if char == "!" else face("serif")[char].advance
+
+    text = f"{SENTENCE} We Must Keep Hard Data; Good News About Every Quick Visit (if just)"
+    assert (
+        by_ids("Georgia", text + "!", macintosh, width_of).pages[0].text.strip() == text + "\ufffd"
+    )
+
+
+def test_a_glyph_on_which_two_fitting_orders_disagree_is_not_guessed():
+    def width_of(char):
+        return face("serif")[char.replace("À", "A")].advance
+
+    text = by_ids("Georgia", SENTENCE + " À", macintosh, width_of).pages[0].text.strip()
+    assert text == SENTENCE + " \ufffd"
+
+
+def test_an_order_is_refused_if_the_widths_do_not_follow_its_letters():
+    assert is_reported_unread(by_ids("Georgia", SENTENCE, macintosh, lambda c: 450 + ord(c) % 7))
 
 
 def test_a_few_glyphs_of_an_unknown_font_are_not_guessed():

@@ -31,7 +31,8 @@ def describe_fonts(
 ) -> tuple[list[FontUse], list[GlyphUse], GlyphMetrics]:
     """The fonts in the order of `table.shown()`, and their glyphs by glyph number.
 
-    `visible` and `mirroring` have a row for each glyph, as `_content.record.appearances` gives.
+    `visible` and `mirroring` have a row for each glyph: whether it is ever visible, and by how many
+    its mirrored marks outnumber the others.
     """
     count = table.glyph_count()
     metrics = GlyphMetrics(*np.zeros((3, count)), *np.zeros((3, count), bool))
