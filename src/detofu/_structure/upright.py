@@ -113,7 +113,7 @@ class UprightPage:
 
     def lines(self, wanted: Bools) -> Iterator[TextLine]:
         """The lines that the wanted clusters make, cut at every gap that could be a gutter."""
-        return _lines(self.text, wanted, self.typefaces)
+        return _lines(self, wanted)
 
     def words(
         self, wanted: Bools, turn: complex, horizontal: Rules, vertical: Rules
@@ -171,9 +171,8 @@ def extents(lines: Sequence[TextLine], turn: complex) -> Floats:
     return upright_bounds(corners * np.array([line.turn for line in lines]), turn)
 
 
-def _lines(page: PageText, wanted: Bools, faces: Sequence[str]) -> Iterator[TextLine]:
-    """Cut the text layer's lines at wide gaps. `faces` names the typeface of each font."""
-    clusters = page.clusters
+def _lines(upright: UprightPage, wanted: Bools) -> Iterator[TextLine]:
+    page, clusters, faces = upright.text, upright.text.clusters, upright.typefaces
     shown = np.argsort(clusters.places)
     inked = shown[(wanted & ~clusters.blank & (clusters.texts != "\u200b"))[shown]]
     if not len(inked):
@@ -188,7 +187,7 @@ def _lines(page: PageText, wanted: Bools, faces: Sequence[str]) -> Iterator[Text
     # Cut at each wide gap, and between clusters that were drawn far apart.
     heads, tails = segments.heads / turns, segments.tails / turns
     gaps = (heads.real[1:] - tails.real[:-1]) / np.maximum(segments.sizes[1:], segments.sizes[:-1])
-    drawn = clusters.marks[clusters.starts[inked]]
+    drawn = upright.drawn[inked]
     apart = (gaps > WIDE_GAP) | (np.abs(np.diff(drawn)) > _DRAWN_APART)
     cuts = np.flatnonzero(new_line | np.r_[True, apart])
 
@@ -275,8 +274,7 @@ def _vertical_forms() -> dict[int, str]:
     for point in range(0xFE10, 0xFE49):
         if unicodedata.decomposition(chr(point)).startswith("<vertical>"):
             char = chr(int(unicodedata.decomposition(chr(point)).split()[1], 16))
-            is_narrow = char.isascii()
-            forms[point] = (
-                unicodedata.lookup(f"FULLWIDTH {unicodedata.name(char)}") if is_narrow else char
-            )
+            if char.isascii():
+                char = unicodedata.lookup(f"FULLWIDTH {unicodedata.name(char)}")
+            forms[point] = char
     return forms

@@ -169,3 +169,9 @@ def test_a_paragraph_stands_whole_on_the_page_where_it_begins():
     assert document.extract_text(paragraphs=True) == f"{charts}\n\n{parsed}\n\n\f{charts}\n\f"
     rest = document.pages[1].blocks[0]
     assert (rest.text, rest.continues) == (SURVEY[2], True)
+
+
+def test_each_entry_of_a_table_of_contents_is_a_paragraph():
+    lines = ["the survey of the harbour .......... ii", "the charts of the channel .......... iv"]
+    lines.append("the log of the last voyage ......... ix")
+    assert Compositor().lines(lines).paragraphs() == lines

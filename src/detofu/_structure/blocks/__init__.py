@@ -2,9 +2,9 @@
 
 Each line is turned to run to the right, so the same steps serve vertical and right-to-left text:
 
-1. Cut lines at the gutters between columns (`page_lines`, `gutters`).
+1. Cut lines at the gutters between columns (`page_lines`, `columns`).
 2. Set running heads and page numbers aside (`margins`).
-3. Stack lines into columns (`stacks`), and cut each stack into paragraphs (`breaks`).
+3. Stack lines into columns (`columns`), and cut each stack into paragraphs (`breaks`).
 4. Put paragraphs and tables in reading order (`order`).
 5. Tell headings, items, captions and footnotes from paragraphs (`kinds`).
 6. Follow paragraphs into the next column or page (`continuations`).
@@ -27,13 +27,14 @@ from detofu._structure.blocks.kinds import DraftBlock
 from detofu._structure.blocks.page_lines import PageLines
 from detofu._structure.tables import PageTable
 from detofu._structure.upright import TextLine, UprightPage, normalised, usual_size
+from detofu._text.page import PageText
 from detofu._text.replacements import CONTROLS
 from detofu._text.styles import StyledText
+from detofu._values import Ints
 from detofu.blocks import Block, BlockKind
 from detofu.values import UNREAD
 
 __all__ = ["BlockLayout", "StyledBlock"]
-
 
 _WHITE_SPACE = re.compile(r"\s+")
 
@@ -43,7 +44,7 @@ class StyledBlock(NamedTuple):
 
     block: Block
     text: StyledText
-    cells: Sequence[Sequence[StyledText]] = ()  # of a table, row by row
+    cells: Sequence[Sequence[StyledText]] = ()  # a table's cells, row by row
 
 
 class BlockLayout:
@@ -86,35 +87,31 @@ class BlockLayout:
 
     def _block(self, page: PageLines, draft: DraftBlock) -> StyledBlock:
         layer = page.upright.text
-        if found := draft.table:
-            cells = _cells(found)
-            rows = ("\t".join(cell.plain() for cell in row) for row in cells)
-            confidence = round(float(layer.clusters.confidences[found.clusters].min()), 4)
-            text = "\n".join(row for row in rows if row.strip())
-            block = Block(draft.kind, text, found.table.box, confidence, table=found.table)
-            return StyledBlock(block, StyledText.of(text), cells)
+        if draft.table:
+            return _table_block(draft.table, layer)
         clusters = np.concatenate([line.clusters for line in draft.lines])
         boxes = layer.boxes[clusters]
-        left, bottom = boxes[:, :2].min(axis=0).tolist()
-        right, top = boxes[:, 2:].max(axis=0).tolist()
-        styled = self._joiner.join(draft.lines)
-        block = Block(
-            draft.kind,
-            styled.plain(),
-            (left, bottom, right, top),
-            round(float(layer.clusters.confidences[clusters].min()), 4),
-            draft.level,
-            continues=draft in self._continuations,
-        )
-        return StyledBlock(block, styled)
+        box = (*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
+        text, confidence = self._joiner.join(draft.lines), _confidence(layer, clusters)
+        continues = draft in self._continuations
+        block = Block(draft.kind, text.plain(), box, confidence, draft.level, continues)
+        return StyledBlock(block, text)
 
 
-def _cells(found: PageTable) -> list[list[StyledText]]:
-    """A table's cells, row by row, each on one line."""
-    rows = [[StyledText.of("")] * len(row) for row in found.table.rows]
-    for cell, lines in zip(found.table.cells, found.lines, strict=True):
-        rows[cell.row][cell.column] = _on_one_line(lines)
-    return rows
+def _confidence(layer: PageText, clusters: Ints) -> float:
+    return round(float(layer.clusters.confidences[clusters].min()), 4)
+
+
+def _table_block(found: PageTable, layer: PageText) -> StyledBlock:
+    """A table's block, whose text has a line for each row and tabs between the cells."""
+    table = found.table
+    cells = [[StyledText.of("")] * len(row) for row in table.rows]
+    for cell, lines in zip(table.cells, found.lines, strict=True):
+        cells[cell.row][cell.column] = _on_one_line(lines)
+    rows = ("\t".join(cell.plain() for cell in row) for row in cells)
+    text = "\n".join(row for row in rows if row.strip())
+    block = Block(BlockKind.TABLE, text, table.box, _confidence(layer, found.clusters), table=table)
+    return StyledBlock(block, StyledText.of(text), cells)
 
 
 def _on_one_line(cell: list[StyledText]) -> StyledText:

@@ -12,7 +12,7 @@ from statistics import median
 
 from detofu._scripts.properties import is_ideographic
 from detofu._structure import cues
-from detofu._structure.blocks.stacks import Stack
+from detofu._structure.blocks.columns import Stack
 from detofu._structure.upright import SHORTEST_PROSE, TextLine, like_sized
 
 # In ems.

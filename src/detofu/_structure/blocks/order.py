@@ -6,7 +6,7 @@ column or across to the next, the drawing order decides.
 
 import numpy as np
 
-from detofu._structure.blocks import breaks, stacks
+from detofu._structure.blocks import breaks, columns
 from detofu._structure.blocks.breaks import Paragraph
 from detofu._structure.blocks.page_lines import PageLines, by_direction
 from detofu._structure.geometry import turned
@@ -22,7 +22,7 @@ def ordered_parts(
     page: PageLines, body: list[TextLine], body_size: float
 ) -> list[Paragraph | PageTable]:
     """The page's paragraphs and tables. `body` is its lines, less heads and page numbers."""
-    found = [stack for parallel in by_direction(body) for stack in stacks.stacked(parallel)]
+    found = [stack for parallel in by_direction(body) for stack in columns.stacked(parallel)]
     pitches, turn = breaks.usual_pitches(found), page.turn
     runs: list[list[Paragraph] | list[PageTable]] = []
     boxes, drawn = [], []

@@ -9,13 +9,12 @@ import numpy as np
 
 from detofu._lines.segments import DOWN, within
 from detofu._structure import cues
-from detofu._structure.blocks import gutters
-from detofu._structure.blocks.stacks import OVERPRINTED
+from detofu._structure.blocks.columns import OVERPRINTED, within_columns
 from detofu._structure.tables import PageTable
 from detofu._structure.upright import TextLine, UprightPage, extents, joined_line, usual_size
 
 _RUBY_SIZE = 0.62  # furigana are smaller than this share of the body's size
-_GLOSS_SIZE = 0.85
+_GLOSS_SIZE = 0.85  # other print between the lines is smaller than this share of their size
 _LONGEST_SIGN = 3  # clusters; longer small print beside only one line is a subtitle
 _MOST_TWINS = 50  # a line is compared with so many earlier lines of the same text
 
@@ -51,13 +50,12 @@ class PageLines:
         lines: list[TextLine] = []
         interlinear: list[TextLine] = []
         for parallel in by_direction(_without(found, furigana)):
-            whole = [joined_line(page.text, parts) for parts in gutters.within_columns(parallel)]
+            whole = [joined_line(page.text, parts) for parts in within_columns(parallel)]
             between = _interlinear_lines(whole)
             for line in between:
-                is_gloss = cues.may_be_furigana(line.text) and line.size < _RUBY_SIZE * usual_size(
-                    whole
-                )
-                (furigana if is_gloss else interlinear).append(line)
+                is_tiny = line.size < _RUBY_SIZE * usual_size(whole)
+                is_furigana = is_tiny and cues.may_be_furigana(line.text)
+                (furigana if is_furigana else interlinear).append(line)
             lines += _without(whole, between)
         stamped = groupby(page.lines(clusters.watermark), lambda line: line.number)
         watermarks = [joined_line(page.text, list(parts)) for _, parts in stamped]

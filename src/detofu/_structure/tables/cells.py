@@ -12,7 +12,7 @@ import numpy as np
 from detofu._structure import cues
 from detofu._structure.geometry import Box, Region, Rules, around
 from detofu._structure.tables.columns import Columns
-from detofu._structure.tables.phrases import Phrase, PhraseLine, are_spread, wraps
+from detofu._structure.tables.phrases import CellPhrase, PhraseLine, are_spread, wraps
 from detofu._structure.tables.rows import GridRow, rows_of
 from detofu._structure.tables.rules import components
 from detofu._structure.upright import TextWord
@@ -142,7 +142,7 @@ def _over_repeats(spans: list[ColumnSpan], below: list[GridRow], width: int) -> 
 
 
 def _widened(
-    headings: list[Phrase], spans: list[ColumnSpan], rules: Rules | None, columns: Columns
+    headings: list[CellPhrase], spans: list[ColumnSpan], rules: Rules | None, columns: Columns
 ) -> list[ColumnSpan]:
     """Widen each heading to the columns that the rule under it covers, or that it is centred on."""
     widened: list[ColumnSpan] = []
@@ -160,7 +160,7 @@ def _widened(
     return widened
 
 
-def _amid(phrase: Phrase, columns: Columns, firsts: range, lasts: range) -> ColumnSpan:
+def _amid(phrase: CellPhrase, columns: Columns, firsts: range, lasts: range) -> ColumnSpan:
     """The widest span of columns that the phrase is centred over."""
     halves = np.array(columns.widths) / 2
     lefts, rights = columns.centres - halves, columns.centres + halves
@@ -216,7 +216,7 @@ def _is_one_cell(rows: list[GridRow], column: int, columns: Columns) -> bool:
     return not all(_is_level(row, column) for row in filled)
 
 
-def _is_astride(phrase: Phrase, level: float) -> bool:
+def _is_astride(phrase: CellPhrase, level: float) -> bool:
     return abs(phrase.middle - level) < _LEVEL * phrase.size
 
 

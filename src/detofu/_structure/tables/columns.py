@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from detofu._structure.geometry import Region, Rules
-from detofu._structure.tables.phrases import Phrase, PhraseLine, are_spread
+from detofu._structure.tables.phrases import CellPhrase, PhraseLine, are_spread
 from detofu._structure.upright import TextWord
 from detofu._values import Bools, Floats
 
@@ -61,7 +61,7 @@ class Columns:
         """The column that holds an x."""
         return bisect(self.places, place)
 
-    def span(self, phrase: Phrase) -> tuple[int, int]:
+    def span(self, phrase: CellPhrase) -> tuple[int, int]:
         """The first and the last column that a phrase covers."""
         margin = min(_OVERHANG * phrase.size, phrase.width / 2)
         return self.at(phrase.left + margin), self.at(phrase.right - margin)
@@ -90,12 +90,12 @@ class Columns:
         """Split each phrase whose parts align with several columns, as close cells do."""
         return PhraseLine.of([part for phrase in line.phrases for part in self._parts(phrase)])
 
-    def _parts(self, phrase: Phrase) -> list[Phrase]:
+    def _parts(self, phrase: CellPhrase) -> list[CellPhrase]:
         groups = groupby(phrase.words, lambda word: self.at(word.centre))
         columns = [(column, list(words)) for column, words in groups]
         if len(columns) == 1:
             return [phrase]
-        parts = [Phrase.of(words) for _, words in columns]
+        parts = [CellPhrase.of(words) for _, words in columns]
         are_figures = sum(any(map(str.isdigit, part.text)) for part in parts) > 1
         reach = phrase.size * (_ROUGHLY_ALIGNED if are_figures else _ALIGNED)
         for (column, _), part in zip(columns, parts, strict=True):
@@ -117,7 +117,7 @@ def _gutters(region: Region, lines: list[PhraseLine]) -> list[Gutter]:
     return sorted(found, key=lambda gutter: gutter.place)
 
 
-def _tiers(lines: list[PhraseLine]) -> list[list[Phrase]]:
+def _tiers(lines: list[PhraseLine]) -> list[list[CellPhrase]]:
     """Each line's phrases, together with those of the next line if they are centred beside them."""
     tiers = [lines[0].phrases]
     for above, below in pairwise(lines):
@@ -139,7 +139,7 @@ def _ruled(rules: Rules, words: list[TextWord]) -> list[Gutter]:
     return [Gutter(group.levels[0], group.levels[-1], group) for group in groups]
 
 
-def _gaps(lines: list[list[Phrase]], between_rules: bool) -> list[tuple[float, float]]:
+def _gaps(lines: list[list[CellPhrase]], between_rules: bool) -> list[tuple[float, float]]:
     """The left and right of each gap that separates columns.
 
     The candidates are the valleys of the lines' projection profile. The weakest is dropped, again

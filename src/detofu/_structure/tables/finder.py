@@ -7,11 +7,11 @@ from functools import reduce
 import numpy as np
 
 from detofu._structure.geometry import Box, Region
-from detofu._structure.tables import ends, judge, prose, runs
+from detofu._structure.tables import ends, judge, runs
 from detofu._structure.tables.cells import CellGrid, cut
 from detofu._structure.tables.columns import Columns
 from detofu._structure.tables.judge import Marking
-from detofu._structure.tables.phrases import PhraseLine, lines_of
+from detofu._structure.tables.phrases import PhraseLine, free_paragraphs, lines_of
 from detofu._structure.tables.rules import RuledWords, frames, ruled_words
 from detofu._structure.upright import UprightPage
 from detofu._values import Ints
@@ -73,7 +73,7 @@ class _TableSearch:
     def _in_lanes(self) -> Iterator[CellGrid]:
         page = self._page.region
         lines = lines_of(self._page.words, page.vertical)
-        paragraphs = prose.free_paragraphs(lines)
+        paragraphs = free_paragraphs(lines)
         in_prose = {phrase for paragraph in paragraphs for phrase in paragraph}
         lanes = runs.ruled_lanes(page.horizontal, self._em)
         for lane in lanes + runs.open_lanes(paragraphs, page.box, self._em):

@@ -14,8 +14,7 @@ import numpy as np
 from detofu._structure import cues
 from detofu._structure.geometry import Box, Region, around
 from detofu._structure.tables.cells import CellGrid, GridCell
-from detofu._structure.tables.phrases import PhraseLine
-from detofu._structure.tables.prose import paragraphs
+from detofu._structure.tables.phrases import PhraseLine, paragraphs
 from detofu._values import Floats
 
 

@@ -16,7 +16,7 @@ import numpy as np
 from detofu._structure import cues
 from detofu._structure.geometry import Rules
 from detofu._structure.tables.columns import Columns
-from detofu._structure.tables.phrases import Phrase, PhraseLine, may_wrap, wraps
+from detofu._structure.tables.phrases import CellPhrase, PhraseLine, may_wrap, wraps
 
 # In ems.
 _WIDEST_LEADING = 0.8  # between the lines of one cell
@@ -31,14 +31,14 @@ _MOST_HEADING_LINES = 12
 @dataclass
 class GridRow:
     lines: list[PhraseLine]
-    cells: dict[int, list[Phrase]]  # by the column in which each phrase begins
+    cells: dict[int, list[CellPhrase]]  # by the column in which each phrase begins
     rules: Rules | None = None  # the rules just above the row
     is_heading: bool = False  # the row is one line of the column headings
     values: set[int] = field(default_factory=set)  # the columns that hold nothing but a number
 
     @classmethod
     def of(cls, lines: list[PhraseLine], columns: Columns) -> "GridRow":
-        cells: dict[int, list[Phrase]] = {}
+        cells: dict[int, list[CellPhrase]] = {}
         for phrase in (phrase for line in lines for phrase in line.phrases):
             cells.setdefault(columns.span(phrase)[0], []).append(phrase)
         values = {n for n, cell in cells.items() if all(cues.is_value(p.text) for p in cell)}

@@ -12,7 +12,7 @@ import numpy as np
 
 from detofu._structure import cues
 from detofu._structure.geometry import Box, Region, Rules, around
-from detofu._structure.tables.phrases import Phrase, PhraseLine, are_spread, wraps
+from detofu._structure.tables.phrases import CellPhrase, PhraseLine, are_spread, wraps
 from detofu._structure.tables.rules import BRIDGED
 
 # In ems.
@@ -53,7 +53,7 @@ def ruled_lanes(rules: Rules, em: float) -> list[Lane]:
     return lanes
 
 
-def open_lanes(paragraphs: list[list[Phrase]], page: Box, em: float) -> list[Lane]:
+def open_lanes(paragraphs: list[list[CellPhrase]], page: Box, em: float) -> list[Lane]:
     """The whole page and the space on each side of each paragraph, the widest first."""
     sides = {(page.left, page.right)}
     for left, _, right, _ in map(around, paragraphs):
@@ -63,7 +63,7 @@ def open_lanes(paragraphs: list[list[Phrase]], page: Box, em: float) -> list[Lan
 
 
 def runs(
-    lane: Lane, lines: list[PhraseLine], prose: set[Phrase], page: Region
+    lane: Lane, lines: list[PhraseLine], prose: set[CellPhrase], page: Region
 ) -> Iterator[tuple[Region, list[PhraseLine], int]]:
     """Each run's region, its lines, and its count of the lane's rules. A double rule is one."""
     for stretch in _stretches(lane, lines, prose):
@@ -79,7 +79,7 @@ def runs(
 
 
 def _stretches(
-    lane: Lane, lines: list[PhraseLine], prose: set[Phrase]
+    lane: Lane, lines: list[PhraseLine], prose: set[CellPhrase]
 ) -> Iterator[list[PhraseLine]]:
     """The parts of the lines that are in the lane, split at prose, captions and wide gaps."""
     stretch: list[PhraseLine] = []
@@ -102,7 +102,7 @@ def _stretches(
         yield stretch
 
 
-def _is_prose(lane: Lane, line: PhraseLine, prose: set[Phrase]) -> bool:
+def _is_prose(lane: Lane, line: PhraseLine, prose: set[CellPhrase]) -> bool:
     """Is the line prose? Between rules it must fill the lane, as a cell may hold a paragraph."""
     if not lane.levels:
         return any(phrase in prose for phrase in line.phrases)
@@ -142,7 +142,7 @@ def _beside(lines: list[PhraseLine], gapped: set[PhraseLine]) -> set[PhraseLine]
     return found
 
 
-def _is_in_line(phrase: Phrase, line: PhraseLine) -> bool:
+def _is_in_line(phrase: CellPhrase, line: PhraseLine) -> bool:
     """Is the phrase a value, or does it begin where one of the line's later phrases begins?"""
     reach = _IN_LINE * phrase.size
     return cues.is_value(phrase.text) or any(

@@ -1,0 +1,29 @@
+"""Things that only one of the judge's rules tells from a table."""
+
+from tests.builders.tables import Sheet
+from tests.structure.blocks.compositor import Compositor
+
+
+def test_lines_of_vertical_text_between_rules_are_no_table():
+    page = Compositor()
+    for row, line in enumerate(["港春秋冬", "のにのの", "測始嵐間", "量めがは"]):
+        for column, char in enumerate(line):
+            page.put(char, 100 + 30 * column, 700 - 14 * row)
+    for column, number in enumerate("ABCD"):
+        page.put(number, 102 + 30 * column, 714).put(number, 102 + 30 * column, 644)
+    page.draw("90 728 m 210 728 l 90 711 m 210 711 l 90 638 m 210 638 l S")
+    assert page.open().pages[0].tables == []
+
+
+def test_squared_writing_paper_is_no_table():
+    rows = [list("TheOld"), list("Mills."), list("Closed")]
+    assert Sheet().table(rows, widths=(16,), pitch=18, align=0).grid().rows() == []
+
+
+def test_a_grid_with_an_axis_is_a_chart():
+    def rows(labels):
+        cells = [[label, "Oil", "Gas"] for label in labels]
+        return Sheet().table(cells, widths=(70,), pitch=30).grid().rows()
+
+    assert rows(["75", "50", "25", "0"]) == []
+    assert rows(["75", "50", "20", "0"]) != []
