@@ -21,7 +21,7 @@ from detofu._decide.glyphs.evidence.claims import MappingPosterior
 from detofu._decide.glyphs.evidence.context import Surroundings
 from detofu._decide.glyphs.evidence.duplicates import Duplicates
 from detofu._decide.glyphs.evidence.font_metrics import FontMetrics
-from detofu._decide.glyphs.evidence.glyph_order import GlyphOrder
+from detofu._decide.glyphs.evidence.glyph_order import GlyphIdOrder
 from detofu._decide.glyphs.evidence.marks import Marks
 from detofu._decide.glyphs.evidence.repertoire import Repertoire, stray_scripts
 from detofu._decide.glyphs.tuning import Weights
@@ -150,7 +150,7 @@ class GlyphSolver:
             if all(len(self._open.get(glyph, ())) < 2 for glyph in placed):
                 continue
             sure = (g for g in placed if g not in self._open or self._confidence(g) > _SURE)
-            order = GlyphOrder({placed[glyph]: self._texts[glyph] for glyph in sure})
+            order = GlyphIdOrder({placed[glyph]: self._texts[glyph] for glyph in sure})
             for glyph, place in placed.items():
                 if len(candidates := self._open.get(glyph, [])) > 1:
                     supports = order.supports(place, [each.text for each in candidates])

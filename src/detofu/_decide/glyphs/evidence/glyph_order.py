@@ -11,7 +11,7 @@ _FARTHEST_STEP = 40
 _REACH = 3  # how many decided glyphs are consulted on either side
 
 
-class GlyphOrder:
+class GlyphIdOrder:
     """The confidently decided glyphs of one font, sorted by glyph id."""
 
     def __init__(self, sure: dict[int, str]) -> None:
