@@ -70,6 +70,8 @@ def test_any_size(size):
 
 def test_letters_that_are_spaced_out():
     assert text_of(filled("serif", FIGURES, tracking=0.1)) == as_read(FIGURES)
+    heading = "Annual report of the harbour"
+    assert text_of(filled("serif", heading, tracking=0.25)) == as_read(heading)
 
 
 def test_a_shadow_is_not_read_again():
