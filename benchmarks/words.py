@@ -10,7 +10,6 @@ import pikepdf
 import detofu
 from benchmarks import scoring, tools
 from benchmarks.corpus import Entry, entries, print_table
-from detofu._report.verdicts import verdict
 from detofu.values import DOUBTFUL
 from tests.builders.shaping import ShapingFace, typeset
 from training.words.faces import faces
@@ -36,7 +35,7 @@ def phrases(corpus: Path, suite: str) -> None:
         row = scoring.find_phrases(list(map(_bare, entry.phrases)), _bare(document.extract_text()))
         script = "Nastaliq" if entry.language == "ur" else _language(entry).script.name
         for group in (script, "all"):
-            sums[group].update(row | {"files": 1, "flagged": int(verdict("", document)["broken"])})
+            sums[group].update(row | {"files": 1, "flagged": scoring.is_flagged(document)})
     rows = (
         (name, t["files"], f"{t['phrases'] - t['phrases_missed']} of {t['phrases']}", t["flagged"])
         for name, t in sorted(sums.items())

@@ -106,3 +106,24 @@ def test_a_tables_columns_line_up(ledger):
     rows = detofu.extract_text(ledger, layout=True).splitlines()[2:8]
     ends = {sum(1 if char.isascii() else 2 for char in row) for row in rows}
     assert len(ends) == 1
+
+
+def test_a_title_that_is_drawn_last_comes_first():
+    builder, font = mapped("mincho", "".join(COLUMNS) + "電力")
+    marks = [(COLUMNS[0], 50, 650), (COLUMNS[1], 50, 635), ("電力", 50, 700)]
+    lines = detofu.extract_text(placed(builder, font, marks)).split()
+    assert lines == ["電力", *as_read("\n".join(COLUMNS)).split()]
+
+
+@pytest.mark.parametrize(("places", "words"), [((50, 70, 90), 1), ((50, 68, 90), 3)])
+def test_a_word_that_is_spread_evenly_over_its_cell_has_no_spaces(places, words):
+    builder, font = mapped("mincho", "出荷月")
+    marks = [(char, x, 700) for char, x in zip("出荷月", places, strict=True)]
+    assert len(detofu.extract_text(placed(builder, font, marks)).split()) == words
+
+
+@pytest.mark.parametrize(("second", "words"), [(60, ["出荷"]), (70, ["出", "荷"])])
+def test_a_space_that_the_next_ideograph_covers_separates_nothing(second, words):
+    builder, font = mapped("mincho", "出 荷")
+    marks = [("出 ", 50, 700), ("荷", second, 700)]
+    assert detofu.extract_text(placed(builder, font, marks)).split() == words

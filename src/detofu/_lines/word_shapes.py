@@ -12,8 +12,9 @@ import numpy as np
 from detofu._values import Bools, Floats, Flow, Ints, PageMarks
 from detofu._values.words import GlyphWord, WordOccurrence
 
-_WORD_GAP = 0.12  # ems
-_NO_ADVANCE = 0.02
+# In ems. With `Flow.word_gaps` in its place, some unreadable Nastaliq gets a guessed text.
+_WORD_GAP = 0.12
+_NO_ADVANCE = 0.02  # ems
 _COVERED, _USUALLY = 0.6, 0.7  # a filler is this far under ink, in this share of its occurrences
 _USUAL_LENGTH = 12  # glyphs; a longer word is cut at the next place where no ink overlaps
 _MAX_LENGTH = 40  # glyphs; a longer word is cut even through ink

@@ -22,7 +22,7 @@ _WIDEST_PAGE = 400  # columns
 
 
 @dataclass(frozen=True)
-class _Phrase:
+class _GridPhrase:
     text: str
     left: float
     right: float
@@ -62,7 +62,7 @@ def lay_out(clusters: Clusters) -> list[str]:
         if text and in_body[start] and (quarters[start:end] == main).any():
             largest = start + marks.sizes[start:end].argmax()
             edges = heads[start].real, tails[end - 1].real
-            phrases.append(_Phrase(text, *edges, heads[largest].imag, marks.sizes[largest]))
+            phrases.append(_GridPhrase(text, *edges, heads[largest].imag, marks.sizes[largest]))
         else:
             others.append(text)
     return _render(_rows(phrases)) + others if phrases else others
@@ -77,8 +77,8 @@ def _phrase_bounds(clusters: Clusters, inked: Ints) -> list[int]:
     return np.flatnonzero(np.r_[True, apart | (np.diff(clusters.lines[inked]) != 0), True]).tolist()
 
 
-def _rows(phrases: list[_Phrase]) -> list[list[_Phrase]]:
-    rows: list[list[_Phrase]] = []
+def _rows(phrases: list[_GridPhrase]) -> list[list[_GridPhrase]]:
+    rows: list[list[_GridPhrase]] = []
     for phrase in sorted(phrases, key=lambda phrase: -phrase.level):
         if rows and rows[-1][0].level - phrase.level < _SAME_ROW * min(
             phrase.size, rows[-1][0].size
@@ -89,7 +89,7 @@ def _rows(phrases: list[_Phrase]) -> list[list[_Phrase]]:
     return [sorted(row, key=lambda phrase: phrase.left) for row in rows]
 
 
-def _render(rows: list[list[_Phrase]]) -> list[str]:
+def _render(rows: list[list[_GridPhrase]]) -> list[str]:
     """Align each phrase on its left or right edge, whichever it shares with other rows."""
     tolerance = _ALIGNED * median(phrase.size for row in rows for phrase in row)
     lefts = _snapped([phrase.left for row in rows for phrase in row], tolerance)

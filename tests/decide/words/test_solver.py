@@ -70,3 +70,9 @@ def test_a_glyph_is_read_as_it_is_beside_the_same_neighbour():
     open_word = word((9, {"น": 1}), (0, {"ป": 0.5, "บ": 0.5}))
     solve([*clear_words(), *beside, open_word])
     assert open_word.parts == ("น", "ป")
+
+
+def test_a_faint_label_is_not_dropped_just_to_shorten_the_word():
+    faint = word((9, {"น": 1}), (0, {"บ": 0.55, "\0": 0.45}))
+    solve([faint], hints={0: {"": 2, "บ": 2}})
+    assert faint.parts == ("น", "บ")
