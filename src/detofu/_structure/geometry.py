@@ -85,15 +85,19 @@ class _PlacedText(Protocol):
 _Text = TypeVar("_Text", bound=_PlacedText)
 
 
-def side_by_side(texts: Iterable[_Text]) -> list[list[_Text]]:
-    """Group words or lines that stand at one height: from the top down, and each from the left."""
+def side_by_side(texts: Iterable[_Text], *, by_largest: bool = False) -> list[list[_Text]]:
+    """Group words or lines that stand at one height: from the top down, and each from the left.
+
+    A group has the height of its highest text. With `by_largest` it has that of its largest, which
+    keeps both a superscript and a subscript with their words. That does not suit whole lines, where
+    a title in one column would draw in the lines of the next.
+    """
     groups: list[list[_Text]] = []
-    middle = size = -np.inf  # of the largest text in the last group
+    middle = size = -np.inf  # of the text that sets the height of the last group
     for text in sorted(texts, key=attrgetter("middle")):
         if text.middle - middle > SAME_LINE * max(size, text.size):
             groups.append([])
-            size = -np.inf
-        if text.size > size:
+        if not groups[-1] or (by_largest and text.size > size):
             middle, size = text.middle, text.size
         groups[-1].append(text)
     return [sorted(group, key=attrgetter("left")) for group in groups]

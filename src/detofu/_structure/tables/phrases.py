@@ -87,7 +87,8 @@ class PhraseLine(Box):
 
 def lines_of(words: list[TextWord], vertical: Rules) -> list[PhraseLine]:
     """Group words into lines, from the top down. No phrase crosses a vertical rule."""
-    return [PhraseLine.of(_phrases(group, vertical)) for group in side_by_side(words)]
+    groups = side_by_side(words, by_largest=True)
+    return [PhraseLine.of(_phrases(group, vertical)) for group in groups]
 
 
 def _phrases(words: list[TextWord], vertical: Rules) -> list[CellPhrase]:
