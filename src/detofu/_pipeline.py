@@ -1,8 +1,12 @@
-"""The stages, in order."""
+"""The stages, in order. docs/how-it-works.md is the map.
+
+`read` gives an `Analysis`, from which `_export`, `_repair` and `_report` make every output.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 import pikepdf
@@ -13,41 +17,15 @@ from detofu._decide.complex_scripts import complex_script_glyphs
 from detofu._decide.corrections import Overrides
 from detofu._decide.decided_fonts import DecidedFont
 from detofu._decide.glyphs import DocumentGlyphs, decide, taken_on_trust
-from detofu._lines import arrange, reading_sequence
+from detofu._lines import arrange
 from detofu._pdf.handles import ParsedDocument
 from detofu._pdf.streams import bounded_streams
 from detofu._render import draw_glyphs
+from detofu._structure import DocumentStructure
 from detofu._text import PageText, Spellings
-from detofu._text.ocr_layers import garbage as garbage_layers
-from detofu._values import Decision, Ints, Notice
+from detofu._text.ocr_layers import garbage_layers
+from detofu._values import Decision, Notice
 from detofu.settings import Limits, Settings
-
-
-@dataclass(frozen=True)
-class Analysis:
-    pdf: pikepdf.Pdf  # the survey's objects live only as long as it does
-    parsed: ParsedDocument
-    decisions: list[Decision]  # for each glyph
-    pages: list[PageText]
-    notices: list[Notice]
-    settings: Settings
-    overrides: Overrides
-    limits: Limits
-
-    @cached_property
-    def fonts(self) -> list[DecidedFont]:
-        indices = range(len(self.parsed.fonts))
-        return [DecidedFont(n, self.pdf, self.parsed, self.decisions, self.counts) for n in indices]
-
-    @cached_property
-    def sequence(self) -> Ints:
-        return reading_sequence(self.parsed.pages, [page.flow for page in self.pages])
-
-    @cached_property
-    def counts(self) -> list[int]:
-        """How often each glyph stands in the text."""
-        shown = np.concatenate([np.zeros(0, np.int32), *(p.glyphs_in_text() for p in self.pages)])
-        return np.bincount(shown, minlength=len(self.decisions)).tolist()
 
 
 def read(
@@ -56,39 +34,70 @@ def read(
     settings: Settings,
     overrides: Overrides,
     limits: Limits,
-) -> Analysis:
+) -> "Analysis":
+    """Find the true text of some pages."""
     with bounded_streams(limits):
-        found = parse(pdf, page_numbers, limits)
-    drawings = draw_glyphs(found.fonts, found.glyphs, ~taken_on_trust(found.glyphs, settings))
-    seen = Predictions(drawings, found)
-    found, resized_drawings = resized(found, drawings, seen.geometry)
-    flows = arrange(found.pages)
-    info = [font.info for font in found.fonts]
-    decisions = decide(DocumentGlyphs(found, flows, seen), settings)
-    words = None
-    if telling := complex_script_glyphs(info, found.glyphs, seen):
-        from detofu._decide.words import read_words
+        parsed = parse(pdf, page_numbers, limits)
 
-        words = read_words(found, flows, resized_drawings, seen, decisions, set(telling), settings)
+    drawings = draw_glyphs(parsed.fonts, parsed.glyphs, ~taken_on_trust(parsed.glyphs, settings))
+    predictions = Predictions(drawings, parsed)
+    parsed, sized = resized(parsed, drawings, predictions.geometry)
+
+    flows = arrange(parsed.pages)
+    decisions = decide(DocumentGlyphs(parsed, flows, predictions), settings)
+    words = None
+    fonts = [font.info for font in parsed.fonts]
+    if complex_glyphs := set(complex_script_glyphs(fonts, parsed.glyphs, predictions)):
+        from detofu._decide.words import read_words  # other files start sooner without it
+
+        words = read_words(parsed, flows, sized, predictions, decisions, complex_glyphs, settings)
         decisions = words.decisions
-    decisions, notices = overrides.apply(found, drawings, decisions)
-    notices += found.notices
-    marked, spans = words.spans(decisions) if words else (found.pages, [[] for _ in flows])
-    spellings = Spellings(found.glyphs, decisions, resized_drawings.ink_middles)
-    pages = [
-        PageText(marks, flow, spellings, own)
-        for marks, flow, own in zip(marked, flows, spans, strict=True)
-    ]
-    notices += garbage_layers(found.pages, found.glyphs, decisions, lambda at: pages[at].plain())
-    return Analysis(pdf, found, decisions, pages, notices, settings, overrides, limits)
+    decisions, notices = overrides.apply(parsed, drawings, decisions)
+
+    marks, spans = words.spans(decisions) if words else (parsed.pages, [[] for _ in flows])
+    spellings = Spellings(parsed.glyphs, decisions, sized.ink_middles)
+    pages = list(map(PageText, marks, flows, repeat(spellings), spans))
+    notices += [*parsed.notices, *garbage_layers(pages, parsed.glyphs, decisions)]
+    return Analysis(pdf, parsed, decisions, pages, notices, settings, overrides, limits)
 
 
 def parse(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> ParsedDocument:
-    """The pages' text, from their fonts, from outlines and from form fields."""
-    parsed = parse_pages(pdf, page_numbers, limits)
-    found = parsed.document
-    if any(page.contours for page in found.pages):
-        from detofu._outlines import with_outlines  # most files start sooner without this package
+    """Find the pages' marks: from their fonts, from text in outlines, and from form fields."""
+    content = parse_pages(pdf, page_numbers, limits)
+    parsed = content.document
+    if any(page.contours for page in parsed.pages):
+        from detofu._outlines import with_outlines  # most files start sooner without it
 
-        found = with_outlines(pdf, found, parsed, limits)
-    return parsed.with_fields(found)
+        parsed = with_outlines(pdf, parsed, content, limits)
+    return content.with_fields(parsed)  # last, because a field's label may be in outlines
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """All that was found in a PDF."""
+
+    pdf: pikepdf.Pdf  # kept open, because `parsed` holds its objects
+    parsed: ParsedDocument
+    decisions: list[Decision]  # for each glyph
+    pages: list[PageText]
+    notices: list[Notice]
+    settings: Settings
+    overrides: Overrides
+    limits: Limits
+
+    def structure(self, file: str) -> DocumentStructure:
+        """Its tables and blocks, which are found on request. `file` is named in errors."""
+        typefaces = [font.info.name for font in self.parsed.fonts]
+        languages = self.settings.languages
+        return DocumentStructure(self.pdf, self.pages, typefaces, languages, self.limits, file)
+
+    @cached_property
+    def fonts(self) -> list[DecidedFont]:
+        indices = range(len(self.parsed.fonts))
+        return [DecidedFont(n, self.pdf, self.parsed, self.decisions, self.counts) for n in indices]
+
+    @cached_property
+    def counts(self) -> list[int]:
+        """How often each glyph stands in the text."""
+        shown = np.concatenate([np.zeros(0, np.int32), *(p.glyphs_in_text() for p in self.pages)])
+        return np.bincount(shown, minlength=len(self.decisions)).tolist()

@@ -22,7 +22,6 @@ from detofu._pdf.objects import Objects
 from detofu._pdf.opening import open_pdf
 from detofu._pdf.streams import bounded_streams
 from detofu._report import findings
-from detofu._structure import DocumentStructure
 from detofu.errors import InputError, LimitError, UsageError
 from detofu.results import Font, Page, wants_prose
 from detofu.settings import MIN_CONFIDENCE, Limits, Settings
@@ -74,10 +73,7 @@ class Document:
             self._analysis = analysis = self._read(self._page_numbers(pages))
             self.findings = findings.findings(analysis)
         self.fonts = [Font(font) for font in analysis.fonts]
-        typefaces = [font.info.name for font in analysis.parsed.fonts]
-        self._structure = DocumentStructure(
-            self._pdf, analysis.pages, typefaces, settings.languages, limits, original.name
-        )
+        self._structure = analysis.structure(original.name)
         self.pages = [Page(analysis, page, self.fonts, self._structure) for page in analysis.pages]
         self.warnings = [finding.message for finding in self.findings]
 

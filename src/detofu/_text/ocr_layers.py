@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from detofu._language import fluency
-from detofu._values import Decision, GlyphUse, Notice, PageMarks
+from detofu._text.page import PageText
+from detofu._values import Decision, GlyphUse, Notice
 from detofu.values import UNREAD, FindingKind
 
 _FEWEST_MARKS, _FEWEST_LETTERS, _SAMPLE = 16, 40, 600
@@ -37,23 +38,21 @@ _RARE_LETTER = re.compile("[\u0180-\u0191\u0193-\u02af\u0300-\u036f\u0460-\u052f
 _SPACE_AMONG_IDEOGRAPHS = re.compile("(?<=[\u3000-\u9fff]) +(?=[\u3000-\u9fff])")
 
 
-def garbage(
-    pages: list[PageMarks],
-    glyphs: list[GlyphUse],
-    decisions: list[Decision],
-    text_of: Callable[[int], str],
+def garbage_layers(
+    pages: list[PageText], glyphs: list[GlyphUse], decisions: list[Decision]
 ) -> Iterator[Notice]:
-    """A notice for each kind of fault. `text_of` gives the text of the page at an index."""
+    """A notice for each kind of fault."""
     is_hidden = np.array([not glyph.visible for glyph in glyphs], bool)
     if not is_hidden.any():
         return
-    is_uninformative = np.array([decision.text.strip() in ("", UNREAD) for decision in decisions])
+    has_no_text = np.array([decision.text.strip() in ("", UNREAD) for decision in decisions])
     textless, texts = [], {}
-    for place, page in enumerate(pages):
+    for text_layer in pages:
+        page = text_layer.marks
         hidden = page.glyphs[is_hidden[page.glyphs]]
         if len(hidden) < max(_FEWEST_MARKS, _MOSTLY_HIDDEN * len(page.glyphs)):
             continue
-        is_textless = is_uninformative[np.unique(hidden)]
+        is_textless = has_no_text[np.unique(hidden)]
         if (
             is_textless.mean() > _MOSTLY_TEXTLESS
             and len(is_textless) > _KINDS_OF_SPACE
@@ -61,7 +60,7 @@ def garbage(
         ):
             textless.append(page.number)
         else:
-            texts[page.number] = text_of(place)
+            texts[page.number] = text_layer.plain()
     for numbers, fault in ((textless, "gives no text"), (nonsense(texts), "reads as no language")):
         if numbers:
             yield Notice(FindingKind.FALSE_OCR, pages=tuple(numbers), details={"fault": fault})
