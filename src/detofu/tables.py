@@ -26,6 +26,10 @@ class Table:
     box: tuple[float, float, float, float]
     cells: tuple[Cell, ...] = field(repr=False)
     """Those that hold text, row by row."""
+    heading_rows: int = 1
+    """How many of its first rows are headings."""
+    cut_confidence: float = 1.0
+    """How likely it is that every figure is in its right row and column."""
 
     @property
     def rows(self) -> list[list[str]]:
