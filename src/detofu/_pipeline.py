@@ -87,9 +87,8 @@ class Analysis:
 
     def structure(self, file: str) -> DocumentStructure:
         """Its tables and blocks, which are found on request. `file` is named in errors."""
-        typefaces = [font.info.name for font in self.parsed.fonts]
         languages = self.settings.languages
-        return DocumentStructure(self.pdf, self.pages, typefaces, languages, self.limits, file)
+        return DocumentStructure(self.pdf, self.parsed, self.pages, languages, self.limits, file)
 
     @cached_property
     def fonts(self) -> list[DecidedFont]:

@@ -1,6 +1,7 @@
 """Set text on pages."""
 
 import io
+from pathlib import Path
 
 import pikepdf
 from pikepdf import Dictionary, Name
@@ -16,7 +17,7 @@ class Builder:
         self.resources = self.pdf.make_indirect(Dictionary(Font=Dictionary(), XObject=Dictionary()))
 
     def font(self, face, text, kind="cid-cff", **options):
-        typeface = face if isinstance(face, fonts.Face) else fonts.face(face)
+        typeface = fonts.face(face) if isinstance(face, str | Path) else face
         font = fonts.embed(self.pdf, typeface, text.replace("\n", ""), kind, **options)
         font.resource = f"/F{len(self.resources.Font)}"
         self.resources.Font[font.resource] = font.dictionary

@@ -8,6 +8,7 @@ import pikepdf
 from detofu._content.content import ContentContext
 from detofu._fonts import FontTable
 from detofu._io.limits import PastLimitError
+from detofu._pdf.handles import ParsedDocument
 from detofu._pdf.objects import page_box
 from detofu._pdf.streams import bounded_streams
 from detofu._text.page import PageText
@@ -18,6 +19,7 @@ from detofu.settings import Limits
 if TYPE_CHECKING:
     from detofu._structure.blocks import BlockLayout
     from detofu._structure.tables import PageTable
+    from detofu._structure.typefaces import Typeface
     from detofu._structure.upright import UprightPage
 
 
@@ -30,16 +32,16 @@ class DocumentStructure:
     def __init__(
         self,
         pdf: pikepdf.Pdf,
+        parsed: ParsedDocument,
         pages: list[PageText],
-        typefaces: list[str],
         languages: tuple[str, ...],
         limits: Limits,
         file: str,
     ) -> None:
-        """`typefaces` names each font, `languages` are the user's hints, `file` is for errors."""
+        """`languages` are the user's hints, and `file` is for errors."""
         self._pdf, self._limits, self._file = pdf, limits, file
         self._pages = {page.marks.number: page for page in pages}
-        self._typefaces, self._languages = typefaces, languages
+        self._parsed, self._languages = parsed, languages
         self._views: dict[int, UprightPage] = {}
         self._tables: dict[int, list[PageTable]] = {}
 
@@ -67,6 +69,12 @@ class DocumentStructure:
             text, ruling = self._pages[number], self._ruling(page)
             self._views[number] = UprightPage(text, page_box(page), ruling, self._typefaces)
         return self._views[number]
+
+    @cached_property
+    def _typefaces(self) -> "list[Typeface]":
+        from detofu._structure.typefaces import typefaces
+
+        return typefaces(self._parsed, next(iter(self._pages.values())).spellings.texts)
 
     def _ruling(self, page: pikepdf.Object) -> Ruling:
         from detofu._content.paths import painted_paths

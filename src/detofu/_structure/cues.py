@@ -6,9 +6,9 @@ Tables and blocks share these cues, so a language that is added here is known to
 import re
 import unicodedata
 from collections import Counter
-from functools import lru_cache
 
 from detofu._scripts.properties import is_unspaced
+from detofu._structure.typefaces import Typeface
 
 _CJK_NUMERAL = "[一二三四五六七八九十百千〇零壹貳參肆伍陸柒捌玖拾]+"
 
@@ -235,30 +235,21 @@ def unbreakable_start(texts: list[str]) -> int:
     return len(texts)
 
 
-# Bold type, which is known only from the names of typefaces
+# Bold type
 
-_HEAVY = re.compile(
-    r"(?i:bold|black|heavy|demi(?!light)|simhei|黑体)|-Medi(?:Ital)?$|(?:CM|SF)(?:SS)?BX|W[6-9]\b"
-    r"|[-_](?:[DE]?B|Bd\w*|H)(?:$|-)|T[BZ]I?$"
-)
 _NEARLY_ALL = 0.85
 
 
-def is_bold(faces: Counter[str]) -> bool:
-    """Is nearly all of a text bold? `faces` counts its clusters by the name of their typeface."""
+def is_bold(faces: Counter[Typeface]) -> bool:
+    """Is nearly all of a text bold? `faces` counts its clusters by typeface."""
     return _bold_share(faces) > _NEARLY_ALL
 
 
-def weights_differ(faces: Counter[str], others: Counter[str]) -> bool:
+def weights_differ(faces: Counter[Typeface], others: Counter[Typeface]) -> bool:
     """Is one line bold, while the other has no bold at all? A run-in title leaves some bold."""
     lighter, bolder = sorted([_bold_share(faces), _bold_share(others)])
     return lighter == 0 and bolder > _NEARLY_ALL
 
 
-def _bold_share(faces: Counter[str]) -> float:
-    return sum(count for face, count in faces.items() if _is_heavy(face)) / faces.total()
-
-
-@lru_cache(maxsize=256)
-def _is_heavy(face: str) -> bool:
-    return bool(_HEAVY.search(face))
+def _bold_share(faces: Counter[Typeface]) -> float:
+    return sum(count for face, count in faces.items() if face.bold) / faces.total()

@@ -16,6 +16,7 @@ import numpy as np
 
 from detofu._structure import cues
 from detofu._structure.geometry import SAME_LINE, Box, Rules, turned, upright_bounds
+from detofu._structure.typefaces import Typeface
 from detofu._text.page import PageText
 from detofu._text.styles import StyledText
 from detofu._text.words import enclosing
@@ -32,7 +33,7 @@ _SMALLER_SHARE = 0.85  # so much of a line may be small capitals or indices, and
 _DRAWN_APART = 200  # glyphs in the drawing order; an overfull line can touch the next column
 _LONGEST_WORD = 30  # clusters
 
-FontAndSize = tuple[str, float]  # the name of a typeface, and a size in points
+FontAndSize = tuple[Typeface, float]  # the size is in points
 
 _SPACES = re.compile("[ \t\x85\u2028\u2029]+")
 _INVISIBLE = " \u200b\ufeff"
@@ -62,7 +63,7 @@ class TextLine:
     median_size: float
     first_font: FontAndSize
     last_font: FontAndSize
-    faces: Counter[str]  # how many of its clusters each typeface sets
+    faces: Counter[Typeface]  # how many of its clusters each typeface sets
     first_word: float  # the width that its first word would need on the line before
     widest_gap: float  # in ems
     right_to_left: bool
@@ -78,6 +79,19 @@ class TextLine:
     @property
     def width(self) -> float:
         return self.right - self.left
+
+    @property
+    def bold(self) -> float:
+        """The share of its clusters that are bold."""
+        return sum(n for face, n in self.faces.items() if face.bold) / self.faces.total()
+
+    @property
+    def italic(self) -> float:
+        return sum(n for face, n in self.faces.items() if face.italic) / self.faces.total()
+
+    @property
+    def monospaced(self) -> float:
+        return sum(n for face, n in self.faces.items() if face.monospaced) / self.faces.total()
 
     @property
     def has_cells(self) -> bool:
@@ -96,7 +110,7 @@ class UprightPage:
     text: PageText
     box: tuple[float, ...]  # what a viewer shows, in user space
     ruling: Ruling
-    typefaces: Sequence[str]  # the name of each of the document's fonts
+    typefaces: Sequence[Typeface]  # that of each of the document's fonts
 
     @property
     def number(self) -> int:

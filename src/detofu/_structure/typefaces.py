@@ -1,0 +1,157 @@
+"""Tell each font's weight, slant and pitch.
+
+A broken font often has no name, and producers write any number as a descriptor's /StemV. So the
+glyphs themselves are measured, and the name decides only where they leave a doubt.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pikepdf import Name
+
+from detofu._pdf.handles import FontUse, ParsedDocument
+from detofu._pdf.objects import number
+from detofu._render import glyph_cells
+from detofu._scripts.properties import is_ideographic
+from detofu._values import Floats, Texts
+
+# Font descriptors: ISO 32000-1, 9.8
+_FIXED_PITCH, _ITALIC, _FORCE_BOLD = 1, 1 << 6, 1 << 18
+_SEMIBOLD = 600
+_LEAST_ANGLE = 5  # degrees
+
+# Stems, in ems. Text faces have 0.06 to 0.095, and their bolds have 0.105 to 0.17.
+_SURELY_REGULAR, _BOLD_STEM = 0.065, 0.104
+_CAPITAL_STEM = 1.1  # times that of a small letter
+_IDEOGRAPH_STEM = 0.9
+_SAMPLES = 7  # glyphs of each font
+_UPRIGHT_LETTERS = "nhmiludrpbtkнпицшчлгηιπμHILEFTDPRBUНПШЦГТΗΠΓΤ"  # the plainest stems first
+_SHEARS = np.arange(0, 0.4, 0.05)
+_LEAST_SHEAR = 0.1
+
+_NARROW, _WIDE = frozenset("fijlrtI.,:;()[]/-'!"), frozenset("abdeghmnopquwABCDGHMNOQRUVW")
+_SAME_ADVANCE = 0.01  # ems
+_HALF_WIDTH, _WIDEST_PITCH = 0.5, 0.8  # ems
+
+_BOLD_NAME = re.compile(
+    r"(?i:bold|black|heavy|demi(?!light)|simhei|黑体)|-Medi(?:Ital)?$|(?:CM|SF)(?:SS)?BX|W[6-9]\b"
+    r"|[-_](?:[DE]?B|Bd\w*)(?:$|-)"
+)
+_ITALIC_NAME = re.compile(r"(?i:ital|oblique|slanted)|It$")
+_MONOSPACED_NAME = re.compile(
+    r"(?i:mono(?!type)|courier|consol|typewriter)|(?:CM|SF)\w?TT|NimbusMon"
+)
+
+
+class Typeface(NamedTuple):
+    name: str
+    stem: float = 0  # the usual thickness of an upright stroke in ems, or 0 if none is drawn
+    bold: bool = False
+    italic: bool = False
+    monospaced: bool = False
+
+
+def typefaces(parsed: ParsedDocument, texts: Texts) -> list[Typeface]:
+    """The typeface of each font. `texts` has the decided text of each glyph."""
+    advances = np.array([glyph.advance for glyph in parsed.glyphs], float)
+    for page in parsed.pages:  # their marks have the true size of a Type 3 font
+        advances[page.glyphs] = page.advances
+    is_east_asian = any(is_ideographic(text[:1]) for text in texts)
+    found: dict[tuple[object, ...], Typeface] = {}
+    faces = []
+    for font in parsed.fonts:
+        own = texts[font.glyphs].tolist()
+        drawn = np.array([parsed.glyphs[glyph].advance for glyph in font.glyphs])
+        scales = np.divide(advances[font.glyphs], drawn, np.ones(len(own)), where=drawn > 0)
+        stem, shear = _strokes(font, own, scales)
+        face = Typeface(
+            font.info.name,
+            round(stem, 3),
+            _is_bold(font, stem),
+            _is_italic(font, shear),
+            _is_monospaced(font, own, advances[font.glyphs], is_east_asian),
+        )
+        # Subsets of one typeface must compare equal, though their samples differ.
+        faces.append(found.setdefault(face._replace(stem=0), face))
+    return faces
+
+
+def _flags(font: FontUse) -> int:
+    return int(number(font.descriptor.get(Name.Flags)) or 0)
+
+
+def _is_bold(font: FontUse, stem: float) -> bool:
+    if stem >= _BOLD_STEM:
+        return True
+    if 0 < stem < _SURELY_REGULAR:
+        return False
+    weight = number(font.descriptor.get(Name.FontWeight)) or 0
+    is_declared = weight >= _SEMIBOLD or _flags(font) & _FORCE_BOLD
+    return bool(is_declared or _BOLD_NAME.search(font.info.name))
+
+
+def _is_italic(font: FontUse, shear: float | None) -> bool:
+    if shear is not None:
+        return shear >= _LEAST_SHEAR
+    angle = number(font.descriptor.get(Name.ItalicAngle)) or 0
+    is_declared = abs(angle) >= _LEAST_ANGLE or _flags(font) & _ITALIC
+    return bool(is_declared or _ITALIC_NAME.search(font.info.name))
+
+
+def _is_monospaced(font: FontUse, texts: list[str], advances: Floats, is_east_asian: bool) -> bool:
+    pitches = advances[[text.isascii() and bool(text.strip()) for text in texts]]
+    if not len(pitches) or np.ptp(pitches) > _SAME_ADVANCE or not 0 < pitches[0] < _WIDEST_PITCH:
+        return False
+    is_named = bool(_MONOSPACED_NAME.search(font.info.name))
+    # East Asian text faces give every Latin letter half an em.
+    if is_east_asian and abs(pitches[0] - _HALF_WIDTH) < _SAME_ADVANCE:
+        return is_named
+    if _NARROW.intersection(texts) and _WIDE.intersection(texts):
+        return True
+    return is_named or bool(_flags(font) & _FIXED_PITCH)
+
+
+def _strokes(font: FontUse, texts: list[str], scales: Floats) -> tuple[float, float | None]:
+    """A font's stem in ems, and its shear if it has letters whose stems are otherwise upright."""
+    places = {text: at for at, text in enumerate(texts) if len(text) == 1 and text.isalnum()}
+    upright = [places[letter] for letter in _UPRIGHT_LETTERS if letter in places]
+    samples = (upright or list(places.values()))[:_SAMPLES]
+    if not (samples and font.info.drawable):
+        return 0, None
+    codes = [font.drawable_codes[at] for at in samples]
+    (cells,) = glyph_cells.cells(
+        font.drawable_copy, codes, scale=1 / font.em, mirrored=font.mirrored
+    )
+    inked = [(at, cell) for at, cell in zip(samples, cells, strict=True) if cell.any()]
+    if not inked:
+        return 0, None
+    stems = [_stem(cell) * scales[at] / _relative_stem(texts[at]) for at, cell in inked]
+    return float(np.median(stems)), _shear([cell for _, cell in inked]) if upright else None
+
+
+def _relative_stem(char: str) -> float:
+    if is_ideographic(char):
+        return _IDEOGRAPH_STEM
+    return 1 if unicodedata.category(char) == "Ll" else _CAPITAL_STEM
+
+
+def _stem(cell: NDArray[np.uint8]) -> float:
+    """The median length of the horizontal runs of ink, in ems. Grey pixels count in part."""
+    ink = cell.ravel() / 255
+    starts = np.flatnonzero(np.diff(ink > 0, prepend=False) & (ink > 0))
+    return float(np.median(np.add.reduceat(ink, starts))) / glyph_cells.EM
+
+
+def _shear(cells: Sequence[NDArray[np.uint8]]) -> float:
+    """The shear that, when it is undone, gathers the glyphs' ink into the fewest columns."""
+    sharpness = np.zeros(len(_SHEARS))
+    for cell in cells:
+        rows, columns = np.nonzero(cell)
+        for at, shear in enumerate(_SHEARS):
+            sums = np.bincount(np.rint(columns + shear * rows).astype(int), cell[rows, columns])
+            sharpness[at] += sums @ sums
+    return float(_SHEARS[sharpness.argmax()])
