@@ -1,4 +1,4 @@
-"""The tables of a page, as `Page.tables` gives them."""
+"""Tables, as `Document.tables` gives them whole and `Page.tables` gives their pieces."""
 
 from dataclasses import dataclass, field
 
@@ -19,17 +19,30 @@ class Cell:
     """Left, bottom, right and top, in the page's default user space."""
     confidence: float
     """That of its least sure character."""
+    page: int = 1
+    """The number of the page that its box is on."""
+    value: float | None = None
+    """The number that it shows: -120 for (120), and 12.5 for 12.5%. A heading has none."""
 
 
 @dataclass(frozen=True, slots=True)
 class Table:
     box: tuple[float, float, float, float]
+    """On its first page."""
     cells: tuple[Cell, ...] = field(repr=False)
     """Those that hold text, row by row."""
     heading_rows: int = 1
     """How many of its first rows are headings."""
     cut_confidence: float = 1.0
     """How likely it is that every figure is in its right row and column."""
+    pages: tuple[int, ...] = (1,)
+    number: int = 1
+    """Its place among the tables of its first page, from 1."""
+    continues: bool = False
+    """It is a page's piece of a table that began on an earlier page."""
+    caption: str | None = None
+    unit: str | None = None
+    """The note that gives its unit, such as "(in thousands)". No value is multiplied by it."""
 
     @property
     def rows(self) -> list[list[str]]:

@@ -20,7 +20,8 @@ def fields(item: object, names: Iterable[str]) -> dict[str, Any]:
 
 
 def table_fields(table: Table) -> dict[str, Any]:
-    cells = list(map(asdict, table.cells))
+    names = "text row column row_span column_span box confidence".split()
+    cells = [fields(cell, names) for cell in table.cells]
     return {"box": table.box, "confidence": table.confidence, "rows": table.rows, "cells": cells}
 
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from detofu._structure.tables import PageTable
     from detofu._structure.typefaces import Typeface
     from detofu._structure.upright import UprightPage
+    from detofu._structure.whole_tables import DocumentTables, WholeTable
 
 
 class DocumentStructure:
@@ -43,15 +44,21 @@ class DocumentStructure:
         self._pages = {page.marks.number: page for page in pages}
         self._parsed, self._languages = parsed, languages
         self._views: dict[int, UprightPage] = {}
-        self._tables: dict[int, list[PageTable]] = {}
 
     def tables(self, number: int) -> "list[PageTable]":
-        """The tables of one page, from the top down."""
-        from detofu._structure.tables import find_tables
+        """The tables of one page, or its pieces of them, from the top down."""
+        return self._tables.on_page(number)
 
-        if number not in self._tables:
-            self._tables[number] = find_tables(self._upright(number))
-        return self._tables[number]
+    @cached_property
+    def whole_tables(self) -> "list[WholeTable]":
+        """The tables of all pages, in the order in which they begin."""
+        return [table for number in self._pages for table in self._tables.beginning_on(number)]
+
+    @cached_property
+    def _tables(self) -> "DocumentTables":
+        from detofu._structure.whole_tables import DocumentTables
+
+        return DocumentTables(self._pages, self._upright)
 
     @cached_property
     def blocks(self) -> "BlockLayout":
