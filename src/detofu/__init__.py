@@ -15,7 +15,7 @@ from detofu.errors import (
 
 if TYPE_CHECKING:
     from detofu.api import Document, extract_text, open, repair  # noqa: A004
-    from detofu.blocks import Block, BlockKind
+    from detofu.blocks import Block, BlockKind, Section
     from detofu.results import Char, Font, Glyph, Page, Word
     from detofu.settings import Limits
     from detofu.tables import Cell, Table
@@ -41,6 +41,7 @@ __all__ = [
     "Page",
     "PasswordError",
     "Reason",
+    "Section",
     "Table",
     "UsageError",
     "Word",

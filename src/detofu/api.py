@@ -22,6 +22,7 @@ from detofu._pdf.objects import Objects
 from detofu._pdf.opening import open_pdf
 from detofu._pdf.streams import bounded_streams
 from detofu._report import findings
+from detofu.blocks import Section
 from detofu.errors import InputError, LimitError, UsageError
 from detofu.results import Font, Page, wants_prose
 from detofu.settings import MIN_CONFIDENCE, Limits, Settings
@@ -91,6 +92,14 @@ class Document:
         """The file's objects as it was given, by object number."""
         return Objects(open_pdf(self._original, self._password, self._limits, as_given=True))
 
+    @cached_property
+    def sections(self) -> list[Section]:
+        """The Markdown, cut at its headings. No paragraph or table is cut at a page's end."""
+        from detofu._export.prose import sections  # plain text starts sooner without it
+
+        unread = {page.number for page in self.pages if not page.confidence}
+        return sections(self._structure.blocks, unread)
+
     def extract_text(
         self,
         *,
@@ -98,6 +107,7 @@ class Document:
         dehyphenate: bool = False,
         paragraphs: bool = False,
         markdown: bool = False,
+        page_marks: bool = False,
     ) -> str:
         """The true text, with a form feed after each page unless it is Markdown.
 
@@ -107,11 +117,16 @@ class Document:
             paragraphs: give each paragraph on one line, with a blank line between, and leave out
                 running heads, page numbers and furigana. Split words are always joined.
             markdown: the same, with headings, lists and tables marked up.
+            page_marks: in Markdown, put `<!-- page 3 -->` before each page's first new block.
         """
+        if page_marks and not markdown:
+            raise UsageError("page_marks needs markdown; other text has a form feed after a page")
         if wants_prose(layout, paragraphs, markdown):
-            from detofu._export.prose import document_prose  # plain text starts sooner without it
+            from detofu._export import prose  # plain text starts sooner without it
 
-            return document_prose(self._structure.blocks, markdown)
+            if markdown:
+                return prose.document_markdown(self._structure.blocks, page_marks)
+            return prose.document_paragraphs(self._structure.blocks)
         texts = (page.extract_text(layout=layout, dehyphenate=dehyphenate) for page in self.pages)
         return "".join(f"{text}\f" for text in texts)
 
@@ -212,13 +227,18 @@ def extract_text(
     dehyphenate: bool = False,
     paragraphs: bool = False,
     markdown: bool = False,
+    page_marks: bool = False,
     **options: Unpack[_Options],
 ) -> str:
     """The true text, as `Document.extract_text` gives it. The other options are `open`'s."""
     document = open(source, pages=pages, **options)
     _log_warnings(document)
     return document.extract_text(
-        layout=layout, dehyphenate=dehyphenate, paragraphs=paragraphs, markdown=markdown
+        layout=layout,
+        dehyphenate=dehyphenate,
+        paragraphs=paragraphs,
+        markdown=markdown,
+        page_marks=page_marks,
     )
 
 

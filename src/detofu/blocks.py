@@ -1,4 +1,4 @@
-"""A page's prose: its paragraphs, headings and whatever else is read as one piece."""
+"""A document's prose: each page's paragraphs and other blocks, and the sections that they make."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -16,6 +16,11 @@ class BlockKind(StrEnum):
     TABLE = "table"
     FOOTNOTE = "footnote"
     NOTE = "note"
+    CODE = "code"
+    FORMULA = "formula"
+    SIDE_NOTE = "side note"
+    FIGURE_TEXT = "figure text"
+    LINE_NUMBER = "line number"
     RUNNING_HEAD = "running head"
     PAGE_NUMBER = "page number"
     FURIGANA = "furigana"
@@ -36,3 +41,16 @@ class Block:
     continues: bool = False
     """It is the rest of a paragraph from the page before."""
     table: Table | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """A heading, and what follows it up to the next heading."""
+
+    headings: tuple[str, ...]
+    """Those that it lies under, from the outermost to its own. Empty before the first heading."""
+    markdown: str = field(repr=False)
+    pages: tuple[int, ...]
+    """The numbers of the pages on which its text stands."""
+    confidence: float
+    """The lowest of its characters'. It is 0 if one of its pages needs OCR."""

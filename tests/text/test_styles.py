@@ -200,7 +200,7 @@ def test_a_style_outlasts_the_joining_of_a_split_word():
 
 def test_no_style_begins_or_ends_in_white_space():
     text = StyledText.of("a") + StyledText.of(" b c ", Style.STRUCK) + StyledText.of("d")
-    assert text.runs() == [("a ", Style.NONE), ("b c", Style.STRUCK), (" d", Style.NONE)]
+    assert text.runs() == [("a ", 0, ""), ("b c", Style.STRUCK, ""), (" d", 0, "")]
 
 
 def test_a_raised_circled_digit_keeps_its_circle():

@@ -1,10 +1,12 @@
-"""Add the text of a page's form fields and comments to its content (ISO 32000-1, 12.5, 12.7)."""
+"""Read a page's form fields, comments and links (ISO 32000-1, 12.5, 12.7)."""
 
 import re
+from collections.abc import Iterator
+from urllib.parse import quote
 
 import numpy as np
 import pikepdf
-from pikepdf import Dictionary, Name, Stream
+from pikepdf import Dictionary, Name, Stream, String
 
 from detofu._content.content import PageContent
 from detofu._content.fields import Field
@@ -18,6 +20,8 @@ from detofu._values import Floats
 _HIDDEN_OR_NO_VIEW = 1 << 1 | 1 << 5  # annotation flags (table 165)
 # An /ActualText with one of these characters is distrusted later, so such a value is a note.
 _NO_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
+_WEB_OR_MAIL = re.compile(rb"(?i)https?://[^\s/]|mailto:\S")
+_RESERVED = "%:/?#[]@!$&'()*+,;="  # RFC 3986, 2.2
 
 
 def add_annotations(content: PageContent) -> None:
@@ -42,6 +46,20 @@ def add_annotations(content: PageContent) -> None:
                 raise PastLimitError("its form fields hold too much text", "characters")
         elif not _draw(content, annotation, form, None) and kind != Name.Link:
             _add_note(content, objects.string_text(annotation.get(Name.Contents)))
+
+
+def links(page: pikepdf.Object) -> Iterator[tuple[str, Floats]]:
+    """The address and the boxes of each link to the web or to mail (12.5.6.5, 12.6.4.7)."""
+    for annotation in objects.items(page.get(Name.Annots)):
+        if not isinstance(annotation, Dictionary) or annotation.get(Name.Subtype) != Name.Link:
+            continue
+        uri = objects.child(annotation, Name.A).get(Name.URI)
+        address = bytes(uri).strip(b" \t\r\n\0") if isinstance(uri, String) else b""
+        box = objects.rectangle(annotation.get(Name.Rect))
+        if box is not None and _WEB_OR_MAIL.match(address) and not _is_hidden(annotation):
+            boxes = _quadrilateral_boxes(annotation)
+            whole = np.array([[box.llx, box.lly, box.urx, box.ury]])
+            yield quote(address, _RESERVED), boxes if len(boxes) else whole
 
 
 def _is_hidden(annotation: pikepdf.Object) -> bool:

@@ -1,27 +1,89 @@
-"""Write blocks as running text: plain paragraphs, or Markdown."""
+"""Write blocks as running text: plain paragraphs, Markdown, or sections of Markdown."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from detofu._export.markdown import markdown
 from detofu._structure.blocks import BlockLayout, StyledBlock
-from detofu.blocks import BlockKind
+from detofu.blocks import BlockKind, Section
 
-_LEFT_OUT = (BlockKind.RUNNING_HEAD, BlockKind.PAGE_NUMBER, BlockKind.FURIGANA, BlockKind.WATERMARK)
+_LEFT_OUT = (
+    BlockKind.RUNNING_HEAD,
+    BlockKind.PAGE_NUMBER,
+    BlockKind.LINE_NUMBER,
+    BlockKind.FURIGANA,
+    BlockKind.WATERMARK,
+)
 
 
 def page_prose(layout: BlockLayout, number: int, as_markdown: bool) -> str:
     """The text that stands on one page, even where a paragraph begins or ends on another."""
-    return _written(layout.on_page(number), as_markdown)
+    blocks = _body(layout.on_page(number))
+    return _joined(markdown(blocks) if as_markdown else _plain(blocks))
 
 
-def document_prose(layout: BlockLayout, as_markdown: bool) -> str:
+def document_paragraphs(layout: BlockLayout) -> str:
     """The text of all pages. A paragraph stands, whole, on the page where it begins."""
-    pages = [layout.beginning_on(number) for number in layout.page_numbers]
-    if as_markdown:  # Markdown gets no form feeds: one before a heading would make it plain text.
-        return _written([block for blocks in pages for block in blocks], as_markdown)
-    *others, last = [_written(blocks, as_markdown) for blocks in pages] or [""]
+    pages = (_joined(_plain(_body(layout.beginning_on(n)))) for n in layout.page_numbers)
+    *others, last = list(pages) or [""]
     return "".join(f"{text}\n\f" if text else "\f" for text in others) + f"{last}\f"
 
 
-def _written(blocks: list[StyledBlock], as_markdown: bool) -> str:
-    body = [styled for styled in blocks if styled.block.kind not in _LEFT_OUT]
-    texts = markdown(body) if as_markdown else (styled.text.plain() for styled in body)
+def document_markdown(layout: BlockLayout, page_marks: bool) -> str:
+    """It has no form feeds, since one before a heading would make the heading plain text."""
+    blocks = _whole_blocks(layout)
+    if page_marks:
+        return _joined(_with_page_marks(blocks, layout.page_numbers))
+    return _joined(markdown(blocks))
+
+
+def sections(layout: BlockLayout, unread_pages: Collection[int]) -> list[Section]:
+    """A heading that has no text before its first subheading is in that subheading's section."""
+    groups: list[tuple[list[StyledBlock], list[StyledBlock]]] = []  # headings above, and content
+    path: list[StyledBlock] = []
+    for styled in _whole_blocks(layout):
+        is_new = not groups
+        if styled.block.kind is BlockKind.HEADING:
+            outer = [heading for heading in path if heading.block.level < styled.block.level]
+            is_new = is_new or not outer or groups[-1][1][-1] is not outer[-1]
+            path = [*outer, styled]
+        blocks = [] if is_new else groups.pop()[1]
+        blocks.append(styled)
+        groups.append((path, blocks))
+    return [_section(headings, blocks, unread_pages) for headings, blocks in groups]
+
+
+def _section(
+    headings: list[StyledBlock], blocks: list[StyledBlock], unread_pages: Collection[int]
+) -> Section:
+    pages = sorted({number for styled in blocks for number in styled.pages})
+    is_unread = any(number in unread_pages for number in pages)
+    confidence = 0.0 if is_unread else min(styled.block.confidence for styled in blocks)
+    path = tuple(heading.text.plain() for heading in headings)
+    return Section(path, _joined(markdown(blocks)), tuple(pages), confidence)
+
+
+def _with_page_marks(blocks: list[StyledBlock], numbers: Sequence[int]) -> Iterator[str]:
+    """Put a comment before the first block that begins on each page."""
+    waiting = list(reversed(numbers))
+    for styled, text in zip(blocks, markdown(blocks), strict=True):
+        indent = text[: len(text) - len(text.lstrip(" "))]  # so that a nested list goes on
+        while waiting and waiting[-1] <= styled.pages[0]:
+            yield f"{indent}<!-- page {waiting.pop()} -->"
+        yield text
+    yield from (f"<!-- page {number} -->" for number in reversed(waiting))
+
+
+def _whole_blocks(layout: BlockLayout) -> list[StyledBlock]:
+    return _body(styled for number in layout.page_numbers for styled in layout.beginning_on(number))
+
+
+def _body(blocks: Iterable[StyledBlock]) -> list[StyledBlock]:
+    return [styled for styled in blocks if styled.block.kind not in _LEFT_OUT]
+
+
+def _plain(blocks: list[StyledBlock]) -> Iterator[str]:
+    return (styled.text.plain() for styled in blocks)
+
+
+def _joined(texts: Iterable[str]) -> str:
     return "\n".join(f"{text}\n" for text in texts if text)

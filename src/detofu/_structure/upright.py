@@ -9,7 +9,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -36,6 +36,7 @@ _LONGEST_WORD = 30  # clusters
 FontAndSize = tuple[Typeface, float]  # the size is in points
 
 _SPACES = re.compile("[ \t\x85\u2028\u2029]+")
+_LIGATURE = re.compile("[\ufb00-\ufb17]")  # Latin and Armenian
 _INVISIBLE = " \u200b\ufeff"
 
 
@@ -276,8 +277,9 @@ def _first_word(page: PageText, rows: Ints) -> float:
 
 
 def normalised(line: StyledText) -> StyledText:
-    """The line with ordinary punctuation in place of vertical forms, and with single spaces."""
-    line = StyledText(line.text.translate(_vertical_forms()), line.styles).sub(_SPACES, " ")
+    """The line with single spaces, and without presentation forms, which a search would miss."""
+    line = line.respelt(line.text.translate(_vertical_forms())).sub(_SPACES, " ")
+    line = line.sub(_LIGATURE, partial(unicodedata.normalize, "NFKC"))
     return line.strip(_INVISIBLE) or line
 
 

@@ -16,7 +16,7 @@ from detofu._lines.order import arrange_in_groups
 from detofu._text import clusters, grid, replacements, text, words
 from detofu._text.clusters import Clusters
 from detofu._text.spellings import RIGHT_TO_LEFT, Spellings
-from detofu._text.styles import Style, StyledText, plain_texts
+from detofu._text.styles import Markup, Style, StyledText, plain_texts
 from detofu._text.words import Boxes, Lines, Words
 from detofu._values import ActualText, Bools, Flow, Ints, PageMarks, Points, Span, Texts
 
@@ -33,6 +33,13 @@ class PageText:
     flow: Flow
     spellings: Spellings
     spans: Sequence[Span] = ()  # from the word reader; the page's /ActualText overrides them
+    markup: Markup | None = None
+
+    def with_markup(self, markup: Markup) -> "PageText":
+        """A copy whose styled text also has emphasis and links. It shares this page's clusters."""
+        marked = replace(self, markup=markup)
+        vars(marked)["_logical"] = self._logical
+        return marked
 
     @property
     def clusters(self) -> Clusters:
@@ -115,7 +122,7 @@ class PageText:
 
     def styled(self, rows: Ints) -> StyledText:
         """The clusters in `rows` as one line, with their styles."""
-        return text.styled(self.clusters, rows)
+        return text.styled(self.clusters, rows, self.markup)
 
     def spell_groups(self, groups: Ints, count: int) -> list[list[StyledText]]:
         """The lines of each group of clusters, such as a table's cells, laid out afresh.
@@ -130,7 +137,7 @@ class PageText:
         grouped = replace(grouped, styles=self.clusters.styles[owners[firsts]])
         of_lines = of_marks[firsts[spacing.line_starts(grouped.lines)]]
         spelt: list[list[StyledText]] = [[] for _ in range(count)]
-        for group, line in zip(of_lines, text.styled_lines(grouped), strict=True):
+        for group, line in zip(of_lines, text.styled_lines(grouped, self.markup), strict=True):
             if line:
                 spelt[group].append(line)
         return spelt

@@ -2,11 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntFlag, auto
 from itertools import chain, groupby
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+from detofu._values import Ints, Texts
+
+_Item = TypeVar("_Item")
 
 
 class Style(IntFlag):
@@ -14,11 +18,23 @@ class Style(IntFlag):
     SUPERSCRIPT = auto()
     SUBSCRIPT = auto()
     STRUCK = auto()
+    # Only Markdown shows these.
+    BOLD = auto()
+    ITALIC = auto()
+    CODE = auto()
 
 
 class Run(NamedTuple):
     text: str
     style: Style
+    link: str = ""
+
+
+class Markup(NamedTuple):
+    """What only Markdown shows of a page. Each array has a row for each mark."""
+
+    styles: Ints
+    links: Texts  # the address that the mark leads to, or ""
 
 
 _DASHES = "-‐‑‒–−"
@@ -34,6 +50,7 @@ _FORMS = {
     ),
 }
 _RAISED_OR_LOWERED = Style.SUPERSCRIPT | Style.SUBSCRIPT
+_IN_PLAIN_TEXT = int(_RAISED_OR_LOWERED | Style.STRUCK)
 _WORD = re.compile(r"[^\W\d_\U0001d400-\U0001d7ff]{2}")  # two letters, other than mathematical ones
 _VARIANTS = ("<wide>", "<font>")  # these match full-width digits and italic variables, but not ①
 _BRACKETS = "()[]（）"
@@ -46,60 +63,79 @@ class StyledText:
 
     text: str
     styles: tuple[int, ...]  # a `Style` for each character
+    links: tuple[str, ...]  # the address that each character leads to, or ""
 
     @classmethod
-    def of(cls, text: str, style: int = Style.NONE) -> "StyledText":
-        return cls(text, (int(style),) * len(text))
+    def of(cls, text: str, style: int = Style.NONE, link: str = "") -> "StyledText":
+        return cls(text, (int(style),) * len(text), (link,) * len(text))
 
     @classmethod
     def join(cls, parts: Iterable["StyledText"], separator: str = "") -> "StyledText":
         between = cls.of(separator)
         pieces = [piece for part in parts for piece in (between, part)][1:]
         styles = chain.from_iterable(piece.styles for piece in pieces)
-        return cls("".join(piece.text for piece in pieces), tuple(styles))
+        links = chain.from_iterable(piece.links for piece in pieces)
+        return cls("".join(piece.text for piece in pieces), tuple(styles), tuple(links))
 
     def __len__(self) -> int:
         return len(self.text)
 
     def __getitem__(self, span: slice) -> "StyledText":
-        return StyledText(self.text[span], self.styles[span])
+        return StyledText(self.text[span], self.styles[span], self.links[span])
 
     def __add__(self, other: "StyledText") -> "StyledText":
-        return StyledText(self.text + other.text, self.styles + other.styles)
+        return StyledText(
+            self.text + other.text, self.styles + other.styles, self.links + other.links
+        )
+
+    def respelt(self, text: str) -> "StyledText":
+        """Other characters in the same styles, place by place. Any beyond the end have none."""
+        padded = (self + self.of(text[len(self) :]))[: len(text)]
+        return StyledText(text, padded.styles, padded.links)
+
+    def without(self, styles: int) -> "StyledText":
+        kept = ~int(styles)
+        return StyledText(self.text, tuple(style & kept for style in self.styles), self.links)
 
     def strip(self, chars: str | None = None) -> "StyledText":
         start = len(self) - len(self.text.lstrip(chars))
         return self[start : start + len(self.text.strip(chars))]
 
-    def sub(self, pattern: re.Pattern[str], replacement: str) -> "StyledText":
+    def sub(
+        self, pattern: re.Pattern[str], replacement: str | Callable[[str], str]
+    ) -> "StyledText":
         """As `pattern.sub`. A replacement has the style of the first character replaced."""
         parts: list[StyledText] = []
         done = 0
         for found in pattern.finditer(self.text):
-            if found[0] != replacement:
-                parts += (
-                    self[done : found.start()],
-                    self.of(replacement, self.styles[found.start()]),
-                )
+            start = found.start()
+            new = replacement if isinstance(replacement, str) else replacement(found[0])
+            if found[0] != new:
+                parts += self[done:start], self.of(new, self.styles[start], self.links[start])
                 done = found.end()
         return self.join([*parts, self[done:]]) if parts else self
 
     def runs(self) -> list[Run]:
-        """The runs of one style. White space has only the styles that both its neighbours share."""
-        if not any(self.styles):
+        """The runs of one style and link. White space has only what both its neighbours share."""
+        if not any(self.styles) and not any(self.links):
             return [Run(self.text, Style.NONE)]
-        styles, padded = list(self.styles), (0, *self.styles, 0)
+        styles, links = [*self.styles, 0], [*self.links, ""]  # the last serves for both ends
         for start, end in (space.span() for space in _WHITE_SPACE.finditer(self.text)):
-            styles[start:end] = [padded[start] & padded[end + 1]] * (end - start)
-        return [Run(self.text[span], Style(style)) for style, span in _equal_runs(styles)]
+            styles[start:end] = [styles[start - 1] & styles[end]] * (end - start)
+            links[start:end] = [links[end] if links[start - 1] == links[end] else ""] * (
+                end - start
+            )
+        runs = _equal_runs(zip(styles[:-1], links, strict=False))
+        return [Run(self.text[span], Style(style), link) for (style, link), span in runs]
 
     def plain(self) -> str:
         """The text without its struck-out parts, and with Unicode superscripts and subscripts."""
-        if not any(self.styles):
+        if not any(style & _IN_PLAIN_TEXT for style in set(self.styles)):
             return self.text
+        styles = tuple(style & _IN_PLAIN_TEXT for style in self.styles)
         parts: list[str] = []
         follows_cut = False
-        for text, style in self.runs():
+        for text, style, _ in StyledText(self.text, styles, ("",) * len(self)).runs():
             if style & Style.STRUCK:
                 follows_cut = True
                 continue
@@ -149,7 +185,7 @@ def in_script_forms(texts: list[str], style: Style) -> list[str]:
     return shown
 
 
-def _equal_runs(styles: list[int]) -> Iterator[tuple[int, slice]]:
+def _equal_runs(styles: Iterable[_Item]) -> Iterator[tuple[_Item, slice]]:
     start = 0
     for style, alike in groupby(styles):
         end = start + len(list(alike))

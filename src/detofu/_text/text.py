@@ -9,7 +9,7 @@ import numpy as np
 from detofu._lines import spacing
 from detofu._text.clusters import Clusters
 from detofu._text.replacements import CONTROLS
-from detofu._text.styles import StyledText
+from detofu._text.styles import Markup, StyledText
 from detofu._values import Bools, Ints, Texts
 from detofu.values import UNREAD
 
@@ -27,17 +27,21 @@ def lines(clusters: Clusters) -> list[str]:
     return spelt
 
 
-def styled_lines(clusters: Clusters) -> list[StyledText]:
+def styled_lines(clusters: Clusters, markup: Markup | None = None) -> list[StyledText]:
     bounds = [*np.flatnonzero(spacing.line_starts(clusters.lines)).tolist(), len(clusters)]
-    return [styled(clusters, np.arange(start, end)) for start, end in pairwise(bounds)]
+    return [styled(clusters, np.arange(start, end), markup) for start, end in pairwise(bounds)]
 
 
-def styled(clusters: Clusters, rows: Ints) -> StyledText:
+def styled(clusters: Clusters, rows: Ints, markup: Markup | None = None) -> StyledText:
     """The clusters in `rows` as one line, with their styles."""
     apart = _spaced(clusters, rows) | spacing.line_starts(clusters.lines[rows])
     parts = (_SEPARATORS[apart.astype(int)] + clusters.texts[rows]).tolist()
-    styles = np.repeat(clusters.styles[rows], list(map(len, parts)))
-    return StyledText("".join(parts), tuple(styles.tolist())).strip()
+    of_chars = np.repeat(rows, list(map(len, parts)))
+    styles, links = clusters.styles[of_chars], [""] * len(of_chars)
+    if markup is not None:
+        marks = clusters.marks[clusters.starts[of_chars]]
+        styles, links = styles | markup.styles[marks], markup.links[marks].tolist()
+    return StyledText("".join(parts), tuple(styles.tolist()), tuple(links)).strip()
 
 
 def spell(clusters: Clusters, rows: Ints) -> list[str]:

@@ -1,3 +1,4 @@
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +25,7 @@ _WORD_FIELDS = ("text", "box", "confidence")
 @click.option("--dehyphenate", is_flag=True, help="Join words that are split at a line's end.")
 @click.option("--paragraphs", is_flag=True, help="Give each paragraph on one line.")
 @click.option("--markdown", is_flag=True, help="Give paragraphs, headings, lists and tables.")
+@click.option("--page-marks", is_flag=True, help="Mark in the Markdown where each page begins.")
 @click.option("--json", "as_json", is_flag=True, help="Give boxes and confidences too.")
 @flags.strict
 @flags.verbose
@@ -40,13 +42,20 @@ def text(files: list[str], output: Path | None, **given: Any) -> None:
         raise click.UsageError(
             "--layout keeps a page's lines; drop it, or --paragraphs and --markdown"
         )
+    if given["page_marks"] and (given["as_json"] or not given["markdown"]):
+        raise click.UsageError(
+            "--page-marks needs --markdown, and JSON has page numbers of its own"
+        )
     suffix = ".json" if given["as_json"] else ".md" if given["markdown"] else ".txt"
     launch(_work, files, given, file=output, suffix=suffix)
 
 
-def _work(name: str, document: "Document", as_json: bool, **form: bool) -> Outcome:
+def _work(
+    name: str, document: "Document", as_json: bool, page_marks: bool, **form: bool
+) -> Outcome:
     if not as_json:
-        return Outcome(document.extract_text(**form).encode(), findings=document.findings)
+        whole = document.extract_text(page_marks=page_marks, **form)
+        return Outcome(whole.encode(), findings=document.findings)
     pages = [
         {
             "number": page.number,
@@ -59,5 +68,6 @@ def _work(name: str, document: "Document", as_json: bool, **form: bool) -> Outco
         }
         for page in document.pages
     ]
-    result = json_result(name, pages=pages, **finding_fields(document.findings))
+    sections = list(map(asdict, document.sections))
+    result = json_result(name, pages=pages, sections=sections, **finding_fields(document.findings))
     return Outcome(result, findings=document.findings)

@@ -13,6 +13,7 @@ Each line is turned to run to the right, so the same steps serve vertical and ri
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
@@ -45,6 +46,7 @@ class StyledBlock(NamedTuple):
     block: Block
     text: StyledText
     cells: Sequence[Sequence[StyledText]] = ()  # a table's cells, row by row
+    pages: Sequence[int] = ()  # of a block that is given whole
 
 
 class BlockLayout:
@@ -74,15 +76,18 @@ class BlockLayout:
         return [*(self._block(page, draft) for draft in self._drafts[number]), *_notes(page)]
 
     def beginning_on(self, number: int) -> list[StyledBlock]:
-        """The blocks that begin on a page, each with its whole text."""
-        blocks = self.on_page(number)
+        """The blocks that begin on a page, each with its whole text, pages and confidence."""
+        blocks = [styled._replace(pages=[number]) for styled in self.on_page(number)]
         for at, draft in enumerate(self._drafts[number]):
             if draft.continuation and not blocks[at].block.continues:
-                lines, rest = draft.lines, draft
+                lines, rest, block, pages = draft.lines, draft, blocks[at].block, [number]
                 while rest.continuation:
                     rest = rest.continuation
                     lines += rest.lines
-                blocks[at] = blocks[at]._replace(text=self._joiner.join(lines))
+                    pages.append(pages[-1] + 1)
+                    own = self._block(self._pages[pages[-1]], rest).block.confidence
+                    block = replace(block, confidence=min(block.confidence, own))
+                blocks[at] = StyledBlock(block, self._joiner.join(lines), pages=pages)
         return [styled for styled in blocks if not styled.block.continues]
 
     def _block(self, page: PageLines, draft: DraftBlock) -> StyledBlock:

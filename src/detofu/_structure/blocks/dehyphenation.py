@@ -14,7 +14,7 @@ from math import log
 from detofu._language.mixture import Mixture
 from detofu._scripts.properties import is_ideographic, is_unspaced, script
 from detofu._structure.upright import TextLine
-from detofu._text.styles import Style, StyledText
+from detofu._text.styles import StyledText
 
 _SAMPLED_LINES = 200  # so many lines are enough to tell the languages of a document
 
@@ -48,7 +48,7 @@ class LineJoiner:
         parts = []
         for line, below in pairwise(lines):
             text = self._ending(line, below)  # This may drop a hyphen, or add a space.
-            parts.append(StyledText(text, (*line.styled.styles, Style.NONE)[: len(text)]))
+            parts.append(line.styled.respelt(text))
         last = lines[-1].styled.sub(_FINAL_SOFT_HYPHEN, "-")
         return StyledText.join([*parts, last]).sub(_ANY_SOFT_HYPHEN, "")
 
