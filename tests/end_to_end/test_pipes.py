@@ -79,3 +79,20 @@ main()
 """
     done = subprocess.run([sys.executable, "-c", program, "text", ledger], capture_output=True)
     assert (done.returncode, done.stderr) == (130, b"")
+
+
+@pytest.mark.parametrize(
+    ("line", "start"),
+    [
+        ("text a.pdf -o /dev/stdout", FIGURES.encode()),
+        ("text a.pdf -o /dev/fd/1 --skip-existing", FIGURES.encode()),
+        ("text a.pdf -o a.txt --report /dev/stdout", b'{"version"'),
+        ("repair a.pdf /dev/stdout", b"%PDF"),
+    ],
+)
+def test_a_log_that_standard_output_appends_to_is_not_replaced(write, tmp_path, line, start):
+    write("a.pdf", broken("serif", FIGURES))
+    log = write("log", "before\n")
+    with log.open("ab") as output:
+        subprocess.run([*DETOFU, *line.split()], cwd=tmp_path, stdout=output, check=True)
+    assert log.read_bytes().startswith(b"before\n" + start)

@@ -1,5 +1,6 @@
 """Write to standard output and standard error, unbuffered, so that no write can fail at exit."""
 
+import errno
 import sys
 from contextlib import suppress
 from typing import TextIO
@@ -12,7 +13,19 @@ def write_result(data: bytes) -> None:
     """Write to standard output. This raises `BrokenPipeError` if the reader has closed the pipe."""
     if sys.stdout is None:
         raise OSError("standard output is closed")
-    _write(sys.stdout, data)
+    try:
+        _write(sys.stdout, data)
+    except OSError as error:
+        if is_closed_pipe(error):
+            raise BrokenPipeError from error
+        raise
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows gives EINVAL for a write to a pipe that its reader has closed."""
+    return isinstance(error, BrokenPipeError) or (
+        sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    )
 
 
 def say(message: str) -> None:

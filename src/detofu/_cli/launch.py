@@ -10,12 +10,13 @@ from typing import Any, NoReturn
 import click
 
 from detofu._cli import flags
-from detofu._cli.batch.plan import STANDARD_STREAM, Destination, OutputGuard, plan
+from detofu._cli.batch.plan import STANDARD_STREAM, Destination, OutputGuard, Resumption, plan
+from detofu._cli.batch.receipts import Receipts
 from detofu._cli.batch.report import reporting
 from detofu._cli.batch.tasks import Job, Outcome, Planned, Task, Work
 from detofu._cli.batch.worker import Supervision, outcomes
-from detofu._cli.console import say, write_result
-from detofu._io.files import make_folder, write_in_place, write_together, write_whole
+from detofu._cli.batch.writer import ResultWriter
+from detofu._cli.console import say
 from detofu.errors import ExitCode, InputError, OutputError
 
 
@@ -46,9 +47,17 @@ def launch(
     verbose = given.pop("verbose", False)
     supervision, reading = flags.take_supervision(given), flags.take_reading(given)
     guard = OutputGuard(reading["corrections"])
-    planned = plan(files, destination, guard, reading["limits"])
     job = Job(work, given, reading, strict=strict, verbose=verbose, is_gate=is_gate or strict)
-    code = _run(job, planned, destination, guard, supervision, report)
+    needs_receipt = job.is_gate or destination.parts is not None
+    receipts = Receipts(folder, job) if folder and needs_receipt else None
+    planned = plan(
+        files, destination, guard, reading["limits"], Resumption(needs_receipt, receipts)
+    )
+    if report is not None:
+        guard.claim(report, "--report")
+    writer = ResultWriter(destination, guard, receipts, is_partial=bool(reading.get("pages")))
+    with reporting(report, resuming) as write_row:
+        code = _run(job, planned, supervision, writer, write_row)
     for path in announce:
         if code is ExitCode.DONE and path and path.exists():
             say(f"wrote {path}")
@@ -72,21 +81,17 @@ def in_current_folder(file: str, suffix: str) -> Path:
 def _run(
     job: Job,
     planned: list[Planned],
-    destination: Destination,
-    guard: OutputGuard,
     supervision: Supervision,
-    report: Path | None = None,
+    writer: ResultWriter,
+    write_row: Callable[[Task, Outcome], None],
 ) -> ExitCode:
     """Carry out the plan, and return the highest exit code of any file."""
     worst = ExitCode.DONE
-    if report is not None:
-        guard.claim(report, "--report")
     with ExitStack() as stack:
-        write_row = stack.enter_context(reporting(report, destination.skip_existing))
         show = stack.enter_context(_progress(len(planned)))
         for task, outcome in stack.enter_context(closing(outcomes(job, planned, supervision))):
             try:
-                _write(task, outcome, destination, guard)
+                writer.write(task, outcome)
             except OutputError as error:
                 outcome = Outcome.of(error)
             except BrokenPipeError:  # the reader, such as `head`, has closed the pipe
@@ -97,28 +102,6 @@ def _run(
             write_row(task, outcome)
             worst = max(worst, outcome.code)
     return worst
-
-
-def _write(task: Task, outcome: Outcome, destination: Destination, guard: OutputGuard) -> None:
-    for path, data in outcome.files.items():
-        guard.claim(path, task.name)
-        make_folder(path.parent)
-        write_whole(path, data)
-    if parts := {task.part(name): data for name, data in outcome.parts.items()}:
-        for path in parts:
-            guard.claim(path, task.name)
-            make_folder(path.parent)
-        write_together(parts)
-    if outcome.output is None:
-        return
-    if task.target is None:
-        write_result(outcome.output)
-    elif destination.in_place:
-        write_in_place(task.target, outcome.output)
-    else:
-        if destination.folder is not None:
-            make_folder(task.target.parent)
-        write_whole(task.target, outcome.output)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import sys
 import click
 
 from detofu._cli.commands import check, fonts, glyphs, inspect, repair, review, tables, text
-from detofu._cli.console import say, write_message
+from detofu._cli.console import is_closed_pipe, say, write_message
 from detofu._io.messages import cause
 from detofu.errors import DetofuError, ExitCode
 
@@ -36,7 +36,8 @@ def program() -> None:
 def run() -> None:
     output = sys.stdout
     try:
-        program.main(prog_name="detofu", standalone_mode=False)
+        # On Windows, click would expand $, ~ and [ ] in every argument, even in a password.
+        program.main(prog_name="detofu", standalone_mode=False, windows_expand_args=False)
     except click.ClickException as error:
         error.show(shown := io.StringIO())
         write_message(shown.getvalue())
@@ -45,6 +46,8 @@ def run() -> None:
         say(str(error))
         sys.exit(error.exit_code)
     except OSError as error:
+        if is_closed_pipe(error):
+            return
         say(f"cannot write the output: {cause(error)}")
         sys.exit(ExitCode.CANNOT_WRITE)
     except SystemExit:

@@ -30,14 +30,14 @@ def test_each_table_is_a_file_in_a_mirror_of_the_inputs(command, write, tmp_path
     done = command("tables", "in", "--output-dir", "out", "--report", "report")
     assert (done.returncode, done.out) == (0, "")
     assert done.err.strip().endswith("prose.pdf: no table was found")
-    written = sorted(path for path in (tmp_path / "out").rglob("*") if path.is_file())
+    written = sorted(path for path in (tmp_path / "out").rglob("*.*") if path.is_file())
     names = [str(path.relative_to(tmp_path)) for path in written]
     assert names == [f"out/2020/a.b.page-1-table-{number}.csv" for number in (1, 2)]
     assert [read(path.read_bytes()) for path in written] == [STOCK, STOCK[:3]]
 
     command("tables", "in", "--output-dir", "out", "--report", "report", "--skip-existing")
     rows = list(map(json.loads, (tmp_path / "report").read_text().splitlines()))
-    assert [row["status"] for row in rows] == ["done", "done", "done", "skipped"]
+    assert [row["status"] for row in rows] == ["done", "done", "skipped", "skipped"]
     assert [(row["output"], row["parts"]) for row in rows[:2]] == [(None, []), (None, names)]
 
 

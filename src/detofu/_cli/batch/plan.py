@@ -5,15 +5,16 @@ import os
 import stat
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
+from detofu._cli.batch.folders import search
+from detofu._cli.batch.receipts import Receipts
 from detofu._cli.batch.tasks import Outcome, Planned, Task
-from detofu._io.files import check_target
-from detofu._io.messages import cause
+from detofu._io.files import check_target, identity, is_stored, real_path
 from detofu._io.source import read_source
-from detofu.errors import InputError, OutputError, UsageError
+from detofu.errors import ExitCode, InputError, OutputError, UsageError
 from detofu.settings import Limits
 
 STANDARD_STREAM = "-"
@@ -23,17 +24,17 @@ class OutputGuard:
     """Refuses to write over an input or another output, or to give a PDF's name to other data."""
 
     def __init__(self, inputs: Iterable[Path]) -> None:
-        self._inputs = set(map(_identity, inputs))
+        self._inputs = set(map(identity, inputs))
         self._owners: dict[str, str] = {}
 
     def protect(self, source: Path) -> None:
-        self._inputs.add(_identity(source))
+        self._inputs.add(identity(source))
 
     def claim(
         self, target: Path, owner: str, *, is_pdf: bool = False, overwrite: bool = True
     ) -> None:
         """Reserve `target` for the result of `owner`, which is an input or an option."""
-        if _identity(target) in self._inputs and not _is_terminal_or_socket(target):
+        if identity(target) in self._inputs and not _is_terminal_or_socket(target):
             raise OutputError(
                 f"{target}: it is an input, which is never changed; choose another name"
             )
@@ -42,19 +43,6 @@ class OutputGuard:
         if (first := self._owners.setdefault(real_path(target), owner)) != owner:
             raise OutputError(f"{owner}: its result, {target}, is also that of {first}")
         check_target(target, None, overwrite)
-
-
-def real_path(path: Path) -> str:
-    return os.path.normcase(os.path.realpath(path))
-
-
-def _identity(path: Path) -> tuple[int, int] | str:
-    """A key that is the same for every name of a file, including links and other letter cases."""
-    try:
-        status = path.stat()
-    except OSError:
-        return real_path(path)
-    return (status.st_dev, status.st_ino) if status.st_ino else real_path(path)
 
 
 def _is_terminal_or_socket(path: Path) -> bool:
@@ -78,25 +66,32 @@ class Destination:
     is_pdf: bool = False
     overwrite: bool = True
     skip_existing: bool = False
-    _stems_with_parts: dict[Path, set[str]] = field(default_factory=dict)  # a cache, by folder
 
     def target(self, source: Path, relative: Path) -> Path | None:
         if self.folder is not None:
             return self.folder / relative.with_suffix(self.suffix or relative.suffix)
         return source if self.in_place else self.file
 
-    def has(self, target: Path) -> bool:
-        """Does the result for `target` exist already, as one file or in parts?"""
-        if self.parts is None:
-            return os.path.isfile(target)  # noqa: PTH113 (Path's method may raise)
-        if target.parent not in self._stems_with_parts:
-            parts = target.parent.glob(f"*.{self.parts}{target.suffix}")
-            self._stems_with_parts[target.parent] = {Path(part.stem).stem for part in parts}
-        return target.stem in self._stems_with_parts[target.parent]
+
+@dataclass(frozen=True)
+class Resumption:
+    """How --skip-existing knows that a task was done, and with which exit code."""
+
+    needs_receipt: bool  # a file's presence does not tell a verdict, or that no part is missing
+    receipts: Receipts | None  # only an output folder has them
+
+    def verdict(self, task: Task, target: Path) -> ExitCode | None:
+        if self.needs_receipt:
+            return self.receipts.verdict(task) if self.receipts else None
+        return ExitCode.DONE if is_stored(target) else None
 
 
 def plan(
-    paths: Sequence[str], destination: Destination, guard: OutputGuard, limits: Limits
+    paths: Sequence[str],
+    destination: Destination,
+    guard: OutputGuard,
+    limits: Limits,
+    resumption: Resumption,
 ) -> list[Planned]:
     planned: list[Planned] = []
     for path in dict.fromkeys(paths):
@@ -108,7 +103,7 @@ def plan(
         if isinstance(task.source, Path):
             guard.protect(task.source)
     return [
-        (task, known or _outcome_without_reading(task, destination, guard))
+        (task, known or _outcome_without_reading(task, destination, guard, resumption))
         for task, known in planned
     ]
 
@@ -133,32 +128,33 @@ def _standard_input() -> BinaryIO:
 
 
 def _of_folder(folder: Path, destination: Destination) -> Iterator[Planned]:
-    errors: list[OSError] = []
-    results = destination.folder and real_path(destination.folder)
-    found = False
-    for parent, children, names in os.walk(folder, onerror=errors.append):
-        children[:] = sorted(name for name in children if real_path(Path(parent, name)) != results)
-        # macOS leaves a "._" file beside each file on foreign disks and in archives.
-        for name in sorted(n for n in names if n.lower().endswith(".pdf") and n[:2] != "._"):
-            path, found = Path(parent, name), True
-            yield Task(str(path), path, destination.target(path, path.relative_to(folder))), None
-    messages = {error.filename: cause(error) for error in errors}
-    for place, message in (
-        messages if found or errors else {folder: "it has no PDF files"}
-    ).items():
-        yield Task(str(place), Path(place)), Outcome.of(InputError(f"{place}: {message}"))
+    # A repair in place must not change files outside the folders that the user named.
+    contents = search(folder, destination.folder, follow_links=not destination.in_place)
+    for path in contents.pdfs:
+        yield Task(str(path), path, destination.target(path, path.relative_to(folder))), None
+    for link in contents.unfollowed:
+        warning = "this link to a folder is not followed; give it as an input to read its PDFs"
+        yield Task(str(link), link), Outcome(warnings=[warning], skipped=True)
+    errors = (
+        contents.errors if contents.pdfs or contents.errors else {folder: "it has no PDF files"}
+    )
+    for place, message in errors.items():
+        yield Task(str(place), place), Outcome.of(InputError(f"{place}: {message}"))
 
 
 def _outcome_without_reading(
-    task: Task, destination: Destination, guard: OutputGuard
+    task: Task, destination: Destination, guard: OutputGuard, resumption: Resumption
 ) -> Outcome | None:
     """The outcome of a task that is skipped or whose output is refused. None if it must be run."""
     if task.target is None or destination.in_place:
         return None
-    skipped = destination.skip_existing and destination.has(task.target)
-    overwrite = destination.overwrite or skipped
+    overwrite = destination.overwrite or (destination.skip_existing and is_stored(task.target))
     try:
         guard.claim(task.target, task.name, is_pdf=destination.is_pdf, overwrite=overwrite)
     except OutputError as error:
         return Outcome.of(error)
-    return Outcome(skipped=True) if skipped else None
+    code = resumption.verdict(task, task.target) if destination.skip_existing else None
+    if code is None:
+        return None
+    warnings = ["skipped; the run that wrote its result found broken text"] if code else []
+    return Outcome(warnings=warnings, code=code, skipped=True)

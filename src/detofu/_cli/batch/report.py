@@ -9,7 +9,7 @@ from pathlib import Path
 
 from detofu._cli.batch.tasks import Outcome, Task
 from detofu._export.json_lines import finding_fields, json_result
-from detofu._io.files import make_folder, naming_write_faults, write_all
+from detofu._io.files import is_stored, make_folder, naming_write_faults, open_stream, write_all
 from detofu.errors import OutputError
 
 _ROW_START = b'{"version"'
@@ -23,9 +23,9 @@ def reporting(path: Path | None, resuming: bool) -> Iterator[Callable[[Task, Out
         return
     make_folder(path.parent)
     with naming_write_faults(path):
-        if resuming and path.is_file():
+        if resuming and is_stored(path):
             _end_with_a_whole_row(path)
-        file = path.open("ab" if resuming else "wb", buffering=0)
+        file = open_stream(path, append=resuming)
 
     def note(task: Task, outcome: Outcome) -> None:
         with naming_write_faults(path):
