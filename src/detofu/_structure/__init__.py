@@ -12,7 +12,7 @@ from detofu._pdf.handles import ParsedDocument
 from detofu._pdf.objects import page_box
 from detofu._pdf.streams import bounded_streams
 from detofu._text.page import PageText
-from detofu._values import Ruling
+from detofu._values import Ints, Ruling
 from detofu.errors import LimitError
 from detofu.settings import Limits
 
@@ -69,11 +69,12 @@ class DocumentStructure:
         return BlockLayout(pages, tables, self._languages)
 
     def _upright(self, number: int) -> "UprightPage":
+        from detofu._structure.markup import marked_up
         from detofu._structure.upright import UprightPage
 
         if number not in self._views:
             page = self._pdf.pages[number - 1].obj
-            text, ruling = self._pages[number], self._ruling(page)
+            text, ruling = marked_up(self._pages[number], page, self._styles), self._ruling(page)
             self._views[number] = UprightPage(text, page_box(page), ruling, self._typefaces)
         return self._views[number]
 
@@ -82,6 +83,12 @@ class DocumentStructure:
         from detofu._structure.typefaces import typefaces
 
         return typefaces(self._parsed, next(iter(self._pages.values())).spellings.texts)
+
+    @cached_property
+    def _styles(self) -> Ints:
+        from detofu._structure.markup import font_styles
+
+        return font_styles(self._typefaces, self._pages.values())
 
     def _ruling(self, page: pikepdf.Object) -> Ruling:
         from detofu._content.paths import painted_paths
