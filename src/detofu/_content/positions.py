@@ -5,13 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from detofu._content import banding, stand_ins, visibility
+from detofu._content.boxes import last_meeting
 from detofu._content.record import PageRecord
 from detofu._content.state import bounded
 from detofu._content.strikes import struck
 from detofu._content.visibility import PlacedMarks, obscured
 from detofu._content.watermarks import watermarks
-from detofu._pdf.handles import ObjectNumber
-from detofu._values import Bools, Floats, GlyphMetrics, Ints, PageMarks
+from detofu._pdf.handles import OUTLINES_RESOURCE, ObjectNumber
+from detofu._values import Bools, Floats, GlyphMetrics, Ints, PageMarks, Points
+from detofu._values.pages import OCR_PERCENT
+
+_MOSTLY_HIDDEN = 0.5  # of a page's marks
 
 
 @np.errstate(all="ignore")
@@ -40,10 +44,11 @@ def place(
     direction = np.where(forward, np.sign(forward), 1)
     leftwards = (other / direction).imag
     moves = np.cumsum(_line_starts(record.lines), dtype=np.int32)
+    origins = bounded(origin + travelled * np.where(vertical, y, x) + rise * y)
     marks = PageMarks(
         number,
         glyphs,
-        origins=bounded(origin + travelled * np.where(vertical, y, x) + rise * y),
+        origins=origins,
         forward=bounded(forward),
         across=bounded(1j * direction * np.abs(leftwards)),
         advances=metrics.advances[glyphs].astype(np.float32),
@@ -52,6 +57,7 @@ def place(
         strings=np.repeat(record.strings, record.lengths),
         struck=np.zeros(len(glyphs), bool),
         watermark=np.zeros(len(glyphs), bool),
+        ocr_percents=_ocr_percents(record, origins),
         sources=record.sources,
         replacements=record.replacements,
         notes=record.notes,
@@ -62,6 +68,22 @@ def place(
         fonts={name: indices[font] for name, font in record.fonts.items() if font in indices},
     )
     return _as_seen(PlacedMarks(marks, record, metrics.blank[glyphs], mirrored=leftwards < 0))
+
+
+def _ocr_percents(record: PageRecord, origins: Points) -> Ints:
+    """Text that paints nothing is an OCR layer if it lies on an image, or is most of the page's.
+
+    The text that a repair lays over outlines is none, since it was read from their shapes.
+    """
+    percents = np.zeros(len(origins), np.int32)
+    if record.visible.all() or any(name.startswith(OUTLINES_RESOURCE) for name in record.fonts):
+        return percents
+    is_ocr = np.repeat(~record.visible, record.lengths)
+    if is_ocr.mean() <= _MOSTLY_HIDDEN:
+        x, y = origins.real, origins.imag
+        is_ocr &= last_meeting(np.column_stack([x, y, x, y]), record.pictures) >= 0
+    percents[is_ocr] = OCR_PERCENT
+    return percents
 
 
 def _as_seen(placed: PlacedMarks) -> tuple[PageMarks, PageMarks | None]:

@@ -76,4 +76,5 @@ def inserted(marks: PageMarks, stand_ins: list[StandIn]) -> PageMarks:
         strings=np.insert(marks.strings, places, -1),
         struck=np.insert(marks.struck, places, False),
         watermark=np.insert(marks.watermark, places, False),
+        ocr_percents=np.insert(marks.ocr_percents, places, 0),
     )

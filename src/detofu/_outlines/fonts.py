@@ -152,6 +152,7 @@ def _inserted(
         moves=np.cumsum(moved, dtype=np.int32),
         struck=np.insert(marks.struck, rows, False),
         watermark=np.insert(marks.watermark, rows, False),
+        ocr_percents=np.insert(marks.ocr_percents, rows, 0),
         paint_index=tuple(paint_index.tolist()),
         replacements=tuple(spans),
     )

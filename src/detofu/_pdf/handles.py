@@ -9,6 +9,7 @@ from detofu._values import FontInfo, GlyphUse, Ints, Notice, PageMarks
 
 Resources = tuple[pikepdf.Object, ...]  # a stream's resources, then those of its callers
 ObjectNumber = tuple[int, int]  # object number and generation
+OUTLINES_RESOURCE = "/Outlines"  # begins the name of each font that a repair lays over outlines
 
 
 @dataclass(frozen=True)
@@ -37,3 +38,4 @@ class ParsedDocument:
     pages: list[PageMarks]
     hidden: list[PageMarks]  # the text that no viewer shows, for pages that have any
     notices: tuple[Notice, ...] = ()
+    discarded: tuple[PageMarks, ...] = ()  # the old OCR layers of pages that were read again

@@ -59,6 +59,7 @@ class FontInfo(NamedTuple):
     mixed_bitmaps: bool = False  # it gathers bitmaps of several sizes, as old Ghostscript does
     outlined: bool = False  # detofu made the font from text that was turned into paths
     supplementary: bool = False  # an outlined font whose glyphs fill gaps in lines of live text
+    from_ocr: bool = False  # detofu made the font for the text that it read by OCR
 
     @property
     def type3(self) -> bool:

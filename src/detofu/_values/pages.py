@@ -8,10 +8,13 @@ import numpy as np
 from detofu._values.arrays import Bools, Floats, Ints, Points
 
 SPACE = -1  # in a sequence of glyph numbers: a gap between words, or the end of a line
+# The most confidence that text from OCR has. It is the least that is not doubtful, since text that
+# was checked against its glyphs must look surer.
+OCR_PERCENT = 90
 _FEWEST_CONTOURS = 3
 _COLUMNS = (
     "glyphs", "origins", "forward", "across", "advances", "vertical", "moves", "strings",
-    "struck", "watermark",
+    "struck", "watermark", "ocr_percents",
 )  # fmt: skip
 
 
@@ -53,6 +56,7 @@ class PageMarks:
     strings: Ints  # the number of the string that shows it, or -1
     struck: Bools  # a line is drawn through it
     watermark: Bools  # it lies across the page, and is no part of the sentences or cells there
+    ocr_percents: Ints  # its confidence in percent if it comes from OCR, and otherwise 0
     sources: tuple[ContentSource, ...] = ()
     replacements: tuple[ActualText, ...] = ()
     notes: tuple[str, ...] = ()  # field values and comments that the page does not draw
