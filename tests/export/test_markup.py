@@ -48,6 +48,11 @@ def test_bold_is_marked_and_typewritten_prose_is_not_code():
     assert page.markdown().endswith("made more work at **sea**\n")
 
 
+def test_stroked_text_is_bold():
+    page = Compositor().lines(SURVEY[:2]).put("work at", y=674).draw("2 Tr").put("sea", 108, 674)
+    assert page.markdown().endswith("made more work at **sea**\n")
+
+
 def test_ligatures_are_spelt_out():
     page = Compositor().lines(["The ﬁnal oﬀer was ﬂat."])
     assert page.paragraphs() == ["The final offer was flat."]

@@ -59,14 +59,9 @@ def read_span(
     properties = source.named(Name.Properties, operands[-1]) if operands else None
     if b"/Artifact" in operands and _is_watermark(operands, properties):
         return WATERMARK
-    if isinstance(properties, Dictionary):
-        if operands[-2:-1] == [b"/OC"]:
-            return HIDDEN if layers.hide(properties) else UNCERTAIN
-        identifier: object = properties.get(Name.MCID)
-    else:
-        token = operands[operands.index(b"/MCID") + 1] if b"/MCID" in operands[:-1] else b""
-        identifier = int(token[:9]) if token.isdigit() else None
-    if isinstance(identifier, int) and identifier in source.actual_text_by_mcid:
+    if isinstance(properties, Dictionary) and operands[-2:-1] == [b"/OC"]:
+        return HIDDEN if layers.hide(properties) else UNCERTAIN
+    if (identifier := marked_content_id(operands, properties)) in source.actual_text_by_mcid:
         return _replacement_from(pdf, source.actual_text_by_mcid[identifier], is_part=True)
     if isinstance(properties, Dictionary):
         return _replacement_from(pdf, properties, is_part=False)
@@ -78,6 +73,15 @@ def read_span(
     token = source.tokens.pieces[np.searchsorted(source.piece_places, after)]
     text, holders = _text(String(syntax.string(token))), tuple(s.objgen for s in source.streams)
     return None if text is None else SpanEffect(ActualText(0, 0, text, holders, token))
+
+
+def marked_content_id(operands: list[bytes], properties: pikepdf.Object | None) -> int:
+    """The /MCID in a BDC's named or inline properties, or -1."""
+    if isinstance(properties, Dictionary):
+        identifier: object = properties.get(Name.MCID)
+        return identifier if isinstance(identifier, int) else -1
+    token = operands[operands.index(b"/MCID") + 1] if b"/MCID" in operands[:-1] else b""
+    return int(token[:9]) if token.isdigit() else -1
 
 
 def _is_watermark(operands: list[bytes], properties: pikepdf.Object | None) -> bool:
@@ -150,22 +154,25 @@ class PlacedSpans:
 
 
 class StructureTree:
-    """Finds the structure elements whose /ActualText replaces marked content (14.7.4)."""
+    """Finds the structure elements that marked content belongs to (14.7.4)."""
 
     def __init__(self, catalog: pikepdf.Object) -> None:
         self._root = objects.child(catalog, Name.StructTreeRoot)
         self._text_holders: dict[tuple[int, int], pikepdf.Object | None] = {}
+
+    def elements(self, owner: pikepdf.Object) -> list[pikepdf.Object]:
+        """The element of each marked-content identifier of a page or form."""
+        key: object = owner.get(Name.StructParents)
+        return objects.items(self._parents.get(key)) if isinstance(key, int) else []
 
     def actual_text_by_mcid(self, owner: pikepdf.Object) -> dict[int, pikepdf.Object]:
         """For each marked-content identifier of a page or form, the element with its text.
 
         An element that spans several pages is left out, since each page is read separately.
         """
-        key: object = owner.get(Name.StructParents)
-        parents = objects.items(self._parents.get(key)) if isinstance(key, int) else []
         found = (
             (place, self._text_holder(parent, _DEEPEST_ELEMENT))
-            for place, parent in enumerate(parents)
+            for place, parent in enumerate(self.elements(owner))
         )
         holders = {place: element for place, element in found if element is not None}
         elements = {element.objgen: element for element in holders.values()}
@@ -176,7 +183,7 @@ class StructureTree:
     def _parents(self) -> dict[int, pikepdf.Object]:
         """The entries of the parent tree, which is a number tree (7.9.7)."""
         entries: dict[int, pikepdf.Object] = {}
-        for node in _descendants(objects.child(self._root, Name.ParentTree), Name.Kids):
+        for node in objects.descendants(objects.child(self._root, Name.ParentTree), Name.Kids):
             row = objects.items(node.get(Name.Nums))
             pairs = zip(row[::2], row[1::2], strict=False)
             entries |= {int(key): value for key, value in pairs if isinstance(key, int)}
@@ -196,17 +203,5 @@ class StructureTree:
 
 
 def _pages(element: pikepdf.Object) -> set[tuple[int, int]]:
-    pages = (node.get(Name.Pg) for node in _descendants(element, Name.K))
+    pages = (node.get(Name.Pg) for node in objects.descendants(element, Name.K))
     return {page.objgen for page in pages if isinstance(page, Dictionary)}
-
-
-def _descendants(root: pikepdf.Object, key: Name) -> list[pikepdf.Object]:
-    """The root and all nodes below it, each only once."""
-    nodes, seen = [root], {root.objgen}
-    for node in nodes:
-        kids = node.get(key)
-        for kid in (kids, *objects.items(kids)):
-            if isinstance(kid, Dictionary) and not (kid.is_indirect and kid.objgen in seen):
-                seen.add(kid.objgen)
-                nodes.append(kid)
-    return nodes

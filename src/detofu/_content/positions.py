@@ -61,6 +61,7 @@ def place(
         sources=record.sources,
         replacements=record.replacements,
         notes=record.notes,
+        stroked=record.stroked,
         pictures=record.pictures,
         contours=record.contours,
         has_images=record.has_images,

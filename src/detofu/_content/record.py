@@ -20,6 +20,7 @@ from detofu._pdf.handles import ObjectNumber
 from detofu._values import ActualText, Bools, ContentSource, Floats, Ints, Points
 
 _Item = TypeVar("_Item")
+_FILL_AND_STROKE = 2  # a text rendering mode (ISO 32000-1, 9.3.6)
 
 
 class _ShownStrings:
@@ -60,9 +61,8 @@ class _ShownStrings:
         self.rows, self.lengths = rows[shown], lengths[shown].astype(np.int32)
         self.subjects = operations.subjects[self.rows].astype(np.int32)
         self.lines, self.visible = lines[shown].astype(np.int32), state.visible()[shown]
-        self.inks = _inks(
-            state, self.rows, state.parameter(step.MODE)[shown], state.in_type3[shown]
-        )
+        self.modes = state.parameter(step.MODE)[shown]
+        self.inks = _inks(state, self.rows, self.modes, state.in_type3[shown])
         self.matrices = bounded(np.array(matrices)[:, shown])
         self.parameters = np.vstack([parameters[:, shown], shifts]).astype(np.float32)
         self.glyphs_before = np.append(0, np.cumsum(self.lengths))
@@ -113,6 +113,7 @@ class PageRecord(NamedTuple):
     replacements: tuple[ActualText, ...]  # their mark indices include the stand-ins
     stand_ins: list[StandIn]
     notes: tuple[str, ...]
+    stroked: tuple[int, ...]
     widgets: tuple[Widget, ...]
     fonts: dict[str, ObjectNumber]  # by resource name
     paint: Paint
@@ -171,6 +172,7 @@ def _of_page(page: PageContent, rows: slice, shown: _ShownStrings, paint: Paint)
         replacements=tuple(s for s, _, _ in spans.replacements(counts) if s.start < s.end),
         stand_ins=drawn,
         notes=tuple(page.notes),
+        stroked=tuple(shown.subjects[own][shown.modes[own] == _FILL_AND_STROKE].tolist()),
         widgets=tuple(page.widgets),
         fonts={name: font.number for name, font in page.font_names.items()},
         paint=paint,

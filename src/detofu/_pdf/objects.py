@@ -39,6 +39,18 @@ def items(array: object) -> list[pikepdf.Object]:
     return [array[at] for at in range(len(array))] if isinstance(array, Array) else []
 
 
+def descendants(root: pikepdf.Object, key: Name) -> list[pikepdf.Object]:
+    """The root and all nodes below it, each only once."""
+    nodes, seen = [root], {root.objgen}
+    for node in nodes:
+        kids = node.get(key)
+        for kid in (kids, *items(kids)):
+            if isinstance(kid, Dictionary) and not (kid.is_indirect and kid.objgen in seen):
+                seen.add(kid.objgen)
+                nodes.append(kid)
+    return nodes
+
+
 def numbers(array: object, count: int) -> list[float] | None:
     found = [float(item) for item in items(array) if isinstance(item, int | float | Decimal)]
     return found if len(found) == count else None

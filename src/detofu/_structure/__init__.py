@@ -12,7 +12,7 @@ from detofu._pdf.handles import ParsedDocument
 from detofu._pdf.objects import page_box
 from detofu._pdf.streams import bounded_streams
 from detofu._text.page import PageText
-from detofu._values import Ints, Ruling
+from detofu._values import Ruling
 from detofu.errors import LimitError
 from detofu.settings import Limits
 
@@ -74,7 +74,8 @@ class DocumentStructure:
 
         if number not in self._views:
             page = self._pdf.pages[number - 1].obj
-            text, ruling = marked_up(self._pages[number], page, self._styles), self._ruling(page)
+            text = marked_up(self._pages[number], page, self._typefaces, self._body_styles)
+            ruling = self._ruling(page)
             self._views[number] = UprightPage(text, page_box(page), ruling, self._typefaces)
         return self._views[number]
 
@@ -85,10 +86,10 @@ class DocumentStructure:
         return typefaces(self._parsed, next(iter(self._pages.values())).spellings.texts)
 
     @cached_property
-    def _styles(self) -> Ints:
-        from detofu._structure.markup import font_styles
+    def _body_styles(self) -> int:
+        from detofu._structure.markup import body_styles
 
-        return font_styles(self._typefaces, self._pages.values())
+        return body_styles(self._pages.values(), self._typefaces)
 
     def _ruling(self, page: pikepdf.Object) -> Ruling:
         from detofu._content.paths import painted_paths

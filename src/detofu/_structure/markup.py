@@ -6,27 +6,35 @@ import numpy as np
 import pikepdf
 
 from detofu._content.annotations import links
-from detofu._structure.typefaces import Typeface
+from detofu._structure.typefaces import Typeface, faces_of_marks
 from detofu._text.page import PageText
 from detofu._text.styles import Markup, Style
 from detofu._values import Ints
 
 _BODY_STYLE = 0.85  # a style that this share of a document has is no emphasis
+_STYLES = np.array([Style.BOLD, Style.ITALIC, Style.CODE], np.int16)
 _MIDDLE = 0.3  # ems above the baseline
 
 
-def font_styles(faces: Sequence[Typeface], pages: Iterable[PageText]) -> Ints:
-    """The `Style` of each font. Typewritten prose, for one, is not code."""
-    counts = np.zeros(len(faces))
-    for page in pages:
-        counts += np.bincount(page.spellings.fonts[page.marks.glyphs], minlength=len(faces))
-    has = np.array([(f.bold, f.italic, f.monospaced) for f in faces], bool).reshape(-1, 3)
-    is_emphasis = counts @ has < _BODY_STYLE * counts.sum()
-    return (has & is_emphasis) @ np.array([Style.BOLD, Style.ITALIC, Style.CODE], int)
+def body_styles(pages: Iterable[PageText], faces: Sequence[Typeface]) -> int:
+    """The styles that nearly all of a document has. Typewritten prose, for one, is not code."""
+    styles = np.concatenate([_styles(page, faces) for page in pages])
+    least = _BODY_STYLE * len(styles)
+    return sum(int(style) for style in _STYLES if np.count_nonzero(styles & style) > least)
 
 
-def marked_up(text: PageText, page: pikepdf.Object, styles: Ints) -> PageText:
-    """The page's text with its links, and with the `styles` of its fonts."""
+def _styles(page: PageText, faces: Sequence[Typeface]) -> Ints:
+    """The style of each mark's typeface."""
+    faces, numbers = faces_of_marks(page, faces)
+    used, places = np.unique(numbers, return_inverse=True)
+    has = [(faces[n].bold, faces[n].italic, faces[n].monospaced) for n in used.tolist()]
+    return (np.array(has, bool).reshape(-1, len(_STYLES)) @ _STYLES)[places]
+
+
+def marked_up(
+    text: PageText, page: pikepdf.Object, faces: Sequence[Typeface], body: int
+) -> PageText:
+    """The page's text with its links, and with the styles in which it differs from the `body`."""
     marks = text.marks
     middles = marks.origins + marks.forward * marks.advances / 2
     middles = middles + marks.across * np.where(marks.vertical, 0, _MIDDLE)
@@ -35,4 +43,4 @@ def marked_up(text: PageText, page: pikepdf.Object, styles: Ints) -> PageText:
     for address, boxes in links(page):
         for left, bottom, right, top in boxes:
             addresses[(left <= x) & (x <= right) & (bottom <= y) & (y <= top)] = address
-    return text.with_markup(Markup(styles[text.spellings.fonts[marks.glyphs]], addresses))
+    return text.with_markup(Markup(_styles(text, faces) & ~body, addresses))

@@ -17,7 +17,8 @@ from detofu._pdf.handles import FontUse, ParsedDocument
 from detofu._pdf.objects import number
 from detofu._render import glyph_cells
 from detofu._scripts.properties import is_ideographic
-from detofu._values import Floats, Texts
+from detofu._text.page import PageText
+from detofu._values import Floats, Ints, Texts
 
 # Font descriptors: ISO 32000-1, 9.8
 _FIXED_PITCH, _ITALIC, _FORCE_BOLD = 1, 1 << 6, 1 << 18
@@ -78,6 +79,18 @@ def typefaces(parsed: ParsedDocument, texts: Texts) -> list[Typeface]:
         # Subsets of one typeface must compare equal, though their samples differ.
         faces.append(found.setdefault(face._replace(stem=0), face))
     return faces
+
+
+def faces_of_marks(page: PageText, faces: Sequence[Typeface]) -> tuple[Sequence[Typeface], Ints]:
+    """Some typefaces, and each mark's index among them. `faces` has one for each font.
+
+    A word processor makes up for a bold that a font lacks by stroking its outlines.
+    """
+    fonts = page.spellings.fonts[page.marks.glyphs]
+    if not page.marks.stroked:
+        return faces, fonts
+    stroked = (face._replace(stem=max(face.stem, _BOLD_STEM), bold=True) for face in faces)
+    return [*faces, *stroked], fonts + len(faces) * np.isin(page.marks.strings, page.marks.stroked)
 
 
 def _flags(font: FontUse) -> int:

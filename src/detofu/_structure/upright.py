@@ -16,7 +16,7 @@ import numpy as np
 
 from detofu._structure import cues
 from detofu._structure.geometry import SAME_LINE, Box, Rules, turned, upright_bounds
-from detofu._structure.typefaces import Typeface
+from detofu._structure.typefaces import Typeface, faces_of_marks
 from detofu._text.page import PageText
 from detofu._text.styles import StyledText
 from detofu._text.words import enclosing
@@ -187,7 +187,7 @@ def extents(lines: Sequence[TextLine], turn: complex) -> Floats:
 
 
 def _lines(upright: UprightPage, wanted: Bools) -> Iterator[TextLine]:
-    page, clusters, faces = upright.text, upright.text.clusters, upright.typefaces
+    page, clusters = upright.text, upright.text.clusters
     shown = np.argsort(clusters.places)
     inked = shown[(wanted & ~clusters.blank & (clusters.texts != "\u200b"))[shown]]
     if not len(inked):
@@ -206,7 +206,8 @@ def _lines(upright: UprightPage, wanted: Bools) -> Iterator[TextLine]:
     apart = (gaps > WIDE_GAP) | (np.abs(np.diff(drawn)) > _DRAWN_APART)
     cuts = np.flatnonzero(new_line | np.r_[True, apart])
 
-    fonts = page.spellings.fonts[page.glyphs]
+    faces, fonts = faces_of_marks(page, upright.typefaces)
+    fonts = fonts[upright.drawn]
     blank_follows = np.r_[clusters.blank[1:] & (np.diff(clusters.lines) == 0), False]
     for start, end in pairwise([*cuts.tolist(), len(inked)]):
         own = inked[start:end]

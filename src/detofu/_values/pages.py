@@ -61,6 +61,7 @@ class PageMarks:
     replacements: tuple[ActualText, ...] = ()
     notes: tuple[str, ...] = ()  # field values and comments that the page does not draw
     obscured: tuple[int, ...] = ()  # the glyph of each mark that colour or paint hides
+    stroked: tuple[int, ...] = ()  # the strings that are filled and stroked, to look bold
     pictures: Floats = field(default_factory=lambda: np.zeros((0, 4)))  # each image's box
     contours: tuple[int, ...] = ()  # how many segments each letter-like filled contour has
     paint_index: tuple[int, ...] = ()  # of each mark made from outlines; see `Paths`
