@@ -48,6 +48,7 @@ class TextWord(Box):
     text: str
     clusters: Ints
     drawn: int  # its place in the drawing order
+    bold: bool
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -160,9 +161,11 @@ class UprightPage:
         spans = pairwise([*firsts.tolist(), len(rows)])
         bounds, largest = enclosing(boxes, firsts), np.maximum.reduceat(sizes, firsts)
         texts, drawn = clusters.texts[rows].tolist(), self.drawn[rows].tolist()
+        fonts = self.text.spellings.fonts[self.text.glyphs[rows]]
+        bold = np.array([face.bold for face in self.typefaces])[fonts].tolist()
         return [
-            TextWord(left, top, right, bottom, size, "".join(texts[a:b]), rows[a:b], drawn[a])
-            for (left, top, right, bottom), size, (a, b) in zip(
+            TextWord(x0, y0, x1, y1, size, "".join(texts[a:b]), rows[a:b], drawn[a], bold[a])
+            for (x0, y0, x1, y1), size, (a, b) in zip(
                 bounds.tolist(), largest.tolist(), spans, strict=True
             )
         ]
