@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from detofu._cli.batch.worker import Supervision
+from detofu._ocr.installation import checked_packs
 from detofu.settings import MIN_CONFIDENCE, Limits
 
 Command = Callable[..., None]
@@ -25,7 +26,7 @@ _LIMITS = {
     "glyphs": "The most distinct glyphs in a file.",
     "characters": "The most characters in a file.",
     "seconds": "The most time for a file.",
-    "memory_mb": "The most memory for a worker.",
+    "memory_mb": "The most memory for a worker, with its OCR.",
 }
 
 
@@ -77,6 +78,9 @@ strict = click.option(
 verbose = click.option(
     "-v", "--verbose", is_flag=True, help="Give every warning, and not their summary."
 )
+ocr = click.option(
+    "--ocr", is_flag=True, help="Read scanned pages with OCR. It needs detofu[ocr] and Tesseract."
+)
 font = click.option(
     "--font", metavar="NAME", help="A font's name, part of it, or its resource name."
 )
@@ -88,7 +92,7 @@ reading = _together(
         metavar="ja,en",
         multiple=True,
         callback=_tags,
-        help="The languages, as BCP 47 tags. A hint that is never required.",
+        help="The languages, as BCP 47 tags. A hint, which also chooses the packs for --ocr.",
     ),
     click.option(
         "--trust-maps",
@@ -141,7 +145,9 @@ def take_supervision(given: dict[str, Any]) -> Supervision:
 def take_reading(given: dict[str, Any]) -> dict[str, Any]:
     """The arguments of `detofu.open`."""
     limits = Limits(**_take(given, [field.name for field in dataclasses.fields(Limits)]))
-    names = "pages password languages trust_maps min_confidence corrections reference_fonts"
+    if given.get("ocr"):
+        checked_packs(given["languages"])  # fail once, and before the first file
+    names = "pages password languages ocr trust_maps min_confidence corrections reference_fonts"
     return _take(given, names.split()) | {"limits": limits}
 
 

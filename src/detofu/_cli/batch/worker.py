@@ -7,13 +7,16 @@ break the pool. Here each worker has its own pipe, and is killed whenever it pas
 import gc
 import multiprocessing
 import os
+import shutil
 import signal
+import tempfile
 import threading
 import time
 from collections import deque
 from collections.abc import Generator, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from detofu._cli.batch.tasks import Job, Outcome, Planned, Task, perform
@@ -43,8 +46,11 @@ class Worker:
     def __init__(self, job: Job, limits: Supervision, cores: int) -> None:
         self._limits, self._cores, self._name, self._deadline = limits, cores, "", 0.0
         self._stopped, self._grew_too_large = threading.Event(), False
+        # A worker that is killed cannot remove OCR's temporary files, so they go in our folder.
+        self._scratch = tempfile.mkdtemp(prefix="detofu-") if job.options.get("ocr") else None
         self.pipe, child_end = _PROCESSES.Pipe()
-        self._process = _PROCESSES.Process(target=_serve, args=(job, child_end, cores), daemon=True)
+        arguments = job, child_end, cores, self._scratch
+        self._process = _PROCESSES.Process(target=_serve, args=arguments, daemon=True)
         with child_end:
             self._process.start()
 
@@ -77,9 +83,34 @@ class Worker:
 
     def stop(self) -> None:
         self._stopped.set()
-        self._process.kill()
+        self._kill()
         self._process.join()
         self.pipe.close()
+        if self._scratch:
+            shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def _kill(self) -> None:
+        """Kill the worker, and wait until the OCR programs that it started have died too."""
+        programs = []
+        if self._scratch and self._process.is_alive():
+            import psutil
+
+            with suppress(psutil.Error):
+                process = psutil.Process(self._process.pid)
+                process.suspend()  # so that it starts no more of them
+                programs = process.children(recursive=True)
+            for program in programs:
+                with suppress(psutil.Error):
+                    program.kill()
+        self._process.kill()
+        if programs:
+            psutil.wait_procs(programs, _POLL_SECONDS)
+
+    def _is_running_ocr(self) -> bool:
+        """Looking for its files is much cheaper than looking for its processes."""
+        with suppress(OSError):
+            return self._scratch is not None and any(Path(self._scratch).iterdir())
+        return False
 
     def _watch_memory(self) -> None:
         """Watch in a thread, because the main thread may block while it writes to a slow reader."""
@@ -89,7 +120,7 @@ class Worker:
             while not self._stopped.wait(_POLL_SECONDS):
                 if self._is_too_large():
                     self._grew_too_large = True
-                    self._process.kill()
+                    self._kill()
 
         threading.Thread(target=watch, daemon=True).start()
 
@@ -98,11 +129,13 @@ class Worker:
 
         try:
             process = psutil.Process(self._process.pid)
-            helpers = process.children() if self._cores > 1 else []
-            resident = max(each.memory_info().rss for each in (process, *helpers))
+            is_running_ocr = self._is_running_ocr()
+            helpers = process.children() if self._cores > 1 or is_running_ocr else []
+            sizes = [each.memory_info().rss for each in (process, *helpers)]
         except psutil.Error:
             return False
-        return resident > self._limits.memory_mb * MEGABYTE
+        # Forked helpers share most of the worker's memory, and OCR programs share none.
+        return (sum(sizes) if is_running_ocr else max(sizes)) > self._limits.memory_mb * MEGABYTE
 
     def _cause_of_death(self) -> str:
         if self._grew_too_large:
@@ -115,12 +148,13 @@ class Worker:
         return Outcome(error=f"{self._name}: {fault}", code=ExitCode.UNREADABLE_INPUT)
 
 
-def _serve(job: Job, pipe: Connection, cores: int) -> None:
+def _serve(job: Job, pipe: Connection, cores: int, scratch: str | None) -> None:
     """The main function of a worker process."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the supervisor stops its workers
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each process is to use one core
     CORES.set(cores)
+    tempfile.tempdir = scratch
     multiprocessing.current_process().daemon = False  # a daemon may not start helper processes
     end_with_the_parent()
     # Freeing a large block raises glibc's mmap threshold, so that later arrays reuse the heap.
