@@ -22,10 +22,12 @@ from detofu._pdf.objects import Objects
 from detofu._pdf.opening import open_pdf
 from detofu._pdf.streams import bounded_streams
 from detofu._report import findings
+from detofu._structure import DocumentStructure
 from detofu.blocks import Section
 from detofu.errors import InputError, LimitError, UsageError
 from detofu.results import Font, Page, wants_prose
 from detofu.settings import MIN_CONFIDENCE, Limits, Settings
+from detofu.tables import Table
 from detofu.values import Finding
 
 _log = logging.getLogger("detofu")
@@ -99,6 +101,11 @@ class Document:
 
         unread = {page.number for page in self.pages if not page.confidence}
         return sections(self._structure.blocks, unread)
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        """Each table whole, also if it runs over pages. They are found when first asked for."""
+        return [whole.table for whole in self._structure.whole_tables]
 
     def extract_text(
         self,
@@ -176,6 +183,11 @@ class Document:
 def analysis_of(document: Document) -> _pipeline.Analysis:
     """For the command's views, which show more than the library does. It is not public."""
     return document._analysis
+
+
+def structure_of(document: Document) -> DocumentStructure:
+    """For the command's tables, as `analysis_of` is for its other views."""
+    return document._structure
 
 
 def open(  # noqa: A001

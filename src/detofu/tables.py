@@ -1,8 +1,17 @@
 """Tables, as `Document.tables` gives them whole and `Page.tables` gives their pieces."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from detofu._io.spreadsheet import csv_bytes
+
+if TYPE_CHECKING:
+    import pandas
+
+UNSURE_CUT = 0.5  # a table whose cut is less likely than this gets a warning
+_NO_FIGURE = re.compile(r"\(?(?:[-–—―−－‐ー.…*x]*|n[./]?[ad]\.?|nil)\)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,3 +70,37 @@ class Table:
     def to_csv(self) -> bytes:
         """A file for a spreadsheet, in which no cell can run as a formula."""
         return csv_bytes(self.rows)
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """Its body under its headings. This needs pandas.
+
+        A column of figures is numeric, with NaN for a blank or a dash. If it also holds other text,
+        that text is kept, so that a sum fails instead of leaving it out.
+        """
+        import pandas
+
+        rows = self.rows
+        body: list[list[object]] = [list(row) for row in rows[self.heading_rows :]]
+        figures = [cell for cell in self.cells if cell.value is not None]
+        for cell in figures:
+            body[cell.row - self.heading_rows][cell.column] = cell.value
+        for column, count in Counter(cell.column for cell in figures).items():
+            texts = [text for row in body if isinstance(text := row[column], str)]
+            is_numeric = count > sum(not _NO_FIGURE.fullmatch(text) for text in texts)
+            for row, printed in zip(body, rows[self.heading_rows :], strict=True):
+                if not is_numeric:
+                    row[column] = printed[column]
+                elif row[column] == printed[column] and _NO_FIGURE.fullmatch(printed[column]):
+                    row[column] = float("nan")
+        return pandas.DataFrame(body, columns=self._column_names(len(rows[0])))
+
+    def _column_names(self, width: int) -> list[str]:
+        """The headings over each column, joined. A repeated name is numbered, as pandas does."""
+        headings = [cell for cell in self.cells if cell.row < self.heading_rows]
+        names, seen = [], Counter[str]()
+        for column in range(width):
+            own = (c.text for c in headings if c.column <= column < c.column + c.column_span)
+            name = " ".join(" ".join(own).split()) or f"Unnamed: {column}"
+            names.append(f"{name}.{seen[name]}" if seen[name] else name)
+            seen[name] += 1
+        return names

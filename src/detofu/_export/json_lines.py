@@ -20,9 +20,8 @@ def fields(item: object, names: Iterable[str]) -> dict[str, Any]:
 
 
 def table_fields(table: Table) -> dict[str, Any]:
-    names = "text row column row_span column_span box confidence".split()
-    cells = [fields(cell, names) for cell in table.cells]
-    return {"box": table.box, "confidence": table.confidence, "rows": table.rows, "cells": cells}
+    names = "box confidence cut_confidence continues heading_rows caption unit rows".split()
+    return fields(table, names) | {"cells": list(map(asdict, table.cells))}
 
 
 def finding_fields(findings: Sequence[Finding], warnings: Sequence[str] = ()) -> dict[str, Any]:

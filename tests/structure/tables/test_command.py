@@ -13,7 +13,6 @@ from tests.builders.tables import STOCK, Sheet
 
 
 def read(data):
-    assert data.startswith(codecs.BOM_UTF8)
     return list(csv.reader(io.StringIO(data.decode("utf-8-sig"), newline="")))
 
 
@@ -21,6 +20,14 @@ def test_the_ledger_is_printed(command, ledger, ledger_text):
     done = command("tables", ledger, "--strict")
     assert read(done.stdout) == [line.split() for line in ledger_text.splitlines()[1:8]]
     assert done.returncode == 0
+
+
+def test_a_file_has_a_byte_order_mark_and_a_pipe_has_none(command, write, tmp_path):
+    write("a.pdf", Sheet().table(STOCK).grid().bytes())
+    printed = command("tables", "a.pdf").stdout
+    command("tables", "a.pdf", "-o", "a.csv")
+    assert printed.startswith(b"Item,")
+    assert (tmp_path / "a.csv").read_bytes() == codecs.BOM_UTF8 + printed
 
 
 def test_each_table_is_a_file_in_a_mirror_of_the_inputs(command, write, tmp_path):
@@ -59,7 +66,8 @@ def test_json(command, ledger, name):
     [table] = page["tables"]
     assert table["rows"][1][3] == table["cells"][7]["text"] == "352,160"
     assert table["cells"][7].keys() == {
-        *("text", "row", "column", "row_span", "column_span", "box", "confidence")
+        *("text", "row", "column", "row_span", "column_span", "box", "confidence"),
+        *("page", "value"),
     }
 
 
@@ -80,11 +88,22 @@ def test_an_unread_glyph_outside_the_tables_is_no_fault_of_theirs(command, write
     assert (done.returncode, done.err) == (0, "")
 
 
-@pytest.mark.parametrize(
-    "formula", ["=1+1", "+A1", "-A1", "@SUM(A1)", "-2+3", " =A1", "\t=A1", "＝A1", "-1\n=A1"]
-)
+@pytest.mark.parametrize("formula", ["=1+1", "+A1", "-A1", "@SUM(A1)", "-2+3", " =A1", "＝A1"])
 def test_a_formula_stays_text(formula):
     assert read(csv_bytes([[formula]])) == [[f"'{formula}"]]
+
+
+@pytest.mark.parametrize("cell", ["x;=1+2", "x;=1+2;", "\t=A1", "-1\n=A1", 'a;"=A1', "a;-1+2"])
+@pytest.mark.parametrize("separator", ",;\t")
+def test_no_formula_appears_where_a_spreadsheet_splits_at_another_separator(cell, separator):
+    text = io.StringIO(csv_bytes([["a", cell], [cell, "b"]]).decode("utf-8-sig"), newline="")
+    parts = [part for row in csv.reader(text, delimiter=separator) for part in row]
+    assert not [part for part in parts if part.lstrip().startswith(("=", "-"))]
+
+
+@pytest.mark.parametrize("cell", ["[0.1; -0.3]", "Costs:\n- fuel (diesel)", "a; b = c"])
+def test_ordinary_text_after_a_separator_is_unchanged(cell):
+    assert read(csv_bytes([[cell]])) == [[cell]]
 
 
 @pytest.mark.parametrize("cell", ["-1,200", "-0.5%", "+3", "-$4.50", "-1.2E-3", "-", 'a "b",\nc'])
