@@ -100,7 +100,7 @@ class Document:
         from detofu._export.prose import sections  # plain text starts sooner without it
 
         unread = {page.number for page in self.pages if not page.confidence}
-        return sections(self._structure.blocks, unread)
+        return sections(self._structure, unread)
 
     @cached_property
     def tables(self) -> list[Table]:
@@ -132,8 +132,8 @@ class Document:
             from detofu._export import prose  # plain text starts sooner without it
 
             if markdown:
-                return prose.document_markdown(self._structure.blocks, page_marks)
-            return prose.document_paragraphs(self._structure.blocks)
+                return prose.document_markdown(self._structure, page_marks)
+            return prose.document_paragraphs(self._structure)
         texts = (page.extract_text(layout=layout, dehyphenate=dehyphenate) for page in self.pages)
         return "".join(f"{text}\f" for text in texts)
 

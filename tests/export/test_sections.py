@@ -61,3 +61,23 @@ def test_the_command_gives_marks_and_sections(command, write):
         "pages": [1, 2],
         "confidence": 1.0,
     }
+
+
+def test_a_table_that_runs_over_a_page_is_one_with_its_heading_once():
+    rows = [[f"Buoy {number}", f"{number}0", f"{number}5"] for number in range(1, 9)]
+    page = Compositor()
+    for top, own in ((130, rows[:4]), (740, rows[4:])):
+        for at, row in enumerate([["Mark", "Depth", "Range"], *own]):
+            for column, text in enumerate(row):
+                x, y = 60 + 100 * column, top - 20 * at
+                page.put(text, x + 5, y + 6).draw(f"{x} {y} 100 20 re S")
+        page.new_page()
+    document = page.open()
+    [section] = document.sections
+    assert section.pages == (1, 2)
+    assert section.markdown == document.extract_text(markdown=True)
+    assert section.markdown.splitlines() == [
+        f"| {' | '.join(row)} |" for row in (["Mark", "Depth", "Range"], ["---"] * 3, *rows)
+    ]
+    assert document.extract_text(paragraphs=True).count("Depth") == 1
+    assert "Depth" in document.pages[1].extract_text(markdown=True)

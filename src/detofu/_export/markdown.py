@@ -53,8 +53,10 @@ def _block(styled: StyledBlock) -> str:
 
 def _table(cells: Sequence[Sequence[StyledText]]) -> str:
     texts = (map(_title, cells[0]), *cells[1:])
-    head, *body = ([inline(cell, in_table=True) for cell in row] for row in texts)
-    return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *body))
+    width = max(map(len, cells))  # the last columns may be blank on one of a table's pages
+    rows = ([inline(cell, in_table=True) for cell in row] for row in texts)
+    head, *body = (row + [""] * (width - len(row)) for row in rows)
+    return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * width, *body))
 
 
 def _title(text: StyledText) -> StyledText:

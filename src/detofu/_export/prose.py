@@ -1,9 +1,12 @@
 """Write blocks as running text: plain paragraphs, Markdown, or sections of Markdown."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from detofu._export.markdown import markdown
+from detofu._structure import DocumentStructure
 from detofu._structure.blocks import BlockLayout, StyledBlock
+from detofu._text.styles import StyledText
 from detofu.blocks import BlockKind, Section
 
 _LEFT_OUT = (
@@ -21,26 +24,28 @@ def page_prose(layout: BlockLayout, number: int, as_markdown: bool) -> str:
     return _joined(markdown(blocks) if as_markdown else _plain(blocks))
 
 
-def document_paragraphs(layout: BlockLayout) -> str:
-    """The text of all pages. A paragraph stands, whole, on the page where it begins."""
-    pages = (_joined(_plain(_body(layout.beginning_on(n)))) for n in layout.page_numbers)
-    *others, last = list(pages) or [""]
+def document_paragraphs(structure: DocumentStructure) -> str:
+    """The text of all pages. A paragraph or a table stands, whole, on the page where it begins."""
+    pages: dict[int, list[StyledBlock]] = {number: [] for number in structure.blocks.page_numbers}
+    for styled in _whole_blocks(structure):
+        pages[styled.pages[0]].append(styled)
+    *others, last = [_joined(_plain(blocks)) for blocks in pages.values()] or [""]
     return "".join(f"{text}\n\f" if text else "\f" for text in others) + f"{last}\f"
 
 
-def document_markdown(layout: BlockLayout, page_marks: bool) -> str:
+def document_markdown(structure: DocumentStructure, page_marks: bool) -> str:
     """It has no form feeds, since one before a heading would make the heading plain text."""
-    blocks = _whole_blocks(layout)
+    blocks = _whole_blocks(structure)
     if page_marks:
-        return _joined(_with_page_marks(blocks, layout.page_numbers))
+        return _joined(_with_page_marks(blocks, structure.blocks.page_numbers))
     return _joined(markdown(blocks))
 
 
-def sections(layout: BlockLayout, unread_pages: Collection[int]) -> list[Section]:
+def sections(structure: DocumentStructure, unread_pages: Collection[int]) -> list[Section]:
     """A heading that has no text before its first subheading is in that subheading's section."""
     groups: list[tuple[list[StyledBlock], list[StyledBlock]]] = []  # headings above, and content
     path: list[StyledBlock] = []
-    for styled in _whole_blocks(layout):
+    for styled in _whole_blocks(structure):
         is_new = not groups
         if styled.block.kind is BlockKind.HEADING:
             outer = [heading for heading in path if heading.block.level < styled.block.level]
@@ -73,8 +78,29 @@ def _with_page_marks(blocks: list[StyledBlock], numbers: Sequence[int]) -> Itera
     yield from (f"<!-- page {number} -->" for number in reversed(waiting))
 
 
-def _whole_blocks(layout: BlockLayout) -> list[StyledBlock]:
-    return _body(styled for number in layout.page_numbers for styled in layout.beginning_on(number))
+def _whole_blocks(structure: DocumentStructure) -> list[StyledBlock]:
+    """The body of all pages, in which the pieces of a table make one block."""
+    layout, blocks = structure.blocks, list[StyledBlock]()
+    owners = {id(piece.table): id(t) for t in structure.whole_tables for _, piece in t.pieces}
+    places: dict[int, int] = {}  # of each whole table, among the blocks
+    for styled in _body(each for n in layout.page_numbers for each in layout.beginning_on(n)):
+        piece = styled.block.table
+        if piece and piece.continues:
+            at = places[owners[id(piece)]]
+            blocks[at] = _extended(blocks[at], styled, piece.heading_rows)
+            continue
+        if piece:
+            places[owners[id(piece)]] = len(blocks)
+        blocks.append(styled)
+    return blocks
+
+
+def _extended(table: StyledBlock, piece: StyledBlock, repeated_rows: int) -> StyledBlock:
+    rows = piece.cells[repeated_rows:]
+    lines = ("\t".join(cell.plain() for cell in row) for row in rows)
+    text = table.text + StyledText.of("".join(f"\n{line}" for line in lines if line.strip()))
+    block = replace(table.block, confidence=min(table.block.confidence, piece.block.confidence))
+    return StyledBlock(block, text, [*table.cells, *rows], [*table.pages, *piece.pages])
 
 
 def _body(blocks: Iterable[StyledBlock]) -> list[StyledBlock]:
