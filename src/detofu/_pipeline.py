@@ -3,7 +3,7 @@
 `read` gives an `Analysis`, from which `_export`, `_repair` and `_report` make every output.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import repeat
@@ -15,6 +15,7 @@ from detofu._classify.glyphs import Predictions, resized
 from detofu._content import parse_pages
 from detofu._decide.complex_scripts import complex_script_glyphs
 from detofu._decide.corrections import Overrides
+from detofu._decide.corrections.shapes import ShapeKeys
 from detofu._decide.decided_fonts import DecidedFont
 from detofu._decide.glyphs import DocumentGlyphs, decide, taken_on_trust
 from detofu._lines import arrange
@@ -24,6 +25,7 @@ from detofu._render import draw_glyphs
 from detofu._structure import DocumentStructure
 from detofu._text import PageText, Spellings
 from detofu._text.ocr_layers import garbage_layers
+from detofu._text.word_keys import with_corrected_words
 from detofu._values import Decision, Notice
 from detofu.settings import Limits, Settings
 
@@ -52,13 +54,26 @@ def read(
 
         words = read_words(parsed, flows, sized, predictions, decisions, complex_glyphs, settings)
         decisions = words.decisions
-    decisions, notices = overrides.apply(parsed, drawings, decisions)
+    ink_middles = sized.ink_middles
 
-    marks, spans = words.spans(decisions) if words else (parsed.pages, [[] for _ in flows])
-    spellings = Spellings(parsed.glyphs, decisions, sized.ink_middles)
-    pages = list(map(PageText, marks, flows, repeat(spellings), spans))
+    def spell(decisions: list[Decision]) -> list[PageText]:
+        marks, spans = words.spans(decisions) if words else (parsed.pages, [[] for _ in flows])
+        spellings = Spellings(parsed.glyphs, decisions, ink_middles)
+        return list(map(PageText, marks, flows, repeat(spellings), spans))
+
+    shapes = ShapeKeys(parsed)
+    decisions, notices = overrides.apply(parsed, drawings, shapes, decisions)
+    pages = spell(decisions)
+    if texts := overrides.word_texts:
+        as_read = [decision.uncorrected or decision for decision in decisions]
+        uncorrected = pages if as_read == decisions else spell(as_read)
+        pages = list(map(with_corrected_words, pages, uncorrected, repeat(shapes), repeat(texts)))
+    word_keys = {word.key for page in pages for word in page.corrected_words}
+    notices += overrides.unmatched(parsed, decisions, shapes, word_keys)
     notices += [*parsed.notices, *garbage_layers(pages, parsed.glyphs, decisions)]
-    return Analysis(pdf, parsed, decisions, pages, notices, settings, overrides, limits)
+    return Analysis(
+        pdf, parsed, decisions, pages, notices, settings, overrides, limits, shapes, spell
+    )
 
 
 def parse(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> ParsedDocument:
@@ -84,6 +99,9 @@ class Analysis:
     settings: Settings
     overrides: Overrides
     limits: Limits
+    shapes: ShapeKeys
+    # The pages as they would be with other decisions, without the corrections of words.
+    spell: Callable[[list[Decision]], list[PageText]]
 
     def structure(self, file: str) -> DocumentStructure:
         """Its tables and blocks, which are found on request. `file` is named in errors."""

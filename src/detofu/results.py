@@ -17,6 +17,7 @@ from detofu._report.findings.scans import is_bare_scan, is_stamped_scan
 from detofu._structure import DocumentStructure
 from detofu._text import PageText
 from detofu._text.page import StringSpeller
+from detofu._text.word_keys import word_keys
 from detofu.blocks import Block
 from detofu.errors import UsageError
 from detofu.tables import Table
@@ -151,6 +152,8 @@ class Word:
     box: tuple[float, float, float, float]
     confidence: float
     """The lowest of its characters'."""
+    key: str | None = None
+    """Its key in a corrections file. A word in a font that is not embedded has none."""
 
 
 @fork_guarded
@@ -218,8 +221,9 @@ class Page:
         """In reading order."""
         words = self._page.plain_words
         boxes = map(tuple, words.boxes.tolist())
-        rows = zip(words.texts, boxes, words.confidences.tolist(), strict=True)
-        return [Word(text, box, round(confidence, 4)) for text, box, confidence in rows]
+        keys = word_keys(self._page, self._analysis.shapes)
+        rows = zip(words.texts, boxes, words.confidences.tolist(), keys, strict=True)
+        return [Word(text, box, round(confidence, 4), key) for text, box, confidence, key in rows]
 
     @cached_property
     def confidence(self) -> float:

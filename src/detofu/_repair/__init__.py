@@ -1,7 +1,8 @@
 """Write a PDF that looks the same and copies correctly. `repaired` is the entry point.
 
 A repair has three parts: new ToUnicode maps (`maps`), /ActualText for words that no map can spell
-(`actual_text`), and invisible text over text that was turned into outlines (`invisible_text`).
+(`actual_text`, `inner_spans`), and invisible text over text that was turned into outlines
+(`invisible_text`).
 """
 
 import io
@@ -18,6 +19,7 @@ from detofu._repair import actual_text, checks, invisible_text, seal
 from detofu._repair.checks import RefusalError
 from detofu._repair.copying import best_entries, span_plan
 from detofu._repair.edits import TemporaryEdits
+from detofu._repair.inner_spans import add_inner_spans
 from detofu._repair.maps import NewMap, new_maps
 from detofu.errors import OutputError
 from detofu.values import UNREAD
@@ -51,7 +53,8 @@ def _plan(analysis: Analysis, file_size: int, invalidate_signatures: bool) -> _R
     maps, unmapped = new_maps(analysis, entries)
     entries[unmapped] = UNREAD  # so that their words get /ActualText
     overlays = invisible_text.overlays_by_page(analysis)
-    has_wrong_letters = bool(maps or unmapped or overlays)
+    has_changed_words = any(w.is_changed for page in analysis.pages for w in page.corrected_words)
+    has_wrong_letters = bool(maps or unmapped or overlays or has_changed_words)
     if not has_wrong_letters and not any(page.spans for page in analysis.pages):
         return None
     if not invalidate_signatures and checks.is_signed(analysis.pdf, file_size):
@@ -64,7 +67,9 @@ def _plan(analysis: Analysis, file_size: int, invalidate_signatures: bool) -> _R
     pen_moving = np.array([font.info.mixed_bitmaps for font in analysis.parsed.fonts], bool)
     pages = [span_plan(page, entries, pen_moving) for page in analysis.pages]
     spans = actual_text.new_spans(analysis.pdf, pages)
-    return _RepairPlan(maps, spans, overlays) if maps or spans or overlays else None
+    add_inner_spans(spans, analysis, pages)
+    has_edits = maps or spans or overlays or has_changed_words
+    return _RepairPlan(maps, spans, overlays) if has_edits else None
 
 
 def _saved(analysis: Analysis, plan: _RepairPlan) -> bytes:

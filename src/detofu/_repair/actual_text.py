@@ -27,6 +27,7 @@ Insertions = dict[tuple[int, int], Additions]  # by the stream's object number a
 
 _OPENER_OF = {b"Q": b"q", b"ET": b"BT"}
 MARKED_CONTENT = (b"BDC", b"BMC", b"EMC")
+SPAN_CLOSING = b" EMC "
 _NOT_BLANK = re.compile(rb"[^\s\0]")
 
 
@@ -54,6 +55,11 @@ def new_spans(pdf: pikepdf.Pdf, pages: list[SpanPlan]) -> Insertions:
             for stream, offset, code in (opening, closing):
                 found.setdefault(stream, []).append((offset, code))
     return found
+
+
+def span_opening(text: str) -> bytes:
+    spelt = f"\ufeff{text}".encode("utf-16-be", "replace").hex().encode()
+    return b" /Span<</ActualText<%b>>>BDC " % spelt
 
 
 def edit_content(edits: TemporaryEdits, analysis: Analysis, spans: Insertions) -> None:
@@ -106,11 +112,11 @@ def _span_edges(pdf: pikepdf.Pdf, pages: list[SpanPlan]) -> Iterator[tuple[_Inse
         for source, rows in _by_source(page):
             if (page.units[rows] >= 0).any() and source.streams not in done:
                 done.add(source.streams)
-                content = _ContentOperators(pdf, source)
+                content = ContentOperators(pdf, source)
                 yield from (content.enclosing(*span) for span in _spans(page, rows, content))
 
 
-class _ContentOperators:
+class ContentOperators:
     """The operators of a page's own streams or of a form, numbered from zero."""
 
     def __init__(self, pdf: pikepdf.Pdf, source: ContentSource) -> None:
@@ -121,7 +127,8 @@ class _ContentOperators:
         operators = list(syntax.operators(content))
         self._bounds = np.array([0, *(end for end, _ in operators)])
         self._partners = _partners([operator for _, operator in operators])
-        self._of_pieces = np.searchsorted(self._bounds, syntax.piece_starts(content), "right") - 1
+        self._operators, self._piece_starts = operators, syntax.piece_starts(content)
+        self._of_pieces = np.searchsorted(self._bounds, self._piece_starts, "right") - 1
         self._content, self._first_string = content, source.first_string
         # PDFium loses the text of a span that holds other marked content, so none may
         # leave its zone: a run of operators with no marked-content operator between them.
@@ -143,20 +150,29 @@ class _ContentOperators:
         """The number of the operator that shows each string."""
         return self._of_pieces[strings - self._first_string]
 
+    def operator_of(self, string: int) -> tuple[int, bytes]:
+        """The offset at which a string's operator ends, and the operator."""
+        return self._operators[self._of_pieces[string - self._first_string]]
+
+    def piece(self, string: int) -> tuple[int, bytes]:
+        """A string's offset, and its spelling with its delimiters."""
+        start = self._piece_starts[string - self._first_string]
+        return start, syntax.without_pieces(self._content[start : self.operator_of(string)[0]])[1][
+            0
+        ]
+
     def nested(self, first: int, last: int) -> tuple[int, int]:
         """Widen a span until it nests properly with BT/ET and q/Q pairs (ISO 32000-1, 14.6.1)."""
         partners = self._partners[first : last + 1]
         return int(partners.min(initial=first)), int(partners.max(initial=last))
 
     def enclosing(self, first: int, last: int, text: str) -> tuple[_Insertion, _Insertion]:
-        spelt = f"\ufeff{text}".encode("utf-16-be", "replace").hex().encode()
-        opening = b" /Span<</ActualText<%b>>>BDC " % spelt
         start, end = self._bounds[[first, last + 1]].tolist()
         if operands := _NOT_BLANK.search(self._content, start):  # they may be in the next stream
             start = operands.start()
-        return self._insertion(start, opening), self._insertion(end, b" EMC ")
+        return self.insertion(start, span_opening(text)), self.insertion(end, SPAN_CLOSING)
 
-    def _insertion(self, offset: int, code: bytes) -> _Insertion:
+    def insertion(self, offset: int, code: bytes) -> _Insertion:
         index = int(np.searchsorted(self._offsets, offset, "right")) - 1
         return _Insertion(self._streams[index][0], offset - self._offsets[index], code)
 
@@ -185,7 +201,7 @@ def _by_source(page: SpanPlan) -> Iterator[tuple[ContentSource, Ints]]:
         yield sources[index], rows[own][~is_repeat]
 
 
-def _spans(page: SpanPlan, rows: Ints, content: _ContentOperators) -> list[tuple[int, int, str]]:
+def _spans(page: SpanPlan, rows: Ints, content: ContentOperators) -> list[tuple[int, int, str]]:
     """The first operator, the last operator and the text of each span in one content.
 
     A span that crosses the edge of a text object must enclose that whole object. If the object
@@ -206,7 +222,7 @@ def _spans(page: SpanPlan, rows: Ints, content: _ContentOperators) -> list[tuple
 
 
 def _candidate_spans(
-    page: SpanPlan, rows: Ints, content: _ContentOperators, zones: Ints
+    page: SpanPlan, rows: Ints, content: ContentOperators, zones: Ints
 ) -> Iterator[_CandidateSpan]:
     """Try a span for each unit. It fails if it would cover two lines, two zones or barred text.
 
@@ -247,7 +263,7 @@ def _without_empty_text(spans: list[tuple[int, int, str]]) -> list[tuple[int, in
 
 
 def _smallest_span(
-    row: int, operators: Ints, firsts: Ints, lasts: Ints, content: _ContentOperators
+    row: int, operators: Ints, firsts: Ints, lasts: Ints, content: ContentOperators
 ) -> tuple[int, int, slice]:
     """The smallest span around a mark that splits no unit: its outer operators and its marks."""
     first, last = int(firsts[row]), int(lasts[row])

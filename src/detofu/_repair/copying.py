@@ -8,6 +8,8 @@ and syllables correctly. Words that are still wrong get /ActualText, for the rea
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -35,7 +37,8 @@ class SpanPlan(NamedTuple):
     texts: Texts
     spaced: Bools
     lines: Ints
-    barred: Bools  # the cluster must not be put in a span
+    barred: Bools  # the cluster must not be put in a span of whole operators
+    inner_spans: list[tuple[list[int], str]]  # the marks and text of clusters that need their own
 
 
 class _SpellingSample(NamedTuple):
@@ -135,20 +138,62 @@ def span_plan(page: PageText, entries: Texts, pen_moving: Bools) -> SpanPlan:
     units = _with_columns(units, page, owners[shown], shown)
 
     # Readers reverse /ActualText in right-to-left lines. A true span in the PDF must stay in force.
-    barred = _in_right_to_left_lines(page)
+    right_to_left = _in_right_to_left_lines(page)
     garbled = set(page.garbled_spans)
     kept_spans = (span for span in marks.replacements if span not in garbled)
     replaced = owners[[row for span in kept_spans for row in range(span.start, span.end)]]
-    barred[replaced[replaced >= 0]] = True
-    return SpanPlan(marks, owners, units, clusters.texts, clusters.spaced, clusters.lines, barred)
+    is_replaced = np.isin(np.arange(len(clusters)), replaced)
+    inner = _inner_spans(page, owners, copied, ~is_replaced)
+    barred = right_to_left | is_replaced
+    return SpanPlan(
+        marks, owners, units, clusters.texts, clusters.spaced, clusters.lines, barred, inner
+    )
+
+
+def _restated_marks(page: PageText) -> list[int]:
+    """The marks whose text must be written anew because a user corrected a word."""
+    outdated = (range(span.start, span.end) for span in page.outdated_spans)
+    return [*page.corrected_marks, *chain.from_iterable(outdated)]
+
+
+def _inner_spans(
+    page: PageText, owners: Ints, copied: Texts, allowed: Bools
+) -> list[tuple[list[int], str]]:
+    """The marks and the text of each `allowed` cluster of a corrected word that maps misspell."""
+    clusters = np.setdiff1d(owners[_restated_marks(page)], [-1])
+    if not len(clusters := clusters[allowed[clusters]]):
+        return []
+    from bidi.mirror import MIRRORED  # other pages save the start-up time of python-bidi
+
+    # Readers mirror a bracket themselves, so its span must face as its map entry does.
+    read = replace(page, corrected_words=())
+    read_texts = np.append(read.clusters.texts, "")[read.owners()]
+    spans = []
+    for cluster in clusters.tolist():
+        rows = np.flatnonzero((owners == cluster) & (page.marks.strings >= 0)).tolist()
+        text = page.clusters.texts[cluster]
+        if rows and MIRRORED.get(copied[cluster]) == read_texts[rows[0]]:
+            text = MIRRORED.get(text, text)
+        # The glyphs of a right-to-left cluster are copied from the left, so their order is free.
+        form = _characters if page.clusters.traits[cluster, RIGHT_TO_LEFT] else str
+        if rows and form(text) != form(copied[cluster]):
+            spans.append((rows, text))
+    return spans
+
+
+def _characters(text: str) -> list[str]:
+    return sorted(unicodedata.normalize("NFD", text.replace(NO_TEXT, "")))
 
 
 def miscopied_words(page: PageText, entries: Texts) -> list[str]:
     """The words that no repair can mend: a map misspells them, and their line is right-to-left."""
     barred = _in_right_to_left_lines(page)
-    if not page.spans or not barred.any():
+    if not (page.spans or page.corrected_words) or not barred.any():
         return []
     (copied, is_recovered), texts = _copied(page, page.owners(), entries), page.clusters.texts
+    # A corrected cluster has a span, in which readers reverse the letters if there are several.
+    corrected = np.setdiff1d(page.owners()[page.corrected_marks], [-1])
+    is_recovered[corrected] = [len(_letters(text)) > 1 for text in texts[corrected]]
     different = np.flatnonzero(barred & is_recovered & (copied != texts)).tolist()
     wrong = [row for row in different if _letters(copied[row]) != _letters(texts[row])]
     words = np.unique(np.searchsorted(page.words.starts, wrong, "right") - 1)
@@ -171,6 +216,8 @@ def _copied(page: PageText, owners: Ints, entries: Texts) -> tuple[Texts, Bools]
     """For each cluster, the text that other readers copy, and whether detofu recovered it."""
     spellings, glyphs, count = page.spellings, page.marks.glyphs, len(page.clusters)
     recovered = ~spellings.kept[glyphs]
+    # In a complex script a corrected word needs one span. Elsewhere, inner spans serve it better.
+    recovered[page.corrected_marks] = bool(page.spans)
     recovered[[row for span in page.spans for row in span.marks]] = True
     copied, shown = np.full(count, "", object), np.flatnonzero(owners >= 0)
     texts = entries[glyphs[shown]]

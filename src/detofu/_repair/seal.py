@@ -36,7 +36,10 @@ def is_sealed(data: bytes, analysis: Analysis) -> bool:
 def _overrides(analysis: Analysis) -> bytes:
     """The corrections and reference fonts in use, which are empty if there are none."""
     corrections, references = analysis.overrides
-    overrides = [*(file.entries for file in corrections), *(face.texts for face in references)]
+    overrides = [
+        *(file.entries + file.words for file in corrections),
+        *(face.texts for face in references),
+    ]
     return repr(overrides).encode() if overrides else b""
 
 

@@ -49,6 +49,12 @@ class Clusters:
     def blank(self) -> Bools:
         return self.traits[:, BLANK]
 
+    def owners(self, mark_count: int) -> Ints:
+        """For each mark of the page, its cluster, or -1."""
+        shown, owners = np.argsort(self.places), np.full(mark_count, -1)
+        owners[self.marks] = np.repeat(shown, (self.ends - self.starts)[shown])
+        return owners
+
 
 def clusters(marks: PageMarks, flow: Flow, spellings: Spellings, spans: Sequence[Span]) -> Clusters:
     """The page's clusters in visual order. Where spans overlap, the later one wins."""

@@ -11,14 +11,16 @@ from itertools import chain, groupby
 
 import numpy as np
 
-from detofu._lines import spacing
+from detofu._lines import segments, spacing
 from detofu._lines.order import arrange_in_groups
-from detofu._text import clusters, grid, replacements, text, words
+from detofu._text import clusters, corrected_words, grid, replacements, text, words
 from detofu._text.clusters import Clusters
+from detofu._text.corrected_words import CorrectedWord
 from detofu._text.spellings import RIGHT_TO_LEFT, Spellings
 from detofu._text.styles import Markup, Style, StyledText, plain_texts
 from detofu._text.words import Boxes, Lines, Words
 from detofu._values import ActualText, Bools, Flow, Ints, PageMarks, Points, Span, Texts
+from detofu.values import DOUBTFUL
 
 _DESCENT = 0.15  # ems
 
@@ -33,6 +35,7 @@ class PageText:
     flow: Flow
     spellings: Spellings
     spans: Sequence[Span] = ()  # from the word reader; the page's /ActualText overrides them
+    corrected_words: Sequence[CorrectedWord] = ()  # these override everything else
     markup: Markup | None = None
 
     def with_markup(self, markup: Markup) -> "PageText":
@@ -80,6 +83,55 @@ class PageText:
         return words.words(shown, self.boxes[kept])
 
     @cached_property
+    def word_of_marks(self) -> Ints:
+        """For each mark, its word among the `plain_words`, or -1.
+
+        A mark without text, such as a kashida or an overlooked dot, is in the word that it touches.
+        """
+        plain, flow, owners = self.plain_words, self.flow, self.owners()
+        sizes = plain.ends - plain.starts
+        of_clusters = np.full(len(self.clusters) + 1, -1)
+        rows = np.flatnonzero(~self.struck)[segments.ranges(plain.starts, sizes)]
+        of_clusters[rows] = np.repeat(np.arange(len(plain)), sizes)
+        of_marks = of_clusters[owners]
+        touches_previous = (flow.gaps <= flow.word_gaps) & ~spacing.line_starts(flow.lines)
+        textless = np.flatnonzero(owners[flow.order] < 0).tolist()
+        for at in textless:
+            if touches_previous[at]:
+                of_marks[flow.order[at]] = of_marks[flow.order[at - 1]]
+        for at in reversed(textless):
+            if of_marks[flow.order[at]] < 0 and touches_previous[at + 1 : at + 2].any():
+                of_marks[flow.order[at]] = of_marks[flow.order[at + 1]]
+        return of_marks
+
+    @property
+    def marks_of_words(self) -> list[list[int]]:
+        """The marks of each of the `plain_words`, in visual order."""
+        marks: list[list[int]] = [[] for _ in range(len(self.plain_words))]
+        order = self.flow.order
+        for mark, word in zip(order.tolist(), self.word_of_marks[order].tolist(), strict=True):
+            if word >= 0:
+                marks[word].append(mark)
+        return marks
+
+    @property
+    def corrected_marks(self) -> list[int]:
+        return [mark for word in self.corrected_words for mark in word.marks]
+
+    def doubtful_words(self) -> list[int]:
+        """The `plain_words` that were read with low confidence, though no glyph of theirs is."""
+        confidences, glyphs = self.spellings.confidences, self.marks.glyphs
+        doubted = [
+            span.marks[0]
+            for span in self.spans
+            if span.confidence < DOUBTFUL <= confidences[glyphs[list(span.marks)]].min()
+        ]
+        if not doubted:
+            return []
+        found = self.word_of_marks[np.setdiff1d(doubted, self.corrected_marks)]
+        return np.setdiff1d(found, [-1]).tolist()
+
+    @cached_property
     def lines(self) -> Lines:
         return words.lines(self.words, *self._logical)
 
@@ -111,10 +163,7 @@ class PageText:
 
     def owners(self) -> Ints:
         """For each mark, its cluster, or -1 if the mark is a copy or has no text."""
-        shown, owners = np.argsort(self.clusters.places), np.full(len(self.marks.glyphs), -1)
-        sizes = self.clusters.ends - self.clusters.starts
-        owners[self.clusters.marks] = np.repeat(shown, sizes[shown])
-        return owners
+        return self.clusters.owners(len(self.marks.glyphs))
 
     def spell(self, rows: Ints) -> list[str]:
         """The lines of text that the clusters in `rows` make, without styles. `rows` is sorted."""
@@ -157,11 +206,12 @@ class PageText:
         return ["".join(run.text for run in own) for is_struck, own in passages if is_struck]
 
     def glyphs_in_text(self) -> Ints:
-        """The glyph of each mark that is not a copy, and is not replaced by /ActualText."""
+        """The glyph of each mark that is not a copy, or under /ActualText or a corrected word."""
         glyphs, in_text = self.marks.glyphs, np.ones(len(self.marks.glyphs), bool)
         for span in self.actual_texts:
             rows = list(span.marks)
             in_text[rows] = span.text == "".join(self.spellings.texts[glyphs[rows]])
+        in_text[self.corrected_marks] = False
         return glyphs[self.flow.order[in_text[self.flow.order]]]
 
     @cached_property
@@ -174,7 +224,18 @@ class PageText:
             replacement
             for replacement in self.marks.replacements
             if replacements.repeats_garbage(replacement, self.marks, self.spellings)
-        ]
+        ] + self.outdated_spans
+
+    @property
+    def outdated_spans(self) -> list[ActualText]:
+        """The /ActualText over words that a user changed, and any other with the same string.
+
+        A repair finds a span by its string, so it cannot remove just one of those.
+        """
+        changed = {mark for word in self.corrected_words if word.is_changed for mark in word.marks}
+        spans = self.marks.replacements if changed else ()
+        over = {(s.holders, s.spelt) for s in spans if changed.intersection(range(s.start, s.end))}
+        return [span for span in spans if (span.holders, span.spelt) in over]
 
     def before_and_after(self) -> tuple[str, str]:
         """The text as the PDF's maps give it, and as it was decided, both in drawing order."""
@@ -185,7 +246,7 @@ class PageText:
         """Drop the spans that only repeat their marks' text, so that words keep their boxes."""
         if all(len(span.marks) == 1 for span in actual_texts):
             return actual_texts
-        alone = replace(self, marks=replace(self.marks, replacements=()))
+        alone = replace(self, marks=replace(self.marks, replacements=()), corrected_words=())
         owners = alone.owners().tolist()
 
         def spelt(span: Span) -> list[str]:
@@ -197,6 +258,14 @@ class PageText:
     @cached_property
     def _logical(self) -> tuple[Clusters, Bools]:
         """The clusters, and for each whether its line is read from the right."""
+        read, right_to_left = self._as_read()
+        if not self.corrected_words:
+            return read, right_to_left
+        owners = read.owners(len(self.marks.glyphs))
+        amended, kept = corrected_words.corrected(read, owners, self.corrected_words)
+        return amended, right_to_left[kept]
+
+    def _as_read(self) -> tuple[Clusters, Bools]:
         spans = [*self.spans, *self._informative(self.actual_texts)]
         shown = clusters.clusters(self.marks, self.flow, self.spellings, spans)
         if not shown.traits[:, RIGHT_TO_LEFT].any():

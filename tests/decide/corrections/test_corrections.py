@@ -82,7 +82,7 @@ SOUND = 'version = 1\n[[glyph]]\nshape = "0123456789abcdef"\ntext = "a"\n'
         (SOUND.replace("abcdef", ""), "16 hexadecimal digits"),
         (SOUND.replace('"a"', "“a”"), "not valid TOML.*line 4"),
         (SOUND.replace("glyph", "glyphs"), "'glyphs' is out of place"),
-        (SOUND.replace("version = 1", "version = 3"), "needs a newer detofu"),
+        (SOUND.replace("version = 1", "version = 4"), "needs a newer detofu"),
         (SOUND.replace("= 1", '= "2"'), "version must be a number, without quotes"),
         (SOUND + 'only = "was"', "'only' needs version = 2"),
         (SOUND.replace("= 1", "= 2") + 'only = "this"', 'only must be "was" or "code"'),

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _CHAR_FIELDS = ("text", "box", "font", "code", "confidence", "struck")
 _BLOCK_FIELDS = ("kind", "text", "box", "confidence", "level", "continues")
-_WORD_FIELDS = ("text", "box", "confidence")
+_WORD_FIELDS = ("text", "box", "confidence", "key")
 
 
 @click.command()

@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import groupby
 from typing import Literal, NamedTuple
 
 from detofu._classify.glyphs.lookalikes import may_share_an_outline
-from detofu._decide.corrections.shapes import shape_keys
+from detofu._decide.corrections.shapes import ShapeKeys
 from detofu._io.messages import printable
 from detofu._pdf.handles import ParsedDocument
 from detofu._values import Decision, GlyphUse, Notice
@@ -29,10 +29,18 @@ class Correction(NamedTuple):
     only: Only | None = None
 
 
+class WordCorrection(NamedTuple):
+    """An entry for a word. The text layer applies it, since words are found only there."""
+
+    key: str
+    text: str
+
+
 class CorrectionsFile(NamedTuple):
     path: str
     version: int
     entries: tuple[Correction, ...]
+    words: tuple[WordCorrection, ...]
     body: str  # the TOML without its version line; more entries can be appended to it
 
 
@@ -50,12 +58,15 @@ class Target(NamedTuple):
 
 
 def corrected(
-    parsed: ParsedDocument, decisions: list[Decision], files: Sequence[CorrectionsFile]
+    parsed: ParsedDocument,
+    decisions: list[Decision],
+    shapes: ShapeKeys,
+    files: Sequence[CorrectionsFile],
 ) -> tuple[dict[int, Decision], list[Notice]]:
     """The new decision of each corrected glyph. Of two corrections to a glyph, the later wins."""
     if not files:
         return {}, []
-    by_shape = targets(parsed, decisions, [shape_keys(f, parsed.glyphs) for f in parsed.fonts])
+    by_shape = targets(parsed, decisions, shapes)
     changes, notices = {}, list[Notice]()
     for file in files:
         for entry in file.entries:
@@ -63,18 +74,17 @@ def corrected(
             for target in meant:
                 changes[target.number] = _decision(entry, target, parsed.glyphs[target.number])
             notices += (_ambiguity(entry, twins) for twins in left_open)
-        notices += _misses(file, by_shape)
     return changes, notices
 
 
 def targets(
-    parsed: ParsedDocument, decisions: list[Decision], shapes: list[list[str | None]]
+    parsed: ParsedDocument, decisions: list[Decision], shapes: ShapeKeys
 ) -> dict[str, list[Target]]:
-    """Group the glyphs by shape key. `shapes` has the keys of each font's glyphs."""
+    """Group the glyphs by shape key."""
     by_shape = defaultdict(list)
     for index, font in enumerate(parsed.fonts):
         name = printable(font.info.name)
-        for number, shape in zip(font.glyphs.tolist(), shapes[index], strict=True):
+        for number, shape in zip(font.glyphs.tolist(), shapes.of_font(index), strict=True):
             if shape is not None:
                 code, decision = int.from_bytes(parsed.glyphs[number].code), decisions[number]
                 read = decision.uncorrected or decision
@@ -134,21 +144,25 @@ def _ambiguity(correction: Correction, twins: list[Target]) -> Notice:
     )
 
 
-def _misses(file: CorrectionsFile, by_shape: dict[str, list[Target]]) -> Iterator[Notice]:
-    """Report the entries that match no glyph, where that is probably a mistake.
+def misses(
+    file: CorrectionsFile, by_shape: dict[str, list[Target]], word_keys: Set[str]
+) -> Iterator[Notice]:
+    """Report the entries that match nothing, where that is probably a mistake.
 
     One file serves many PDFs, so misses are normal. They are reported if all entries miss, or if an
     entry names a code and a subset font of this PDF: a subset tag is particular to one PDF.
     """
     missed = [entry for entry in file.entries if entry.shape not in by_shape]
-    if len(missed) < len(file.entries):
+    missed_words = [word for word in file.words if word.key not in word_keys]
+    if len(missed) < len(file.entries) or len(missed_words) < len(file.words):
+        missed_words = []
         glyphs = (target for alike in by_shape.values() for target in alike)
         here = {(t.font_name, t.code) for t in glyphs if _SUBSET_TAG.match(t.font_name)}
         missed = [entry for entry in missed if (entry.font, entry.code) in here]
-    if missed:
+    if keys_and_texts := [*((entry.shape, entry.text) for entry in missed), *missed_words]:
         yield Notice(
             FindingKind.UNMATCHED_CORRECTION,
-            count=len(missed),
-            examples=tuple(f"{entry.shape} → {entry.text}" for entry in missed),
+            count=len(keys_and_texts),
+            examples=tuple(f"{key} → {text}" for key, text in keys_and_texts),
             details={"file": file.path},
         )

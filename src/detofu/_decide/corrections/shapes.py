@@ -5,11 +5,34 @@ import hashlib
 from pikepdf import Name, Stream
 
 from detofu._pdf import objects, syntax
-from detofu._pdf.handles import FontUse
+from detofu._pdf.handles import FontUse, ParsedDocument
 from detofu._render.outlines import UNITS, outlines
 from detofu._values import GlyphUse
 
 LENGTH = 16
+
+
+class ShapeKeys:
+    """The shape keys of a document's glyphs. A font's keys are computed when one is first used."""
+
+    def __init__(self, parsed: ParsedDocument) -> None:
+        self._parsed = parsed
+        self._by_font: dict[int, list[str | None]] = {}
+        self._if_inked: dict[int, str | None] = {}
+
+    def of_font(self, index: int) -> list[str | None]:
+        if index not in self._by_font:
+            self._by_font[index] = shape_keys(self._parsed.fonts[index], self._parsed.glyphs)
+        return self._by_font[index]
+
+    def if_inked(self, glyph: int) -> str | None:
+        """A glyph's key, or "" if its outline is empty, or None if its font cannot be drawn."""
+        if glyph not in self._if_inked:
+            uses, font = self._parsed.glyphs, self._parsed.glyphs[glyph].font
+            numbers = self._parsed.fonts[font].glyphs.tolist()
+            for number, key in zip(numbers, self.of_font(font), strict=True):
+                self._if_inked[number] = "" if key == _outline_key(uses[number], "") else key
+        return self._if_inked[glyph]
 
 
 def shape_keys(font: FontUse, glyphs: list[GlyphUse]) -> list[str | None]:
@@ -17,11 +40,15 @@ def shape_keys(font: FontUse, glyphs: list[GlyphUse]) -> list[str | None]:
     if not font.info.drawable:
         return [None] * len(font.glyphs)
     if font.info.type3:
-        return [_digest(_procedure(font, glyphs[glyph].code)) for glyph in font.glyphs]
+        return [digest(_procedure(font, glyphs[glyph].code)) for glyph in font.glyphs]
     return [
-        _digest(f"{round(glyphs[glyph].advance * UNITS)} {outline}".encode())
+        _outline_key(glyphs[glyph], outline)
         for glyph, outline in zip(font.glyphs, outlines(font, font.drawable_codes), strict=True)
     ]
+
+
+def _outline_key(glyph: GlyphUse, outline: str) -> str:
+    return digest(f"{round(glyph.advance * UNITS)} {outline}".encode())
 
 
 def _procedure(font: FontUse, code: bytes) -> bytes:
@@ -37,5 +64,5 @@ def _procedure(font: FontUse, code: bytes) -> bytes:
     return content
 
 
-def _digest(description: bytes) -> str:
+def digest(description: bytes) -> str:
     return hashlib.sha256(description).hexdigest()[:LENGTH]

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 
-import numpy as np
 import pikepdf
 from pikepdf import Dictionary, Name
 
@@ -22,7 +21,7 @@ from detofu._scripts.properties import arabic_ligature
 from detofu._text import PageText
 from detofu._values import Notice
 from detofu.settings import Limits
-from detofu.values import DOUBTFUL, UNREAD, FindingKind, Reason
+from detofu.values import UNREAD, FindingKind, Reason
 
 _FEWEST_LETTERS, _LEAST_SHARE_OF_A_SCRIPT = 8, 0.3
 _LONGEST_EXAMPLE = 40  # characters
@@ -83,18 +82,7 @@ def _of_words(
 
 
 def _doubtful_words(page: PageText) -> list[str]:
-    """The words that were read with low confidence, although each of their glyphs is confident."""
-    confidences, glyphs = page.spellings.confidences, page.marks.glyphs
-    doubted = [
-        span.marks[0]
-        for span in page.spans
-        if span.confidence < DOUBTFUL <= confidences[glyphs[list(span.marks)]].min()
-    ]
-    if not doubted:
-        return []
-    clusters = page.owners()[doubted]
-    words = np.unique(np.searchsorted(page.words.starts, clusters[clusters >= 0], "right") - 1)
-    return [page.words.texts[word] for word in words.tolist() if word >= 0]
+    return [page.plain_words.texts[word] for word in page.doubtful_words()]
 
 
 def _struck_passages(page: PageText) -> list[str]:

@@ -138,7 +138,7 @@ RULES = {
         unit="word",
         headline="{count} doubtful on {pages}",
         sentence="{count} on {pages} may be misspelt, though no one glyph is in doubt: {examples}",
-        remedy=Remedy.INSPECT,
+        remedy=Remedy.REVIEW,
     ),
     FindingKind.MISCOPIED: KindRule(
         "warning",

@@ -14,7 +14,7 @@ from typing import Any
 
 import pikepdf
 
-from detofu._decide.corrections.corrections_file import FIRST_VERSION, VERSION
+from detofu._decide.corrections.corrections_file import FIRST_VERSION, VERSION_WITH_ONLY
 from detofu._io.messages import printable
 from detofu._pdf import objects
 from detofu._pipeline import Analysis
@@ -95,7 +95,7 @@ def _earlier_corrections(analysis: Analysis) -> dict[str, Any]:
     return {
         "name": printable(Path(files[-1].path).name) if files else "corrections.toml",
         "version": max((file.version for file in files), default=FIRST_VERSION),
-        "versionWithOnly": VERSION,
+        "versionWithOnly": VERSION_WITH_ONLY,
         "body": "\n\n".join(file.body for file in files if file.body),
         "count": sum(len(file.entries) for file in files),
     }

@@ -22,9 +22,7 @@ _MOST_READINGS = 4
 def questions(analysis: Analysis) -> list[dict[str, Any]]:
     """The questions, least confident first. Fonts that read one outline alike share a question."""
     shown = {g.number: g for font in analysis.fonts for g in font.glyphs.values() if g.count}
-    by_shape = targets(
-        analysis.parsed, analysis.decisions, [font.shapes for font in analysis.fonts]
-    )
+    by_shape = targets(analysis.parsed, analysis.decisions, analysis.shapes)
     entries = (entry for file in analysis.overrides.corrections for entry in file.entries)
     times_corrected = Counter(
         target.number
