@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import repeat
 
@@ -19,12 +19,13 @@ from detofu._decide.corrections.shapes import ShapeKeys
 from detofu._decide.decided_fonts import DecidedFont
 from detofu._decide.glyphs import DocumentGlyphs, decide, taken_on_trust
 from detofu._lines import arrange
+from detofu._ocr.scans import pages_in_need, scanned_pages
 from detofu._pdf.handles import ParsedDocument
 from detofu._pdf.streams import bounded_streams
 from detofu._render import draw_glyphs
 from detofu._structure import DocumentStructure
 from detofu._text import PageText, Spellings
-from detofu._text.ocr_layers import garbage_layers
+from detofu._text.ocr_layers import ocr_layers
 from detofu._text.word_keys import with_corrected_words
 from detofu._values import Decision, Notice
 from detofu.settings import Limits, Settings
@@ -36,8 +37,12 @@ def read(
     settings: Settings,
     overrides: Overrides,
     limits: Limits,
+    ocr_packs: tuple[str, ...] | None = None,
 ) -> "Analysis":
-    """Find the true text of some pages."""
+    """Find the true text of some pages.
+
+    Scans are read only if `ocr_packs` are given. If they are empty, the live text chooses them.
+    """
     with bounded_streams(limits):
         parsed = parse(pdf, page_numbers, limits)
 
@@ -70,10 +75,17 @@ def read(
         pages = list(map(with_corrected_words, pages, uncorrected, repeat(shapes), repeat(texts)))
     word_keys = {word.key for page in pages for word in page.corrected_words}
     notices += overrides.unmatched(parsed, decisions, shapes, word_keys)
-    notices += [*parsed.notices, *garbage_layers(pages, parsed.glyphs, decisions)]
-    return Analysis(
+    notices += [*parsed.notices, *ocr_layers(pages, parsed.glyphs, decisions)]
+    notices += scanned_pages(pdf, pages)
+    analysis = Analysis(
         pdf, parsed, decisions, pages, notices, settings, overrides, limits, shapes, spell
     )
+    if ocr_packs is None or not pages_in_need(notices):
+        return analysis
+    from detofu._ocr.layer import with_ocr  # OCRmyPDF is optional, and slow to load
+
+    found = with_ocr(pdf, parsed, decisions, pages, notices, ocr_packs)
+    return replace(analysis, **found._asdict(), shapes=ShapeKeys(found.parsed))
 
 
 def parse(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> ParsedDocument:
@@ -100,7 +112,7 @@ class Analysis:
     overrides: Overrides
     limits: Limits
     shapes: ShapeKeys
-    # The pages as they would be with other decisions, without the corrections of words.
+    # The pages as they would be with other decisions, without OCR or the corrections of words.
     spell: Callable[[list[Decision]], list[PageText]]
 
     def structure(self, file: str) -> DocumentStructure:

@@ -17,6 +17,7 @@ from detofu._io import files
 from detofu._io.limits import PastLimitError
 from detofu._io.source import Original, Source
 from detofu._language.mixture import hinted
+from detofu._ocr.installation import OcrError, checked_packs
 from detofu._pdf.host import fork_guard, fork_guarded
 from detofu._pdf.objects import Objects
 from detofu._pdf.opening import open_pdf
@@ -38,6 +39,7 @@ _DEFAULT_LIMITS = Limits()
 class _Options(TypedDict, total=False):
     password: str | None
     languages: Iterable[str]
+    ocr: bool
     trust_maps: bool
     min_confidence: float
     corrections: _Path | Iterable[_Path]
@@ -65,12 +67,18 @@ class Document:
         settings: Settings,
         overrides: Overrides,
         limits: Limits,
+        ocr_packs: tuple[str, ...] | None,
     ) -> None:
         self._original, self._password, self._limits = original, password, limits
         with self._naming_faults():
             self._pdf = open_pdf(original, password, limits)
         self._read = partial(
-            _pipeline.read, self._pdf, settings=settings, overrides=overrides, limits=limits
+            _pipeline.read,
+            self._pdf,
+            settings=settings,
+            overrides=overrides,
+            limits=limits,
+            ocr_packs=ocr_packs,
         )
         with self._naming_faults():
             self._analysis = analysis = self._read(self._page_numbers(pages))
@@ -176,6 +184,8 @@ class Document:
         except (pikepdf.PikepdfError, pypdfium2.PdfiumError) as error:
             cause = str(error).rpartition(": ")[2]
             raise InputError(f"{name}: the PDF is damaged ({cause})") from error
+        except OcrError as error:
+            raise InputError(f"{name}: {error}") from error
         except PastLimitError as error:
             raise LimitError(f"{name}: {error}") from None
 
@@ -196,6 +206,7 @@ def open(  # noqa: A001
     pages: Iterable[int] | None = None,
     password: str | None = None,
     languages: Iterable[str] = (),
+    ocr: bool = False,
     trust_maps: bool = False,
     min_confidence: float = MIN_CONFIDENCE,
     corrections: _Path | Iterable[_Path] = (),
@@ -207,7 +218,8 @@ def open(  # noqa: A001
     Args:
         pages: the pages to read, numbered from 1; all of them by default.
         password: the user's or the owner's, for a locked file.
-        languages: BCP 47 tags such as "ja". They are a hint, and never required.
+        languages: BCP 47 tags such as "ja". They are a hint, and choose the packs for OCR.
+        ocr: read the pages that are scanned, or whose OCR layer is garbage, with Tesseract.
         trust_maps: keep whatever text the PDF gives, without checking it against the shapes.
         min_confidence: a recovered glyph that is less sure than this becomes U+FFFD.
         corrections: one or more corrections files. Where they disagree, the later holds.
@@ -216,7 +228,7 @@ def open(  # noqa: A001
     """
     if not 0 <= min_confidence <= 1:
         raise UsageError(f"the minimum confidence must be from 0 to 1, not {min_confidence}")
-    tags = languages.split(",") if isinstance(languages, str) else languages
+    tags = languages.split(",") if isinstance(languages, str) else list(languages)
     entries = tuple(entry for path in _paths(corrections) for entry in corrections_file.load(path))
     with fork_guard():
         settings = Settings(hinted(tags), trust_maps, min_confidence)
@@ -224,7 +236,9 @@ def open(  # noqa: A001
             face for folder in _paths(reference_fonts) for face in references.load(folder)
         )
     overrides = Overrides(entries, faces)
-    return Document(Original.read(source, limits), password, pages, settings, overrides, limits)
+    packs = checked_packs(tags) if ocr else None
+    original = Original.read(source, limits)
+    return Document(original, password, pages, settings, overrides, limits, packs)
 
 
 def _paths(given: _Path | Iterable[_Path]) -> Iterable[_Path]:

@@ -10,10 +10,10 @@ import pikepdf
 
 from detofu._content import listing
 from detofu._decide.decided_fonts import DecidedFont, DecidedGlyph
+from detofu._ocr.scans import pages_in_need
 from detofu._pdf import objects
 from detofu._pdf.host import fork_guarded
 from detofu._pipeline import Analysis
-from detofu._report.findings.scans import is_bare_scan, is_stamped_scan
 from detofu._structure import DocumentStructure
 from detofu._text import PageText
 from detofu._text.page import StringSpeller
@@ -21,7 +21,7 @@ from detofu._text.word_keys import word_keys
 from detofu.blocks import Block
 from detofu.errors import UsageError
 from detofu.tables import Table
-from detofu.values import FindingKind, FontStatus, Reason
+from detofu.values import FontStatus, Reason
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -229,12 +229,7 @@ class Page:
     def confidence(self) -> float:
         """The share of its characters that are likely to be right. It is 0 where OCR is needed."""
         page = self._page
-        if page.marks.damaged or is_bare_scan(page) or is_stamped_scan(page, self._analysis):
-            return 0.0
-        notices = self._analysis.notices
-        if any(
-            each.kind is FindingKind.FALSE_OCR and self.number in each.pages for each in notices
-        ):
+        if page.marks.damaged or self.number in pages_in_need(self._analysis.notices):
             return 0.0
         confidences = page.clusters.confidences
         return round(float(np.mean(confidences)), 4) if len(confidences) else 1.0

@@ -72,7 +72,13 @@ def test_a_sound_layer_stays_trusted(text):
 )
 def test_only_the_page_of_garbage_is_reported(text):
     assert garbage_pages(scan(ENGLISH, text)) == [2]
-    assert [page.confidence for page in detofu.open(scan(ENGLISH, text)).pages] == [1, 0]
+    assert [page.confidence for page in detofu.open(scan(ENGLISH, text)).pages] == [0.9, 0]
+
+
+def test_a_sound_layer_says_that_it_is_from_ocr():
+    document = detofu.open(scan("the tota1 loss"))
+    assert [(each.kind, each.pages) for each in document.findings] == [("ocr layer", (1,))]
+    assert {word.confidence for word in document.pages[0].words} == {0.9}
 
 
 def test_a_layer_that_has_lost_its_map_is_reported():

@@ -10,7 +10,7 @@ from importlib.util import find_spec
 
 from detofu.errors import UsageError
 
-ORIENTATION_PACK = "osd"
+DEFAULT_PACK, ORIENTATION_PACK = "eng", "osd"
 _NOT_LANGUAGES = {ORIENTATION_PACK, "equ"}
 # Tesseract names its packs by ISO 639-2/T codes, where BCP 47 has two letters.
 _PACKS = dict(
@@ -46,13 +46,12 @@ def checked_packs(tags: Iterable[str]) -> tuple[str, ...]:
     """The packs for the user's languages. Raises a `UsageError` if OCR cannot run with them."""
     if find_spec("ocrmypdf") is None:
         raise UsageError("OCR needs OCRmyPDF: pip install 'detofu[ocr]'")
-    installed_packs()
     packs = []
     for tag in tags:
         if (pack := pack_of(tag)) is None:
             raise UsageError(f"Tesseract has no language pack for {tag!r}")
         packs.append(pack)
-    if lack := missing_packs(packs):
+    if lack := missing_packs(packs or [DEFAULT_PACK]):
         raise UsageError(lack)
     return tuple(dict.fromkeys(packs))
 

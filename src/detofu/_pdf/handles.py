@@ -9,7 +9,7 @@ from detofu._values import FontInfo, GlyphUse, Ints, Notice, PageMarks
 
 Resources = tuple[pikepdf.Object, ...]  # a stream's resources, then those of its callers
 ObjectNumber = tuple[int, int]  # object number and generation
-OUTLINES_RESOURCE = "/Outlines"  # begins the name of each font that a repair lays over outlines
+OUTLINES_RESOURCE = "Outlines"  # begins the name of each font that a repair lays over outlines
 
 
 @dataclass(frozen=True)

@@ -40,11 +40,13 @@ def scratch_pages(
 
 
 @contextmanager
-def page_alone(page: pikepdf.Object) -> Iterator[pdfium.PdfPage]:
-    """Open a copy of one page."""
+def page_alone(source: pikepdf.Pdf, number: int) -> Iterator[pdfium.PdfPage]:
+    """Open a copy of one page, whose layers are on or off as in the document."""
     scratch = io.BytesIO()
-    with pikepdf.new() as pdf:
-        pdf.pages.append(pikepdf.Page(page))
+    with ENGINES, pikepdf.new() as pdf:
+        pdf.pages.append(source.pages[number - 1])
+        if isinstance(layers := source.Root.get(pikepdf.Name.OCProperties), pikepdf.Dictionary):
+            pdf.Root.OCProperties = pdf.copy_foreign(source.make_indirect(layers.copy()))
         pdf.save(scratch, stream_decode_level=pikepdf.StreamDecodeLevel.none)
     with ENGINES, pdfium.PdfDocument(scratch.getvalue()) as document:
         yield document[0]

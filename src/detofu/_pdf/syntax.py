@@ -88,9 +88,9 @@ def operators(content: bytes) -> Iterator[tuple[int, bytes]]:
     return ((step.end(), step[2]) for step in _STEP.finditer(content) if step[2])
 
 
-def piece_starts(content: bytes) -> list[int]:
-    """The offset of each piece that `without_pieces` returns."""
-    return [piece.start() for piece in _PIECE.finditer(content) if piece[0][0] in b"<(>"]
+def piece_extents(content: bytes) -> list[tuple[int, int]]:
+    """The offsets at which each piece that `without_pieces` returns starts and ends."""
+    return [piece.span() for piece in _PIECE.finditer(content) if piece[0][0] in b"<(>"]
 
 
 def name(token: bytes) -> pikepdf.Name | None:

@@ -1,8 +1,8 @@
 """Write a PDF that looks the same and copies correctly. `repaired` is the entry point.
 
 A repair has three parts: new ToUnicode maps (`maps`), /ActualText for words that no map can spell
-(`actual_text`, `inner_spans`), and invisible text over text that was turned into outlines
-(`invisible_text`).
+(`actual_text`, `inner_spans`), and invisible text over scans and outlines (`invisible_text`). OCR's
+text takes the place of a layer that was garbage (`ocr_layers`).
 """
 
 import io
@@ -15,7 +15,7 @@ from detofu._io.source import Original
 from detofu._pdf.passwords import attachments_are_locked
 from detofu._pdf.streams import check_for_saving
 from detofu._pipeline import Analysis
-from detofu._repair import actual_text, checks, invisible_text, seal
+from detofu._repair import actual_text, checks, invisible_text, ocr_layers, seal
 from detofu._repair.checks import RefusalError
 from detofu._repair.copying import best_entries, span_plan
 from detofu._repair.edits import TemporaryEdits
@@ -36,7 +36,8 @@ def repaired(
     analysis: Analysis, original: Original, password: str | None, invalidate_signatures: bool
 ) -> bytes:
     """The repaired file, or the original bytes if nothing needs to change."""
-    if seal.is_sealed(original.data, analysis):
+    is_newly_read = any(font.info.from_ocr for font in analysis.parsed.fonts)
+    if not is_newly_read and seal.is_sealed(original.data, analysis):
         return original.data
     try:
         if (plan := _plan(analysis, len(original.data), invalidate_signatures)) is None:
@@ -54,7 +55,8 @@ def _plan(analysis: Analysis, file_size: int, invalidate_signatures: bool) -> _R
     entries[unmapped] = UNREAD  # so that their words get /ActualText
     overlays = invisible_text.overlays_by_page(analysis)
     has_changed_words = any(w.is_changed for page in analysis.pages for w in page.corrected_words)
-    has_wrong_letters = bool(maps or unmapped or overlays or has_changed_words)
+    discarded = analysis.parsed.discarded
+    has_wrong_letters = bool(maps or unmapped or overlays or discarded or has_changed_words)
     if not has_wrong_letters and not any(page.spans for page in analysis.pages):
         return None
     if not invalidate_signatures and checks.is_signed(analysis.pdf, file_size):
@@ -68,7 +70,7 @@ def _plan(analysis: Analysis, file_size: int, invalidate_signatures: bool) -> _R
     pages = [span_plan(page, entries, pen_moving) for page in analysis.pages]
     spans = actual_text.new_spans(analysis.pdf, pages)
     add_inner_spans(spans, analysis, pages)
-    has_edits = maps or spans or overlays or has_changed_words
+    has_edits = maps or spans or overlays or discarded or has_changed_words
     return _RepairPlan(maps, spans, overlays) if has_edits else None
 
 
@@ -81,6 +83,7 @@ def _saved(analysis: Analysis, plan: _RepairPlan) -> bytes:
     with TemporaryEdits() as edits:
         for new in plan.maps:
             edits.set_entry(new.font.dictionary, Name.ToUnicode, pdf.make_stream(new.cmap()))
+        ocr_layers.remove_layers(edits, pdf, analysis.parsed.discarded)
         actual_text.edit_content(edits, analysis, plan.spans)
         actual_text.edit_structure_tree(edits, analysis)
         invisible_text.add_overlays(edits, pdf, plan.overlays)

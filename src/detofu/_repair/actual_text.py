@@ -127,7 +127,8 @@ class ContentOperators:
         operators = list(syntax.operators(content))
         self._bounds = np.array([0, *(end for end, _ in operators)])
         self._partners = _partners([operator for _, operator in operators])
-        self._operators, self._piece_starts = operators, syntax.piece_starts(content)
+        self._operators = operators
+        self._piece_starts = [start for start, _ in syntax.piece_extents(content)]
         self._of_pieces = np.searchsorted(self._bounds, self._piece_starts, "right") - 1
         self._content, self._first_string = content, source.first_string
         # PDFium loses the text of a span that holds other marked content, so none may

@@ -1,8 +1,9 @@
-"""Lay invisible text over text that was turned into outlines, as OCR does over a scan.
+"""Lay invisible text over scans that were read by OCR, and over text that was turned into outlines.
 
-The text is shown right after the paths, or after the form that holds them, in the same marked
-content. So it keeps its place among the live text, and in a tagged file it belongs to the outlines'
-structure element. Tags inside a form are not followed.
+A scan's text begins its page's content. The text of outlines is shown right after the paths, or
+after the form that holds them, in the same marked content. So it keeps its place among the live
+text, and in a tagged file it belongs to the outlines' structure element. Tags inside a form are not
+followed.
 """
 
 import re
@@ -14,6 +15,7 @@ import pikepdf
 from pikepdf import Dictionary, Matrix, Name
 
 from detofu._pdf import objects, syntax, to_unicode
+from detofu._pdf.handles import OUTLINES_RESOURCE
 from detofu._pipeline import Analysis
 from detofu._repair.actual_text import MARKED_CONTENT
 from detofu._repair.edits import TemporaryEdits, inserted
@@ -21,7 +23,8 @@ from detofu._text.page import PageText
 from detofu._text.spellings import IDEOGRAPHIC
 from detofu._values import Bools
 
-_SPACE_WIDTH = 0.2  # ems
+_SPACE_WIDTH, _OCR_WIDTH = 0.2, 0.5  # ems
+_OCR_RESOURCE, _OCR_RUN = "OCR", -1
 _HYPHENS = ["-", "\u2010"]
 _UNITS, _CODES = 1000, 256  # glyph units in an em, and codes in a simple font
 _DESCENT, _ASCENT = -150, 850
@@ -37,11 +40,12 @@ _GlyphCodes = dict[
 
 
 class Overlay(NamedTuple):
-    """A cluster or a space that is shown invisibly over outlines."""
+    """A cluster or a space that is shown invisibly."""
 
     text: str
     origin: complex
     forward: complex  # one em along its baseline
+    up: complex  # one em at right angles to it
     advance: float  # in ems
     paint_index: int  # of the operator that paints its path
     run: int  # overlays with the same number have no live text drawn between them
@@ -51,12 +55,30 @@ def overlays_by_page(analysis: Analysis) -> dict[int, list[Overlay]]:
     """The overlays by page number. A damaged page gets none, as its content cannot be rewritten."""
     fonts, glyphs = analysis.parsed.fonts, analysis.parsed.glyphs
     outlined = np.array([fonts[glyph.font].info.outlined for glyph in glyphs], bool)
-    pages = (page for page in analysis.pages if page.marks.paint_index and not page.marks.damaged)
+    from_ocr = np.array([fonts[glyph.font].info.from_ocr for glyph in glyphs], bool)
     is_tagged = Name.StructTreeRoot in analysis.pdf.Root
-    return {page.marks.number: _page_overlays(page, outlined, is_tagged) for page in pages}
+    found = {}
+    for page in (page for page in analysis.pages if not page.marks.damaged):
+        overlays = _ocr_overlays(page, from_ocr)
+        if page.marks.paint_index:
+            overlays += _outline_overlays(page, outlined, is_tagged)
+        if overlays:
+            found[page.marks.number] = overlays
+    return found
 
 
-def _page_overlays(page: PageText, outlined: Bools, is_tagged: bool) -> list[Overlay]:
+def _ocr_overlays(page: PageText, from_ocr: Bools) -> list[Overlay]:
+    """Each glyph has one width and is stretched to fit, so that a font needs one code for it."""
+    marks = page.marks.taken(from_ocr[page.marks.glyphs])
+    stretched = marks.forward * marks.advances / _OCR_WIDTH
+    columns = page.spellings.texts[marks.glyphs], marks.origins, stretched, marks.across
+    return [
+        Overlay(text, origin, forward, up, _OCR_WIDTH, paint_index=0, run=_OCR_RUN)
+        for text, origin, forward, up in zip(*(column.tolist() for column in columns), strict=True)
+    ]
+
+
+def _outline_overlays(page: PageText, outlined: Bools, is_tagged: bool) -> list[Overlay]:
     """A page's overlays in drawing order, with spaces. `outlined` has an item for each glyph."""
     marks, clusters = page.marks, page.clusters
     is_outline = outlined[marks.glyphs]
@@ -76,10 +98,11 @@ def _page_overlays(page: PageText, outlined: Bools, is_tagged: bool) -> list[Ove
         mark = firsts[row]
         origin, forward = complex(marks.origins[mark]), complex(marks.forward[mark])
         advance, where = float(advances[row]), (int(paint_indices[mark]), int(runs[mark]))
-        found.append(Overlay(clusters.texts[row], origin, forward, advance, *where))
+        found.append(Overlay(clusters.texts[row], origin, forward, 1j * forward, advance, *where))
         is_horizontal = abs(clusters.segments.directions[row] - forward / abs(forward)) < 1
         if has_space_after[row] and is_horizontal:
-            found.append(Overlay(" ", origin + forward * advance, forward, _SPACE_WIDTH, *where))
+            end = origin + forward * advance
+            found.append(Overlay(" ", end, forward, 1j * forward, _SPACE_WIDTH, *where))
     return found
 
 
@@ -101,7 +124,8 @@ def add_overlays(edits: TemporaryEdits, pdf: pikepdf.Pdf, pages: dict[int, list[
         page = pdf.pages[number - 1].obj
         resources = objects.child(page, Name.Resources).copy()
         resources.Font = table = objects.child(resources, Name.Font).copy()
-        free = (name for n in count() if (name := f"/Outlines{n}") not in table)
+        prefix = _OCR_RESOURCE if overlays[0].run == _OCR_RUN else OUTLINES_RESOURCE
+        free = (name for n in count() if (name := f"/{prefix}{n}") not in table)
         names = {font: next(free) for font in sorted({codes[_glyph(o)][0] for o in overlays})}
         for font, name in names.items():
             table[name] = fonts[font]
@@ -197,7 +221,7 @@ def _show_operators(overlays: list[Overlay], from_page: Matrix, glyph_codes: _Gl
         (name, code), step = glyph_codes[_glyph(each)], (each.origin - pen) / each.forward
         if (name, each.forward) != (font, forward) or abs(step.imag) > _SAME_LINE:
             font, pen, forward, step = name, each.origin, each.forward, 0
-            up = 1j * forward
+            up = each.up
             place = Matrix(forward.real, forward.imag, up.real, up.imag, pen.real, pen.imag)
             shows.append((b"%b 1 Tf %b Tm" % (name.encode(), (place @ from_page).encode()), []))
         kern = round(step.real * _UNITS)

@@ -14,6 +14,7 @@ from bidi import get_display
 from bidi.mirror import MIRRORED
 
 CELL_BREAK = "\t"  # ends any run of Latin letters or digits
+MARKS = "\u200e\u200f"  # the left-to-right and right-to-left marks
 
 # The patterns below match a string that has one letter for each cluster: its bidirectional class,
 # or "(" or ")" for a bracket.
@@ -38,6 +39,12 @@ def logical_order(texts: list[str], right_to_left: bool) -> tuple[list[int], lis
         if _ignoring_mirroring(get_display(typed, base_dir=base)) == _ignoring_mirroring(shown):
             return order, leftwards
     return proposals[0]
+
+
+def visual_order(texts: list[str]) -> list[str]:
+    """The clusters of a right-to-left word from its left end. Reordering twice changes nothing."""
+    order, _ = logical_order(texts, right_to_left=True)
+    return [texts[at] for at in order]
 
 
 def _proposals(shown: str, right_to_left: bool) -> Iterator[tuple[list[int], list[bool]]]:

@@ -84,6 +84,7 @@ def clusters(marks: PageMarks, flow: Flow, spellings: Spellings, spans: Sequence
     texts, lines, rows = grouping.texts[firsts], flow.lines[firsts], flow.order[firsts]
     styles = superscripts.find(shapes, lines, texts, spaced, ~own[:, BLANK] & ~own[:, COMBINING])
     styles[marks.struck[rows] & ~own[:, BLANK]] |= Style.STRUCK.value
+    confidences, percents = grouping.confidences[firsts], marks.ocr_percents[rows]
     return Clusters(
         marks=flow.order[members],
         starts=starts,
@@ -91,7 +92,7 @@ def clusters(marks: PageMarks, flow: Flow, spellings: Spellings, spans: Sequence
         texts=texts,
         styles=styles,
         traits=own,
-        confidences=grouping.confidences[firsts],
+        confidences=np.where(percents > 0, np.minimum(confidences, percents / 100), confidences),
         lines=lines,
         glosses=flow.glosses[firsts],
         watermark=marks.watermark[rows],

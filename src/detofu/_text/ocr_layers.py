@@ -1,4 +1,4 @@
-"""Find the pages whose hidden OCR layer is garbage.
+"""Find the pages that have a hidden OCR layer, and those where it is garbage.
 
 Such a layer has no glyph shapes to check, so its text is judged by the language models alone.
 """
@@ -11,7 +11,8 @@ import numpy as np
 from detofu._language import fluency
 from detofu._text.page import PageText
 from detofu._values import Decision, GlyphUse, Notice
-from detofu.values import UNREAD, FindingKind
+from detofu._values.pages import OCR_PERCENT
+from detofu.values import DOUBTFUL, UNREAD, FindingKind
 
 _FEWEST_MARKS, _FEWEST_LETTERS, _SAMPLE = 16, 40, 600
 _KINDS_OF_SPACE = 2  # a layer with no more distinct glyphs than this may be only spaces
@@ -38,7 +39,34 @@ _RARE_LETTER = re.compile("[\u0180-\u0191\u0193-\u02af\u0300-\u036f\u0460-\u052f
 _SPACE_AMONG_IDEOGRAPHS = re.compile("(?<=[\u3000-\u9fff]) +(?=[\u3000-\u9fff])")
 
 
-def garbage_layers(
+def has_ocr_text(page: PageText) -> bool:
+    glyphs = np.unique(page.marks.glyphs[page.marks.ocr_percents > 0])
+    return any(map(str.strip, page.spellings.texts[glyphs]))
+
+
+def doubtful_ocr_words(page: PageText) -> list[str]:
+    """The words that OCR itself was unsure of."""
+    percents = page.marks.ocr_percents
+    if not ((percents > 0) & (percents < OCR_PERCENT)).any():
+        return []
+    words, firsts = page.words, page.clusters.marks[page.clusters.starts]
+    is_doubtful = (percents[firsts[words.starts]] > 0) & (words.confidences < DOUBTFUL)
+    return [words.texts[word] for word in np.flatnonzero(is_doubtful).tolist()]
+
+
+def ocr_layers(
+    pages: list[PageText], glyphs: list[GlyphUse], decisions: list[Decision]
+) -> list[Notice]:
+    """Notices of the layers that are garbage, and one of all the others."""
+    notices = list(_garbage_layers(pages, glyphs, decisions))
+    garbage = {number for notice in notices for number in notice.pages}
+    with_layers = {page.marks.number for page in pages if has_ocr_text(page)}
+    if sound := tuple(sorted(with_layers - garbage)):
+        notices.append(Notice(FindingKind.OCR_LAYER, pages=sound))
+    return notices
+
+
+def _garbage_layers(
     pages: list[PageText], glyphs: list[GlyphUse], decisions: list[Decision]
 ) -> Iterator[Notice]:
     """A notice for each kind of fault."""

@@ -40,6 +40,7 @@ _LONGEST_QUOTE = 40
     is_flag=True,
     help="Exit with 6 if a table is unsure, a cell is doubtful, or a page cannot be read.",
 )
+@flags.ocr
 @flags.verbose
 @flags.batch
 @flags.reading

@@ -28,6 +28,7 @@ _WORD_FIELDS = ("text", "box", "confidence", "key")
 @click.option("--page-marks", is_flag=True, help="Mark in the Markdown where each page begins.")
 @click.option("--json", "as_json", is_flag=True, help="Give boxes and confidences too.")
 @flags.strict
+@flags.ocr
 @flags.verbose
 @flags.batch
 @flags.reading

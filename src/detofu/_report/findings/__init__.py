@@ -110,11 +110,13 @@ def _headline(of_one_kind: list[Finding]) -> str:
     rule = RULES[of_one_kind[0].kind]
     pages = sorted({page for finding in of_one_kind for page in finding.pages})
     count = sum(finding.count for finding in of_one_kind)
-    line = rule.headline.format(**_template_fields(pages, _few_ranges(pages), count, rule.unit))
+    interleaved = chain.from_iterable(zip_longest(*(finding.examples for finding in of_one_kind)))
+    examples = list(dict.fromkeys(filter(None, interleaved)))
+    fields = _template_fields(pages, _few_ranges(pages), count, rule.unit)
+    line = rule.headline.format(**fields, examples=some(examples))
     if fonts := {finding.font for finding in of_one_kind if finding.font is not None}:
         line += f", in {counted(len(fonts), 'font')}" if len(fonts) > 1 else f", in {min(fonts)}"
-    interleaved = chain.from_iterable(zip_longest(*(finding.examples for finding in of_one_kind)))
-    return line + _as_in(list(dict.fromkeys(filter(None, interleaved))))
+    return line if "{examples}" in rule.headline else line + _as_in(examples)
 
 
 def _as_in(examples: Sequence[str]) -> str:

@@ -16,9 +16,9 @@ from detofu._pdf.streams import bounded_streams
 from detofu._pipeline import Analysis
 from detofu._repair.copying import best_entries
 from detofu._report.findings.kinds import CAUSES, CAUSES_BY_STATUS
-from detofu._report.findings.scans import is_bare_scan, is_stamped_scan
 from detofu._scripts.properties import arabic_ligature
 from detofu._text import PageText
+from detofu._text.ocr_layers import doubtful_ocr_words
 from detofu._values import Notice
 from detofu.settings import Limits
 from detofu.values import UNREAD, FindingKind, Reason
@@ -35,9 +35,9 @@ def notices(analysis: Analysis) -> Iterator[Notice]:
             yield Notice(FindingKind.DAMAGED_PAGE, pages=(page.number,))
     yield from _of_placeholders(analysis.pdf, analysis.limits)
     yield from analysis.notices
-    yield from _of_scans(analysis)
     yield from _of_hidden_text(analysis)
     yield from _of_words(FindingKind.DOUBTFUL_WORD, analysis, _doubtful_words)
+    yield from _of_words(FindingKind.DOUBTFUL_WORD, analysis, doubtful_ocr_words)
     yield from _of_words(FindingKind.STRUCK_OUT, analysis, _struck_passages)
     for font in analysis.fonts:
         if not font.is_sound:
@@ -90,14 +90,6 @@ def _struck_passages(page: PageText) -> list[str]:
         passage if len(passage) <= _LONGEST_EXAMPLE else f"{passage[:_LONGEST_EXAMPLE]}…"
         for passage in page.struck_passages()
     ]
-
-
-def _of_scans(analysis: Analysis) -> Iterator[Notice]:
-    bare = tuple(page.marks.number for page in analysis.pages if is_bare_scan(page))
-    stamped = tuple(page.marks.number for page in analysis.pages if is_stamped_scan(page, analysis))
-    for pages, but in ((bare, ""), (stamped, " beyond a page number or a stamp")):
-        if pages:
-            yield Notice(FindingKind.SCANNED_PAGE, pages=pages, details={"but": but})
 
 
 def _of_font(font: DecidedFont) -> Iterator[Notice]:

@@ -35,19 +35,23 @@ class KindRule(NamedTuple):
     {pages}     "page 3" or "pages 1-3,7"
     {have}      "has" or "have", to follow {pages}
     {count}     the count with its unit, as in "3 characters"
+    {examples}  a few of the examples
 
-    `sentence` may also use {tally} ("2 glyphs in 9 places"), {examples} and the notice's `details`.
+    `sentence` may also use {tally} ("2 glyphs in 9 places") and the notice's `details`.
     """
 
     severity: Severity
     fails: Gate
     unit: str  # what a finding's count counts
-    headline: str  # for all findings of the kind together; their examples follow it
+    headline: str  # for all findings of the kind together; examples follow it, unless it has them
     sentence: str  # for one finding; its font's name precedes it
     remedy: Remedy | None = Remedy.CHECK
 
 
 _UNREAD = "{tally} unread (U+FFFD): {cause}"
+_FAILED_OCR = "OCR in {examples} cannot read {pages}: it is no print, or in another language"
+_OCR_TEXT = "{pages} {have} text that was read by OCR in {examples}, and may be misread"
+_OCR_LAYER = "{pages} {have} a hidden text layer from earlier OCR, which may be misread"
 
 # The most serious kind comes first, and findings are shown in this order.
 RULES = {
@@ -84,6 +88,14 @@ RULES = {
         headline="{pages} {have} pictures in place of text: a scanned page needs OCR",
         sentence="{pages} {have} pictures but no text{but}: a scanned page needs OCR",
         remedy=Remedy.OCR,
+    ),
+    FindingKind.FAILED_OCR: KindRule(
+        "error",
+        Gate.STRICT | Gate.CHECK,
+        unit="page",
+        headline=_FAILED_OCR,
+        sentence=_FAILED_OCR,
+        remedy=None,
     ),
     FindingKind.UNREAD_OUTLINES: KindRule(
         "error",
@@ -139,6 +151,12 @@ RULES = {
         headline="{count} doubtful on {pages}",
         sentence="{count} on {pages} may be misspelt, though no one glyph is in doubt: {examples}",
         remedy=Remedy.REVIEW,
+    ),
+    FindingKind.OCR_TEXT: KindRule(
+        "warning", Gate.NONE, unit="page", headline=_OCR_TEXT, sentence=_OCR_TEXT, remedy=None
+    ),
+    FindingKind.OCR_LAYER: KindRule(
+        "warning", Gate.NONE, unit="page", headline=_OCR_LAYER, sentence=_OCR_LAYER, remedy=None
     ),
     FindingKind.MISCOPIED: KindRule(
         "warning",
