@@ -4,11 +4,13 @@ import inspect
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from typing import Any, TypeVar
 
 import pikepdf
+
+from detofu.errors import UsageError
 
 _Class = TypeVar("_Class", bound=type)
 
@@ -64,10 +66,18 @@ def fork_guard() -> Iterator[None]:
         return
     try:
         _active.enter()
-        with pikepdf.implicit_conversion():
+        with _implicit_conversion():
             yield
     finally:
         _active.leave()
+
+
+def _implicit_conversion() -> AbstractContextManager[object]:
+    if hasattr(pikepdf, "implicit_conversion"):
+        return pikepdf.implicit_conversion()
+    if pikepdf.get_object_conversion_mode() == "explicit":  # the last pikepdf for Intel Macs
+        raise UsageError(f"with pikepdf {pikepdf.__version__}, its conversion must be implicit")
+    return nullcontext()
 
 
 class _GuardedCache(cached_property[Any]):

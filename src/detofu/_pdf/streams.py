@@ -15,6 +15,8 @@ from detofu.settings import MEGABYTE, Limits
 _INFLATERS = ("flate_max_memory", "png_max_memory", "run_length_max_memory", "tiff_max_memory")
 _LARGEST_BOUND = 2**31 - 1  # the highest limit that qpdf accepts
 _LZW = (Name.LZWDecode, Name.LZW)
+# The last pikepdf for Intel Macs cannot stop inflating, so there a stream is measured afterwards.
+_set_qpdf_limits = getattr(pikepdf.settings, "set_qpdf_limits", lambda **_: {})
 _most_bytes = ContextVar[int | None]("most_bytes", default=None)
 
 
@@ -33,7 +35,7 @@ def bounded_streams(limits: Limits) -> Iterator[None]:
     most = limits.stream_mb * MEGABYTE
     bound: dict[str, Any] = dict.fromkeys(_INFLATERS, min(most, _LARGEST_BOUND))
     with ENGINES:
-        before: dict[str, Any] = pikepdf.settings.set_qpdf_limits(**bound)
+        before: dict[str, Any] = _set_qpdf_limits(**bound)
         outer = _most_bytes.set(most)
         try:
             yield
@@ -42,7 +44,7 @@ def bounded_streams(limits: Limits) -> Iterator[None]:
             raise PastLimitError(what, "stream_mb") from None
         finally:
             _most_bytes.reset(outer)
-            pikepdf.settings.set_qpdf_limits(**before)
+            _set_qpdf_limits(**before)
 
 
 def decoded(stream: pikepdf.Object) -> bytes | None:
