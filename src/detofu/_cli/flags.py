@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from detofu._cli.batch.worker import Supervision
+from detofu._cli.shell import expanded
 from detofu._ocr.installation import checked_packs
 from detofu.settings import MIN_CONFIDENCE, Limits
 
@@ -67,8 +68,24 @@ def _limit(name: str) -> Decorator:
     )
 
 
-one_file = click.argument("file", type=INPUT)
-files = click.argument("files", metavar="FILE...", type=INPUT, nargs=-1, required=True)
+def _paths(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> list[str]:
+    return [path for value in values for path in expanded(value)]
+
+
+def _one_path(_: click.Context, __: click.Parameter, value: str) -> str:
+    if len(paths := expanded(value)) > 1:
+        raise click.BadParameter(f"{value} matches {len(paths)} files; this command takes one")
+    return paths[0]
+
+
+def inputs(metavar: str) -> Decorator:
+    return click.argument(
+        "files", metavar=metavar, type=INPUT, nargs=-1, required=True, callback=_paths
+    )
+
+
+one_file = click.argument("file", type=INPUT, callback=_one_path)
+files = inputs("FILE...")
 pages = click.option(
     "--pages", metavar="1-3,7", callback=_page_ranges, help="Read only these pages."
 )

@@ -1,10 +1,10 @@
 """The lines on standard error about a file's findings, which end with the command to run next."""
 
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from detofu._cli.shell import command_line
 from detofu._io.messages import ranges
 from detofu._report.findings import in_brief, in_full, worst_first
 from detofu._report.findings.kinds import RULES, Remedy
@@ -33,7 +33,8 @@ def advice(
             pages = by_remedy.setdefault(remedy, [])
             pages += (page for finding in alike for page in finding.pages)
     commands = [
-        f"next, {remedy.value}: {shlex.join(_command(remedy, sorted(set(pages)), source, options))}"
+        f"next, {remedy.value}: "
+        + command_line(_command(remedy, sorted(set(pages)), source, options))
         for remedy, pages in list(by_remedy.items())[:_MOST_COMMANDS]
     ]
     if verbose:

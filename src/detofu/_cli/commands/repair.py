@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("files", metavar="IN OUT", type=flags.INPUT, nargs=-1, required=True)
+@flags.inputs("IN OUT")
 @click.option("--force", is_flag=True, help="Replace OUT if it exists.")
 @click.option("--in-place", is_flag=True, help="Replace each input with its repaired copy.")
 @click.option("--invalidate-signatures", is_flag=True, help="Repair a signed file all the same.")
