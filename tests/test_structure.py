@@ -14,7 +14,7 @@ PACKAGE = Path(detofu.__file__).parent
 ORDER = """
     errors values settings _values _io tables blocks _scripts _language _pdf
     _fonts _content _render _classify _outlines _lines _decide _text _ocr _structure _export
-    _pipeline _repair _report results api ray _cli cli __main__
+    _pipeline _repair _report results api _cli ray cli __main__
 """.split()
 NAMED_TUPLES = {"_asdict", "_fields", "_make", "_replace"}  # public, despite their underscores
 

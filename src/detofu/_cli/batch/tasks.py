@@ -36,7 +36,7 @@ class Outcome:
     advice: list[str] = field(default_factory=list)  # the findings, for standard error
     code: ExitCode = ExitCode.DONE
     error: str | None = None
-    info: dict[str, Any] = field(default_factory=dict)  # counts for the report's row
+    info: dict[str, Any] = field(default_factory=dict)  # fields of the file's row
     skipped: bool = False
     parts: dict[str, bytes] = field(default_factory=dict)  # if the result is several files
 
@@ -58,6 +58,7 @@ class Job(NamedTuple):
     strict: bool = False
     verbose: bool = False
     is_gate: bool = False  # run every task for the exit code, even if the output pipe closes
+    advises: bool = True  # word the findings for standard error
 
 
 def perform(job: Job, task: Task) -> Outcome:
@@ -90,13 +91,14 @@ def _read_and_work(job: Job, task: Task) -> Outcome:
     document = api.open(source, **job.options)
     with bounded_streams(job.options["limits"]):  # `work` may decode streams that no page shows
         outcome = job.work(task.name, document, **job.arguments)
-    lines_used = len(outcome.warnings)
-    outcome.advice = advice(outcome.findings, task.source, job.options, job.verbose, lines_used)
+    if job.advises:
+        used = len(outcome.warnings)
+        outcome.advice = advice(outcome.findings, task.source, job.options, job.verbose, used)
     analysis = api.analysis_of(document)
     shown = [(d, n) for d, n in zip(analysis.decisions, analysis.counts, strict=True) if n]
     unread = sum(count for decision, count in shown if decision.text == UNREAD)
     doubtful = sum(count for decision, count in shown if decision.confidence < DOUBTFUL) - unread
-    outcome.info = {
+    outcome.info |= {
         "pages": len(document.pages),
         "characters": sum(analysis.counts),
         "doubtful": doubtful,

@@ -9,6 +9,7 @@ import multiprocessing
 import os
 import shutil
 import signal
+import sys
 import tempfile
 import threading
 import time
@@ -28,8 +29,7 @@ from detofu.settings import MEGABYTE
 _TASKS_AHEAD = 16  # per worker: keeps workers busy behind a slow file, and bounds stored results
 _POLL_SECONDS = 0.1  # between checks of a worker's time and memory
 _LARGEST_KEPT_BLOCK = 30 * MEGABYTE
-# Forking is the quickest start, and is safe because the supervisor has loaded no native library.
-_PROCESSES: Any = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
+_MOST_PIPES_ON_WINDOWS = 61  # that one call can wait for
 
 
 class Supervision(NamedTuple):
@@ -43,20 +43,29 @@ class Supervision(NamedTuple):
 class Worker:
     """A process that does one task at a time, and may be killed at any moment."""
 
-    def __init__(self, job: Job, limits: Supervision, cores: int) -> None:
+    def __init__(self, job: Job, limits: Supervision, cores: int, may_fork: bool = True) -> None:
+        # Forking is the quickest start, and is safe in the command, which loads no native library.
+        processes: Any = multiprocessing.get_context("fork" if CAN_FORK and may_fork else "spawn")
         self._limits, self._cores, self._name, self._deadline = limits, cores, "", 0.0
         self._stopped, self._grew_too_large = threading.Event(), False
         # A worker that is killed cannot remove OCR's temporary files, so they go in our folder.
         self._scratch = tempfile.mkdtemp(prefix="detofu-") if job.options.get("ocr") else None
-        self.pipe, child_end = _PROCESSES.Pipe()
+        self.pipe, child_end = processes.Pipe()
         arguments = job, child_end, cores, self._scratch
-        self._process = _PROCESSES.Process(target=_serve, args=arguments, daemon=True)
+        self._process = processes.Process(target=_serve, args=arguments, daemon=True)
         with child_end:
             self._process.start()
 
-    def begin(self, task: Task) -> None:
+    def perform(self, task: Task, seconds: float | None = None) -> Outcome:
+        """Do a task, and wait for its outcome."""
+        self.begin(task, seconds)
+        while (outcome := self.outcome()) is None:
+            wait([self.pipe], _POLL_SECONDS)
+        return outcome
+
+    def begin(self, task: Task, seconds: float | None = None) -> None:
         is_first = not self._name
-        self._name, self._deadline = task.name, time.monotonic() + self._limits.seconds
+        self._name, self._deadline = task.name, time.monotonic() + (seconds or self._limits.seconds)
         with suppress(OSError):  # the worker has died, which `outcome` will report
             self.pipe.send(task)
         if is_first:
@@ -171,6 +180,8 @@ class _Pool:
     """The workers of one run. Tasks are identified by their index in the plan."""
 
     def __init__(self, job: Job, supervision: Supervision, tasks: list[tuple[int, Task]]) -> None:
+        if sys.platform == "win32" and supervision.workers > _MOST_PIPES_ON_WINDOWS:
+            supervision = supervision._replace(workers=_MOST_PIPES_ON_WINDOWS)
         self._job, self._supervision, self._waiting = job, supervision, deque(tasks)
         self._cores = max(1, supervision.workers // max(1, len(tasks)))  # for each worker
         self._idle: list[Worker] = []
