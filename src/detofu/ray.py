@@ -78,8 +78,8 @@ class _Stage:
     def read(self, batch: Any) -> Any:
         from detofu._export.arrow import with_columns  # it needs the extra
 
-        if self.job.options.get("ocr"):  # a node without OCR stops the job, and does not fail each file
-            checked_packs(())
+        if self.job.options.get("ocr"):
+            checked_packs(())  # a node without OCR stops the job, and does not fail each file
         try:
             rows = [self._row(data.as_py() or b"") for data in batch["bytes"]]
         except BaseException:

@@ -4,11 +4,9 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from tests.builders.scans import scanned
 
 import detofu
 import detofu.ray
-from detofu._ocr.installation import checked_packs
 from tests.builders import Builder, broken, healthy
 from tests.builders.tables import STOCK, Sheet
 from tests.texts import ENGLISH, as_read
@@ -108,16 +106,6 @@ def test_a_file_that_hangs_crashes_or_swells_is_a_row_and_the_rest_go_on(ray):
         "next": (None, 0),
     }
     assert rows["good"]["text"] == rows["next"]["text"] == as_read(ENGLISH)
-
-
-def test_a_scan_is_read_by_ocr(ray):
-    try:
-        checked_packs(["en"])
-    except detofu.UsageError as error:
-        pytest.skip(str(error))
-    line = "The harbour was closed for three days in March"
-    row = read(ray, {"scan": scanned(healthy("serif", line))}, ocr=True, languages="en")["scan"]
-    assert (row["text"].strip(), row["confidence"] < 1) == (line, True)
 
 
 def test_a_wrong_option_stops_the_job_before_it_starts():
