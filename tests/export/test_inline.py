@@ -132,6 +132,11 @@ def styled(*parts):
     [
         (styled("a ", ("bold one", Style.BOLD), "."), "a **bold one**."),
         (styled(("all ", Style.ITALIC), ("of it", EMPHASIS)), "*all* ***of it***"),
+        (
+            styled(("税金", EMPHASIS), ("と", Style.BOLD), ("年金", EMPHASIS)),
+            "***税金*と<em>年金</em>**",
+        ),
+        (styled("ftp://a.b/c or git://a.b/c"), "ftp://a.b/c or git://a.b/c"),
         (styled("run ", ("a*`b", Style.CODE)), "run ``a*`b``"),
         (styled(("注意：", Style.BOLD), "本文"), "**注意**：本文"),
         (styled("この", ("「税」", Style.BOLD), "は"), "この「**税**」は"),

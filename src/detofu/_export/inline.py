@@ -19,11 +19,10 @@ from detofu._text.styles import Run, Style, StyledText
 EMPHASIS = Style.BOLD | Style.ITALIC
 
 _ENTITY = re.compile(r"&(?=#?\w+;)")
-# The first group means nothing, and is kept. The last two branches would begin an autolink.
-_SPECIAL = re.compile(
-    rf"((?<=[^\W_])_+(?=[^\W_]))|[\\`*\[\]<|~$_]|{_ENTITY.pattern}|:(?=//)|(?<=www)\."
-)
+# The first group is underscores within a word, which mean nothing.
 _SPECIAL_IN_LINK = re.compile(rf"((?<=[^\W_])_+(?=[^\W_]))|[\\`*\[\]<|~$_]|{_ENTITY.pattern}")
+_AUTOLINK_START = r"(?i:(?<=ftp)|(?<=http)|(?<=https)):(?=//)|(?<=www)\."
+_SPECIAL = re.compile(f"{_SPECIAL_IN_LINK.pattern}|{_AUTOLINK_START}")
 _BACKTICKS = re.compile("`+")
 
 _ALPHABETIC = "A-Za-zÀ-ÖØ-öø-ɏͰ-ԯḀ-῿"  # Latin, Greek and Cyrillic
@@ -36,11 +35,11 @@ _WORTH_MARKING = {  # a lone letter in italics is a variable, and a bold bullet 
 # GitHub links an address up to the next space, and takes any backslash in it literally (6.9). So an
 # address stays bare only if it needs no escape and a space follows. Any other is written as a link.
 _ADDRESS = re.compile(
-    rf"(?<![{_ALPHABETIC}\d])(?i:https?://|www\.)[{_ALPHABETIC}\d]"
+    rf"(?<![{_ALPHABETIC}\d])(?i:https?://|ftp://|www\.)[{_ALPHABETIC}\d]"
     rf"(?:[{_ALPHABETIC}\d\-._~:/?#@!$&*+,;=%]|\([\w.,%-]*\)|\[\w*\])*(?<![.,:;?!*_~])"
 )
 _BARE_ADDRESS = re.compile(
-    r"(?<![^ (])(?:https?://|www\.)[A-Za-z\d-]+(?:\.[A-Za-z\d-]+)*"
+    r"(?<![^ (])(?:https?://|ftp://|www\.)[A-Za-z\d-]+(?:\.[A-Za-z\d-]+)*"
     r"(?:[/?#:](?:[^\W_]|[-.:/?#@+,=%()]|(?<=/)~(?=\w)|(?<=[^\W_])_+(?=[^\W_])|&(?!#?\w+;))*+)?"
     r"(?=[.,:;?!)]*(?: |$))"
 )
@@ -86,6 +85,8 @@ def _with_addresses(text: StyledText) -> StyledText:
             word = text[start : (text.text + " ").index(" ", start)]
             if bare and not any(word.styles) and not any(word.links):
                 link, stop = _BARE, bare.end()
+            elif found[0].lower().startswith("ftp"):
+                link, stop = "", found.end()
             else:
                 scheme = "http://" * (found[0][0] in "wW")
                 link, stop = scheme + quote(found[0], string.punctuation), found.end()
@@ -136,21 +137,23 @@ def _around_links(runs: list[Run], markups: Sequence[_Delimited], in_table: bool
     markup, *inner = markups
     groups = groupby(runs, lambda run: markup.style in run.style)
     parts = [(is_styled, _around_links(list(own), inner, in_table)) for is_styled, own in groups]
+    in_bold = markup.style is Style.ITALIC and Style.BOLD in runs[0].style
     texts = [" ", *(text for _, text in parts), " "]
     return "".join(
-        _enclosed(markup, *texts[at : at + 3]) if is_styled else text
+        _enclosed(markup, in_bold, *texts[at : at + 3]) if is_styled else text
         for at, (is_styled, text) in enumerate(parts)
     )
 
 
-def _enclosed(markup: _Delimited, before: str, text: str, after: str) -> str:
+def _enclosed(markup: _Delimited, in_bold: bool, before: str, text: str, after: str) -> str:
     """Parsers misread delimiters that touch those of another style, so tags stand in for them."""
     if not (core := text.strip()):
         return text
     leading, _, trailing = text.partition(core)
     before, after = (before + leading)[-1], (trailing + after)[0]
     touches = "*" in (before, after) or (markup.style is Style.STRUCK and "*" in core)
-    if not touches and _flanks(core[0], before) and _flanks(core[-1], after):
+    may_close_bold = in_bold and before != " "
+    if not (touches or may_close_bold) and _flanks(core[0], before) and _flanks(core[-1], after):
         return f"{leading}{markup.delimiter}{core}{markup.delimiter}{trailing}"
     return f"{leading}<{markup.tag}>{core}</{markup.tag}>{trailing}"
 
