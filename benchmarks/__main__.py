@@ -13,7 +13,7 @@ import click
 
 from benchmarks import sample
 
-_PARTS = ("accuracy", "evidence", "calibration", "peers", "readers", "speed", "words")
+_PARTS = ("accuracy", "evidence", "calibration", "ocr", "peers", "readers", "speed", "words")
 _QUICK_PARTS = ("accuracy", "evidence", "speed")  # these download nothing
 _ROUNDS, _SAMPLE_ROUNDS = 7, 2  # how often the speed part runs a command
 _PUBLISHED_CHARTS = Path(__file__).parent.parent / "docs" / "images"
@@ -39,6 +39,7 @@ def main(corpus: Path | None, long: Path | None, only: tuple[str, ...], work: Pa
         raise click.UsageError(f"{corpus} has no manifest.jsonl; docs/accuracy.md describes it")
     arguments = {
         "calibration": (work, charts),
+        "ocr": (corpus, work, rounds),
         "peers": (corpus, work, charts),
         "speed": (corpus, long or sample.build_long_file(work / "long.pdf"), work, rounds),
     }

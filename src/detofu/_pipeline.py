@@ -19,7 +19,7 @@ from detofu._decide.corrections.shapes import ShapeKeys
 from detofu._decide.decided_fonts import DecidedFont
 from detofu._decide.glyphs import DocumentGlyphs, decide, taken_on_trust
 from detofu._lines import arrange
-from detofu._ocr.scans import pages_in_need, scanned_pages
+from detofu._ocr.scans import pages_in_need, pages_read, scanned_pages
 from detofu._pdf.handles import ParsedDocument
 from detofu._pdf.streams import bounded_streams
 from detofu._render import draw_glyphs
@@ -118,7 +118,16 @@ class Analysis:
     def structure(self, file: str) -> DocumentStructure:
         """Its tables and blocks, which are found on request. `file` is named in errors."""
         languages = self.settings.languages
-        return DocumentStructure(self.pdf, self.parsed, self.pages, languages, self.limits, file)
+
+        def structure_of(pages: list[PageText]) -> DocumentStructure:
+            return DocumentStructure(self.pdf, self.parsed, pages, languages, self.limits, file)
+
+        scans = pages_in_need(self.notices) | pages_read(self.notices)
+        if not any(len(page.marks.glyphs) for page in self.pages if page.marks.number in scans):
+            return structure_of(self.pages)
+        from detofu._structure.spliced import SplicedStructure  # it loads the finders
+
+        return SplicedStructure(structure_of, self.pages, scans)
 
     @cached_property
     def fonts(self) -> list[DecidedFont]:

@@ -6,7 +6,6 @@ import shlex
 import shutil
 from pathlib import Path
 
-import pikepdf
 import pytest
 
 from tests.builders import Builder
@@ -59,16 +58,6 @@ def test_tables_are_saved(ledger_text):
     recipe("def save_tables")
     rows = list(csv.reader(Path("page-1-table-1.csv").read_text("utf-8-sig").splitlines()))
     assert rows == [line.split() for line in ledger_text.splitlines()[1:8]]
-
-
-def test_only_the_scanned_page_goes_to_ocr(ledger_text):
-    builder = Builder()
-    builder.page("600 0 0 800 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID 80> EI")
-    with pikepdf.open("ledger.pdf") as ledger:
-        builder.pdf.pages.append(ledger.pages[0])
-        builder.pdf.save("mixed.pdf")
-    texts = recipe("def page_texts")["page_texts"]("mixed.pdf", lambda image: f"{image.width} wide")
-    assert list(texts) == ["2500 wide", ledger_text]
 
 
 def test_the_readme_shows_the_ledgers_table(command):

@@ -62,6 +62,19 @@ def test_a_page_with_live_text_is_the_same_with_and_without(mixed, read):
         assert (one.chars, one.blocks, one.tables) == (other.chars, other.blocks, other.tables)
 
 
+def test_a_scans_print_does_not_set_the_body_size_of_the_live_pages():
+    builder = Builder()
+    font = builder.font("serif", LETTER).map(builder.pdf)
+    builder.page(builder.show(font, "The harbour", size=16), builder.show(font, LETTER, y=720))
+    live = builder.bytes()
+    builder.page(builder.show(font, f"{LETTER}\n" * 4, size=16))
+    del builder.pdf.pages[0]
+    data = bound(live, scanned(builder.bytes()))
+    texts = [detofu.extract_text(data, markdown=True, ocr=ocr) for ocr in (False, True)]
+    assert texts[0].startswith("# The harbour")
+    assert texts[1].removeprefix(texts[0]).split() == LETTER.split() * 4
+
+
 def test_text_from_ocr_is_less_sure_than_checked_text(read):
     live, ours, _, _, earlier = read.pages
     for page in (ours, earlier):

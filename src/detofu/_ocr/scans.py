@@ -45,6 +45,11 @@ def pages_in_need(notices: list[Notice]) -> set[int]:
     return {number for notice in notices if notice.kind in NEEDS_OCR for number in notice.pages}
 
 
+def pages_read(notices: list[Notice]) -> set[int]:
+    """The pages that were in need, until OCR read them."""
+    return {n for notice in notices if notice.kind is FindingKind.OCR_TEXT for n in notice.pages}
+
+
 def is_blank(greys: NDArray[np.uint8]) -> bool:
     """Does a picture show only paper?"""
     rows, columns = (round(_EDGE * side) for side in greys.shape)
