@@ -14,7 +14,7 @@ from training.layout.styles import Style, pick
 from training.layout.tables import TableSetter, caption
 from training.layout.truth import Kind, Role
 
-# How often each genre has each element, beside twenty paragraphs. The names are `_Composer`'s.
+# How often each genre has each element, beside twenty paragraphs. The names are `Composer`'s.
 _ELEMENTS = {
     "paper": "table 6 figure 2 formula 4 items 1.2 code .5 quote .3 notice .3",
     "book": "table .6 figure 1 formula 1 items 1 quote 2 code .7 lines .7 notice .3",
@@ -37,9 +37,15 @@ _ROMAN = "I II III IV V VI VII VIII IX X".split()
 def compose(style: Style, corpus: Corpus, chance: Random, pages: float) -> Document:
     """A document that fills about this many pages."""
     document = Document(style)
-    _Composer(document, corpus, chance).fill(pages * style.text_height * style.columns)
+    Composer(document, corpus, chance).fill(pages * style.text_height * style.columns)
     add_furniture(document, corpus, chance)
     return document
+
+
+def weighted(text: str) -> dict[str, float]:
+    """Read names that alternate with their weights."""
+    words = text.split()
+    return dict(zip(words[::2], map(float, words[1::2]), strict=True))
 
 
 def _height(node: Node, width: float) -> float:
@@ -60,7 +66,7 @@ def _height(node: Node, width: float) -> float:
     return 36
 
 
-class _Composer:
+class Composer:
     def __init__(self, document: Document, corpus: Corpus, chance: Random) -> None:
         self.document, self.corpus, self.chance = document, corpus, chance
         self.style = style = document.style
@@ -80,8 +86,7 @@ class _Composer:
 
     def fill(self, room: float) -> None:
         chance, style, body = self.chance, self.style, self.document.body
-        words = _ELEMENTS[style.genre].split()
-        weights = {"paragraph": 20, **dict(zip(words[::2], map(float, words[1::2]), strict=True))}
+        weights = self._weights()
         if chance.random() < 0.6:
             self.document.front = self._front()
         elif style.columns > 1 and chance.random() < 0.7:
@@ -113,6 +118,9 @@ class _Composer:
             measured = len(body)
         if chance.random() < (0.6 if style.genre == "paper" else 0.08):
             body += self._references()
+
+    def _weights(self) -> dict[str, float]:
+        return {"paragraph": 20, **weighted(_ELEMENTS[self.style.genre])}
 
     def _phrase(self, fewest: int = 1, most: int = 3) -> str:
         return self.corpus.phrase(self.chance, fewest, most)
