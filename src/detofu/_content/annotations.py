@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from urllib.parse import quote
 
 import numpy as np
 import pikepdf
@@ -21,7 +20,7 @@ _HIDDEN_OR_NO_VIEW = 1 << 1 | 1 << 5  # annotation flags (table 165)
 # An /ActualText with one of these characters is distrusted later, so such a value is a note.
 _NO_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _WEB_OR_MAIL = re.compile(rb"(?i)https?://[^\s/]|mailto:\S")
-_RESERVED = "%:/?#[]@!$&'()*+,;="  # RFC 3986, 2.2
+_NOT_IN_URI = re.compile(rb"[^\w.~%:/?#\[\]@!$&'()*+,;=-]")  # RFC 3986, 2
 
 
 def add_annotations(content: PageContent) -> None:
@@ -59,7 +58,8 @@ def links(page: pikepdf.Object) -> Iterator[tuple[str, Floats]]:
         if box is not None and _WEB_OR_MAIL.match(address) and not _is_hidden(annotation):
             boxes = _quadrilateral_boxes(annotation)
             whole = np.array([[box.llx, box.lly, box.urx, box.ury]])
-            yield quote(address, _RESERVED), boxes if len(boxes) else whole
+            encoded = _NOT_IN_URI.sub(lambda byte: b"%%%02X" % ord(byte[0]), address)
+            yield encoded.decode(), boxes if len(boxes) else whole
 
 
 def _is_hidden(annotation: pikepdf.Object) -> bool:

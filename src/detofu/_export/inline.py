@@ -12,7 +12,6 @@ from functools import reduce
 from itertools import groupby
 from operator import and_
 from typing import NamedTuple
-from urllib.parse import quote
 
 from detofu._text.styles import Run, Style, StyledText
 
@@ -89,7 +88,7 @@ def _with_addresses(text: StyledText) -> StyledText:
                 link, stop = "", found.end()
             else:
                 scheme = "http://" * (found[0][0] in "wW")
-                link, stop = scheme + quote(found[0], string.punctuation), found.end()
+                link, stop = scheme + found[0], found.end()
             links[start:stop] = [link] * (stop - start)
             start = stop
         start = end
