@@ -21,11 +21,12 @@ _CHARACTERS = {
 
 
 class Sheet:
-    """One page. Rules and shading follow the table that was set last."""
+    """Pages, one after the other. Rules and shading follow the table that was set last."""
 
-    def __init__(self, typeface="serif"):
+    def __init__(self, typeface="serif", texts=None):
+        """`texts` gives some characters another text in the font's map."""
         self.builder, self._face, self._content = Builder(), face(typeface), []
-        self._font = self.builder.font(typeface, _CHARACTERS[typeface]).map(self.builder.pdf)
+        self._font = self.builder.font(typeface, _CHARACTERS[typeface]).map(self.builder.pdf, texts)
 
     def draw(self, content):
         self._content.append(content)
@@ -72,6 +73,11 @@ class Sheet:
         for row in rows:
             size = f"{self.xs[-1] - self.xs[0]} {self.ys[row + 1] - self.ys[row]}"
             self._content.insert(0, f"q {colour} {self.xs[0]} {self.ys[row]} {size} re f Q")
+        return self
+
+    def next_page(self):
+        self.builder.page(*self._content)
+        self._content = []
         return self
 
     def bytes(self, matrix="1 0 0 1 0 0", rotate=0):

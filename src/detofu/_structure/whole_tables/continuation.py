@@ -1,208 +1,183 @@
 """Follow a table over a page break.
 
 A table goes on if nothing but running heads and footnotes stands between its two pieces, their
-columns line up, and the second has no headings or caption other than the first one's.
+columns line up, and the second has no headings or title other than the first one's. A false join
+puts figures under the wrong heading, so a doubtful break is left as two tables.
 """
 
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from detofu._structure import cues
-from detofu._structure.geometry import Box, side_by_side, turned
-from detofu._structure.tables import PageTable
-from detofu._structure.upright import TextLine, UprightPage, joined_line
-from detofu._structure.whole_tables.surroundings import Piece, is_unit_note
-from detofu._text.styles import StyledText
+from detofu._structure.geometry import TOUCHING, Box
+from detofu._structure.upright import TextLine
+from detofu._structure.whole_tables.captions import is_unit_note
+from detofu._structure.whole_tables.pieces import OUTER_MARGIN, TITLE_SIZE, Piece
+from detofu._structure.whole_tables.totals import is_total
 from detofu._values import Floats
-from detofu.tables import Cell, Table
 
 # As shares of the page's height.
-_MARGIN = 0.1  # running heads stand within it
+MARGIN = 0.12  # running heads and feet stand within it
 _FOOT = 0.25  # a table that ends higher had room for more rows
-_SAME_PLACE = 0.012
 
-# In ems.
-_ALIGNED = 1.0
-_SET_APART = 1.0  # between a table and a running head or a footnote
-_NEXT_ROW = 2.5  # the widest gap between two carried rows
+# In ems of the table.
+ALIGNED = 1.0
+_SET_APART = 0.8  # the least gap between a table and a running head or a footnote
+_SMALL_PRINT = 1.1
 
-_SMALL_PRINT = 1.05  # of the table's size; a footnote is no larger
-_NEAREST_ROWS = 40
 _MOSTLY = 0.6
-_MOST_CARRIED = 3  # rows; more would have been found as a table
+_MOST_HEADING_ROWS = 5
+_FEWEST_LABELS = 4
 
 _CONTINUED = re.compile(
-    r"\bcont(?:inued|['’]?d|\.|inu[ae]\w*|inúa)|fortsetzung|\(suite\)|\(segue\)|vervolg|продолжение"
-    r"|続き|つづき|[续續]表|[续續]上|[(（][续續続][)）]|계속",
+    r"(?:^|[(\[,–—-] ?)(?:cont(?:inued|['’]?d|\.|inu(?:ação|ación|azione|a)|inúa)"
+    r"|fortsetzung|suite|segue|vervolg|продолжение|окончание)(?:[.)\]:]|$| (?:on|from|табл))"
+    r"|\bcontinued$|続き|つづき|[续續][表上]|[(（][续續続][)）]|계속",
     re.IGNORECASE,
 )
-_YEAR = re.compile(r"(?:19|20)\d\d")
+_YEAR = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?![\d.,]?\d)|\d\d?[./]\d\d?[./](?:19|20)\d\d")
+_AT_AN_END = re.compile(
+    r"^\d{1,3}(?!\d)|(?<!\d)\d{1,3}$"
+)  # where a running head has its page number
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(NamedTuple):
     """How a piece goes on from the one before."""
 
     columns: list[int]  # for each of its columns, the column of the whole table
-    repeated_rows: int  # so many of its first rows repeat the headings
+    repeated_rows: int = 0  # so many of its first rows repeat the headings
 
 
-def ends_page(piece: Piece, following: UprightPage) -> bool:
-    """Does nothing follow the piece on its page but running feet and footnotes?"""
-    if any(_comes_after(piece.upright(other.table.box), piece.box) for other in piece.neighbours):
-        return False
-    after = {n: box for n, box in piece.lines().items() if _comes_after(box, piece.box)}
-    rest = _without_furniture(after, piece, _margins(following, piece.turn))
-    if not rest:
-        return True
-    first = min(rest, key=lambda line: after[line].top)
-    is_apart = after[first].top - piece.box.bottom > _SET_APART * piece.em
-    is_small = all(line.size <= _SMALL_PRINT * piece.em for line in rest)
-    is_low = _room_below(max(after[line].bottom for line in rest), piece) < _FOOT
-    return is_apart and is_small and is_low and cues.has_footnote_mark(first.text)
-
-
-def link(chain: Sequence[Piece], columns: Sequence[int], piece: Piece) -> Link | None:
-    """How `piece` goes on from a table's pieces so far. `columns` are those of the last one."""
-    first, last = chain[0], chain[-1]
-    if piece.turn != last.turn or not (own := _matched_columns(first, last, columns, piece)):
+def link(first: Piece, last: Piece, columns: Sequence[int], piece: Piece) -> Link | None:
+    """How `piece` goes on from a table's pieces so far, of which `last` has these `columns`."""
+    if piece.turn != last.turn or not _is_last(last):
         return None
-    if not _begins_page(piece, first, last) or not ends_page(last, piece.page):
+    if any(_comes_after(piece.box, box) for box in piece.neighbour_boxes):
         return None
-    repeated = _repeated_rows(first.found.table, piece.found.table)
+    repeated = _repeated_rows(first, piece)
+    if repeated and piece.width == first.width:
+        own: list[int] | None = list(range(piece.width))
+    else:
+        own = _matched_columns(piece, last, columns) or _matched_columns(piece, first, None)
+    if not own or not ends_page(last):
+        return None
     if not repeated and _has_own_headings(first, last, columns, piece, own):
         return None
+    if not _begins_page(piece, first, last, may_be_new=bool(repeated)):
+        return None
     is_announced = any(_CONTINUED.search(line.text) for line in piece.above)
-    if _room_below(last.box.bottom, last) > _FOOT and not (is_announced or repeated):
+    was_complete = any(map(is_total, last.table.rows[-1])) or not repeated
+    if not is_announced and ((was_complete and not is_at_foot(last)) or _same_labels(last, piece)):
         return None
     return Link(own, repeated)
 
 
-def _comes_after(box: Box, table: Box) -> bool:
-    """Is the box under the table, or in a later column of the page?"""
-    return box.left > table.right or (box.middle > table.bottom and box.right > table.left)
+def is_at_foot(piece: Piece) -> bool:
+    return _is_last(piece) and piece.depth(piece.box.bottom) > 1 - _FOOT
 
 
-def _room_below(level: float, piece: Piece) -> float:
-    page = piece.upright(piece.page.box)
-    return (page.bottom - level) / page.height
+def ends_page(piece: Piece) -> bool:
+    """Does nothing follow the piece on its page but running feet and footnotes?"""
+    box = piece.box
+    lines = piece.lines(Box(box.left, box.bottom, np.inf, np.inf))
+    lines |= piece.lines(Box(box.right, box.top, np.inf, box.bottom))
+    after = {n: b for n, b in lines.items() if not (_is_aside(n, piece) or _is_in_margin(b, piece))}
+    if not after:
+        return True
+    first = min(after, key=lambda line: after[line].top)
+    is_apart = after[first].top - piece.box.bottom > _SET_APART * piece.em
+    is_small = all(line.size <= _SMALL_PRINT * piece.em for line in after)
+    is_low = piece.depth(max(box.bottom for box in after.values())) > 1 - _FOOT
+    return is_apart and is_small and is_low and cues.has_footnote_mark(first.text)
 
 
-def _wording(text: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
+def _begins_page(piece: Piece, first: Piece, last: Piece, may_be_new: bool) -> bool:
+    """Does nothing precede the piece on its page but running heads and the table's own title?
+
+    If the piece `may_be_new`, as one with headings may, a line close above it could be its title.
+    """
+    near = piece.above[-1].middle - piece.above[-1].size if piece.above else piece.box.top
+    is_announced = any(_CONTINUED.search(line.text) for line in piece.above)
+    others: list[TextLine] = []
+    for line, box in piece.lines(Box(-np.inf, -np.inf, piece.box.right, piece.box.bottom)).items():
+        is_near = box.middle > near and piece.is_in_line(box)
+        is_title = cues.is_caption(line.text) or line.size > TITLE_SIZE * piece.em
+        is_title |= may_be_new and (is_near or piece.depth(box.middle) > OUTER_MARGIN)
+        is_head = _is_in_margin(box, piece) and not is_title
+        if not (is_head or _is_aside(line, piece) or (is_near and is_announced)):
+            others.append(line)
+    if not others:
+        return True
+    earlier = _wordings_above(first) | _wordings_above(last)
+    return all(_numberless(line, piece) in earlier for line in others)
 
 
-def _margins(page: UprightPage, turn: complex) -> list[tuple[str, float]]:
-    """The letters and the level of each line in the top and bottom fifths of a page."""
-    _, top, _, bottom = turned(np.array([page.box]), turn)[0]
-    levels = (page.boxes(turn)[:, 1] - top) / max(bottom - top, 1)
-    lines = page.lines(np.minimum(levels, 1 - levels) < 2 * _MARGIN)
-    return [(_letters(line.text), line.middle) for line in lines]
+def _wordings_above(piece: Piece) -> set[str]:
+    lines = piece.lines(Box(-np.inf, -np.inf, np.inf, piece.box.top))
+    return {_numberless(line, piece) for line in lines}
 
 
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalpha, text))
+def _numberless(line: TextLine, piece: Piece) -> str:
+    """A line's wording, less the page number if the line stands as high as a running head."""
+    text = "".join(unicodedata.normalize("NFKC", line.text).casefold().split())
+    is_head = piece.depth(line.middle) < OUTER_MARGIN and not cues.is_caption(line.text)
+    return _AT_AN_END.sub("", text) if is_head else text
 
 
-def _without_furniture(
-    lines: dict[TextLine, Box], piece: Piece, others: list[tuple[str, float]]
-) -> list[TextLine]:
-    """The lines, less running heads, page numbers and notes such as "continued"."""
-    page = piece.upright(piece.page.box)
-
-    def is_furniture(line: TextLine, box: Box) -> bool:
-        if line.turn != piece.turn or cues.is_page_number(line.text):
-            return True
-        if _CONTINUED.search(line.text) or is_unit_note(line.text):
-            return True
-        is_above = box.middle < piece.box.top
-        if cues.is_caption(line.text) or (is_above and line.size > _TITLE_SIZE * piece.em):
-            return False
-        gap = max(box.top - piece.box.bottom, piece.box.top - box.bottom)
-        depth = min(box.middle - page.top, page.bottom - box.middle) / page.height
-        if depth < _MARGIN and gap > _SET_APART * piece.em and not is_above:
-            return True
-        letters, reach = _letters(line.text), _SAME_PLACE * page.height
-        level = [text for text, middle in others if abs(middle - line.middle) < reach]
-        if letters in level:
-            return depth < _MARGIN or not is_above
-        return depth < _MARGIN and gap > _SET_APART * piece.em and line not in piece.label
-
-    return [line for line, box in lines.items() if not is_furniture(line, box)]
+def _is_last(piece: Piece) -> bool:
+    return not any(_comes_after(box, piece.box) for box in piece.neighbour_boxes)
 
 
-_TITLE_SIZE = 1.3
+def _comes_after(box: Box, other: Box) -> bool:
+    """Is the box under the other, or in a later column of the page?"""
+    return box.left > other.right or (box.middle > other.bottom and box.right > other.left)
 
 
-def _begins_page(piece: Piece, first: Piece, last: Piece) -> bool:
-    """Does nothing precede the piece on its page but running heads and the table's own title?"""
-    if any(_comes_after(piece.box, piece.upright(n.table.box)) for n in piece.neighbours):
-        return False
-    before = {n: box for n, box in piece.lines().items() if _comes_after(piece.box, box)}
-    rest = _without_furniture(before, piece, _margins(last.page, piece.turn))
-    if any(_CONTINUED.search(line.text) for line in piece.above):
-        rest = [line for line in rest if line.middle < piece.above[-1].middle - line.size]
-    title = _wording("".join(line.text for line in first.lines(bottom=first.box.top)))
-    return all(_wording(line.text) in title for line in rest)
+def _is_in_margin(box: Box, piece: Piece) -> bool:
+    gap = max(box.top - piece.box.bottom, piece.box.top - box.bottom)
+    return gap > _SET_APART * piece.em and not MARGIN < piece.depth(box.middle) < 1 - MARGIN
 
 
-def _column_ink(piece: Piece, last_rows: bool) -> Floats:
-    """For each column, the median left and right of its cells' text. NaN if it has none."""
-    table = piece.found.table
-    rows = table.cells[-1].row + 1
-    near = range(rows - _NEAREST_ROWS, rows) if last_rows else range(_NEAREST_ROWS)
-    cells = [cell for cell in table.cells if cell.column_span == 1 and cell.row in near]
-    clusters = piece.found.clusters[~piece.page.text.clusters.blank[piece.found.clusters]]
-    glyphs = piece.page.boxes(piece.turn)[clusters]
-    spans: list[list[tuple[float, float]]] = [[] for _ in range(_width(table))]
-    for cell in cells:
-        if len(own := glyphs[piece.upright(cell.box).holds_each(glyphs)]):
-            spans[cell.column].append((own[:, 0].min(), own[:, 2].max()))
-    return np.array([np.median(own, axis=0) if own else [np.nan] * 2 for own in spans])
-
-
-def _width(table: Table) -> int:
-    return max(cell.column + cell.column_span for cell in table.cells)
-
-
-def _column_edges(piece: Piece) -> Floats:
-    """The left and right of each column's cells. NaN if only merged cells cover it."""
-    table = piece.found.table
-    edges = np.full((_width(table), 2), np.nan)
-    boxes = turned(np.array([cell.box for cell in table.cells]), piece.turn)
-    for cell, (left, _, right, _) in zip(table.cells, boxes, strict=True):
-        edges[cell.column, 0], edges[cell.column + cell.column_span - 1, 1] = left, right
-    return edges
+def _is_aside(line: TextLine, piece: Piece) -> bool:
+    """Is the line a page number, a thumb tab, or a note such as "continued"?"""
+    text = line.text
+    is_note = is_unit_note(text) or bool(_CONTINUED.search(text))
+    return is_note or line.turn != piece.turn or cues.is_page_number(text)
 
 
 def _matched_columns(
-    first: Piece, last: Piece, columns: Sequence[int], piece: Piece
+    piece: Piece, earlier: Piece, columns: Sequence[int] | None
 ) -> list[int] | None:
     """For each column of `piece`, the column of the table under which it stands.
 
-    A column that is blank on one page is not found there, so the piece may have fewer.
+    `columns` are those of the earlier piece, unless it is the first. A column that is blank on one
+    page may not be found there, so `piece` may have fewer.
     """
-    table = piece.found.table
-    if _width(table) == _width(first.found.table) and _repeated_rows(first.found.table, table):
-        return list(range(_width(table)))
-    ink = _column_ink(piece, last_rows=False)
-    for earlier, numbers in ((last, columns), (first, range(_width(first.found.table)))):
-        edges, theirs = _column_edges(earlier), _column_ink(earlier, last_rows=True)
-        # Left and right pages may have other margins.
-        for shift in (0, earlier.box.left - piece.box.left, earlier.box.right - piece.box.right):
-            if found := _lined_up(ink + shift, theirs, edges, _ALIGNED * piece.em):
-                return [numbers[column] for column in found]
+    if piece.width > earlier.width:
+        return None
+    # Left and right pages may have other margins.
+    for shift in (0, earlier.box.left - piece.box.left, earlier.box.right - piece.box.right):
+        if found := _same_edges(piece, shift, earlier) or _lined_up(piece.ink + shift, earlier):
+            return [columns[column] for column in found] if columns else found
     return None
 
 
-def _lined_up(ink: Floats, earlier: Floats, edges: Floats, reach: float) -> list[int] | None:
+def _same_edges(piece: Piece, shift: float, earlier: Piece) -> list[int] | None:
+    """All columns, if their edges are where they were, as the rules of a grid are."""
+    if piece.width != earlier.width:
+        return None
+    is_moved = np.abs(piece.edges + shift - earlier.edges) > TOUCHING
+    return None if is_moved.any() else list(range(piece.width))
+
+
+def _lined_up(ink: Floats, earlier: Piece) -> list[int] | None:
     """The earlier column of each column, if their texts share a left, a centre or a right."""
-    if len(ink) == len(earlier):
+    edges, reach = earlier.edges, ALIGNED * earlier.em
+    if len(ink) == earlier.width:
         found = np.arange(len(ink))
     else:
         centres = ink.mean(axis=1)[:, None]
@@ -210,134 +185,59 @@ def _lined_up(ink: Floats, earlier: Floats, edges: Floats, reach: float) -> list
         found = holds.argmax(axis=1)
         if not holds.any(axis=1).all() or (np.diff(found) <= 0).any():
             return None
-    offsets = ink - earlier[found]
+    offsets = ink - earlier.ink[found]
     distances = np.abs(np.c_[offsets, offsets.mean(axis=1)]).min(axis=1)
     is_inside = (ink[:, 0] > edges[found, 0] - reach) & (ink[:, 1] < edges[found, 1] + reach)
     is_known = ~np.isnan(distances)
     is_aligned = distances[is_known] < reach
-    fits = (is_aligned | is_inside[is_known]).all()
-    return found.tolist() if is_known.sum() > 1 and fits and is_aligned.mean() > _MOSTLY else None
+    fits = is_known.sum() > 1 and (is_aligned | is_inside[is_known]).all()
+    return found.tolist() if fits and is_aligned.mean() > _MOSTLY else None
 
 
-def _repeated_rows(first: Table, table: Table) -> int:
-    """How many of a table's first rows say what the first rows of `first` say.
+def _repeated_rows(first: Piece, piece: Piece) -> int:
+    """How many of a piece's first rows say what the first rows of the table say.
 
-    The same headings may be cut into other rows, so their characters are compared in any order.
+    The same headings may be cut into other rows, so their words are compared in any order.
     """
-    ours, theirs = table.rows, first.rows
-    most = max(first.heading_rows, table.heading_rows, 1) + 2
-    wanted = {_characters(theirs[:count]) for count in range(1, most + 1)}
-    counts = (n for n in range(min(most, len(ours) - 1), 0, -1) if _characters(ours[:n]) in wanted)
-    return next((n for n in counts if sum(map(bool, _flat(ours[:n]))) > 1), 0)
 
+    def words(rows: Iterable[list[str]]) -> list[str]:
+        return sorted(word for row in rows for text in row for word in text.split())
 
-def _flat(rows: Iterable[list[str]]) -> list[str]:
-    return [text for row in rows for text in row]
-
-
-def _characters(rows: Iterable[list[str]]) -> str:
-    return "".join(sorted(_wording("".join(_flat(rows)))))
-
-
-def _figure_columns(table: Table) -> set[int]:
-    """The columns in which most cells of the body are figures."""
-    columns = zip(*table.rows[table.heading_rows :], strict=True)
-    filled = ([text for text in column if text] for column in columns)
-    return {
-        at
-        for at, texts in enumerate(filled)
-        if sum(map(cues.is_numeric, texts)) > _MOSTLY * len(texts)
-    }
+    ours, theirs = piece.table.rows, first.table.rows
+    most = max(first.table.heading_rows, piece.table.heading_rows, 1)
+    # A row without a label may be a heading that the finder missed. Any other is data, even if the
+    # table has had the same row before.
+    while most < min(len(ours), _MOST_HEADING_ROWS) and not ours[most][0]:
+        most += 1
+    headings = [words(theirs[:count]) for count in range(1, most + 1)]
+    counts = range(min(most, len(ours)), 0, -1)
+    return next((count for count in counts if words(ours[:count]) in headings), 0)
 
 
 def _has_own_headings(
     first: Piece, last: Piece, columns: Sequence[int], piece: Piece, own: Sequence[int]
 ) -> bool:
     """Has the piece's first row words or years where the table has had figures?"""
-    head, top = first.found.table.rows[0], piece.found.table.rows[0]
-    if first.found.table.heading_rows and top[0] and top[0] == head[0]:
+    head, top = first.table.rows[0], piece.table.rows[0]
+    if first.table.heading_rows and top[0] and top[0] == head[0]:
         return True
-    figures = {columns[at] for at in _figure_columns(last.found.table)} - {0}
+    figures = {columns[at] for at in last.figure_columns}
+    if not figures:
+        return _is_bold(piece, 0) and not _is_bold(piece, piece.table.cells[-1].row)
     texts = [text for at, text in zip(own, top, strict=False) if text and at in figures]
     has_years = any(map(_YEAR.search, head))
-    headings = sum(
-        not cues.is_numeric(t)
-        or (has_years and bool(_YEAR.search(t)) and not any(sign in t for sign in ","))
-        for t in texts
-    )
-    return 2 * headings > len(texts)
+    headings = [t for t in texts if not cues.is_numeric(t) or (has_years and _YEAR.search(t))]
+    return 2 * len(headings) > len(texts)
 
 
-def carried_rows(last: Piece, page: UprightPage, tables: Sequence[PageTable]) -> PageTable | None:
-    """The last rows of a table at the top of the next page, too few to be found on their own."""
-    if _room_below(last.box.bottom, last) > _FOOT:
-        return None
-    free = ~page.text.clusters.watermark
-    for table in tables:
-        free[table.clusters] = False
-    frame = last.upright(page.box)
-    limit = min((last.upright(table.table.box).top for table in tables), default=np.inf)
-    free &= page.boxes(last.turn)[:, 1] < min(limit, frame.top + _FOOT * frame.height)
-    others = _margins(last.page, last.turn)
-    rows = side_by_side(line for line in page.lines(free) if line.turn == last.turn)
-    edges, figures = _column_edges(last), _figure_columns(last.found.table)
-    ink = _column_ink(last, last_rows=True)
-    found: list[dict[int, TextLine]] = []
-    for row in rows:
-        is_head = (row[0].middle - frame.top) / frame.height < _MARGIN and (
-            all(cues.is_page_number(n.text) or (_letters(n.text), n.middle) in others for n in row)
-        )
-        cells = None if is_head else _in_columns(row, page, edges, ink, figures, last.em)
-        previous = next(iter(found[-1].values())) if found else None
-        if previous and (not cells or row[0].middle - previous.middle > _NEXT_ROW * 1.5 * last.em):
-            break
-        if cells:
-            found.append(cells)
-        elif (row[0].middle - frame.top) / frame.height > _MARGIN:
-            break
-    if not found or len(found) > _MOST_CARRIED:
-        return None
-    return _table_of(found, page, last, edges)
+def _is_bold(piece: Piece, row: int) -> bool:
+    boxes = (cell.box for cell in piece.table.cells if cell.row == row)
+    inside = [Box(*box).holds_each(piece.page.text.boxes) for box in boxes]
+    lines = list(piece.page.lines(np.any(inside, axis=0))) if inside else []
+    return bool(lines) and all(cues.is_bold(line.faces) for line in lines)
 
 
-def _in_columns(
-    row: list[TextLine], page: UprightPage, edges: Floats, ink: Floats, figures: set[int], em: float
-) -> dict[int, TextLine] | None:
-    """The row's text by column, if it has figures under the table's figures and nothing else."""
-    parts: dict[int, list[TextLine]] = {}
-    for line in row:
-        holds = (edges[:, 0] - em / 2 < line.left) & (line.right < edges[:, 1] + em / 2)
-        if not holds.any():
-            return None
-        parts.setdefault(int(holds.argmax()), []).append(line)
-    cells = {column: joined_line(page.text, own) for column, own in parts.items()}
-    amounts = {column: line for column, line in cells.items() if column in figures and column}
-    for column, line in amounts.items():
-        left, right = line.left - ink[column, 0], line.right - ink[column, 1]
-        is_aligned = min(abs(left), abs(right), abs(left + right) / 2) < _ALIGNED * em
-        if not (is_aligned and cues.is_numeric(line.text)):
-            return None
-    return cells if len(cells) > 1 and amounts else None
-
-
-def _table_of(
-    rows: list[dict[int, TextLine]], page: UprightPage, last: Piece, edges: Floats
-) -> PageTable:
-    def in_user_space(*sides: float) -> tuple[float, float, float, float]:
-        left, bottom, right, top = turned(np.array([sides]), last.turn)[0].round(2).tolist()
-        return left, bottom, right, top
-
-    middles = [next(iter(row.values())).middle for row in rows]
-    between = (sum(pair) / 2 for pair in pairwise(middles))
-    levels = [middles[0] - last.em * 0.75, *between, middles[-1] + last.em * 0.75]
-    cells, lines = [], list[list[StyledText]]()
-    for at, row in enumerate(rows):
-        for column, line in sorted(row.items()):
-            box = in_user_space(edges[column, 0], levels[at], edges[column, 1], levels[at + 1])
-            confidence = round(float(page.text.clusters.confidences[line.clusters].min()), 4)
-            cells.append(Cell(line.styled.plain(), at, column, 1, 1, box, confidence))
-            lines.append([line.styled])
-    clusters = np.sort(np.concatenate([line.clusters for row in rows for line in row.values()]))
-    box = in_user_space(last.box.left, levels[0], last.box.right, levels[-1])
-    table = Table(box, tuple(cells), 0, last.found.table.cut_confidence)
-    return PageTable(table, clusters, lines)
+def _same_labels(last: Piece, piece: Piece) -> bool:
+    """Do the rows have the same labels, as those of this year's table and last year's have?"""
+    ours, theirs = ([row[0] for row in each.table.rows] for each in (piece, last))
+    return ours == theirs and len(set(ours)) >= _FEWEST_LABELS

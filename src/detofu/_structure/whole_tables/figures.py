@@ -7,7 +7,7 @@ rest of its document. If none of them does, the cell has no value.
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from detofu._scripts.properties import is_ideographic, is_kana
@@ -16,6 +16,8 @@ from detofu.tables import Cell
 
 _MOST_DIGITS = 15  # a float holds no more, and a longer number is a code
 _CLEAR_MAJORITY = 0.8
+_ENGLISH = re.compile(r"\b(?:the|and|of|with|from|that)\b")
+_FEWEST_ENGLISH, _ENGLISH_SHARE = 5, 0.002  # of these words: in all, and to a character
 
 # Arabic's own separators have one meaning each, so they get marks that no other number has.
 _PLAIN_FORMS = str.maketrans(
@@ -107,17 +109,11 @@ class _Amount(NamedTuple):
 
 
 def read_figures(
-    cells: Sequence[Cell],
-    lines: Sequence[Sequence[StyledText]],
-    document_mark: Callable[[], str | None],
+    cells: Mapping[Cell, Sequence[StyledText]], document_mark: Callable[[], str | None]
 ) -> dict[Cell, Figure]:
-    """The figures of the cells of a table's body. `lines` has the text of each cell."""
-    amounts = {
-        cell: amount
-        for cell, own in zip(cells, lines, strict=True)
-        if (amount := _amount(cell, own))
-    }
-    for cell in _not_amounts(cells, amounts):
+    """The figures in the cells of a table's body, each of which is given with its lines."""
+    amounts = {cell: amount for cell, lines in cells.items() if (amount := _amount(cell, lines))}
+    for cell in list(_not_amounts(list(cells), amounts)):
         amounts.pop(cell, None)
     columns = _by_column(amounts)
     # The first column often counts its rows as 1.1 and 1.2, whatever the decimal mark is.
@@ -136,10 +132,15 @@ def read_figures(
 
 
 def decimal_mark(text: str) -> str | None:
-    """The decimal mark of a whole document, if its numbers or its script show one."""
+    """The decimal mark of a whole document, if its numbers or its language show one.
+
+    English, Chinese, Japanese and Korean have the point. Other languages vary with the country.
+    """
     counts = Counter({mark: len(form.findall(text)) for mark, form in _MARK_IN_PROSE.items()})
     if counts.total():
         return _majority(counts)
+    if len(_ENGLISH.findall(text)) >= max(_FEWEST_ENGLISH, _ENGLISH_SHARE * len(text)):
+        return "."
     letters = [char for char in text if char.isalpha()]
     east_asian = sum(is_ideographic(char) or "가" <= char <= "힣" for char in letters)
     return "." if 2 * east_asian > len(letters) else None
@@ -163,6 +164,8 @@ def _amount(cell: Cell, lines: Sequence[StyledText]) -> _Amount | None:
 
 def _without_note_marks(line: StyledText) -> str:
     """The line in ASCII where it can be, less what is raised or struck out."""
+    if line.text.isascii() and not any(line.styles):
+        return " ".join(line.text.split())
     kept = (run.text for run in line.runs() if not run.style & (Style.SUPERSCRIPT | Style.STRUCK))
     text = "".join(char for char in "".join(kept) if not _is_raised(char))
     text = unicodedata.normalize("NFKC", text).translate(_PLAIN_FORMS)

@@ -44,7 +44,7 @@ class Totals(NamedTuple):
 def compare_totals(cells: Sequence[Cell], figures: Mapping[Cell, Figure]) -> Totals:
     """Compare the rows of a table's body that are labelled as totals with the rows above them."""
     totals = Totals([], [])
-    rows = sorted({cell.row for cell in cells if cell not in figures and _is_total(cell.text)})
+    rows = sorted({cell.row for cell in cells if cell not in figures and is_total(cell.text)})
     amounts = {(c.row, c.column): c for c, figure in figures.items() if not figure.unit}
     if not rows or not amounts:
         return totals
@@ -62,7 +62,7 @@ def compare_totals(cells: Sequence[Cell], figures: Mapping[Cell, Figure]) -> Tot
     return totals
 
 
-def _is_total(text: str) -> bool:
+def is_total(text: str) -> bool:
     return bool(_TOTAL.search(text) or _TOTAL.search("".join(text.split())))
 
 
