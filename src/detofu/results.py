@@ -213,7 +213,7 @@ class Page:
 
     @cached_property
     def tables(self) -> list[Table]:
-        """From the top down. They are looked for when they are first asked for."""
+        """From the top down, each with only the rows that stand on this page."""
         return [found.table for found in self._structure.tables(self.number)]
 
     @cached_property

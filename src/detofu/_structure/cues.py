@@ -14,7 +14,9 @@ _CJK_NUMERAL = "[一二三四五六七八九十百千〇零壹貳參肆伍陸柒
 
 # Captions and notes
 
-_TABLE_WORDS = "tab(?:le|leau|elle|ela|la|ella)?|cuadro|табл(?:ица)?|πίνακας|表|표"
+_TABLE_WORDS = (
+    "tab(?:le|leau|ell?[ae]?|l[ao])?|cuadro|bảng|табл(?:ица)?|πίνακας|جدول|טבלה|ตารางที่|表|표"
+)
 _FIGURE_WORDS = (
     "fig(?:ure|ura)?|abb(?:ildung)?|chart|exhibit|рис(?:унок)?|σχήμα|εικόνα|[図图圖]表?|写真|그림"
 )
