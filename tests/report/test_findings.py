@@ -80,7 +80,7 @@ def test_standard_error_gets_a_summary_that_ends_with_the_next_command(command, 
     scans, false_text, last = brief.err.splitlines()
     assert scans.startswith("detofu: my report.pdf: pages 2,4,6,8,10,12,14,16,… (30 in all) have")
     assert false_text.endswith("pages 1,3,5,7,9,11,13,15,… (30 in all), in 30 fonts, as in “3,797”")
-    assert shlex.split(last)[-2:] == ["my report.pdf", "my report.ocr.pdf"]
+    assert shlex.split(last)[-4:] == ["detofu", "text", "my report.pdf", "--ocr"]
 
     result, row = json.loads(brief.out), json.loads((tmp_path / "report.jsonl").read_text("utf-8"))
     assert [finding["message"] for finding in result["findings"]] == result["warnings"]

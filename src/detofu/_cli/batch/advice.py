@@ -32,6 +32,8 @@ def advice(
         if remedy := RULES[alike[0].kind].remedy:
             pages = by_remedy.setdefault(remedy, [])
             pages += (page for finding in alike for page in finding.pages)
+    if Remedy.OCR_LANGUAGE in by_remedy:
+        by_remedy.pop(Remedy.OCR, None)  # it has just been tried
     commands = [
         f"next, {remedy.value}: "
         + command_line(_command(remedy, sorted(set(pages)), source, options))
@@ -48,6 +50,10 @@ def _command(
     file = _argument(source) if isinstance(source, Path) else "FILE.pdf"
     match remedy:
         case Remedy.OCR:
+            return ["detofu", "text", file, *_reading_flags(options | {"ocr": True})]
+        case Remedy.OCR_LANGUAGE:
+            return ["detofu", "text", file, *_reading_flags(options | {"languages": ["LANGUAGE"]})]
+        case Remedy.FORCED_OCR:
             target = f"{file.removesuffix('.pdf')}.ocr.pdf"
             return ["ocrmypdf", "--force-ocr", "--pages", ranges(pages), file, target]
         case Remedy.UNPACK:
@@ -55,11 +61,11 @@ def _command(
         case Remedy.INSPECT:
             return ["detofu", "inspect", file, "--page", str(pages[0]), *_password(options)]
         case Remedy.REVIEW:
-            return ["detofu", "review", file, *_reading_flags(options)]
+            return ["detofu", "review", file, *_reading_flags(options | {"ocr": False})]
         case Remedy.TEXT:
             return ["detofu", "text", file, *_reading_flags(options)]
         case Remedy.CHECK:
-            return ["detofu", "check", file, *_reading_flags(options)]
+            return ["detofu", "check", file, *_reading_flags(options | {"ocr": False})]
 
 
 def _reading_flags(options: dict[str, Any]) -> list[str]:
@@ -69,6 +75,8 @@ def _reading_flags(options: dict[str, Any]) -> list[str]:
         flags += "--pages", ranges(sorted(set(options["pages"])))
     if options["languages"]:
         flags += "--lang", ",".join(options["languages"])
+    if options.get("ocr"):
+        flags.append("--ocr")
     if options["trust_maps"]:
         flags.append("--trust-maps")
     if options["min_confidence"] != MIN_CONFIDENCE:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 @click.option("--in-place", is_flag=True, help="Replace each input with its repaired copy.")
 @click.option("--invalidate-signatures", is_flag=True, help="Repair a signed file all the same.")
 @flags.strict
+@flags.ocr
 @flags.verbose
 @flags.batch
 @flags.reading

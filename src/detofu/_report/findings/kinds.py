@@ -22,6 +22,8 @@ class Remedy(Enum):
     """The command that the user is advised to run next. The value says what it is for."""
 
     OCR = "run OCR"
+    OCR_LANGUAGE = "name the language"
+    FORCED_OCR = "run OCR on the whole page"
     UNPACK = "save the attached files"
     REVIEW = "settle the glyphs"
     INSPECT = "look at the page"
@@ -95,7 +97,7 @@ RULES = {
         unit="page",
         headline=_FAILED_OCR,
         sentence=_FAILED_OCR,
-        remedy=None,
+        remedy=Remedy.OCR_LANGUAGE,
     ),
     FindingKind.UNREAD_OUTLINES: KindRule(
         "error",
@@ -103,7 +105,7 @@ RULES = {
         unit="shape",
         headline="{pages} {have} text in outlines that cannot be read",
         sentence="{pages} {have} {count} that look like text in outlines, but cannot be read",
-        remedy=Remedy.OCR,
+        remedy=Remedy.FORCED_OCR,
     ),
     FindingKind.UNKNOWN_SCRIPT: KindRule(
         "error",
@@ -111,7 +113,7 @@ RULES = {
         unit="character",
         headline="{count} unread (U+FFFD) in a script that detofu does not read, on {pages}",
         sentence=_UNREAD,
-        remedy=Remedy.OCR,
+        remedy=Remedy.FORCED_OCR,
     ),
     FindingKind.UNREADABLE_FONT: KindRule(
         "error",
@@ -149,7 +151,7 @@ RULES = {
         Gate.STRICT,
         unit="word",
         headline="{count} doubtful on {pages}",
-        sentence="{count} on {pages} may be misspelt, though no one glyph is in doubt: {examples}",
+        sentence="{count} on {pages} may be misspelt: {examples}",
         remedy=Remedy.REVIEW,
     ),
     FindingKind.OCR_TEXT: KindRule(
