@@ -68,5 +68,10 @@ def test_the_descriptor_tells_a_light_bold():
     assert typeface_of(builder) == (True, False, False)
 
 
+@pytest.mark.parametrize(("name", "text"), [("hei", "一二工土"), ("mincho", "のてにとくへ工")])
+def test_horizontal_and_slanting_strokes_are_no_stems(name, text):
+    assert typeface_of(page_in(name, text=text)[0]) == (False, False, False)
+
+
 def test_digits_of_one_width_are_no_fixed_pitch():
     assert typeface_of(page_in(Altered(pitch=600), text="1234567890")[0]) == (False, False, False)

@@ -16,7 +16,7 @@ from pikepdf import Name
 from detofu._pdf.handles import FontUse, ParsedDocument
 from detofu._pdf.objects import number
 from detofu._render import glyph_cells
-from detofu._scripts.properties import is_ideographic
+from detofu._scripts.properties import is_ideographic, script
 from detofu._text.page import PageText
 from detofu._values import Floats, Ints, Texts
 
@@ -27,10 +27,11 @@ _LEAST_ANGLE = 5  # degrees
 
 # Stems, in ems. Text faces have 0.06 to 0.095, and their bolds have 0.105 to 0.17.
 _SURELY_REGULAR, _BOLD_STEM = 0.065, 0.104
+_THICKEST_STEM = 0.25  # a longer run of ink lies along a horizontal stroke
 _CAPITAL_STEM = 1.1  # times that of a small letter
 _IDEOGRAPH_STEM = 0.9
 _SAMPLES = 7  # glyphs of each font
-_UPRIGHT_LETTERS = "nhmiludrpbtkнпицшчлгηιπμHILEFTDPRBUНПШЦГТΗΠΓΤ"  # the plainest stems first
+_UPRIGHT_LETTERS = "nhmiludrpbtkнпицшчлгηιπHILEFTDPRBUНПШЦГТΗΠΓΤ"  # the plainest stems first
 _SHEARS = np.arange(0, 0.4, 0.05)
 _LEAST_SHEAR = 0.1
 
@@ -132,7 +133,9 @@ def _strokes(font: FontUse, texts: list[str], scales: Floats) -> tuple[float, fl
     """A font's stem in ems, and its shear if it has letters whose stems are otherwise upright."""
     places = {text: at for at, text in enumerate(texts) if len(text) == 1 and text.isalnum()}
     upright = [places[letter] for letter in _UPRIGHT_LETTERS if letter in places]
-    samples = (upright or list(places.values()))[:_SAMPLES]
+    # Ideographs have upright strokes too, while kana have mostly slanting ones.
+    ideographs = [at for text, at in places.items() if script(text) == "Hani"]
+    samples = (upright or ideographs or list(places.values()))[:_SAMPLES]
     if not (samples and font.info.drawable):
         return 0, None
     codes = [font.drawable_codes[at] for at in samples]
@@ -156,7 +159,9 @@ def _stem(cell: NDArray[np.uint8]) -> float:
     """The median length of the horizontal runs of ink, in ems. Grey pixels count in part."""
     ink = cell.ravel() / 255
     starts = np.flatnonzero(np.diff(ink > 0, prepend=False) & (ink > 0))
-    return float(np.median(np.add.reduceat(ink, starts))) / glyph_cells.EM
+    lengths = np.add.reduceat(ink, starts) / glyph_cells.EM
+    across_stems = lengths[lengths < _THICKEST_STEM]
+    return float(np.median(across_stems if len(across_stems) else lengths))
 
 
 def _shear(cells: Sequence[NDArray[np.uint8]]) -> float:
