@@ -3,6 +3,7 @@
 import os
 import sys
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 
 import pypdfium2
@@ -11,7 +12,7 @@ import detofu
 from benchmarks import tools
 from benchmarks.corpus import entries, print_table
 
-_MOST_FILES, _SCANNED_PAGES, _DPI = 20, 3, 200
+_MOST_FILES, _SCANNED_PAGES, _DPI = 10, 3, 200
 # Without PDF/A and optimisation, which are work that detofu does not do either.
 _OCRMYPDF = [sys.executable, "-m", "ocrmypdf", "-q", "-j1", "-O0", "--output-type", "pdf"]
 
@@ -24,7 +25,7 @@ def report(corpus: Path, work: Path, rounds: int) -> None:
     if not (tools.is_installed("time") and tools.has_tesseract("eng")):
         return
     healthy = entries(corpus, "healthy")
-    files = [entry.path for entry in healthy if not _has_scans(entry.path)][:_MOST_FILES]
+    files = list(islice((each.path for each in healthy if not _has_scans(each.path)), _MOST_FILES))
     english = [entry.path for entry in healthy if entry.language == "en"]
     scan = _scanned(english[:_SCANNED_PAGES], work / "scan.pdf")
     repair = [sys.executable, "-m", "detofu", "repair", "--ocr", "--force"]
