@@ -25,7 +25,7 @@ from detofu._pdf.streams import bounded_streams
 from detofu._render import draw_glyphs
 from detofu._structure import DocumentStructure
 from detofu._text import PageText, Spellings
-from detofu._text.ocr_layers import ocr_layers
+from detofu._text.ocr_layers import at_ocr_confidence, ocr_layers
 from detofu._text.word_keys import with_corrected_words
 from detofu._values import Decision, Notice
 from detofu.settings import Limits, Settings
@@ -66,7 +66,7 @@ def read(
         spellings = Spellings(parsed.glyphs, decisions, ink_middles)
         return list(map(PageText, marks, flows, repeat(spellings), spans))
 
-    shapes = ShapeKeys(parsed)
+    shapes, decisions = ShapeKeys(parsed), at_ocr_confidence(parsed, decisions)
     decisions, notices = overrides.apply(parsed, drawings, shapes, decisions)
     pages = spell(decisions)
     if texts := overrides.word_texts:
@@ -82,10 +82,29 @@ def read(
     )
     if ocr_packs is None or not pages_in_need(notices):
         return analysis
+    return _with_scans_read(analysis, ocr_packs)
+
+
+def _with_scans_read(analysis: "Analysis", packs: tuple[str, ...]) -> "Analysis":
+    from detofu._ocr.languages import found_packs, sampled_pages
     from detofu._ocr.layer import with_ocr  # OCRmyPDF is optional, and slow to load
 
-    found = with_ocr(pdf, parsed, decisions, pages, notices, ocr_packs)
+    pdf, pages = analysis.pdf, analysis.pages
+    if not packs:
+        lines = _live_lines(analysis)
+        if others := sampled_pages(len(pdf.pages), {page.marks.number for page in pages}):
+            lines += _live_lines(
+                read(pdf, others, analysis.settings, analysis.overrides, analysis.limits)
+            )
+        packs = found_packs(lines)
+    found = with_ocr(pdf, analysis.parsed, analysis.decisions, pages, analysis.notices, packs)
     return replace(analysis, **found._asdict(), shapes=ShapeKeys(found.parsed))
+
+
+def _live_lines(analysis: "Analysis") -> list[str]:
+    scans = pages_in_need(analysis.notices)
+    live = (page for page in analysis.pages if page.marks.number not in scans)
+    return [line for page in live for line in page.plain().splitlines()]
 
 
 def parse(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> ParsedDocument:

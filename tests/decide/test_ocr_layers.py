@@ -79,6 +79,7 @@ def test_a_sound_layer_says_that_it_is_from_ocr():
     document = detofu.open(scan("the tota1 loss"))
     assert [(each.kind, each.pages) for each in document.findings] == [("ocr layer", (1,))]
     assert {word.confidence for word in document.pages[0].words} == {0.9}
+    assert {char.glyph.confidence for char in document.pages[0].chars} == {0.9}
 
 
 def test_a_layer_that_has_lost_its_map_is_reported():

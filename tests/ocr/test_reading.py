@@ -153,7 +153,8 @@ def test_a_scan_in_another_script_fails_and_gives_no_garbage():
 
 def test_the_live_text_chooses_the_language_unless_the_user_does():
     scan = scanned(healthy("serif", RUSSIAN))
-    for data, languages in ((bound(broken("serif", RUSSIAN), scan), []), (scan, ["ru"])):
-        document = detofu.open(data, ocr=True, languages=languages)
+    mixed = bound(broken("serif", RUSSIAN), scan)
+    for data, options in ((mixed, {}), (mixed, {"pages": [2]}), (scan, {"languages": ["ru"]})):
+        document = detofu.open(data, ocr=True, **options)
         assert document.pages[-1].text.splitlines()[0] == RUSSIAN.splitlines()[0]
         assert [f.examples for f in document.findings if f.kind == "ocr text"] == [("rus",)]

@@ -1,6 +1,7 @@
 """Choose Tesseract's language packs from the text that a document already has."""
 
 from collections import Counter
+from collections.abc import Set
 
 from detofu._language.mixture import Mixture
 from detofu._ocr.installation import DEFAULT_PACK, pack_of
@@ -8,7 +9,7 @@ from detofu._scripts.properties import script
 
 _FEWEST_LETTERS = 40  # less text, such as a page number or a stamp, tells no language
 _LEAST_SHARE = 0.2  # each further pack slows OCR, and adds letters to confuse
-_MOST_LINES, _SHORTEST_LINE = 300, 12
+_MOST_SAMPLED_PAGES, _MOST_LINES, _SHORTEST_LINE = 10, 300, 12
 # The scripts that the language models do not cover, each with its most widely written language.
 _BY_SCRIPT = dict(
     pair.split(":")
@@ -20,6 +21,12 @@ _BY_SCRIPT = dict(
 # Arabic's script has more letters in these languages. Urdu has Persian's too, so it comes first.
 _OWN_LETTERS = {"ur": "ٹڈڑںہے", "fa": "پچژگکی"}
 _LEAST_OWN_LETTERS = 0.03
+
+
+def sampled_pages(count: int, already_read: Set[int]) -> list[int]:
+    """A few of a file's other pages, since those that the user asked for may all be scans."""
+    others = [number for number in range(1, count + 1) if number not in already_read]
+    return others[:: len(others) // _MOST_SAMPLED_PAGES + 1]
 
 
 def found_packs(lines: list[str]) -> tuple[str, ...]:

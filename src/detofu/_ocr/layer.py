@@ -16,7 +16,6 @@ from pikepdf import Dictionary
 from detofu._io.cores import in_threads
 from detofu._lines import arrange
 from detofu._ocr.installation import OcrError, missing_packs
-from detofu._ocr.languages import found_packs
 from detofu._ocr.placement import OcrGlyph, placed_glyphs
 from detofu._ocr.recognition import recognise
 from detofu._ocr.scans import NEEDS_OCR, pages_in_need
@@ -57,10 +56,8 @@ def with_ocr(
     notices: list[Notice],
     packs: tuple[str, ...],
 ) -> WithOcr:
-    """Read the pages that need OCR. With no `packs`, the other pages tell the languages."""
+    """Read the pages that need OCR."""
     numbers = pages_in_need(notices)
-    live = (page for page in pages if page.marks.number not in numbers)
-    packs = packs or found_packs([line for page in live for line in page.plain().splitlines()])
     if lack := missing_packs(packs):
         raise OcrError(lack)
     found = _read(pdf, [page.marks for page in pages if page.marks.number in numbers], packs)

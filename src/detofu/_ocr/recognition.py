@@ -8,14 +8,13 @@ import math
 import os
 import unicodedata
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import pikepdf
-from ocrmypdf import ExitCodeException, OcrElement, OcrEngine, OcrOptions
-from ocrmypdf.api import setup_plugin_infrastructure
+from ocrmypdf import ExitCodeException, OcrElement, OcrOptions
+from ocrmypdf.builtin_plugins.tesseract_ocr import TesseractOcrEngine, TesseractOptions
 from ocrmypdf.hocrtransform import HocrParser
 from PIL import Image
 from pypdfium2 import PdfPage, raw
@@ -127,7 +126,7 @@ class _Tesseract:
         self._folder, self._image = folder, folder / "page.tif"
         config = folder / "config"
         config.write_text("hocr_font_info 1\n")  # adds each word's font size
-        self._engine = _engine()
+        OcrOptions.register_plugin_models({"tesseract": TesseractOptions})
         self._options = OcrOptions(
             input_file=self._image,
             output_file=os.devnull,
@@ -151,7 +150,7 @@ class _Tesseract:
         found = self._read(picture)
         if found.is_upright or not found.lines or ORIENTATION_PACK not in installed_packs():
             return found
-        if not (angle := self._engine.get_orientation(self._image, self._options).angle):
+        if not (angle := TesseractOcrEngine.get_orientation(self._image, self._options).angle):
             return found
         turned = self._read(picture.turned(angle // 90))
         return turned if turned.is_upright or turned.confidence > found.confidence else found
@@ -160,14 +159,9 @@ class _Tesseract:
         picture.image.save(self._image, dpi=(picture.dpi, picture.dpi))
         self._options.tesseract.pagesegmode = segmentation
         hocr = self._folder / "page.hocr"
-        self._engine.generate_hocr(self._image, hocr, hocr.with_suffix(".txt"), self._options)
+        TesseractOcrEngine.generate_hocr(self._image, hocr, hocr.with_suffix(".txt"), self._options)
         is_empty = not hocr.stat().st_size
         return Recognition(picture, [] if is_empty else _VerbatimParser(hocr).parse().lines)
-
-
-@cache
-def _engine() -> OcrEngine:
-    return setup_plugin_infrastructure().get_ocr_engine(options=None)
 
 
 class _VerbatimParser(HocrParser):

@@ -5,10 +5,12 @@ Such a layer has no glyph shapes to check, so its text is judged by the language
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from detofu._language import fluency
+from detofu._pdf.handles import ParsedDocument
 from detofu._text.page import PageText
 from detofu._values import Decision, GlyphUse, Notice
 from detofu._values.pages import OCR_PERCENT
@@ -37,6 +39,16 @@ _LETTER_SPACED = re.compile(rf"(?<!\S)(?:{_LETTER} +){{3,}}{_LETTER}(?!\S)")
 # Latin and Cyrillic letters that occur in languages without a model, but not in mojibake.
 _RARE_LETTER = re.compile("[\u0180-\u0191\u0193-\u02af\u0300-\u036f\u0460-\u052f\u1e00-\u1eff]")
 _SPACE_AMONG_IDEOGRAPHS = re.compile("(?<=[\u3000-\u9fff]) +(?=[\u3000-\u9fff])")
+
+
+def at_ocr_confidence(parsed: ParsedDocument, decisions: list[Decision]) -> list[Decision]:
+    """Lower the confidence of the glyphs that are shown only in an OCR layer."""
+    lowered = list(decisions)
+    for number in {n for p in parsed.pages for n in p.glyphs[p.ocr_percents > 0].tolist()}:
+        if not parsed.glyphs[number].visible:
+            confidence = min(decisions[number].confidence, OCR_PERCENT / 100)
+            lowered[number] = replace(decisions[number], confidence=confidence)
+    return lowered
 
 
 def has_ocr_text(page: PageText) -> bool:
