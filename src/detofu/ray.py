@@ -78,14 +78,14 @@ class _Stage:
     def read(self, batch: Any) -> Any:
         from detofu._export.arrow import with_columns  # it needs the extra
 
-        if self.job.options.get("ocr"):
+        if self.job.options["ocr"]:
             checked_packs(())  # a node without OCR stops the job, and does not fail each file
         try:
             rows = [self._row(data.as_py() or b"") for data in batch["bytes"]]
         except BaseException:
             _stop_worker()  # its next answer would be taken for another file's
             raise
-        if self.job.options.get("ocr"):
+        if self.job.options["ocr"]:
             _stop_worker()  # this removes its temporary folder, which the end of Ray would not
         return with_columns(batch.drop_columns("bytes"), self.columns, rows)
 

@@ -7,7 +7,9 @@ import pytest
 
 import detofu
 import detofu.ray
+from detofu._ocr.installation import checked_packs
 from tests.builders import Builder, broken, healthy
+from tests.builders.scans import scanned
 from tests.builders.tables import STOCK, Sheet
 from tests.texts import ENGLISH, as_read
 
@@ -70,7 +72,7 @@ def test_a_pile_becomes_parquet_with_errors_as_rows(ray, write, tmp_path):
 
     write("in/good.pdf", broken("serif", ENGLISH))
     write("in/bad.pdf", "not a PDF")
-    write("in/false.pdf", healthy("serif", ENGLISH, but={"e": "x"}))
+    false = write("in/false.pdf", healthy("serif", ENGLISH, but={"e": "x"}))
     table = write("in/table.pdf", Sheet().table(STOCK).grid().bytes())
     write("in/sound.pdf", healthy("serif", ENGLISH))
     files = ray.data.read_binary_files(str(tmp_path / "in"), include_paths=True)
@@ -81,8 +83,8 @@ def test_a_pile_becomes_parquet_with_errors_as_rows(ray, write, tmp_path):
     assert detofu.open(rows["good"]["pdf"]).fonts[0].status == "healthy"
     assert (rows["bad"]["error"], rows["bad"]["exit_code"]) == ("this is not a PDF", 3)
     assert [rows[name]["broken"] for name in ("good", "sound", "bad")] == [True, False, None]
-    [finding] = rows["false"]["findings"]
-    assert (finding["kind"], finding["pages"]) == (detofu.FindingKind.FALSE_MAP, [1])
+    [finding], [wanted] = rows["false"]["findings"], detofu.open(false).findings
+    assert (finding["kind"], finding["pages"], finding["count"]) == (wanted.kind, [1], wanted.count)
     assert [found["rows"] for found in rows["table"]["tables"]] == [STOCK]
     [section] = rows["table"]["sections"]
     assert rows["table"]["markdown"] == detofu.extract_text(table, markdown=True)
@@ -106,6 +108,16 @@ def test_a_file_that_hangs_crashes_or_swells_is_a_row_and_the_rest_go_on(ray):
         "next": (None, 0),
     }
     assert rows["good"]["text"] == rows["next"]["text"] == as_read(ENGLISH)
+
+
+def test_a_scan_is_read_by_ocr(ray):
+    try:
+        checked_packs(["en"])
+    except detofu.UsageError as error:
+        pytest.skip(str(error))
+    line = "The harbour was closed for three days in March"
+    row = read(ray, {"scan": scanned(healthy("serif", line))}, ocr=True, languages="en")["scan"]
+    assert (row["text"].strip(), row["confidence"] < 1) == (line, True)
 
 
 def test_a_wrong_option_stops_the_job_before_it_starts():
