@@ -27,7 +27,8 @@ _LEAST_ANGLE = 5  # degrees
 
 # Stems, in ems. Text faces have 0.06 to 0.095, and their bolds have 0.105 to 0.17.
 _SURELY_REGULAR, _BOLD_STEM = 0.065, 0.104
-_THICKEST_STEM = 0.25  # a longer run of ink lies along a horizontal stroke
+_SHORTEST_STEM = 0.25
+_THICKEST_STEM = 0.3  # a longer run of ink lies along a horizontal stroke
 _CAPITAL_STEM = 1.1  # times that of a small letter
 _IDEOGRAPH_STEM = 0.9
 _SAMPLES = 7  # glyphs of each font
@@ -142,7 +143,7 @@ def _strokes(font: FontUse, texts: list[str], scales: Floats) -> tuple[float, fl
     (cells,) = glyph_cells.cells(
         font.drawable_copy, codes, scale=1 / font.em, mirrored=font.mirrored
     )
-    inked = [(at, cell) for at, cell in zip(samples, cells, strict=True) if cell.any()]
+    inked = [(at, cell) for at, cell in zip(samples, cells, strict=True) if _stem(cell)]
     if not inked:
         return 0, None
     stems = [_stem(cell) * scales[at] / _relative_stem(texts[at]) for at, cell in inked]
@@ -156,12 +157,13 @@ def _relative_stem(char: str) -> float:
 
 
 def _stem(cell: NDArray[np.uint8]) -> float:
-    """The median length of the horizontal runs of ink, in ems. Grey pixels count in part."""
+    """The median length of the runs of ink across stems, in ems, or 0. Grey counts in part."""
     ink = cell.ravel() / 255
     starts = np.flatnonzero(np.diff(ink > 0, prepend=False) & (ink > 0))
     lengths = np.add.reduceat(ink, starts) / glyph_cells.EM
     across_stems = lengths[lengths < _THICKEST_STEM]
-    return float(np.median(across_stems if len(across_stems) else lengths))
+    has_stems = len(across_stems) > _SHORTEST_STEM * glyph_cells.EM
+    return float(np.median(across_stems)) if has_stems else 0
 
 
 def _shear(cells: Sequence[NDArray[np.uint8]]) -> float:
