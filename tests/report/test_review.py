@@ -1,104 +1,24 @@
-"""These drive a real Chromium, and are skipped where there is none."""
+"""The review page's questions about glyphs, its draft and its keys, in a real Chromium."""
 
 import json
 import re
-import shutil
-import tomllib
 from pathlib import Path
 
 import pytest
 from pikepdf import Name
 
 import detofu
-from detofu._report import review as review_page
-from detofu.api import analysis_of
 from tests.builders import Builder, broken, face, healthy
 from tests.builders.fonts import Face
+from tests.report.reviewing import correct, entries, find, passages, press, settled, tiles
 from tests.texts import ENGLISH, FIGURES, JAPANESE, as_read
 
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
+expect = pytest.importorskip("playwright.sync_api").expect
 
 UNIFONT = Path(detofu.__file__).parent / "_report/glyph_sheet/unifont.otf"
 GEORGIAN = "ქარხანამ წელს მეტი ფოლადი გაყიდა"
 HEBREW = "מכרנו 350 טונות"
 ALL_UNREAD = {"min_confidence": 1}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("google-chrome")
-    if not program:
-        pytest.skip("Chromium is not installed")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def context(browser):
-    context, errors = browser.new_context(offline=True), []
-    context.on("weberror", lambda error: errors.append(error.error))
-    yield context
-    context.close()
-    assert not errors
-
-
-@pytest.fixture
-def review(context, write):
-    def review(data, edit=lambda html: html, **options):
-        document = detofu.open(data, **options)
-        html = review_page.page("a.pdf", analysis_of(document), document.findings)
-        page = context.new_page()
-        page.goto(write("a.review.html", edit(html)).as_uri())
-        return page
-
-    return review
-
-
-@pytest.fixture
-def save(tmp_path):
-    def save(page, action=None):
-        with page.expect_download() as download:
-            action() if action else page.keyboard.press("Control+s")
-        path = tmp_path / "downloads" / download.value.suggested_filename
-        download.value.save_as(path)
-        return path
-
-    return save
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-
-
-def find(page, query):
-    press(page, "Control+f")
-    page.keyboard.insert_text(query)
-    press(page, "Enter")
-
-
-def correct(page, old, new):
-    find(page, old)
-    press(page, "Space")
-    page.keyboard.insert_text(new)
-    press(page, "Enter")
-
-
-def settled(page):
-    return int(re.search(r"(\d+) settled", page.text_content("#progress"))[1])
-
-
-def passages(page):
-    return page.locator(".passage p").all_text_contents()
-
-
-def entries(file):
-    return tomllib.loads(file.read_text("utf-8")).get("glyph", [])
-
-
-def tiles(page):
-    return "".join(page.locator(".tile").all_text_contents())
 
 
 def test_a_glyph_corrected_once_is_corrected_in_another_subset(context, save, command, write):
@@ -141,7 +61,7 @@ def test_earlier_corrections_are_saved_again_with_the_new(review, save, write):
 @pytest.mark.parametrize("leave", [None, "#next", "#search"])
 def test_a_text_that_was_typed_but_not_entered_is_saved(leave, review, save):
     page = review(data := broken("serif", FIGURES))
-    find(page, "Sales")
+    find(page, "S")
     page.keyboard.type("Z")
     if leave == "#search":
         page.fill(leave, "9")
@@ -330,7 +250,7 @@ def test_the_mouse_alone_says_that_an_ornament_has_no_text(width, review, save):
     page = review(data := broken("mincho", f"●{JAPANESE}"))
     page.set_viewport_size({"width": width, "height": 640})
     page.fill("#search", "●電")
-    page.click(".tile:has-text('電')")
+    page.click(".tile.glyph:has-text('電')")
     page.click("text=No text")
     page.click("#undo")
     page.click("#previous")
@@ -362,25 +282,25 @@ def test_search_finds_the_glyphs_of_a_word_and_not_their_namesakes(review):
         builder.page(builder.show(builder.font(name, text), text))
     page = review(builder.bytes())
     find(page, "lisbon")
-    assert (tiles(page), page.text_content(".passage small")) == ("Lisbon", "page 2")
+    assert (tiles(page, "glyph"), page.text_content(".passage small")) == ("Lisbon", "page 2")
     assert "Lisbon" in passages(page)[0]
     find(page, "Illinois")
     assert passages(page)[0].split() == ENGLISH.split()[: len(passages(page)[0].split())]
     find(page, "Lisban")
-    assert tiles(page) == "o"
+    assert (tiles(page, "word"), tiles(page, "glyph")) == ("Lisbon", "o")
     assert "Lisbon" in passages(page)[0]
     find(page, "O")
     assert tiles(page).startswith("OO")
     find(page, "(§")
     press(page, "Enter", "ArrowDown", "x")
-    assert (page.text_content("#found"), settled(page)) == ("0 glyphs found", 0)
+    assert (page.text_content("#found"), settled(page)) == ("Nothing found", 0)
 
 
 def test_search_finds_a_short_word_as_it_should_be(review):
     page = review(broken("mincho", JAPANESE))
     correct(page, "力", "カ")
     find(page, "電力")
-    assert (tiles(page), passages(page)[0][:2]) == ("カ", "電カ")
+    assert (tiles(page, "glyph"), passages(page)[0][:2]) == ("カ", "電カ")
     find(page, "力")
     assert "カ" in tiles(page)
 
@@ -445,7 +365,7 @@ def test_thousands_of_glyphs_make_only_a_screenful_of_tiles(review):
     press(page, "End")
     text = page.text_content(".tile[aria-current]")
     find(page, text)
-    assert tiles(page) == text
+    assert tiles(page, "glyph") == text
 
 
 def test_a_file_without_glyphs_says_so(review):

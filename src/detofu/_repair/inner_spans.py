@@ -17,12 +17,14 @@ from detofu._pipeline import Analysis
 from detofu._repair.actual_text import SPAN_CLOSING, ContentOperators, Insertions, span_opening
 from detofu._repair.checks import RefusalError
 from detofu._repair.copying import SpanPlan
+from detofu._scripts.properties import is_right_to_left
 from detofu._values import NO_TEXT, ContentSource, GlyphUse, PageMarks
 
 # The spellings of one byte in each kind of string (ISO 32000-1, 7.3.4).
 _HEX_BYTE = re.compile(rb"[0-9A-Fa-f][\s\0]*[0-9A-Fa-f]?")
 _LITERAL_BYTE = re.compile(rb"\\(?:\r\n?|\n)|(\\[0-7]{1,3}|\\.|.)", re.S)
 _NEXT_LINE_OPERATORS = (b"'", b'"')
+_DROPPED_BY_PDFIUM = "\x97"
 
 _Cuts = dict[int, bytes]  # the code to insert in one string, by the number of bytes before it
 
@@ -39,28 +41,35 @@ def add_inner_spans(found: Insertions, analysis: Analysis, pages: list[SpanPlan]
         for source, spans in by_source.items():
             if source.streams not in done:
                 done.add(source.streams)
-                for stream, offset, code in _insertions(analysis, page.marks, source, spans, outer):
-                    found.setdefault(stream, []).append((offset, code))
+                for stream, offset, code in _insertions(analysis, page, source, spans, outer):
+                    if (offset, code) not in found.setdefault(stream, []):  # pages share streams
+                        found[stream].append((offset, code))
     for additions in found.values():
         additions.sort(key=lambda addition: addition[0])
 
 
 def _insertions(
     analysis: Analysis,
-    marks: PageMarks,
+    page: SpanPlan,
     source: ContentSource,
     spans: list[tuple[list[int], str]],
     outer: Insertions,
 ) -> Iterator[tuple[tuple[int, int], int, bytes]]:
-    content, glyphs = ContentOperators(analysis.pdf, source), analysis.parsed.glyphs
+    content = ContentOperators(analysis.pdf, source)
+    marks, glyphs = page.marks, analysis.parsed.glyphs
     cuts: dict[int, _Cuts] = defaultdict(dict)
     closings, openings = [], []
     for rows, text in spans:
         if _is_enclosed(int(marks.strings[rows[0]]), content, outer):
             continue
         for index, (first, last) in enumerate(_runs(rows, marks, content)):
-            openings.append((first, 0, span_opening(NO_TEXT if index else text)))
-            closings.append((last, len(glyphs[marks.glyphs[last]].code), SPAN_CLOSING))
+            nested = [span_opening(NO_TEXT if index else text)]
+            if not index and _ends_right_to_left_run(page, int(page.owners[first])):
+                nested.append(_opening_for_pdfium(text))
+            openings.append((first, 0, b"".join(nested)))
+            closings.append(
+                (last, len(glyphs[marks.glyphs[last]].code), SPAN_CLOSING * len(nested))
+            )
     for row, skipped, code in (*closings, *openings):  # a span closes before the next one opens
         own = cuts[int(marks.strings[row])]
         at = _bytes_before(row, marks, content, glyphs) + skipped
@@ -68,6 +77,26 @@ def _insertions(
             own[at] += code
     for string, own in cuts.items():
         yield from (content.insertion(*split) for split in _splits(content, string, own))
+
+
+def _ends_right_to_left_run(page: SpanPlan, cluster: int) -> bool:
+    following = cluster + 1
+    if following < len(page.texts) and not page.spaced[following]:
+        same_line, text = page.lines[following] == page.lines[cluster], page.texts[following]
+        if same_line and text.isalpha() and is_right_to_left(text):
+            return False
+    return is_right_to_left(page.texts[cluster])
+
+
+def _opening_for_pdfium(text: str) -> bytes:
+    """A second span, for the last letters of a right-to-left word.
+
+    PDFium reverses a whole word whose leftmost letter is in a span. A control character that it
+    never prints cuts the letter off from the word. Poppler would print that character, but it reads
+    only the spans that are tagged /Span.
+    """
+    separated = "".join(_DROPPED_BY_PDFIUM + char for char in text)
+    return span_opening(separated).replace(b"/Span", b"/PDFium", 1)
 
 
 def _is_enclosed(string: int, content: ContentOperators, outer: Insertions) -> bool:

@@ -9,7 +9,7 @@ from detofu._io.messages import ranges
 from detofu._report.findings import in_brief, in_full, worst_first
 from detofu._report.findings.kinds import RULES, Remedy
 from detofu.settings import MIN_CONFIDENCE
-from detofu.values import Finding
+from detofu.values import Finding, FindingKind
 
 _MOST_LINES, _MOST_COMMANDS = 12, 2
 
@@ -30,6 +30,8 @@ def advice(
     by_remedy: dict[Remedy, list[int]] = {}
     for alike in worst_first(serious):
         if remedy := RULES[alike[0].kind].remedy:
+            if alike[0].kind is FindingKind.DOUBTFUL_WORD and options.get("ocr"):
+                remedy = Remedy.INSPECT  # the review page does not show what OCR read
             pages = by_remedy.setdefault(remedy, [])
             pages += (page for finding in alike for page in finding.pages)
     if Remedy.OCR_LANGUAGE in by_remedy:

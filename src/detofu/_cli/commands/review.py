@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 @flags.pages
 @flags.reading
 def review(file: str, output: Path | None, **given: Any) -> None:
-    """Write a web page on which to correct doubtful glyphs.
+    """Write a web page on which to correct doubtful glyphs and words.
 
     Open it in a browser. It works offline, and saves a file for --corrections.
     """

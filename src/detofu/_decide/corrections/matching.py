@@ -72,7 +72,8 @@ def corrected(
         for entry in file.entries:
             meant, left_open = aim(entry, by_shape.get(entry.shape, []))
             for target in meant:
-                changes[target.number] = _decision(entry, target, parsed.glyphs[target.number])
+                glyph = parsed.glyphs[target.number]
+                changes[target.number] = corrected_decision(entry.text, target.read, glyph)
             notices += (_ambiguity(entry, twins) for twins in left_open)
     return changes, notices
 
@@ -128,10 +129,10 @@ def _is_the_other_twin(decision: Decision, correction: Correction) -> bool:
     )
 
 
-def _decision(correction: Correction, target: Target, glyph: GlyphUse) -> Decision:
-    as_given = glyph.given is not None and glyph.given.text == correction.text
+def corrected_decision(text: str, read: Decision, glyph: GlyphUse) -> Decision:
+    as_given = glyph.given is not None and glyph.given.text == text
     reason = Reason.KEPT if as_given else Reason.CORRECTED
-    return Decision(correction.text, 1, reason, uncorrected=target.read)
+    return Decision(text, 1, reason, uncorrected=read)
 
 
 def _ambiguity(correction: Correction, twins: list[Target]) -> Notice:

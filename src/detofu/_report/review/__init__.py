@@ -1,27 +1,43 @@
-"""The review page, on which people correct doubtful glyphs: one HTML file that works offline.
+"""The review page, on which people correct glyphs and words: one HTML file that works offline.
 
-The page carries the text layer and the glyphs' outlines, so its scripts can draw, spell and search
+The page carries the text layer and the glyphs' outlines, so its scripts can draw and search
 passages without the PDF.
 """
 
 import base64
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pikepdf
+from bidi.mirror import MIRRORED
 
-from detofu._decide.corrections.corrections_file import FIRST_VERSION, VERSION_WITH_ONLY
+from detofu._decide.corrections.corrections_file import (
+    FIRST_VERSION,
+    VERSION_WITH_ONLY,
+    VERSION_WITH_WORDS,
+)
 from detofu._io.messages import printable
 from detofu._pdf import objects
 from detofu._pipeline import Analysis
 from detofu._report.findings import in_brief
 from detofu._report.findings.kinds import RULES, Remedy
 from detofu._report.review.marks import marks
+from detofu._report.review.previews import (
+    LITERAL,
+    Trial,
+    in_right_to_left_lines,
+    ordinary_characters,
+    respellings,
+    substitutes,
+)
 from detofu._report.review.questions import questions
+from detofu._report.review.words import WordTable
+from detofu._values import Ints
 from detofu.values import DOUBTFUL, Finding, FindingKind
 
 _FOLDER = Path(__file__).parent
@@ -33,15 +49,21 @@ _UNKNOWN_SCRIPT = (
 
 
 def page(name: str, analysis: Analysis, findings: Sequence[Finding]) -> str:
+    asked, words, allowed = questions(analysis), WordTable(analysis), substitutes(analysis)
+    trials = _trials(analysis, asked, allowed)
     data = {
         "file": printable(name),
         "draftName": f"detofu review {_fingerprint(analysis)}",
         "doubtful": DOUBTFUL,
         "notices": _notices(findings),
         "corrections": _earlier_corrections(analysis),
-        "questions": questions(analysis),
+        "questions": asked,
+        "words": words.rows(),
+        "respellings": respellings(analysis, words, trials),
+        "ordinary": ordinary_characters(),
+        "mirrored": MIRRORED,
         **_drawings(analysis),
-        "marks": marks(analysis.pages),
+        "marks": marks(analysis.pages, words.by_page, allowed),
     }
     encoded = json.dumps(data, separators=(",", ":"), allow_nan=False)
     parts = {
@@ -54,6 +76,25 @@ def page(name: str, analysis: Analysis, findings: Sequence[Finding]) -> str:
     for slot, part in parts.items():
         html = html.replace(slot, part, 1)
     return html
+
+
+def _trials(
+    analysis: Analysis, asked: list[dict[str, Any]], allowed: list[Ints]
+) -> Iterator[Trial]:
+    """The readings whose effect the page cannot know by itself, the most useful first."""
+    needs_trials = set()
+    for each, bits in zip(analysis.pages, allowed, strict=True):
+        needs_trials.update(each.marks.glyphs[bits & LITERAL == 0].tolist())
+    texts = analysis.pages[0].spellings.texts
+    members = [member for question in asked for member in question["members"]]
+    doubtful = [member for member in members if member["confidence"] < DOUBTFUL]
+    offered = [(m, text) for m in members for text, _ in m["readings"]]
+    for member, text in (*offered, *((member, "") for member in doubtful)):
+        for glyph in member["numbers"]:
+            if text != texts[glyph] and (glyph in needs_trials or not text):
+                is_bracket = not MIRRORED.keys().isdisjoint(text + texts[glyph])
+                if not is_bracket:  # it could turn the brackets in the other words of its run
+                    yield glyph, text
 
 
 def _modules() -> dict[str, str]:
@@ -96,18 +137,28 @@ def _earlier_corrections(analysis: Analysis) -> dict[str, Any]:
         "name": printable(Path(files[-1].path).name) if files else "corrections.toml",
         "version": max((file.version for file in files), default=FIRST_VERSION),
         "versionWithOnly": VERSION_WITH_ONLY,
+        "versionWithWords": VERSION_WITH_WORDS,
         "body": "\n\n".join(file.body for file in files if file.body),
-        "count": sum(len(file.entries) for file in files),
+        "count": sum(len(file.entries) + len(file.words) for file in files),
     }
 
 
 def _drawings(analysis: Analysis) -> dict[str, Any]:
     """Each glyph's text, advance and outline. Equal outlines are stored once."""
     outlines: dict[str, int] = {}
-    glyphs = {}
+    glyphs, texts = {}, analysis.pages[0].spellings.texts
+    in_right_to_left = np.zeros(len(texts), bool)
+    for each in analysis.pages:
+        in_right_to_left[each.marks.glyphs[in_right_to_left_lines(each)]] = True
     for font in analysis.fonts:
         for glyph in font.glyphs.values():
             outline = outlines.setdefault(glyph.outline, len(outlines)) if font.drawable else None
             advance = round(glyph.use.advance, 3)
-            glyphs[glyph.number] = {"text": glyph.text, "outline": outline, "advance": advance}
+            glyphs[glyph.number] = {
+                "text": texts[glyph.number],
+                "outline": outline,
+                "advance": advance,
+            }
+            if in_right_to_left[glyph.number]:
+                glyphs[glyph.number]["inRightToLeft"] = True
     return {"glyphs": glyphs, "outlines": list(outlines)}

@@ -1,4 +1,4 @@
-"""The questions of the review page, each with the scope that its correction must have.
+"""The review page's questions about glyphs, each with the scope that its correction needs.
 
 The corrections' own matching rule is tried for each question, and the widest scope is kept that
 reaches the question's glyphs and no others.
@@ -12,6 +12,7 @@ from detofu._decide.corrections.matching import Correction, Only, Target, aim, t
 from detofu._decide.decided_fonts import DecidedGlyph
 from detofu._decide.status import has_text
 from detofu._pipeline import Analysis
+from detofu._values import NO_TEXT
 from detofu.values import DOUBTFUL, UNREAD, Reason
 
 _Item = TypeVar("_Item")
@@ -110,11 +111,20 @@ class _ShapeGroup:
 
 def _readings(target: Target, glyph: DecidedGlyph) -> list[tuple[str, float | str]]:
     """The texts to offer, each with its probability, or with a label if it is the PDF's own."""
-    read = target.read
-    likely = [
-        pair for pair in ((read.text, read.confidence), *read.runners_up) if pair[0] != UNREAD
-    ]
-    readings: dict[str, float | str] = {t: round(share, 4) for t, share in likely[:_MOST_READINGS]}
+    read, others = target.read, dict[str, float]()
+    for text, share in read.runners_up:
+        if text != read.text:
+            others[text] = others.get(text, 0) + share
+    # The runners-up may be shares of a vote, so they are fitted into what the confidence leaves.
+    total, left = sum(others.values()), max(1 - read.confidence, 0)
+    scale = left / total if total > left else 1
+    shares = {read.text: read.confidence} | {text: share * scale for text, share in others.items()}
+    likely = sorted(
+        shares.keys() - {UNREAD}, key=lambda text: (-shares[text], text != read.text, text)
+    )
+    readings: dict[str, float | str] = {
+        text.replace(NO_TEXT, ""): round(shares[text], 4) for text in likely[:_MOST_READINGS]
+    }
     if glyph.given is not None and has_text(glyph.use):
         readings.setdefault(glyph.given, "the PDF's")
     return list(readings.items())

@@ -1,54 +1,84 @@
-// The answers, which are the draft's steps played in order. A member is one glyph of one font.
+// The user's answers, which are the draft's steps applied in order. An answer is given to members.
+// A member is either one glyph of one font, or a word's key.
 
 import { data } from "data";
 import { draft, updateDraft } from "draft";
 
-// It changes with each entry for the glyph, so a draft never repeats or overrules a newer
-// corrections file.
-export const keyOf = ({ shape, font, code, numbers, timesCorrected }) =>
-  JSON.stringify([shape, font, code, data.glyphs[numbers[0]].text, timesCorrected]);
-
-// The draft may also hold answers for pages that were not read this time. They stay in it.
-const membersByKey = Map.groupBy(data.questions.flatMap((question) => question.members), keyOf);
-const membersOf = (step) => step.keys.flatMap((key) => membersByKey.get(key) ?? []);
-
-let played = { steps: null };
-
-function answers() {
-  if (played.steps !== draft.steps) {
-    played = { steps: draft.steps, texts: new Map() };
-    for (const step of draft.steps) {
-      for (const number of membersOf(step).flatMap((member) => member.numbers)) played.texts.set(number, step.text);
-    }
-  }
-  return played.texts;
+// A member's name in the draft. It changes with each entry that corrects the member, so a draft
+// never repeats or overrules a newer corrections file.
+export function keyOf({ key, shape, font, code, numbers, timesCorrected }) {
+  return key ? `${key} ${timesCorrected}` : JSON.stringify([shape, font, code, data.glyphs[numbers[0]].text, timesCorrected]);
 }
 
-// Each gives null where there is no answer.
-export const answerToGlyph = (number) => answers().get(number) ?? null;
-export const answerTo = (member) => answerToGlyph(member.numbers[0]);
+export const wordMembers = new Map(data.words.filter(([key]) => key).map(([key, , , timesCorrected]) => [key, { key, timesCorrected }]));
+const membersByKey = Map.groupBy([...data.questions.flatMap((question) => question.members), ...wordMembers.values()], keyOf);
 
-export const textOfGlyph = (number) => answerToGlyph(number) ?? data.glyphs[number].text;
+// The draft may also hold answers for pages that were not read this time. They have no members.
+const membersOf = (step) => step.keys.flatMap((key) => membersByKey.get(key) ?? []);
+
+export const memberWithKey = (key) => membersByKey.get(key)?.[0];
+
+// A step may hold more steps, for the same word with other punctuation. They are undone with it.
+const withVariants = (step) => [step, ...step.variants ?? []];
+
+let applied = { steps: null };
+
+// The answers by glyph number and by word key. The object is new whenever an answer changes.
+export function answers() {
+  if (applied.steps !== draft.steps) {
+    applied = { steps: draft.steps, glyphs: new Map(), words: new Map() };
+    for (const step of draft.steps.flatMap(withVariants)) setAnswer(applied, membersOf(step), step.text);
+  }
+  return applied;
+}
+
+function setAnswer({ glyphs, words }, members, text) {
+  for (const { key, numbers } of members) {
+    const texts = key ? words : glyphs;
+    for (const name of numbers ?? [key]) {
+      if (text === null) texts.delete(name);
+      else texts.set(name, text);
+    }
+  }
+}
+
+// The answers as they would be with one more, for a preview.
+export function answersWith(members, text, variants = []) {
+  const tried = { glyphs: new Map(answers().glyphs), words: new Map(answers().words) };
+  for (const each of [{ members, text }, ...variants]) setAnswer(tried, each.members, each.text);
+  return tried;
+}
+
+// Returns null if there is no answer.
+export const answerTo = ({ key, numbers }) => (key ? answers().words.get(key) : answers().glyphs.get(numbers[0])) ?? null;
+
+export const textOfGlyph = (number) => answers().glyphs.get(number) ?? data.glyphs[number].text;
 
 // A text of null takes an answer back.
-export function answer(members, text) {
+export function answer(members, text, variants = []) {
+  const asStep = (each) => ({ keys: each.members.map(keyOf), text: each.text });
+  const step = { ...asStep({ members, text }), variants: variants.map(asStep) };
   const changes = members.some((member) => answerTo(member) !== text);
-  updateDraft({ steps: changes ? [...draft.steps, { keys: members.map(keyOf), text }] : draft.steps, typed: null });
+  updateDraft({ steps: changes ? [...draft.steps, step] : draft.steps, typed: null });
+}
+
+// The present answer for each name that was ever answered or saved.
+function answersByKey() {
+  const keys = new Set([...draft.steps.flatMap(withVariants).flatMap((step) => step.keys), ...Object.keys(draft.saved)]);
+  return [...keys].filter((key) => membersByKey.has(key)).map((key) => [key, answerTo(memberWithKey(key))]);
 }
 
 // Taking back an answer that was saved is unsaved work too.
-export const hasUnsavedAnswers = () =>
-  [...membersByKey].some(([key, [member]]) => answerTo(member) !== (draft.saved[key] ?? null));
+export const hasUnsavedAnswers = () => answersByKey().some(([key, text]) => text !== (draft.saved[key] ?? null));
 
 export function noteSaved() {
-  const answered = [...membersByKey].map(([key, [member]]) => [key, answerTo(member)]).filter(([, text]) => text !== null);
-  updateDraft({ saved: Object.fromEntries(answered) });
+  updateDraft({ saved: Object.fromEntries(answersByKey().filter(([, text]) => text !== null)) });
 }
 
 const lastStep = () => draft.steps.findLastIndex((step) => membersOf(step).length);
 export const canUndo = () => lastStep() >= 0;
 
-// Gives the answer that was undone, and one of its members.
+// Returns the answer that was undone, and one of its members.
 export function undo() {
   const last = lastStep(), step = draft.steps[last];
   updateDraft({ steps: draft.steps.toSpliced(last, 1) });

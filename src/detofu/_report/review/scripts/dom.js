@@ -1,4 +1,5 @@
-// Everything from the PDF reaches the page as a text node or an attribute, never as markup.
+// Helpers to build the page. Everything from the PDF reaches the page as a text node or an
+// attribute, never as markup.
 
 export const $ = (id) => document.getElementById(id);
 
@@ -16,11 +17,19 @@ function filled(made, attributes, children) {
   return made;
 }
 
-// An answer brings up the next glyph, which the second click of a double click would answer too.
+// The second click of a double click would answer the next question, or undo another answer.
 export function onSingleClick(button, action) {
   button.addEventListener("click", (event) => {
     event.preventDefault();
     if (event.detail <= 1) action();
   });
   return button;
+}
+
+// Most actions move the focus to the question, where Enter answers. A button that was pressed by a
+// key gets the focus back, so that Enter presses it again.
+export function keepFocusFromKeys(button) {
+  button.addEventListener("click", (event) => {
+    if (event.detail === 0) button.focus();
+  });
 }

@@ -1,4 +1,4 @@
-// The keyboard. Only Enter answers: any character, a digit too, is typed.
+// The keyboard. Only Enter answers. Any character, even a digit, is typed into the text box.
 
 import { $ } from "dom";
 import * as session from "session";
@@ -9,8 +9,8 @@ const WITH_CONTROL = {
   f: () => $("search").select(),
 };
 
-const IN_SEARCH = { Enter: session.focusPanel, Escape: session.focusPanel };
-const IN_TYPING = { Enter: session.useTyped, Escape: session.cancel };
+const IN_SEARCH = { Enter: session.focusPanel, Escape: session.leaveSearch };
+const IN_TYPING = { Enter: session.accept, Escape: session.cancel };
 
 const ELSEWHERE = {
   Enter: session.accept,
@@ -27,20 +27,23 @@ const ELSEWHERE = {
   End: () => session.goTo(Infinity),
 };
 
-// Any other key that is held down would answer, or undo, one glyph after another.
+// Only these keys repeat. Any other that is held down would answer or undo one question after another.
 const REPEATED = /^(Arrow|Page)/;
 
-// In a layout such as Russian or Arabic, a shortcut goes by the place of its key.
+// In a layout such as Russian or Arabic, a shortcut is known by the position of its key.
 const letterOf = ({ key, code }) => (/^\p{ASCII}+$/u.test(key) ? key : code.replace("Key", "")).toLowerCase();
 
 function actionFor(event) {
   const { key, target } = event, inField = target instanceof HTMLInputElement;
+  // An empty box has no use for the arrows or Ctrl+Z, so they keep their usual meaning there.
+  const isEditing = inField && target.value !== "";
   if ((event.ctrlKey || event.metaKey) && !event.altKey) {
     const letter = letterOf(event);
-    return letter === "z" && !event.shiftKey && !inField ? session.undo : WITH_CONTROL[letter];
+    return letter === "z" && !event.shiftKey && !isEditing ? session.undo : WITH_CONTROL[letter];
   }
-  if (inField) return (target === $("search") ? IN_SEARCH : IN_TYPING)[key];
-  if ($("question").hidden || (event.altKey && key.length > 1)) return undefined;
+  if (inField && (isEditing || !REPEATED.test(key))) return (target === $("search") ? IN_SEARCH : IN_TYPING)[key];
+  if ($("question").hidden) return key === "Escape" ? session.leaveSearch : undefined;
+  if (event.altKey && key.length > 1) return undefined;
   if (target instanceof HTMLButtonElement && ["Enter", " "].includes(key)) return undefined;
   return ELSEWHERE[key];
 }
@@ -59,6 +62,6 @@ export function onKeyDown(event) {
     event.preventDefault();
     if (!event.repeat || REPEATED.test(event.key)) action();
   } else if (typesText(event)) {
-    $("typed").focus(); // the key lands in the field
+    $("typed").focus(); // the browser then types the key there
   }
 }

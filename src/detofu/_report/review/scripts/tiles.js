@@ -1,7 +1,7 @@
-// The grid of glyphs. Only the tiles in view exist, so thousands cost no more than fifty.
+// The grid of questions. Only the tiles in view exist, so thousands cost no more than fifty.
 
 import { $, element } from "dom";
-import { portrait } from "drawing";
+import { picture } from "drawing";
 import { visible } from "wording";
 
 const [PITCH_X, PITCH_Y] = ["--pitch-x", "--pitch-y"]
@@ -14,8 +14,8 @@ export const tilesInView = () => columns() * Math.max(Math.floor($("scroller").c
 
 function tile(question, index, isCurrent) {
   const state = question.isOpen ? "doubtful" : question.isAnswered || question.isCorrected ? "done" : "";
-  const made = element("button", { class: `tile ${state}`, tabindex: -1, "data-index": index },
-    portrait(question.numbers[0]), visible(question.text));
+  const made = element("button", { class: `tile ${question.isWord ? "word" : "glyph"} ${state}`, tabindex: -1, "data-index": index },
+    picture(question), element("span", { dir: question.direction }, question.isUnknown ? "?" : visible(question.text)));
   made.style.left = `${(index % columns()) * PITCH_X}px`;
   made.style.top = `${topOf(index)}px`;
   if (isCurrent) made.setAttribute("aria-current", "true");

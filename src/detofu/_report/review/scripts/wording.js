@@ -1,4 +1,4 @@
-// Texts, codes and counts as people read them.
+// Format texts, codes and counts for people to read.
 
 const SCRIPTS = [
   "Han", "Hiragana", "Katakana", "Hangul", "Bopomofo", "Latin", "Cyrillic", "Greek",
@@ -17,7 +17,13 @@ export function visible(text) {
   return text.trim() ? text : "␣";
 }
 
-// As it stands in a sentence.
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/u;
+export const isRightToLeft = (text) => RIGHT_TO_LEFT.test(text);
+
+// Keeps right-to-left text from reordering the sentence around it, as <bdi> does in markup.
+export const isolated = (text) => (isRightToLeft(text) ? `\u2068${text}\u2069` : text);
+
+// A text as it is named in a sentence.
 export function named(text) {
   if (!text) return "“no text”";
   return text === " " ? "a space" : visible(text);
