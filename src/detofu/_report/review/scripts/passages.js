@@ -66,7 +66,7 @@ export function passage(mark, question, given) {
   const parts = marks.filter(beginsCluster).flatMap((start, at) => {
     const word = wordAt(start), space = at && followsGap(start) ? " " : "";
     if (!word) return [space, printedSpace(start, highlighted, given)];
-    return at && word === wordAt(start - 1) ? [] : [marksOfWord(word).some(followsGap) && at ? " " : "", printedWord(word, marks, highlighted, given)];
+    return at && word === wordAt(start - 1) ? [] : [space, printedWord(word, marks, highlighted, given)];
   });
   const printed = element("p", { dir: line.direction === "rtl" ? "rtl" : "ltr" }, ...parts);
   printed.normalize();
