@@ -16,7 +16,7 @@ _INFLATERS = ("flate_max_memory", "png_max_memory", "run_length_max_memory", "ti
 _LARGEST_BOUND = 2**31 - 1  # the highest limit that qpdf accepts
 _LZW = (Name.LZWDecode, Name.LZW)
 # The last pikepdf for Intel Macs cannot stop inflating, so there a stream is measured afterwards.
-_set_qpdf_limits = getattr(pikepdf.settings, "set_qpdf_limits", lambda **_: {})
+_set_qpdf_limits: Any = getattr(pikepdf.settings, "set_qpdf_limits", lambda **_: {})
 _most_bytes = ContextVar[int | None]("most_bytes", default=None)
 
 
