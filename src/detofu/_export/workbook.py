@@ -1,6 +1,8 @@
 """Write tables as an Excel workbook, with a sheet for each. Text is never written as a formula."""
 
 import io
+import re
+from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from functools import cache
@@ -11,10 +13,11 @@ import xlsxwriter
 
 from detofu._scripts.properties import width
 from detofu._structure.whole_tables import Figure, WholeTable
-from detofu.tables import UNSURE_CUT, Cell, Table
+from detofu.tables import UNSURE_CUT, Table
 from detofu.values import DOUBTFUL
 
 _CREATED = datetime(2000, 1, 1)  # a fixed date, so that the same PDF gives the same bytes
+_DIGITS = re.compile(r"\W*\d[\W\d]*")  # with any signs, but no letters
 _MARKED = "#FFEB9C"
 _NARROWEST, _WIDEST = 8, 50  # characters
 _LONGEST_TEXT = 32_767  # characters; Excel's limit for a cell
@@ -35,16 +38,15 @@ def workbook(tables: Sequence[WholeTable]) -> bytes:
 
 
 def _write_cells(sheet: Any, whole: WholeTable, style: Any) -> None:
-    table, widths = whole.table, dict[int, int]()
-    wrong_totals = {(cell.row, cell.column) for cell in whole.totals.disagreeing}
+    table, doubts, widths = whole.table, _doubts(whole), dict[int, int]()
     taken = {(cell.row, cell.column) for cell in table.cells}
     for cell, figure in zip(table.cells, whole.figures, strict=True):
         place = cell.row, cell.column
         looks: dict[str, Any] = {"valign": "top", "bold": cell.row < table.heading_rows}
         looks |= {"num_format": _number_format(figure)} if figure else {"text_wrap": True}
-        if doubt := _doubt(cell, place in wrong_totals):
+        if place in doubts:
             looks["bg_color"] = _MARKED
-            sheet.write_comment(*place, doubt)
+            sheet.write_comment(*place, doubts[place])
         last = cell.row + cell.row_span - 1, cell.column + cell.column_span - 1
         covered = set(product(range(cell.row, last[0] + 1), range(cell.column, last[1] + 1)))
         if last != place and covered & taken == {place}:  # Excel refuses ranges that overlap.
@@ -71,10 +73,23 @@ def _number_format(figure: Figure) -> str:
     return ("#,##0" if figure.is_grouped else "0") + fraction + (figure.unit and f'"{figure.unit}"')
 
 
-def _doubt(cell: Cell, is_wrong_total: bool) -> str | None:
-    if cell.confidence < DOUBTFUL:
-        return "This text is doubtful or unread. Compare it with the PDF."
-    return "The figures above do not add up to this total." if is_wrong_total else None
+def _doubts(whole: WholeTable) -> dict[tuple[int, int], str]:
+    """A comment for each cell that a reader should check, by row and column."""
+    table = whole.table
+    body = [cell for cell in table.cells if cell.row >= table.heading_rows]
+    left_as_text = [cell for cell in body if cell.value is None and _DIGITS.fullmatch(cell.text)]
+    numbers = Counter(cell.column for cell in body if cell.value is not None)
+    texts = Counter(cell.column for cell in left_as_text)
+    comments = {
+        "This is text among numbers, so a sum leaves it out.": [
+            cell for cell in left_as_text if numbers[cell.column] > texts[cell.column]
+        ],
+        "The figures above do not add up to this total.": whole.totals.disagreeing,
+        "This text is doubtful or unread. Compare it with the PDF.": [
+            cell for cell in table.cells if cell.confidence < DOUBTFUL
+        ],
+    }
+    return {(cell.row, cell.column): text for text, cells in comments.items() for cell in cells}
 
 
 def _notes(table: Table) -> list[str]:

@@ -116,12 +116,12 @@ def test_a_workbook_has_numbers_merged_cells_notes_and_no_formula(command, write
 
 
 def test_a_folder_gets_a_workbook_for_each_pdf_with_doubts_marked(command, write, tmp_path):
-    sheet = Sheet().table(STOCK).grid()
+    sheet = Sheet().table([*STOCK, ["Rope", "1", "2", "3,4,5"]]).grid()
     unread = sheet.builder.show(sheet.builder.font("georgian", "ა"), "ა", 160, 646)
     write("in/a.pdf", sheet.draw(unread).bytes())
     command("tables", "in", "--xlsx", "--output-dir", "out")
     [page] = openpyxl.load_workbook(io.BytesIO((tmp_path / "out/a.xlsx").read_bytes()))
-    assert [each.coordinate for row in page for each in row if each.comment] == ["B3"]
+    assert [each.coordinate for row in page for each in row if each.comment] == ["B3", "D6"]
 
 
 def test_a_workbook_is_not_printed(command, ledger):

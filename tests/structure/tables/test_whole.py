@@ -129,3 +129,9 @@ def test_a_total_that_does_not_add_up_makes_the_table_unsure(command, write):
 def test_an_average_in_the_row_of_totals_is_no_fault():
     [table] = read(Sheet().table([*STOCK, ["Total", "288", "45", "2,034,526"]]).grid()).tables
     assert table.cut_confidence > 0.5
+
+
+def test_rows_that_break_another_down_are_not_in_the_total():
+    rows = [*STOCK[:3], ["of which copper", "60", "", ""], *STOCK[3:], TOTAL]
+    [table] = read(Sheet().table(rows).grid()).tables
+    assert table.cut_confidence > 0.5

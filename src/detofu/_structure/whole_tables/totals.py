@@ -21,6 +21,7 @@ _TOTAL = re.compile(
 )
 _LEAST_ADDENDS = 2
 _MOST_SUBTOTALS = 12  # a total is sought among the rows under so many earlier ones
+_LONGEST_BREAKDOWN = 8  # rows
 _SURE = 0.99  # no cut is more likely than this before its totals are compared
 # How many times more often a right cut than a wrong one has totals that all add up, or one that
 # does not.
@@ -54,8 +55,12 @@ def compare_totals(cells: Sequence[Cell], figures: Mapping[Cell, Figure]) -> Tot
         values[place], steps[place] = figures[cell].value, 10.0 ** -figures[cell].places
     for at, row in enumerate(rows):
         # The best account of the row is the one that explains most of its figures.
-        accounts = (_compared(values, steps, row, own) for own in _addends(rows[: at + 1]))
-        agreeing, disagreeing = max(accounts, key=lambda found: len(found[0]))
+        accounts = ((*_compared(values, steps, row, own), own) for own in _addends(rows[: at + 1]))
+        agreeing, disagreeing, addends = max(accounts, key=lambda found: len(found[0]))
+        columns = agreeing + disagreeing
+        slack = steps[addends].sum(axis=0)[columns]
+        if agreeing and _has_breakdown(values[addends][:, columns], values[row, columns], slack):
+            agreeing, disagreeing = columns, []
         if agreeing:
             totals.agreeing.extend(amounts[row, column] for column in agreeing)
             totals.disagreeing.extend(amounts[row, column] for column in disagreeing)
@@ -69,7 +74,8 @@ def is_total(text: str) -> bool:
 def _addends(totals: list[int]) -> Iterator[list[int]]:
     """The sets of rows that the last total may add up.
 
-    It takes the rows since an earlier total, with or without that one, or else the subtotals.
+    It takes the rows since an earlier total, with or without that one, or else the subtotals
+    and the rows after them.
     """
     *earlier, row = totals
     for start in [*earlier[-_MOST_SUBTOTALS:][::-1], -1]:
@@ -77,7 +83,16 @@ def _addends(totals: list[int]) -> Iterator[list[int]]:
         yield items
         if start >= 0:
             yield [start, *items]
-            yield [each for each in earlier if each >= start]
+            subtotals = [each for each in earlier if each >= start]
+            yield subtotals + list(range(earlier[-1] + 1, row))
+
+
+def _has_breakdown(parts: Floats, totals: Floats, slack: Floats) -> bool:
+    """Do all columns add up without one short run of rows, such as those under "of which"?"""
+    running = np.vstack([np.zeros_like(totals), parts.cumsum(axis=0)])
+    excess = running[-1] - totals
+    runs = (running[length:] - running[:-length] for length in range(1, _LONGEST_BREAKDOWN + 1))
+    return any((np.abs(sums - excess) <= slack).all(axis=1).any() for sums in runs)
 
 
 def _compared(
