@@ -122,6 +122,19 @@ def test_a_word_survives_in_the_draft_and_in_the_next_review(review, save):
     assert detofu.extract_text(data, corrections=save(page)).startswith("Costs grew from")
 
 
+def test_files_of_versions_1_and_2_are_saved_whole_in_version_3(review, save, write):
+    chars = detofu.open(data := broken("serif", FIGURES)).pages[0].chars
+    first = f'# March\n[[glyph]]\nshape = "{chars[0].glyph.shape}"\ntext = "Z"'
+    second = f'[[glyph]]\nshape = "{chars[1].glyph.shape}"\ntext = "o"\nwas = "a"\nonly = "was"'
+    files = write("a.toml", f"version = 1\n{first}"), write("b.toml", f"version = 2\n{second}")
+    page = review(data, corrections=files)
+    assert save(page).read_text("utf-8") == f"version = 2\n\n{first}\n\n{second}\n"
+    correct(page, "rose", "fell")
+    file = save(page)
+    assert file.read_text("utf-8").startswith(f"version = 3\n\n{first}\n\n{second}\n")
+    assert detofu.extract_text(data, corrections=file).startswith("Zoles fell from")
+
+
 def test_each_doubtful_word_is_a_question_and_is_counted(review, save, monkeypatch):
     spans = WordDecisions.spans
 

@@ -167,6 +167,15 @@ def test_a_repair_splits_a_right_to_left_string_around_the_corrected_letter(
         assert all(word in copied for word in wanted)
 
 
+def test_a_repair_warns_of_right_to_left_letters_that_share_a_glyph(entries, tmp_path, caplog):
+    builder = Builder()
+    builder.page(builder.show(builder.font(UNIFONT, HEBREW).map(builder.pdf), HEBREW[::-1]))
+    file = entries(data := builder.bytes(), {"ברזל": "ברזלים", "של": "על"})
+    detofu.repair(data, target := tmp_path / "b.pdf", corrections=file)
+    assert {"ברזלים", "על"} <= set(pdfium_text(target.read_bytes()).split())
+    assert "will miscopy 1 word" in caplog.text
+
+
 def test_a_repaired_file_is_repaired_again_for_another_text(entries):
     data = broken("serif", TEXT)
     once = detofu.open(data, corrections=entries(data, {"day": "way"})).to_bytes()

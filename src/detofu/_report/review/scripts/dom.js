@@ -19,6 +19,9 @@ function filled(made, attributes, children) {
 
 // The second click of a double click would answer the next question, or undo another answer.
 export function onSingleClick(button, action) {
+  button.addEventListener("mousedown", (event) => {
+    if (event.detail > 1) event.preventDefault(); // it would also take the focus from the question
+  });
   button.addEventListener("click", (event) => {
     event.preventDefault();
     if (event.detail <= 1) action();
