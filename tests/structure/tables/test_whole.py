@@ -43,6 +43,11 @@ def test_a_total_that_is_carried_over_alone():
     assert table.rows == [*STOCK, TOTAL]
 
 
+def test_a_running_head_is_no_carried_row():
+    [table] = read(first_page().table([["Annual report", "", "", "2-3"]], top=TOP)).tables
+    assert table.rows == STOCK
+
+
 def test_a_column_that_is_blank_on_the_second_page_keeps_its_place():
     rows = [[name, "", firms, value] for name, _, firms, value in MORE]
     [table] = read(first_page().table(rows, top=TOP).grid()).tables

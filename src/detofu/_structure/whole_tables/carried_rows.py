@@ -1,5 +1,6 @@
 """Find the last rows of a table at the top of the next page, too few to be found on their own."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -11,12 +12,15 @@ from detofu._structure.tables import PageTable
 from detofu._structure.upright import TextLine, UprightPage, joined_line
 from detofu._structure.whole_tables.continuation import ALIGNED, MARGIN, ends_page, is_at_foot
 from detofu._structure.whole_tables.pieces import Piece
+from detofu._structure.whole_tables.totals import is_total
 from detofu.tables import Cell, Table
 
 _TOP = 0.25  # of the page's height; carried rows begin above it
 _MOST_ROWS = 3  # more would have been found as a table
 _WIDEST_PITCH = 3.5  # ems
 _HALF_ROW = 0.75  # ems
+
+_AMOUNT = re.compile(r"\d[.,\s]\d")  # no page number has a separator
 
 _CarriedRow = dict[int, TextLine]  # by column
 
@@ -50,7 +54,8 @@ def _level(row: _CarriedRow) -> float:
 
 def _is_running_head(row: _CarriedRow) -> bool:
     """A title with a page number at its right looks like a label with one small figure."""
-    return len(row) == 2 and cues.is_page_number(row[max(row)].text)
+    label, *figures = (line.text for line in row.values())
+    return len(figures) == 1 and not is_total(label) and not _AMOUNT.search(figures[0])
 
 
 def _in_columns(parts: list[TextLine], page: UprightPage, last: Piece) -> _CarriedRow | None:
