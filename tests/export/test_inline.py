@@ -137,6 +137,7 @@ def styled(*parts):
             "***税金*と<em>年金</em>**",
         ),
         (styled("ftp://a.b/c or git://a.b/c"), "ftp://a.b/c or git://a.b/c"),
+        (styled("https://a.b/wiki/港湾を見る。"), "<https://a.b/wiki/港湾>を見る。"),
         (styled("run ", ("a*`b", Style.CODE)), "run ``a*`b``"),
         (styled(("注意：", Style.BOLD), "本文"), "**注意**：本文"),
         (styled("この", ("「税」", Style.BOLD), "は"), "この「**税**」は"),

@@ -35,7 +35,8 @@ _WORTH_MARKING = {  # a lone letter in italics is a variable, and a bold bullet 
 # address stays bare only if it needs no escape and a space follows. Any other is written as a link.
 _ADDRESS = re.compile(
     rf"(?<![{_ALPHABETIC}\d])(?i:https?://|ftp://|www\.)[{_ALPHABETIC}\d]"
-    rf"(?:[{_ALPHABETIC}\d\-._~:/?#@!$&*+,;=%]|\([\w.,%-]*\)|\[\w*\])*(?<![.,:;?!*_~])"
+    rf"(?:[{_ALPHABETIC}\d\-._~:/?#@!$&*+,;=%]|\([\w.,%-]*\)|\[\w*\]"
+    r"|(?<=/)[ァ-ー一-鿿가-힣]+)*(?<![.,:;?!*_~])"
 )
 _BARE_ADDRESS = re.compile(
     r"(?<![^ (])(?:https?://|ftp://|www\.)[A-Za-z\d-]+(?:\.[A-Za-z\d-]+)*"

@@ -122,6 +122,7 @@ def test_lines_join_as_their_script_does(lines, joint):
         ("Baden-", "Württemberg", "Baden-Württemberg"),
         ("1990-", "1995", "1990-1995"),
         ("pre-", "and post-war", "pre- and post-war"),
+        ("EU-", "Kommission", "EU-Kommission"),
         ("https://example.org/sea-", "charts", "https://example.org/sea-charts"),
     ],
 )

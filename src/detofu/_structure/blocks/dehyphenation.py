@@ -89,6 +89,7 @@ class LineJoiner:
     def _is_split(self, head: str, tail: str, soft: bool) -> bool:
         """Are `head` and `tail` the halves of one word, and not of a hyphenated compound?"""
         changes_case = tail[0].isupper() != head.isupper() and (len(head) > 1 or tail[0].isupper())
+        changes_case |= len(tail) > 1 and tail.istitle()  # as in "EU-Kommission"
         head, tail = head.lower(), tail.lower()
         if f"{head}-{tail}" in self._compounds:
             return False
