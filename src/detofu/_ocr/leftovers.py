@@ -85,7 +85,7 @@ def _opened(mask: Bools, height: int, width: int) -> Bools:
     for axis, size in enumerate((height, width)):
         if size > mask.shape[axis]:
             return np.zeros_like(mask)
-        mask = sliding_window_view(mask, size, axis).all(axis=-1)
+        mask = np.asarray(sliding_window_view(mask, size, axis).all(axis=-1))
     return _swept(mask, height, width)
 
 
@@ -97,5 +97,5 @@ def _swept(mask: Bools, height: int, width: int) -> Bools:
     """Each set cell becomes a rectangle with that cell as its corner, so the mask gets larger."""
     mask = np.pad(mask, [(height - 1,) * 2, (width - 1,) * 2])
     for axis, size in enumerate((height, width)):
-        mask = sliding_window_view(mask, size, axis).any(axis=-1)
+        mask = np.asarray(sliding_window_view(mask, size, axis).any(axis=-1))
     return mask

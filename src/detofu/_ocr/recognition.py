@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pikepdf
-from ocrmypdf import ExitCodeException, OcrElement, OcrOptions
+from ocrmypdf import ExitCodeException, OcrElement, OcrEngine, OcrOptions
 from ocrmypdf.builtin_plugins.tesseract_ocr import TesseractOcrEngine, TesseractOptions
 from ocrmypdf.hocrtransform import HocrParser
 from PIL import Image
@@ -25,6 +25,7 @@ from detofu._ocr.leftovers import unread_print, with_leftovers
 from detofu._ocr.scans import is_blank
 from detofu._pdf import pdfium
 
+_ENGINE: OcrEngine = TesseractOcrEngine()
 _POINTS_PER_INCH = 72
 # A scan is drawn at its own resolution. One that is coarser than 300 dpi is enlarged, because
 # Tesseract then reads it better, but not past the size of a sheet of A4 at that resolution.
@@ -150,7 +151,7 @@ class _Tesseract:
         found = self._read(picture)
         if found.is_upright or not found.lines or ORIENTATION_PACK not in installed_packs():
             return found
-        if not (angle := TesseractOcrEngine.get_orientation(self._image, self._options).angle):
+        if not (angle := _ENGINE.get_orientation(self._image, self._options).angle):
             return found
         turned = self._read(picture.turned(angle // 90))
         return turned if turned.is_upright or turned.confidence > found.confidence else found
@@ -159,7 +160,7 @@ class _Tesseract:
         picture.image.save(self._image, dpi=(picture.dpi, picture.dpi))
         self._options.tesseract.pagesegmode = segmentation
         hocr = self._folder / "page.hocr"
-        TesseractOcrEngine.generate_hocr(self._image, hocr, hocr.with_suffix(".txt"), self._options)
+        _ENGINE.generate_hocr(self._image, hocr, hocr.with_suffix(".txt"), self._options)
         is_empty = not hocr.stat().st_size
         return Recognition(picture, [] if is_empty else _VerbatimParser(hocr).parse().lines)
 
