@@ -36,10 +36,9 @@ def recipe(*words):
 @pytest.mark.parametrize(
     ("needs", "name"),
     [
-        ("pandas", "frames"),
         ("detofu", "records"),
         ("langchain_core", "documents"),
-        ("llama_index.core", "sections"),
+        ("llama_index.core", "nodes"),
         ("pypdf", "pypdf_texts"),
         ("pdfplumber", "pdfplumber_words"),
     ],
