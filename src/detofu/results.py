@@ -1,6 +1,7 @@
 """What reading a PDF gives: its pages and their characters, its fonts and their glyphs."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -190,7 +191,8 @@ class Page:
             from detofu._export.prose import page_prose  # plain text starts sooner without it
 
             return page_prose(self._structure.blocks, self.number, markdown)
-        return self._page.aligned(dehyphenate) if layout else self._page.plain(dehyphenate)
+        page = copy(self._page)  # so that a long document does not keep every page's clusters
+        return page.aligned(dehyphenate) if layout else page.plain(dehyphenate)
 
     @cached_property
     def blocks(self) -> list[Block]:

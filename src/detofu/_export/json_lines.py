@@ -1,8 +1,9 @@
 """Encode the commands' results as lines of JSON or of text. docs/json.md has the formats."""
 
+import io
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -33,15 +34,31 @@ def finding_fields(findings: Sequence[Finding], warnings: Sequence[str] = ()) ->
 
 
 def json_result(file: str, **members: object) -> bytes:
-    """One file's result, which begins with the format's version and the file's name."""
-    return _json_line({"version": _VERSION, "file": file, **members})
+    """One file's result, which begins with the format's version and the file's name.
+
+    A member that is an iterator becomes an array. Its items are encoded one at a time, because a
+    book's pages take ten times more memory as objects than as JSON.
+    """
+    line = io.BytesIO()
+    line.write(b'{"version": %d, "file": %b' % (_VERSION, _encoded(file)))
+    for name, value in members.items():
+        line.write(b", %b: " % _encoded(name))
+        if isinstance(value, Iterator):
+            line.write(b"[")
+            for index, item in enumerate(value):
+                line.write((b", " if index else b"") + _encoded(item))
+            line.write(b"]")
+        else:
+            line.write(_encoded(value))
+    line.write(b"}\n")
+    return line.getvalue()
 
 
-def _json_line(value: object) -> bytes:
+def _encoded(value: object) -> bytes:
     """Encode a value, escaping the lone surrogates that a file's name may hold."""
     line = json.dumps(value, ensure_ascii=False)
     line = _UNSAFE_CHARACTERS.sub(lambda found: json.dumps(found[0])[1:-1], line)
-    return line.encode(errors="backslashreplace") + b"\n"
+    return line.encode(errors="backslashreplace")
 
 
 def printable_lines(lines: Iterable[str]) -> bytes:

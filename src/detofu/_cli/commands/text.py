@@ -1,3 +1,4 @@
+from copy import copy
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -57,7 +58,7 @@ def _work(
     if not as_json:
         whole = document.extract_text(page_marks=page_marks, **form)
         return Outcome(whole.encode(), findings=document.findings)
-    pages = [
+    pages = (
         {
             "number": page.number,
             "text": page.extract_text(**form),
@@ -67,8 +68,8 @@ def _work(
             "words": [fields(word, _WORD_FIELDS) for word in page.words],
             "chars": [fields(char, _CHAR_FIELDS) for char in page.chars],
         }
-        for page in document.pages
-    ]
+        for page in map(copy, document.pages)  # a page keeps its characters, and a copy is freed
+    )
     sections = list(map(asdict, document.sections))
     result = json_result(name, pages=pages, sections=sections, **finding_fields(document.findings))
     return Outcome(result, findings=document.findings)
