@@ -155,9 +155,10 @@ def _matched_columns(
     """For each column of `piece`, the column of the table under which it stands.
 
     `columns` are those of the earlier piece, unless it is the first. A column that is blank on one
-    page may not be found there, so `piece` may have fewer.
+    page may not be found there, so `piece` may have fewer. Words line up by chance too often for
+    that, so it must then have figures.
     """
-    if piece.width > earlier.width:
+    if piece.width > earlier.width or (piece.width < earlier.width and not piece.figure_columns):
         return None
     # Left and right pages may have other margins.
     for shift in (0, earlier.box.left - piece.box.left, earlier.box.right - piece.box.right):

@@ -23,9 +23,9 @@ _LEAST_ADDENDS = 2
 _MOST_SUBTOTALS = 12  # a total is sought among the rows under so many earlier ones
 _LONGEST_BREAKDOWN = 8  # rows
 _SURE = 0.99  # no cut is more likely than this before its totals are compared
-# How many times more often a right cut than a wrong one has totals that all add up, or one that
-# does not.
-_ADDING_UP, _NOT_ADDING_UP = 3.0, 0.008
+# Factors of a cut's odds, chosen and not fitted. Totals that add up say little, since most wrong
+# cuts spoil only headings and labels. One that does not add up always makes the table unsure.
+_ADDING_UP, _NOT_ADDING_UP = 2.0, 0.008
 
 
 class Totals(NamedTuple):
