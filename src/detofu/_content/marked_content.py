@@ -18,7 +18,7 @@ from detofu._content.operations import Operations
 from detofu._content.tokens import Tokens
 from detofu._pdf import objects, syntax
 from detofu._pdf.handles import Resources
-from detofu._values import ActualText, Bools, Ints
+from detofu._values import CORRECTION_KEY, ActualText, Bools, Ints
 
 _DEEPEST_ELEMENT = 64
 
@@ -72,7 +72,10 @@ def read_span(
         return None
     token = source.tokens.pieces[np.searchsorted(source.piece_places, after)]
     text, holders = _text(String(syntax.string(token))), tuple(s.objgen for s in source.streams)
-    return None if text is None else SpanEffect(ActualText(0, 0, text, holders, token))
+    if text is None:
+        return None
+    is_correction = CORRECTION_KEY in operands
+    return SpanEffect(ActualText(0, 0, text, holders, token, is_correction=is_correction))
 
 
 def marked_content_id(operands: list[bytes], properties: pikepdf.Object | None) -> int:

@@ -57,9 +57,10 @@ def new_spans(pdf: pikepdf.Pdf, pages: list[SpanPlan]) -> Insertions:
     return found
 
 
-def span_opening(text: str) -> bytes:
+def span_opening(text: str, tag: bytes = b"/Span", more: bytes = b"") -> bytes:
+    """`more` has other entries for the span's properties."""
     spelt = f"\ufeff{text}".encode("utf-16-be", "replace").hex().encode()
-    return b" /Span<</ActualText<%b>>>BDC " % spelt
+    return b" %b<<%b/ActualText<%b>>>BDC " % (tag, more, spelt)
 
 
 def edit_content(edits: TemporaryEdits, analysis: Analysis, spans: Insertions) -> None:

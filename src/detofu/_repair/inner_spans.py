@@ -18,7 +18,7 @@ from detofu._repair.actual_text import SPAN_CLOSING, ContentOperators, Insertion
 from detofu._repair.checks import RefusalError
 from detofu._repair.copying import SpanPlan
 from detofu._scripts.properties import is_right_to_left
-from detofu._values import NO_TEXT, ContentSource, GlyphUse, PageMarks
+from detofu._values import CORRECTION_KEY, NO_TEXT, ContentSource, GlyphUse, PageMarks
 
 # The spellings of one byte in each kind of string (ISO 32000-1, 7.3.4).
 _HEX_BYTE = re.compile(rb"[0-9A-Fa-f][\s\0]*[0-9A-Fa-f]?")
@@ -41,7 +41,7 @@ def add_inner_spans(found: Insertions, analysis: Analysis, pages: list[SpanPlan]
         for source, spans in by_source.items():
             if source.streams not in done:
                 done.add(source.streams)
-                for stream, offset, code in _insertions(analysis, page, source, spans, outer):
+                for stream, offset, code in _insertions(analysis, page.marks, source, spans, outer):
                     if (offset, code) not in found.setdefault(stream, []):  # pages share streams
                         found[stream].append((offset, code))
     for additions in found.values():
@@ -50,22 +50,19 @@ def add_inner_spans(found: Insertions, analysis: Analysis, pages: list[SpanPlan]
 
 def _insertions(
     analysis: Analysis,
-    page: SpanPlan,
+    marks: PageMarks,
     source: ContentSource,
     spans: list[tuple[list[int], str]],
     outer: Insertions,
 ) -> Iterator[tuple[tuple[int, int], int, bytes]]:
-    content = ContentOperators(analysis.pdf, source)
-    marks, glyphs = page.marks, analysis.parsed.glyphs
+    content, glyphs = ContentOperators(analysis.pdf, source), analysis.parsed.glyphs
     cuts: dict[int, _Cuts] = defaultdict(dict)
     closings, openings = [], []
     for rows, text in spans:
         if _is_enclosed(int(marks.strings[rows[0]]), content, outer):
             continue
         for index, (first, last) in enumerate(_runs(rows, marks, content)):
-            nested = [span_opening(NO_TEXT if index else text)]
-            if not index and _ends_right_to_left_run(page, int(page.owners[first])):
-                nested.append(_opening_for_pdfium(text))
+            nested = _openings(NO_TEXT if index else text)
             openings.append((first, 0, b"".join(nested)))
             closings.append(
                 (last, len(glyphs[marks.glyphs[last]].code), SPAN_CLOSING * len(nested))
@@ -79,24 +76,17 @@ def _insertions(
         yield from (content.insertion(*split) for split in _splits(content, string, own))
 
 
-def _ends_right_to_left_run(page: SpanPlan, cluster: int) -> bool:
-    following = cluster + 1
-    if following < len(page.texts) and not page.spaced[following]:
-        same_line, text = page.lines[following] == page.lines[cluster], page.texts[following]
-        if same_line and text.isalpha() and is_right_to_left(text):
-            return False
-    return is_right_to_left(page.texts[cluster])
+def _openings(text: str) -> list[bytes]:
+    """The nested spans that give a cluster its text.
 
-
-def _opening_for_pdfium(text: str) -> bytes:
-    """A second span, for the last letters of a right-to-left word.
-
-    PDFium reverses a whole word whose leftmost letter is in a span. A control character that it
-    never prints cuts the letter off from the word. Poppler would print that character, but it reads
-    only the spans that are tagged /Span.
+    PDFium reverses a whole right-to-left word if its leftmost letter is in a span. So a second span
+    cuts each letter off with a control character that PDFium never prints. Poppler would print that
+    character, but it reads only the spans that are tagged /Span.
     """
-    separated = "".join(_DROPPED_BY_PDFIUM + char for char in text)
-    return span_opening(separated).replace(b"/Span", b"/PDFium", 1)
+    texts = {b"/Span": text}
+    if is_right_to_left(text):
+        texts[b"/PDFium"] = "".join(_DROPPED_BY_PDFIUM + char for char in text)
+    return [span_opening(each, tag, CORRECTION_KEY + b" 1") for tag, each in texts.items()]
 
 
 def _is_enclosed(string: int, content: ContentOperators, outer: Insertions) -> bool:

@@ -28,6 +28,8 @@ def credible(marks: PageMarks, spellings: Spellings) -> list[Span]:
 
 def repeats_garbage(replacement: ActualText, marks: PageMarks, spellings: Spellings) -> bool:
     """Does the /ActualText only repeat what a false map says of its glyphs?"""
+    if replacement.is_correction:
+        return False
     glyphs = marks.glyphs[replacement.start : replacement.end]
     if UNREAD in replacement.text:
         unread = spellings.texts[glyphs] == UNREAD

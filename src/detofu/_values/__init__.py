@@ -21,6 +21,7 @@ from detofu._values.glyphs import (
     Thresholds,
 )
 from detofu._values.pages import (
+    CORRECTION_KEY,
     SPACE,
     ActualText,
     ContentSource,
@@ -32,6 +33,7 @@ from detofu._values.pages import (
 )
 
 __all__ = [
+    "CORRECTION_KEY",
     "NO_TEXT",
     "SPACE",
     "ActualText",

@@ -11,6 +11,7 @@ SPACE = -1  # in a sequence of glyph numbers: a gap between words, or the end of
 # The most confidence that text from OCR has. It is the least that is not doubtful, since text that
 # was checked against its glyphs must look surer.
 OCR_PERCENT = 90
+CORRECTION_KEY = b"/DetofuCorrection"  # in the properties of a span that holds a user's text
 _FEWEST_CONTOURS = 3
 _COLUMNS = (
     "glyphs", "origins", "forward", "across", "advances", "vertical", "moves", "strings",
@@ -29,6 +30,7 @@ class ActualText:
     holders: tuple[tuple[int, int], ...] = ()
     spelt: bytes = b""  # the span's string, as those streams write it
     refuted: bool = False  # the word reader found that its glyphs draw other words
+    is_correction: bool = False  # a repair wrote it for a word that a user corrected
 
 
 class ContentSource(NamedTuple):

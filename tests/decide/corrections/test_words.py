@@ -1,6 +1,7 @@
 """Entries for words, which version 3 of the corrections file adds."""
 
 import hashlib
+import io
 import json
 import pickle
 import random
@@ -13,6 +14,7 @@ import pytest
 
 import detofu
 from tests.builders import Builder, broken, healthy
+from tests.builders.documents import saved
 from tests.decide.words.passages import passage, text_of
 from tests.repair.readers import flat, pdfium_text, pixels
 
@@ -174,6 +176,18 @@ def test_a_repair_warns_of_right_to_left_letters_that_share_a_glyph(entries, tmp
     detofu.repair(data, target := tmp_path / "b.pdf", corrections=file)
     assert {"ברזלים", "על"} <= set(pdfium_text(target.read_bytes()).split())
     assert "will miscopy 1 word" in caplog.text
+
+
+def test_a_correction_in_a_repaired_file_outranks_the_word_reader(entries):
+    """The map is removed again, so that the word reader distrusts the font's /ActualText."""
+    data = passage("ar")
+    old = max(detofu.extract_text(data).split(), key=len)
+    new = f"{old[:2]}ظ{old[3:]}"
+    repaired = detofu.open(data, corrections=entries(data, {old: new})).to_bytes()
+    pdf = pikepdf.open(io.BytesIO(repaired))
+    for font in pdf.pages[0].Resources.Font.values():
+        del font.ToUnicode
+    assert new in detofu.extract_text(saved(pdf)).split()
 
 
 def test_a_repaired_file_is_repaired_again_for_another_text(entries):

@@ -61,6 +61,7 @@ def reconciled(
             is_redundant = _adds_nothing(replacement, shown) and not in_spans.isdisjoint(rows)
             is_redundant &= replacement.end not in continued
             refuted = is_false or is_redundant or replacement.start in in_true_words
+            refuted &= not replacement.is_correction  # the user knows better than the word reader
             judged.append(replace(replacement, refuted=refuted))
             if not refuted:
                 taken.update(rows)
@@ -112,7 +113,7 @@ def _comparisons(
     read = {row: span.text for span in spans for row in span.marks} if page.replacements else {}
     for replacement in page.replacements:
         rows = range(replacement.start, replacement.end)
-        if rows and (claimed := _letters(replacement.text)):
+        if rows and not replacement.is_correction and (claimed := _letters(replacement.text)):
             ours = "".join(read.get(row, decisions[page.glyphs[row]].text) for row in rows)
             yield glyphs[page.glyphs[rows[0]]].font, claimed <= _letters(ours)
 
