@@ -135,6 +135,33 @@ def are_consecutive_items(text: str, other: str) -> bool:
     return steps == [1] and len(labels[0]) == len(labels[1])
 
 
+# Sections
+
+_DIVISION = re.compile(
+    r"(?i:chapter|chapitre|kapitel|capítulo|capitolo|part|section|article|artikel|artículo|appendix"
+    r"|annex|anhang|глава|раздел|статья|κεφάλαιο|άρθρο|bab|bölüm|chương|الفصل|فصل) [\dA-Z]+\b"
+    rf"|[第제]\s?(?:\d+|{_CJK_NUMERAL})\s?[編编部章節节편장절]"
+)
+_SECTION_NUMBER = re.compile(
+    r"(?:[A-Z]?\d{1,2}|[A-Z](?=\.\d))((?:[.．-]\d{1,2})*)(?:[.．:]?\s|[.．、]?(?=[\u3000-\ud7a3]))"
+)
+_SUBDIVISION = re.compile(r"[第제]\s?\w{1,4}\s?(?:([節节절])|[条條조])")
+
+
+def is_division(text: str) -> bool:
+    """Does the text begin as "Chapter 2" or "Article 7" does?"""
+    return bool(_DIVISION.match(text))
+
+
+def section_depth(text: str) -> int:
+    """How deep the text's section number lies: 1 for "3" or "Chapter 3", 2 for "3.1", or else 0."""
+    if number := _SECTION_NUMBER.match(text):
+        return 1 + len(re.findall(r"\d+", number[1]))
+    if part := _SUBDIVISION.match(text):
+        return 2 if part[1] else 3
+    return int(is_division(text))
+
+
 # Numbers
 
 _AMOUNT = r"[-+−–‐－±△▲<>≤≥~]? ?[$€£¥￥₩]? ?[-−]?[.,]?\d[\d.,，．' ]*+"
@@ -204,6 +231,8 @@ def ends_sentence(text: str) -> bool:
 
 def runs_on(text: str, following: str) -> bool:
     """Does the wording show that one sentence goes through both texts?"""
+    if text.endswith("。）") and "ぁ" <= following[0] <= "ん":  # an aside, and then a particle
+        return True
     if ends_sentence(text) or is_numbered(following):
         return False
     in_lower_case = following[0].islower() and not following.startswith(("http", "www."))

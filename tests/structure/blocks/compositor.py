@@ -89,7 +89,8 @@ class Compositor:
                 BaseFont=Name(f"/{face}"),
                 FirstChar=FIRST_CODE,
                 LastChar=FIRST_CODE + len(texts) - 1,
-                Widths=list(map(advance, self._codes)),
+                # Only "sans" is proportional.
+                Widths=[advance(c) - 50 * (name == "sans" and c in "il") for c in self._codes],
                 ToUnicode=builder.pdf.make_stream(cmap(texts)),
             )
         for content in self._pages:

@@ -6,9 +6,12 @@ Each line is turned to run to the right, so the same steps serve vertical and ri
 2. Set running heads and page numbers aside (`margins`).
 3. Stack lines into columns (`columns`), and cut each stack into paragraphs (`breaks`).
 4. Put paragraphs and tables in reading order (`order`).
-5. Tell headings, items, captions and footnotes from paragraphs (`kinds`).
-6. Follow paragraphs into the next column or page (`continuations`).
-7. Join each paragraph's lines, and mend its split words (`dehyphenation`).
+5. Name each block's kind (`kinds`), and gather listings and formulas (`displays`).
+6. Rank headings and items (`levels`).
+7. Follow paragraphs into the next column or page (`continuations`).
+8. Join each paragraph's lines, and mend its split words (`dehyphenation`).
+
+Steps 2, 3 and 5 each ask a small model (`features`).
 """
 
 import re
@@ -21,13 +24,14 @@ from typing import NamedTuple
 import numpy as np
 
 from detofu._scripts.properties import is_ideographic
-from detofu._structure.blocks import continuations, kinds, margins, order
+from detofu._structure.blocks import continuations, displays, kinds, levels, margins, order
 from detofu._structure.blocks.breaks import Paragraph
 from detofu._structure.blocks.dehyphenation import LineJoiner
-from detofu._structure.blocks.kinds import DraftBlock
+from detofu._structure.blocks.drafts import DraftBlock
+from detofu._structure.blocks.features import BodyType
 from detofu._structure.blocks.page_lines import PageLines
 from detofu._structure.tables import PageTable
-from detofu._structure.upright import TextLine, UprightPage, normalised, usual_size
+from detofu._structure.upright import TextLine, UprightPage, normalised
 from detofu._text.page import PageText
 from detofu._text.replacements import CONTROLS
 from detofu._text.styles import StyledText
@@ -61,7 +65,7 @@ class BlockLayout:
         lines = [line for page in pages for line in page.lines]
         spelt = (line for p in upright for line in p.text.spell(np.arange(len(p.text.clusters))))
         self._joiner = LineJoiner("\n".join(spelt), lines, languages)
-        self._drafts = _drafts(pages, usual_size(lines))
+        self._drafts = _drafts(pages, BodyType.of(lines))
         self._continuations = {
             draft.continuation for drafts in self._drafts.values() for draft in drafts
         }
@@ -97,10 +101,17 @@ class BlockLayout:
         clusters = np.concatenate([line.clusters for line in draft.lines])
         boxes = layer.boxes[clusters]
         box = (*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
-        text, confidence = self._joiner.join(draft.lines), _confidence(layer, clusters)
+        text, confidence = self._text(draft, layer), _confidence(layer, clusters)
         continues = draft in self._continuations
         block = Block(draft.kind, text.plain(), box, confidence, draft.level, continues)
         return StyledBlock(block, text)
+
+    def _text(self, draft: DraftBlock, layer: PageText) -> StyledText:
+        if draft.kind is BlockKind.CODE:
+            return displays.listing(layer, draft.lines)
+        if draft.kind is BlockKind.FORMULA:
+            return StyledText.join((line.styled for line in draft.lines), " ")
+        return self._joiner.join(draft.lines)
 
 
 def _confidence(layer: PageText, clusters: Ints) -> float:
@@ -129,38 +140,46 @@ def _continued(cell: StyledText, line: StyledText) -> StyledText:
     return StyledText.join([cell, line], "" if is_unspaced else " ")
 
 
-def _drafts(pages: list[PageLines], body_size: float) -> dict[int, list[DraftBlock]]:
+def _drafts(pages: list[PageLines], body: BodyType) -> dict[int, list[DraftBlock]]:
     """The blocks of each page, by page number: its body in reading order, and then its asides."""
-    marginal = margins.running_heads(pages, body_size)
-    bodies: dict[int, list[DraftBlock]] = {}
-    for page in pages:
-        body = [line for line in page.lines if line not in marginal]
-        drafts = list(map(DraftBlock.of, order.ordered_parts(page, body, body_size)))
-        kinds.name_kinds(drafts, body_size)
-        bodies[page.upright.number] = drafts
+    marginal = margins.running_heads(pages, body)
+    parts = (order.ordered_parts(page, page.stacks(marginal), body) for page in pages)
+    drafted = [
+        (page, list(map(DraftBlock.of, own))) for page, own in zip(pages, parts, strict=True)
+    ]
+    kinds.name_kinds(drafted, body)
+    bodies = {
+        page.upright.number: displays.joined(drafts + _small_print(page), page.turn, body)
+        for page, drafts in drafted
+    }
 
     everything = [draft for drafts in bodies.values() for draft in drafts]
-    kinds.rank_headings(everything)
+    levels.rank_headings(everything)
     indents = continuations.indents_first_lines(everything)
     bodies = {
         number: continuations.join_columns(drafts, indents) for number, drafts in bodies.items()
     }
     for drafts in bodies.values():
-        kinds.nest_items(drafts)
+        levels.nest_items(drafts)
     for number, following in pairwise(bodies):
         if following == number + 1:
             continuations.link_pages(bodies[number], bodies[following], indents)
     return {
-        number: body + _asides(page, marginal)
-        for page, (number, body) in zip(pages, bodies.items(), strict=True)
+        number: drafts + _asides(page, marginal)
+        for page, (number, drafts) in zip(pages, bodies.items(), strict=True)
     }
 
 
+def _small_print(page: PageLines) -> list[DraftBlock]:
+    """A block for each piece of print between the lines. A formula may take some for its own."""
+    return [DraftBlock(BlockKind.PARAGRAPH, [Paragraph([line])]) for line in page.interlinear]
+
+
 def _asides(page: PageLines, marginal: dict[TextLine, BlockKind]) -> list[DraftBlock]:
-    """A block for each line that is not in the body: small print, running heads and watermarks."""
-    found = [(BlockKind.PARAGRAPH, line) for line in page.interlinear]
-    found += [(BlockKind.FURIGANA, line) for line in page.furigana]
+    """A block for each line that is not in the body, such as a running head or a watermark."""
+    found = [(BlockKind.FURIGANA, line) for line in page.furigana]
     found += [(marginal[line], line) for line in page.lines if line in marginal]
+    found += [(BlockKind.LINE_NUMBER, line) for line in page.line_numbers]
     found += [(BlockKind.WATERMARK, line) for line in page.watermarks]
     return [DraftBlock(kind, [Paragraph([line])]) for kind, line in found]
 

@@ -1,37 +1,42 @@
 """Cut a stack of lines into paragraphs.
 
-A line goes on in the next if it is full: the next word would not have fitted. Space, a change of
-type, an indent or an item's number still part the two, unless the sentence plainly runs on.
+A model weighs each pair of lines: the space between them, their indents and type, their wording,
+and whether the first word of the second would have fitted on the first.
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
-from math import inf
-from statistics import median
+from itertools import islice, pairwise
+from math import inf, nan
+from statistics import fmean, median
 
 from detofu._scripts.properties import is_ideographic
 from detofu._structure import cues
 from detofu._structure.blocks.columns import Stack
+from detofu._structure.blocks.features import (
+    BodyType,
+    Example,
+    by_feature,
+    main_font,
+    model,
+    prefixed,
+    wording,
+)
 from detofu._structure.upright import SHORTEST_PROSE, TextLine, like_sized
 
 # In ems.
 ALIGNED = 0.45
 _FLUSH = 0.15
-_DEEP_INDENT = 2.5
-_SPACE = 0.6  # a word space, and a little more
 RAGGED = 2.5  # the space that a full line of ragged text may leave empty
-_RAGGED_IDEOGRAPHS = 1.6  # the same for ideographs, which can break anywhere
 _HALF_BRACKET = 0.7
-_NARROW, _NARROWEST = 20, 9  # the widths of narrow columns, as in a newspaper
-_USUAL_PITCH = 1.8  # the widest line pitch, assumed where a page has no paragraph to measure
 
-_SPACED = 1.17  # so many times the pitch of a paragraph's lines separates two paragraphs
-_SPACED_AT_WRAP = 1.3  # a character from a taller font can push a line down
-_SPACED_IN_SENTENCE = 1.55
-_MOSTLY_FULL = 0.6
-_OTHER_SIZE = 1.25
-_NEARBY, _FEWEST_FLUSH = 5, 3  # lines
+_LIKELY = 0.2  # under a half, since real paragraphs are less clearly set apart than generated ones
+_NEARLY_ALL = 0.85
+_SPACED = 1.12  # so many times the pitch of a paragraph's lines is space between paragraphs
+_NEARBY = 5  # lines
+_OPENING_BRACKETS = "「『（【〈《"
+_TYPE_MEASURES = ("bold", "italic", "monospaced", "capitals")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +51,52 @@ class Paragraph:
     closes_column: bool = False
 
 
-def usual_pitches(stacks: list[Stack]) -> dict[int, float]:
+def paragraphs(stacks: list[Stack], body: BodyType) -> list[list[Paragraph]]:
+    """The paragraphs of each of a page's stacks."""
+    columns = list(map(Column, stacks))
+    pairs = examples(columns, body)
+    chances = model("breaks").probability(by_feature(pairs)).tolist() if pairs else []
+    breaks = map(_is_break, pairs, chances)
+    found = []
+    for column in columns:
+        count = len(column.stack)
+        starts = [at for at, is_break in enumerate(islice(breaks, count - 1), 1) if is_break]
+        found.append([column.paragraph(*span) for span in pairwise([0, *starts, count])])
+    return found
+
+
+def _is_break(pair: Example, chance: float) -> bool:
+    """The model decides, unless the two lines leave no doubt."""
+    if pair["upper_contents"] or (pair["in_sequence"] and not pair["upper_ends_comma"]):
+        return True
+    is_short = pair["upper_width"] < SHORTEST_PROSE and pair["upper_flush"] == 1
+    is_listed = is_short and pair["upper_size"] == 1  # as the lines of an address are
+    if (
+        (is_listed or pair["bold_change"] == 1)
+        and pair["lower_starts_upper"]
+        and not pair["runs_on"]
+    ):
+        return True
+    # A bold title that runs in may leave room for only the first word of its sentence.
+    runs_in = pair["upper_bold"] > _NEARLY_ALL and pair["font_goes_on"] and not pair["lower_bold"]
+    wraps = pair["runs_on"] and pair["same_font"] and pair["pitch_to_usual"] < _SPACED
+    return chance > _LIKELY and not ((runs_in or wraps) and pair["spare"] < 0)
+
+
+def examples(columns: list["Column"], body: BodyType) -> list[Example]:
+    """The features of each line of a page's stacks, with the line below it."""
+    pitches = _usual_pitches([column.stack for column in columns])
+    pairs = [pair for column in columns for pair in column.pairs(body, pitches)]
+    # The plain ends of paragraphs show how this page marks the others.
+    plain = [pair for pair in pairs if pair["spare"] > RAGGED and pair["upper_ends_stop"]]
+    habits = {
+        "page_spaces": fmean(p["pitch_to_usual"] > _SPACED for p in plain) if plain else nan,
+        "page_indents": fmean(p["shift"] > ALIGNED for p in plain) if plain else nan,
+    }
+    return [pair | habits for pair in pairs]
+
+
+def _usual_pitches(stacks: list[Stack]) -> dict[int, float]:
     """For each size in points, the distance between the lines of a sentence."""
     pitches = defaultdict(list)
     for line, below in (pair for stack in stacks for pair in pairwise(stack)):
@@ -57,32 +107,123 @@ def usual_pitches(stacks: list[Stack]) -> dict[int, float]:
     return {size: median(found) for size, found in pitches.items() if len(found) > 1}
 
 
-def paragraphs(stack: Stack, pitches: dict[int, float], body_size: float) -> list[Paragraph]:
-    flush_right = _is_flush_right(stack)
-    mirrored = flush_right or any(line.right_to_left for line in stack)
-    from_left = _BreakFinder(stack, pitches, body_size)
-    from_right = (
-        _BreakFinder([n.mirrored() for n in stack], pitches, body_size) if mirrored else from_left
-    )
-    found, first = [], 0
-    for at in range(1, len(stack) + 1):
-        leftwards = flush_right or any(line.right_to_left for line in stack[first : at + 1])
-        column = from_right if leftwards else from_left
-        if at == len(stack) or column.breaks(first, at):
-            indent = column.indent(first) if at - first > 1 else 0
-            room = column.room(at - 1) if len(stack) > 1 else inf
-            found.append(
-                Paragraph(
-                    stack[first:at], indent, room, _is_edge(stack, first), _is_edge(stack, at)
-                )
+class Column:
+    """Measures the lines of one stack. A line's measure is the width of its column."""
+
+    def __init__(self, stack: Stack) -> None:
+        self.stack = stack
+        leftwards = 2 * sum(line.right_to_left for line in stack) > len(stack)
+        mirror = leftwards or _is_flush_right(stack)
+        self._lines = [line.mirrored() for line in stack] if mirror else stack
+
+    def paragraph(self, start: int, end: int) -> Paragraph:
+        indent = -self._shift(start) if end - start > 1 else 0
+        room = self._room(end - 1) if len(self.stack) > 1 else inf
+        lines = self.stack[start:end]
+        return Paragraph(lines, indent, room, self._is_edge(start), self._is_edge(end))
+
+    def pairs(self, body: BodyType, pitches: dict[int, float]) -> Iterator[Example]:
+        measures = [self._measures(at, body) for at in range(len(self._lines))]
+        for at, (upper, lower) in enumerate(pairwise(measures)):
+            yield (
+                prefixed("upper", upper)
+                | prefixed("lower", lower)
+                | self._spacing(at, pitches)
+                | self._junction(at)
+                | {f"{name}_change": abs(upper[name] - lower[name]) for name in _TYPE_MEASURES}
+                | {"follows_sentence": measures[at - 1]["ends_sentence"] if at else nan}
+                | {"follows_room": measures[at - 1]["room"] if at else nan}
             )
-            first = at
-    return found
 
+    def _measures(self, at: int, body: BodyType) -> Example:
+        line, nearby = self._lines[at], self._nearby(at)
+        geometry = {
+            "width": line.width / line.size,
+            "fill": line.width / max(*(other.width for other in nearby), line.size),
+            "room": self._room(at) / line.size,
+            "inset": (line.left - min(other.left for other in nearby)) / line.size,
+            "flush": len(self._flush_with(at)),
+            "rivals": sum(other.right > line.right - RAGGED * line.size for other in nearby),
+            "widest_gap": line.widest_gap,
+        }
+        return geometry | body.measures([line]) | wording(line.text)
 
-def _is_edge(stack: Stack, at: int) -> bool:
-    """Does the text in one size of type begin or end just before the line `at`?"""
-    return at in (0, len(stack)) or not like_sized(stack[at - 1].size, stack[at].size)
+    def _spacing(self, at: int, pitches: dict[int, float]) -> Example:
+        line, pitch = self._lines[at], self._pitch(at)
+        size = min(line.size, self._lines[at + 1].size)
+        nearby = [below.middle - above.middle for above, below in pairwise(self._nearby(at))]
+        return {
+            "pitch": pitch / size,
+            "pitch_to_usual": pitch / max(pitches.get(round(size), nan), size),
+            "pitch_to_previous": pitch / max(self._pitch(at - 1), size),
+            "pitch_to_next": pitch / max(self._pitch(at + 1), size),
+            "pitch_to_least": pitch / max(min(nearby), size),
+        }
+
+    def _junction(self, at: int) -> Example:
+        line, below = self._lines[at : at + 2]
+        aligned = (n for n in self._nearby(at) if abs(n.left - below.left) < ALIGNED * line.size)
+        is_item = cues.is_item(below.text)
+        return {
+            "spare": (self._room(at) - below.first_word) / line.size,
+            "shift": self._shift(at),
+            "shift_before": self._shift(at - 1),
+            "shift_after": self._shift(at + 1),
+            "shift_past_word": self._shift(at) - line.first_word / line.size,
+            "overhang": (below.right - line.right) / line.size,
+            "centred": _are_centred(line, below),
+            "size_change": max(line.size, below.size) / min(line.size, below.size),
+            "same_font": main_font([line]) == main_font([below]),
+            "font_goes_on": line.last_font == below.first_font,
+            "runs_on": cues.runs_on(line.text, below.text),
+            "hyphen": line.text[-1] in "-‐\u00ad",
+            "ideographs": is_ideographic(line.text[-1]) or is_ideographic(below.text[0]),
+            "in_sequence": is_item
+            and any(cues.are_consecutive_items(below.text, other.text) for other in aligned),
+        }
+
+    def _room(self, at: int) -> float:
+        """How much of its measure a line leaves empty."""
+        line, nearby = self._lines[at], self._nearby(at)
+        if any(_are_centred(line, other) for other in self._lines[at + 1 : at + 2]):
+            return max(other.width for other in nearby) - line.width
+        # The measure is narrower in a quotation or beside a picture, and some lines overrun it.
+        flush = self._flush_with(at)
+        if line.width > SHORTEST_PROSE * line.size and len(flush) > 1:
+            longer = sum(other.right > line.right + ALIGNED * line.size for other in nearby)
+            in_sentence = sum(not cues.ends_sentence(other.text) for other in flush)
+            adjoins = sum(other in flush for other in self._lines[max(at - 1, 0) : at + 2]) > 1
+            if in_sentence > longer or (adjoins and in_sentence == len(flush)):
+                return 0
+        return max(other.right for other in nearby) - line.right
+
+    def _flush_with(self, at: int) -> list[TextLine]:
+        line = self._lines[at]
+        return [n for n in self._nearby(at) if abs(n.right - line.right) < _FLUSH * line.size]
+
+    def _nearby(self, at: int) -> list[TextLine]:
+        return self._lines[max(at - _NEARBY, 0) : at + _NEARBY + 1]
+
+    def _pitch(self, at: int) -> float:
+        """The distance from a line down to the next."""
+        if not 0 <= at < len(self._lines) - 1:
+            return nan
+        return self._lines[at + 1].middle - self._lines[at].middle
+
+    def _shift(self, at: int) -> float:
+        """How far the next line is indented from this one, in ems."""
+        if not 0 <= at < len(self._lines) - 1:
+            return nan
+        line, below = self._lines[at : at + 2]
+        shift = (below.left - line.left) / line.size
+        # The empty half of a full-width bracket may hang in the margin.
+        hangs = (below if shift < 0 else line).text[0] in _OPENING_BRACKETS
+        return 0 if hangs and abs(shift) < _HALF_BRACKET else shift
+
+    def _is_edge(self, at: int) -> bool:
+        """Does the text in one size of type begin or end just before the line `at`?"""
+        stack = self.stack
+        return at in (0, len(stack)) or not like_sized(stack[at - 1].size, stack[at].size)
 
 
 def _is_flush_right(stack: Stack) -> bool:
@@ -90,172 +231,6 @@ def _is_flush_right(stack: Stack) -> bool:
     step = ALIGNED * stack[0].size
     lefts, rights = ({round(getattr(n, side) / step) for n in stack} for side in ("left", "right"))
     return len(lefts) > max(3 * len(rights), len(stack) / 3)
-
-
-@dataclass(frozen=True)
-class _BreakFinder:
-    """Decides where paragraphs end in one stack. A line's measure is the width of its column."""
-
-    lines: Stack  # mirrored where needed, so that each begins at the left
-    pitches: dict[int, float]
-    body_size: float
-
-    def breaks(self, first: int, at: int) -> bool:
-        """Does a paragraph that began at `first` end before the line `at`?"""
-        line, below = self.lines[at - 1], self.lines[at]
-        runs_on, ended = cues.runs_on(line.text, below.text), cues.ends_sentence(line.text)
-        is_full = self.room(at - 1) < below.first_word + _slack(line, below)
-        numbered = cues.is_numbered(below.text)
-        has_cells = line.has_cells and not self._is_stretched(at - 1)
-        is_prose = line.width > SHORTEST_PROSE * line.size and not has_cells
-        wraps = is_prose and is_full and not ended and not numbered
-        unbroken = runs_on or (wraps and self._is_justified(at - 1))
-        if cues.is_contents_entry(line.text):
-            return True
-        if not (wraps and line.last_font == below.first_font):  # as after a title that runs in
-            if _changes_size(line, below, unbroken):
-                return True
-            emphasis = runs_on or (unbroken and not cues.is_bold(line.faces))
-            if cues.weights_differ(line.faces, below.faces) and not emphasis:
-                return True
-        widest = _SPACED_AT_WRAP if wraps and at - first > 1 else _SPACED
-        if self._spacing(first, at) > (_SPACED_IN_SENTENCE if unbroken else widest):
-            return True
-        is_long = line.width > max(SHORTEST_PROSE * line.size, _MOSTLY_FULL * self._measure(at - 1))
-        if runs_on and (wraps or is_long):
-            return False
-        hangs = at - first == 1 and self.indent(first) < -ALIGNED
-        if has_cells and (numbered or not hangs):
-            return True
-        if numbered and self._opens_item(first, at):
-            return True
-        if line.size > _OTHER_SIZE * self.body_size and not ended:  # a title, broken by hand
-            is_short = line.width < _MOSTLY_FULL * max(below.width, SHORTEST_PROSE * line.size)
-            return numbered or (is_short and not runs_on)
-        if not is_full:
-            return True
-        under_way = runs_on or at - first > 1 or (hangs and cues.is_numbered(line.text))
-        if not under_way and self._is_longest_by_chance(at - 1):
-            return True
-        return not _are_centred(line, below) and self._is_indented(first, at)
-
-    def room(self, at: int) -> float:
-        """How much of its measure a line leaves empty."""
-        line, nearby = self.lines[at], self._nearby(at)
-        if any(_are_centred(line, other) for other in self.lines[at + 1 : at + 2]):
-            return self._measure(at) - line.width
-        # The measure is narrower in a quotation or beside a picture, and some lines overrun it.
-        flush = self._flush_with(at)
-        if line.width > SHORTEST_PROSE * line.size and len(flush) > 1:
-            longer = sum(other.right > line.right + ALIGNED * line.size for other in nearby)
-            in_sentence = sum(not cues.ends_sentence(other.text) for other in flush)
-            adjoins = sum(other in flush for other in self.lines[max(at - 1, 0) : at + 2]) > 1
-            if in_sentence > longer or (adjoins and in_sentence == len(flush)):
-                return 0
-        return max(other.right for other in nearby) - line.right
-
-    def _is_full(self, at: int) -> bool:
-        line = self.lines[at]
-        return line.width > SHORTEST_PROSE * line.size and self.room(at) < RAGGED * line.size
-
-    def _is_justified(self, at: int) -> bool:
-        return len(self._flush_with(at)) > 1 and abs(self.indent(at)) < _DEEP_INDENT
-
-    def _is_stretched(self, at: int) -> bool:
-        """Are a line's wide gaps only those of a narrow justified column, and not between cells?"""
-        line = self.lines[at]
-        prose = sum(not other.has_cells for other in self._flush_with(at))
-        is_narrow = line.width < _NARROW * line.size
-        return is_narrow and prose >= _FEWEST_FLUSH and not line.text[-1].isdigit()
-
-    def _is_longest_by_chance(self, at: int) -> bool:
-        """Does the line seem full only because it is the longest, as in an address or a list?"""
-        line = self.lines[at]
-        if line.width < SHORTEST_PROSE * line.size:
-            longest = max(self._nearby(at), key=lambda other: other.right)
-            edge = self.lines.index(longest) if line.width > _NARROWEST * line.size else at
-            return max(len(self._flush_with(n)) for n in (at, edge)) < _FEWEST_FLUSH
-        rivals = sum(other.right > line.right - RAGGED * line.size for other in self._nearby(at))
-        return rivals == 1 and cues.ends_sentence(line.text)
-
-    def _flush_with(self, at: int) -> list[TextLine]:
-        line = self.lines[at]
-        return [n for n in self._nearby(at) if abs(n.right - line.right) < _FLUSH * line.size]
-
-    def indent(self, at: int) -> float:
-        """How far a line is indented from the next, in ems."""
-        line, *below = self.lines[at : at + 2]
-        return (line.left - below[0].left) / line.size if below else 0
-
-    def _nearby(self, at: int) -> list[TextLine]:
-        return self.lines[max(at - _NEARBY, 0) : at + _NEARBY + 1]
-
-    def _measure(self, at: int) -> float:
-        return max(line.width for line in self._nearby(at))
-
-    def _pitch(self, at: int) -> float:
-        return self.lines[at].middle - self.lines[at - 1].middle
-
-    def _spacing(self, first: int, at: int) -> float:
-        """The distance down to a line, as a multiple of that within a paragraph."""
-        line = self.lines[at]
-        usual = self.pitches.get(round(line.size))
-        if at - first > 1:
-            return self._pitch(at) / max(self._pitch(at - 1), line.size)
-        known = [usual or _USUAL_PITCH * line.size]
-        if at + 1 < len(self.lines) and self._is_full(at):
-            following = self._pitch(at + 1)
-            known = known if usual and cues.ends_sentence(line.text) else [following]
-        return self._pitch(at) / max(*known, line.size)
-
-    def _opens_item(self, first: int, at: int) -> bool:
-        """Does a line's number open an item? A number may also begin a line in mid-sentence."""
-        line, below = self.lines[at - 1], self.lines[at]
-        if cues.ends_sentence(line.text) or cues.has_plain_bullet(below.text):
-            return True
-        if line.width < SHORTEST_PROSE * line.size and cues.is_numbered(line.text):
-            return True
-        siblings = [n for n in self._nearby(at) if abs(n.left - below.left) < ALIGNED * line.size]
-        if any(cues.are_consecutive_items(below.text, other.text) for other in siblings):
-            return True
-        start = self.lines[first]
-        if at - first == 1:
-            return cues.is_numbered(start.text) and self.indent(first) > -ALIGNED
-        return cues.is_numbered(start.text) and abs(start.left - below.left) < ALIGNED * line.size
-
-    def _is_indented(self, first: int, at: int) -> bool:
-        """Does an indent or an outdent show that a new paragraph begins at the line `at`?"""
-        line, below = self.lines[at - 1], self.lines[at]
-        shift = -self.indent(at - 1)
-        outer = below if shift < 0 else line
-        if outer.text[0] in "「『（【〈《" and abs(shift) < _HALF_BRACKET:
-            shift = 0  # The empty half of a full-width bracket may hang in the margin.
-        if at - first > 1 and abs(shift) > ALIGNED:
-            return True
-        if not cues.ends_sentence(line.text):
-            return False
-        if at - first == 1 and cues.is_numbered(line.text) and shift > ALIGNED:
-            return False
-        outdent_follows = self.indent(at) > ALIGNED and self._is_full(at)
-        if outdent_follows and not cues.is_numbered(self.lines[at + 1].text):
-            return not cues.ends_sentence(below.text) or at - first == 1
-        return shift > ALIGNED
-
-
-def _slack(line: TextLine, below: TextLine) -> float:
-    """What a full line may leave over, besides the room for the next word."""
-    if cues.ends_sentence(line.text):
-        return _SPACE * line.size
-    ideographs = is_ideographic(line.text[-1]) and is_ideographic(below.text[0])
-    return (_RAGGED_IDEOGRAPHS if ideographs else RAGGED) * line.size
-
-
-def _changes_size(line: TextLine, below: TextLine, in_sentence: bool) -> bool:
-    if in_sentence:
-        return max(line.size, below.size) > _OTHER_SIZE * min(line.size, below.size)
-    return not like_sized(line.size, below.size) and not like_sized(
-        line.median_size, below.median_size
-    )
 
 
 def _are_centred(line: TextLine, other: TextLine) -> bool:

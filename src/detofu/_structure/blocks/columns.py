@@ -10,7 +10,7 @@ import numpy as np
 from detofu._structure import cues
 from detofu._structure.geometry import SAME_LINE, side_by_side
 from detofu._structure.upright import SHORTEST_PROSE, WIDE_GAP, TextLine
-from detofu._values import Floats
+from detofu._values import Ints
 
 # In ems.
 _NARROWEST_COLUMN = 7
@@ -19,6 +19,8 @@ _OVERLAP = 0.5
 _REACH = 12  # how far up and down a gutter is followed
 _INDENT = 2.5
 _FAR_APART = 3
+_BETWEEN_BOXES = 1.5
+_NEXT_LINES = 5
 _FLUSH = 0.15
 
 _FEWEST_LINES = 3  # on each side of a gutter
@@ -65,7 +67,7 @@ def _belong_together(left: list[TextLine], right: list[TextLine], gutters: "_Gut
         return True
     label = right if before.right_to_left else left
     if len(label) == 1 and cues.is_marker(label[0].text):
-        return -_OVERLAP < gap < _AFTER_LABEL
+        return -_OVERLAP < gap < _AFTER_LABEL and not gutters.are_apart(before, after)
     return -_OVERLAP < gap < WIDE_GAP and gutters.fills_in(before, after)
 
 
@@ -73,13 +75,16 @@ class _GutterFinder:
     """Looks at the white space that runs up and down from a gap between two pieces."""
 
     def __init__(self, pieces: list[TextLine]) -> None:
-        measures = sorted((piece.middle, piece.left, piece.right) for piece in pieces)
-        self._levels, self._lefts, self._rights = np.array(measures).T
+        measures = sorted((piece.middle, piece.left, piece.right, piece.number) for piece in pieces)
+        self._levels, self._lefts, self._rights, self._numbers = np.array(measures).T
 
     def is_gutter(self, before: TextLine, after: TextLine) -> bool:
         """Do lines of prose stand on both sides of the gap, or end together at it?"""
         size = min(before.size, after.size)
-        lefts, rights = self._beside(before, after)
+        if self.are_apart(before, after):
+            return True
+        passed = self._beside(before, after)
+        lefts, rights = self._lefts[passed], self._rights[passed]
         wide = rights - lefts > _NARROWEST_COLUMN * size
         on_left = wide & (rights < after.left) & (lefts < before.right)
         on_left &= rights > before.left
@@ -91,24 +96,41 @@ class _GutterFinder:
         is_prose = before.width > SHORTEST_PROSE * size and not before.right_to_left
         return is_prose and not is_reference and int(flush.sum()) > _FEWEST_LINES
 
+    def are_apart(self, before: TextLine, after: TextLine) -> bool:
+        """Has each side of the gap lines of its own nearby, as call-outs and margin notes have?"""
+        if after.left - before.right < _BETWEEN_BOXES * min(before.size, after.size):
+            return False
+        passed = self._channel(after, _NEXT_LINES * after.size, before.right, after.left)
+        lefts, rights, numbers = self._lefts[passed], self._rights[passed], self._numbers[passed]
+        under = (rights > after.left) & (lefts < after.right)
+        on_left = rights < lefts[under].min(initial=after.left)
+        own = under & ~np.isin(numbers, numbers[on_left])
+        others = on_left & ~np.isin(numbers, numbers[under])
+        levels = self._levels[passed]
+        are_level = np.abs(levels[own, None] - levels[others]) < OVERPRINTED * after.size
+        return int(are_level.any(axis=1).sum()) > 1
+
     def fills_in(self, before: TextLine, after: TextLine) -> bool:
         """Does a line just above or below run past the gap, as in a paragraph?"""
         near = self._near(before.middle, _FAR_APART * before.size)
         return bool(((self._lefts[near] < before.right) & (self._rights[near] > after.left)).any())
 
-    def _beside(self, before: TextLine, after: TextLine) -> tuple[Floats, Floats]:
-        """The lefts and rights of the pieces beside the gap's channel, until text blocks it."""
+    def _beside(self, before: TextLine, after: TextLine) -> Ints:
+        """The pieces beside the gap's channel, until text blocks it."""
         size = min(before.size, after.size)
-        near = self._near(after.middle, _REACH * size)
-        levels, lefts, rights = self._levels[near], self._lefts[near], self._rights[near]
-        edge = lefts[(lefts > before.right) & (lefts > after.left - _INDENT * size)].min(
-            initial=after.left
-        )
-        blocking = levels[(lefts < edge) & (rights > edge - WIDE_GAP * size)]
-        top = blocking[blocking < after.middle - SAME_LINE * size].max(initial=-np.inf)
-        bottom = blocking[blocking > after.middle + SAME_LINE * size].min(initial=np.inf)
-        passed = (levels > top) & (levels < bottom)
-        return lefts[passed], rights[passed]
+        lefts = self._lefts[self._near(after.middle, _REACH * size)]
+        is_edge = (lefts > before.right) & (lefts > after.left - _INDENT * size)
+        edge = lefts[is_edge].min(initial=after.left)
+        return self._channel(after, _REACH * size, edge, edge - WIDE_GAP * size)
+
+    def _channel(self, piece: TextLine, reach: float, start: float, end: float) -> Ints:
+        """The pieces above and below one, until one begins before `start` and ends after `end`."""
+        near, margin = self._near(piece.middle, reach), SAME_LINE * piece.size
+        levels = self._levels[near]
+        blocking = levels[(self._lefts[near] < start) & (self._rights[near] > end)]
+        top = blocking[blocking < piece.middle - margin].max(initial=-np.inf)
+        bottom = blocking[blocking > piece.middle + margin].min(initial=np.inf)
+        return near.start + np.flatnonzero((levels > top) & (levels < bottom))
 
     def _near(self, level: float, reach: float) -> slice:
         return slice(*np.searchsorted(self._levels, [level - reach, level + reach]))

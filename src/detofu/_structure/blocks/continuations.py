@@ -8,11 +8,13 @@ from itertools import pairwise
 
 from detofu._structure import cues
 from detofu._structure.blocks.breaks import ALIGNED, RAGGED
-from detofu._structure.blocks.kinds import DraftBlock
+from detofu._structure.blocks.drafts import DraftBlock
 from detofu._structure.upright import SHORTEST_PROSE, like_sized
 from detofu.blocks import BlockKind
 
 _RUNNING_TEXT = (BlockKind.PARAGRAPH, BlockKind.LIST_ITEM)
+_NEVER_SKIPPED = (BlockKind.HEADING, BlockKind.CODE, BlockKind.FORMULA)
+_CALL_OUT_SIZE = 1.3  # times the size of the text
 _NEXT_LINE = 2  # ems
 _LIKE_MEASURE = 0.6  # a line under this share of another's width is in a narrower column
 
@@ -57,7 +59,7 @@ def _unfinished(earlier: list[DraftBlock], draft: DraftBlock, indents: bool) -> 
     size, turn = draft.size, draft.lines[0].turn
     in_sentence = draft.lines[0].text[0].islower() and len(draft.lines) > 1
     for other in reversed(earlier):
-        if other.kind is BlockKind.HEADING:
+        if other.kind in _NEVER_SKIPPED or other.size > _CALL_OUT_SIZE * size:
             break
         if in_sentence and _is_narrower(other, draft):  # Skip a figure's labels.
             continue

@@ -1,219 +1,164 @@
-"""Tell headings, list items, captions and footnotes from paragraphs, and give them their levels.
+"""Tell headings, code, formulas, notes and the labels of figures from paragraphs.
 
-The evidence is size, weight, numbering and the neighbouring blocks.
+A model weighs each block's type, wording and place, those of its neighbours, and how the document
+uses its font elsewhere. Captions and list items are known by their first words.
 """
 
-import re
-from collections import Counter
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from math import isnan, nan
+from statistics import fmean
 
-from detofu._scripts.properties import width
+import numpy as np
+
 from detofu._structure import cues
-from detofu._structure.blocks.breaks import Paragraph
-from detofu._structure.tables import PageTable
-from detofu._structure.upright import TextLine, like_sized, usual_size
+from detofu._structure.blocks.drafts import DraftBlock
+from detofu._structure.blocks.features import (
+    BodyType,
+    Example,
+    by_feature,
+    main_font,
+    model,
+    prefixed,
+    text_of,
+    wording,
+)
+from detofu._structure.blocks.page_lines import PageLines
+from detofu._structure.blocks.surroundings import surroundings
+from detofu._structure.upright import FontAndSize, usual_size
+from detofu._text.styles import Style
 from detofu.blocks import BlockKind
 
-_HEADING_SIZE, _TITLE_SIZE, _FOOTNOTE_SIZE = 1.12, 1.5, 0.93  # times the body's size
-_LONGEST_HEADING, _LONGEST_PLAIN_HEADING = 160, 70  # characters; a wide one counts as two
-_LONGEST_BARE_HEADING = 50
-_MOST_HEADING_LINES = 3
-_DEEPEST_HEADING = 6
-_RARE_FACE = 0.02  # a typeface that sets less than this share of the prose is rare
-_NESTED = 0.7  # ems
-_FULL_STOP = re.compile(r"[.。．,，、;；।]$")
-_NOT_BARE = re.compile(r"[\d:：=(（[「“\"/]|以\s*上")
-_BRACKETED = re.compile("（[^（）]+）|【[^【】]+】")
-_DIVISION = re.compile(
-    r"(?i)(?:chapter|chapitre|kapitel|capítulo|part|section|article|artikel|artículo|appendix"
-    r"|глава|раздел|статья|κεφάλαιο|άρθρο) \d"
-    r"|\d{1,2} (?-i:[A-ZА-Я])\D+$"
-)
-_SECTION = re.compile(
-    r"\d{1,2}(?:[.．]\d{1,2})+|[第제]\s?\w{1,4}\s?(?:[編编部章節节편장절](?:\s|$)|[条條]\s?（.+）$)"
-)
+PageDrafts = tuple[PageLines, list[DraftBlock]]  # the blocks are in reading order
+
+_LIKELY, _POSSIBLE = 0.5, 0.02
+_TITLE_SIZE, _FOOTNOTE_SIZE = 1.2, 0.93  # times the body's size
+_MOST_BLOCKS = 1500  # a page with more is a map
+_SCRIPTS = int(Style.SUPERSCRIPT | Style.SUBSCRIPT)
+_OF_NEIGHBOURS = "size bold monospaced length in_words numbered ends_stop ends_colon".split()
+_OF_FONTS = "length ends_stop numbered in_words".split()
 
 
-@dataclass(eq=False)
-class DraftBlock:
-    """A block whose kind, level and continuation are still being worked out."""
-
-    kind: BlockKind
-    paragraphs: list[Paragraph]  # one for each column that the block runs through
-    table: PageTable | None = None
-    level: int = 0
-    continuation: "DraftBlock | None" = None  # the rest of the block, on the next page
-
-    @classmethod
-    def of(cls, part: Paragraph | PageTable) -> "DraftBlock":
-        if isinstance(part, Paragraph):
-            return cls(BlockKind.PARAGRAPH, [part])
-        return cls(BlockKind.TABLE, [], part)
-
-    @property
-    def lines(self) -> list[TextLine]:
-        return [line for paragraph in self.paragraphs for line in paragraph.lines]
-
-    @property
-    def size(self) -> float:
-        return usual_size(self.lines)
+def name_kinds(pages: Sequence[PageDrafts], body: BodyType) -> None:
+    """Set the kind of each block that is not a table."""
+    trees = model("kinds")
+    chances: dict[DraftBlock, dict[BlockKind, float]] = {}
+    for found in filter(None, examples(pages, body)):
+        rows = trees.probabilities(by_feature(list(found.values()))).tolist()
+        for draft, row in zip(found, rows, strict=True):
+            chances[draft] = dict(zip(map(BlockKind, trees.classes), row, strict=True))
+            chances[draft] |= _certainties(draft, found[draft])
+    heading_fonts = _heading_fonts(chances)
+    for draft, own in chances.items():
+        draft.kind = _kind(draft, own, main_font(draft.lines) in heading_fonts)
 
 
-def name_kinds(drafts: list[DraftBlock], body_size: float) -> None:
-    """Set the kind of each block in one page's body. The blocks are in reading order."""
-    texts = [draft for draft in drafts if draft.kind is BlockKind.PARAGRAPH]
-    prose = [line for draft in texts if len(draft.lines) > 1 for line in draft.lines]
-    used = sum((line.faces for line in prose), Counter[str]())
-    # A slide or a cover has a body size of its own.
-    own_size = usual_size([line for draft in texts for line in draft.lines])
-    size = max(body_size, own_size) if len(texts) > _MOST_HEADING_LINES else body_size
-    for at, draft in enumerate(texts):
-        first = draft.lines[0].text
-        if cues.is_caption(first):
-            draft.kind = BlockKind.CAPTION
-        elif _is_heading(draft, size, used) or _heads_a_section(texts, at, body_size, used):
-            draft.kind = BlockKind.HEADING
-        elif _is_footnote(draft, texts, body_size):
-            draft.kind = BlockKind.FOOTNOTE
-        elif cues.is_item(first):
-            draft.kind = BlockKind.LIST_ITEM
+def _certainties(draft: DraftBlock, example: Example) -> dict[BlockKind, float]:
+    """The kinds that a block's wording proves or rules out, whatever the model says."""
+    first, last = draft.lines[0], draft.lines[-1]
+    if cues.is_caption(first.text):
+        is_title = example["size"] > _TITLE_SIZE
+        return {BlockKind.HEADING: 1} if is_title else {BlockKind.CAPTION: 1, BlockKind.HEADING: 0}
+    is_lowest = isnan(example["prose_below"]) and not isnan(example["prose_above"])
+    is_note = example["footnote_mark"] and example["letters"] and not example["monospaced"]
+    if is_note and is_lowest and example["size"] < _FOOTNOTE_SIZE:
+        return {BlockKind.FOOTNOTE: 1, BlockKind.HEADING: 0}
+    if example["contents"] or (last.has_cells and last.text.split()[-1].isdigit()):
+        return {BlockKind.HEADING: 0}
+    return {}
 
 
-def _is_heading(draft: DraftBlock, body_size: float, prose_faces: Counter[str]) -> bool:
-    """Is the block a heading by its own size, weight or section number?"""
-    lines = draft.lines
-    text = " ".join(line.text for line in lines)
-    if len(lines) > _MOST_HEADING_LINES or width(text) > _LONGEST_HEADING:
-        return False
-    if not _is_wordy(text) or cues.is_contents_entry(text):
-        return False
-    if draft.size > _TITLE_SIZE * body_size:
-        return True
-    if _FULL_STOP.search(text) or text[0].islower() or draft.size < _FOOTNOTE_SIZE * body_size:
-        return False
-    if draft.size > _HEADING_SIZE * body_size:
-        return not cues.BULLET.match(text) or len(lines) == 1
-    if cues.BULLET.match(text) or any(line.has_cells for line in lines):
-        return False
-    own = sum((line.faces for line in lines), Counter[str]())
-    if cues.is_bold(own) and not (prose_faces and cues.is_bold(prose_faces)):
-        return True
-    if len(lines) > 1 or width(text) > _LONGEST_PLAIN_HEADING:
-        return False
-    is_rare = _is_rare(own.most_common(1)[0][0], prose_faces)
-    return bool(_SECTION.match(text)) or (is_rare and cues.is_numbered(text))
+def _heading_fonts(chances: dict[DraftBlock, dict[BlockKind, float]]) -> set[FontAndSize]:
+    """The fonts that set little else than headings."""
+    by_font = defaultdict(list)
+    for draft, own in chances.items():
+        by_font[main_font(draft.lines)].append(own[BlockKind.HEADING])
+    return {font for font, found in by_font.items() if fmean(found) > _LIKELY}
 
 
-def _heads_a_section(
-    drafts: list[DraftBlock], at: int, body_size: float, prose_faces: Counter[str]
-) -> bool:
-    """Is the block a heading in the body's size: one short, distinct line over a paragraph?"""
-    line, *more = drafts[at].lines
-    text, following = line.text, drafts[at + 1 : at + 3]
-    if more or width(text) > _LONGEST_BARE_HEADING or line.size < _FOOTNOTE_SIZE * body_size:
-        return False
-    if line.has_cells or cues.is_contents_entry(text) or cues.BULLET.match(text):
-        return False
-    if cues.ends_sentence(text) or _FULL_STOP.search(text) or not _is_wordy(text) or not following:
-        return False
-    over_prose = any(len(draft.lines) > 1 for draft in following)
-    if _DIVISION.match(text):
-        return over_prose
-    if cues.is_numbered(text):  # unless a list goes on around it
-        around = [draft.lines[0].text for draft in drafts[max(at - 1, 0) : at] + following[:1]]
-        return over_prose and _numbering(text) not in map(_numbering, around)
-    below = following[0].lines[0]
-    if (
-        following[0].paragraphs[0].opens_column
-        and not 0 < below.middle - line.middle < 3 * line.size
-    ):
-        return False
-    if _BRACKETED.fullmatch(text):  # as Japanese laws title their articles
-        opens_text = len(following[0].lines) > 1 or cues.is_numbered(below.text)
-        is_flush = abs(below.left - line.left) < 2 * line.size
-        return is_flush and opens_text and not cues.is_item(below.text)
-    is_unused = all(_is_rare(face, prose_faces) for face in line.faces)
-    is_apart = is_unused or (at > 0 and _stands_between(drafts[at - 1], line, below))
-    return is_apart and len(following[0].lines) > 1 and not text[0].islower()
+def _kind(draft: DraftBlock, chances: dict[BlockKind, float], in_heading_font: bool) -> BlockKind:
+    if in_heading_font and chances[BlockKind.HEADING] > _POSSIBLE:
+        return BlockKind.HEADING
+    likeliest = max(chances, key=chances.__getitem__)
+    if likeliest is not BlockKind.PARAGRAPH and chances[likeliest] > _LIKELY:
+        return likeliest
+    return BlockKind.LIST_ITEM if cues.is_item(draft.lines[0].text) else BlockKind.PARAGRAPH
 
 
-def _stands_between(before: DraftBlock, line: TextLine, below: TextLine) -> bool:
-    """Is the line a few plain words after a finished paragraph, and at least as near the next?"""
-    above = before.lines[-1]
-    is_bare = not _NOT_BARE.search(line.text) and line.width < below.width / 2
-    is_nearer = below.middle - line.middle < line.middle - above.middle + line.size / 4
-    return is_bare and is_nearer and len(before.lines) > 1 and bool(_FULL_STOP.search(above.text))
-
-
-def _is_wordy(text: str) -> bool:
-    return sum(map(str.isalpha, text)) >= max(2, len(text.replace(" ", "")) / 3)
-
-
-def _is_rare(face: str, prose_faces: Counter[str]) -> bool:
-    return prose_faces[face] < _RARE_FACE * prose_faces.total()
-
-
-def _numbering(text: str) -> str:
-    """The pattern of a text's first two characters, which the items of one list share."""
-    start = re.sub(r"\d+", "0", text[:6])
-    return "".join(
-        "0" if char.isnumeric() else "a" if char.isalpha() else char for char in start[:2]
-    )
-
-
-def _is_footnote(draft: DraftBlock, others: list[DraftBlock], body_size: float) -> bool:
-    """Is the block small print with a mark, and below all the body text of its column?"""
-    first = draft.lines[0]
-    if draft.size > _FOOTNOTE_SIZE * body_size or not cues.has_footnote_mark(first.text):
-        return False
-    column = [
-        line.middle
-        for other in others
-        for line in other.lines
-        if line.size > _FOOTNOTE_SIZE * body_size and _share_a_column(line, first)
-    ]
-    return bool(column) and max(column) < first.middle and any(map(str.isalpha, first.text))
-
-
-def _share_a_column(line: TextLine, other: TextLine) -> bool:
-    return line.turn == other.turn and line.left < other.right and other.left < line.right
-
-
-def rank_headings(drafts: list[DraftBlock]) -> None:
-    """Set the levels of a document's headings: by size, and then by the depth of their numbers."""
-    headings = [draft for draft in drafts if draft.kind is BlockKind.HEADING]
-    steps: dict[float, float] = {}
-    step = 0.0
-    for size in sorted({draft.size for draft in headings}, reverse=True):
-        steps[size] = step = step if like_sized(size, step) else size
-    styles = {draft: (-steps[draft.size], _depth(draft.lines[0].text)) for draft in headings}
-    ranks = {style: rank for rank, style in enumerate(sorted(set(styles.values())), 1)}
-    above: list[DraftBlock] = []
-    for draft, style in styles.items():
-        above = [heading for heading in above if styles[heading] < style]
-        next_level = above[-1].level + 1 if above else 2  # no level is skipped
-        draft.level = min(ranks[style], next_level, _DEEPEST_HEADING)
-        above.append(draft)
-
-
-def _depth(heading: str) -> int:
-    number = _SECTION.match(heading)
-    return len(re.findall("[.．節节절条條（]", number[0])) if number else 0
-
-
-def nest_items(drafts: list[DraftBlock]) -> None:
-    """Set the levels of list items. An item lies within the last one that is indented less."""
-    outer: list[TextLine] = []
-    for draft in drafts:
-        if draft.kind is not BlockKind.LIST_ITEM:
-            outer = []
+def examples(pages: Sequence[PageDrafts], body: BodyType) -> Iterator[dict[DraftBlock, Example]]:
+    """For each page, the features of its blocks of text."""
+    texts = [draft for _, drafts in pages for draft in drafts if not draft.table]
+    own = {draft: _own_features(draft, body) for draft in texts}
+    fonts = {draft: main_font(draft.lines) for draft in texts}
+    uses = _uses_of_fonts(own, fonts)
+    for page, drafts in pages:
+        if not 0 < len(drafts) <= _MOST_BLOCKS:
+            yield {}
             continue
-        line = draft.lines[0].mirrored() if draft.lines[0].right_to_left else draft.lines[0]
-        while outer and not _lies_within(line, outer[-1]):
-            outer.pop()
-        outer.append(line)
-        draft.level = len(outer)
+        places = surroundings(page, drafts, body.size)
+        # A slide or a cover has a body size of its own.
+        page_size = usual_size([line for draft in drafts for line in draft.lines])
+        found = {}
+        for at, (before, draft, after) in enumerate(
+            zip([None, *drafts], drafts, [*drafts[1:], None], strict=False)
+        ):
+            if not draft.table:
+                found[draft] = own[draft] | uses[fonts[draft]] | places[at]
+                found[draft]["size_on_page"] = fonts[draft][1] / page_size
+                for side, other in ("before", before), ("after", after):
+                    found[draft] |= prefixed(side, _neighbour(draft, other, own, fonts))
+        yield found
 
 
-def _lies_within(line: TextLine, outer: TextLine) -> bool:
-    return line.middle > outer.middle and outer.left + _NESTED * line.size < line.left < outer.right
+def _own_features(draft: DraftBlock, body: BodyType) -> Example:
+    lines, [paragraph] = draft.lines, draft.paragraphs
+    text, size = text_of(lines), lines[0].size
+    wraps = [cues.runs_on(line.text, below.text) for line, below in pairwise(lines)]
+    shape = {
+        "lines": len(lines),
+        "width": max(line.width for line in lines) / size,
+        "widest_gap": max(line.widest_gap for line in lines),
+        "indent": paragraph.indent,
+        "raggedness": float(np.ptp([n.right for n in lines[:-1]])) / size if wraps[1:] else nan,
+        "runs_on": fmean(wraps) if wraps else nan,
+        "one_font": lines[0].first_font == lines[-1].last_font,
+        "raised": fmean(bool(style & _SCRIPTS) for n in lines for style in n.styled.styles),
+        "division": cues.is_division(text),
+        "body_monospaced": body.monospaced,
+    }
+    return shape | body.measures(lines) | wording(text)
+
+
+def _uses_of_fonts(
+    own: dict[DraftBlock, Example], fonts: dict[DraftBlock, FontAndSize]
+) -> dict[FontAndSize, Example]:
+    """For each font and size, what the blocks that it sets are like on average."""
+    blocks = defaultdict(list)
+    for draft, font in fonts.items():
+        blocks[font].append(own[draft])
+    return {
+        font: {f"font_{name}": fmean(block[name] for block in alike) for name in _OF_FONTS}
+        for font, alike in blocks.items()
+    }
+
+
+def _neighbour(
+    draft: DraftBlock,
+    other: DraftBlock | None,
+    own: dict[DraftBlock, Example],
+    fonts: dict[DraftBlock, FontAndSize],
+) -> Example:
+    """The features of the block before or after. Those of a table, or of none, are mostly NaN."""
+    if other is None or other.table:
+        unknown = [*_OF_NEIGHBOURS, "same_font", "size_ratio", "shift", "same_numbering"]
+        return dict.fromkeys(unknown, nan) | {"table": other is not None}
+    line, other_line = draft.lines[0], other.lines[0]
+    shift = line.right - other_line.right if line.right_to_left else other_line.left - line.left
+    return {name: own[other][name] for name in _OF_NEIGHBOURS} | {
+        "same_font": fonts[draft] == fonts[other],
+        "size_ratio": fonts[draft][1] / fonts[other][1],
+        "shift": shift / line.size,
+        "same_numbering": cues.are_consecutive_items(line.text, other_line.text),
+        "table": False,
+    }

@@ -6,12 +6,14 @@ column or across to the next, the drawing order decides.
 
 import numpy as np
 
-from detofu._structure.blocks import breaks, columns
+from detofu._structure.blocks import breaks
 from detofu._structure.blocks.breaks import Paragraph
-from detofu._structure.blocks.page_lines import PageLines, by_direction
+from detofu._structure.blocks.columns import Stack
+from detofu._structure.blocks.features import BodyType
+from detofu._structure.blocks.page_lines import PageLines
 from detofu._structure.geometry import turned
 from detofu._structure.tables import PageTable
-from detofu._structure.upright import TextLine, extents
+from detofu._structure.upright import extents
 from detofu._values import Floats, Ints
 
 _MOST_PARTS = 3000  # a page with more parts is a map, whose labels have no order
@@ -19,15 +21,13 @@ _OVERLAP = 0.2  # parts that overlap by this share of the smaller lie over or be
 
 
 def ordered_parts(
-    page: PageLines, body: list[TextLine], body_size: float
+    page: PageLines, stacks: list[Stack], body: BodyType
 ) -> list[Paragraph | PageTable]:
-    """The page's paragraphs and tables. `body` is its lines, less heads and page numbers."""
-    found = [stack for parallel in by_direction(body) for stack in columns.stacked(parallel)]
-    pitches, turn = breaks.usual_pitches(found), page.turn
-    runs: list[list[Paragraph] | list[PageTable]] = []
+    """The page's paragraphs and tables. `stacks` hold its lines, less heads and page numbers."""
+    turn = page.turn
+    runs: list[list[Paragraph] | list[PageTable]] = [*breaks.paragraphs(stacks, body)]
     boxes, drawn = [], []
-    for stack in found:
-        runs.append(breaks.paragraphs(stack, pitches, body_size))
+    for stack in stacks:
         own = extents(stack, turn)
         boxes.append([*own[:, :2].min(axis=0), *own[:, 2:].max(axis=0)])
         drawn.append([extreme(line.drawn for line in stack) for extreme in (min, max)])

@@ -1,15 +1,18 @@
-"""Sort the text outside a page's tables into lines, furigana, other small print and watermarks."""
+"""Sort the text outside a page's tables into lines, small print, line numbers and watermarks."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain, groupby
 
 import numpy as np
 
 from detofu._lines.segments import DOWN, within
 from detofu._structure import cues
-from detofu._structure.blocks.columns import OVERPRINTED, within_columns
+from detofu._structure.blocks.columns import OVERPRINTED, Stack, stacked, within_columns
+from detofu._structure.blocks.drop_caps import drop_caps, with_drop_caps
+from detofu._structure.blocks.line_numbers import line_numbers
 from detofu._structure.tables import PageTable
 from detofu._structure.upright import TextLine, UprightPage, extents, joined_line, usual_size
 
@@ -36,6 +39,7 @@ class PageLines:
     furigana: list[TextLine]
     interlinear: list[TextLine]  # other small print between the lines
     watermarks: list[TextLine]
+    line_numbers: list[TextLine]
 
     @classmethod
     def of(cls, page: UprightPage, tables: Sequence[PageTable]) -> "PageLines":
@@ -43,7 +47,11 @@ class PageLines:
         wanted = ~clusters.watermark
         for table in tables:
             wanted[table.clusters] = False
-        found = _with_upright_labels(_once_each(page.lines(wanted)))
+        found = list(page.lines(wanted))
+        is_number, is_cap = line_numbers(page, found), drop_caps(page, found)
+        if is_number.any() or is_cap.any():
+            found = list(page.lines(wanted & ~is_number & ~is_cap))
+        found = _with_upright_labels(_once_each(found))
         furigana = [
             n for n in found if clusters.glosses[n.clusters[0]] and cues.may_be_furigana(n.text)
         ]
@@ -57,11 +65,17 @@ class PageLines:
                 is_furigana = is_tiny and cues.may_be_furigana(line.text)
                 (furigana if is_furigana else interlinear).append(line)
             lines += _without(whole, between)
+        lines = with_drop_caps(lines, list(page.lines(is_cap)), page) if is_cap.any() else lines
+        numbers = list(page.lines(is_number)) if is_number.any() else []
         stamped = groupby(page.lines(clusters.watermark), lambda line: line.number)
         watermarks = [joined_line(page.text, list(parts)) for _, parts in stamped]
-        return cls(page, tables, lines, furigana, interlinear, watermarks)
+        return cls(page, tables, lines, furigana, interlinear, watermarks, numbers)
 
-    @property
+    def stacks(self, left_out: Container[TextLine]) -> list[Stack]:
+        kept = [line for line in self.lines if line not in left_out]
+        return [stack for parallel in by_direction(kept) for stack in stacked(parallel)]
+
+    @cached_property
     def turn(self) -> complex:
         """The direction of most of the page's text."""
         amounts: Counter[complex] = Counter()

@@ -1,0 +1,33 @@
+"""A block while it is being worked out."""
+
+from dataclasses import dataclass
+
+from detofu._structure.blocks.breaks import Paragraph
+from detofu._structure.tables import PageTable
+from detofu._structure.upright import TextLine, usual_size
+from detofu.blocks import BlockKind
+
+
+@dataclass(eq=False)
+class DraftBlock:
+    """A block whose kind, level and continuation are still being worked out."""
+
+    kind: BlockKind
+    paragraphs: list[Paragraph]  # one for each column that the block runs through
+    table: PageTable | None = None
+    level: int = 0
+    continuation: "DraftBlock | None" = None  # the rest of the block, on the next page
+
+    @classmethod
+    def of(cls, part: Paragraph | PageTable) -> "DraftBlock":
+        if isinstance(part, Paragraph):
+            return cls(BlockKind.PARAGRAPH, [part])
+        return cls(BlockKind.TABLE, [], part)
+
+    @property
+    def lines(self) -> list[TextLine]:
+        return [line for paragraph in self.paragraphs for line in paragraph.lines]
+
+    @property
+    def size(self) -> float:
+        return usual_size(self.lines)

@@ -1,0 +1,148 @@
+"""The rows of text near the edges of a page, and the features that tell heads from the body."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import nan
+
+import numpy as np
+
+from detofu._structure import cues
+from detofu._structure.blocks.features import BodyType, Example, prefixed, text_of, wording
+from detofu._structure.blocks.page_lines import PageLines, by_direction
+from detofu._structure.geometry import side_by_side, turned
+from detofu._structure.upright import TextLine, extents
+
+_NUMBER_AT_AN_END = re.compile(r"^\d{1,5}(?=\s)|(?<=[\s–/])\d{1,5}$")
+_ROMAN_AT_AN_END = re.compile(r"^[ivxl]{1,6}\s|\s[ivxl]{1,6}$")
+_IMPRINT = re.compile(r"©|www\.|https?:|\b(?:19|20)\d\d\b")
+_NUMBER_MARGIN = 0.3  # as a share of the page, from its edge
+SET_APART = 0.5  # ems of the body
+_TAB = 2  # ems
+_MOST_ROWS = 6
+LONGEST_NUMERAL = 3  # clusters
+
+
+@dataclass(frozen=True)
+class EdgeRow:
+    """Lines on one level near an edge of the page."""
+
+    lines: list[TextLine]
+    page: int
+    edge: tuple[complex, int]  # the direction of the text, and 1 for the top or -1 for the foot
+    depth: float  # the distance from that edge, as a share of the page
+    clearance: float  # the distance from the rest of the page, in points
+    crosswise: bool  # the row runs across most of the page's text, as a thumb tab does
+
+    @property
+    def is_page_number(self) -> bool:
+        return len(self.lines) == 1 and cues.is_page_number(self.lines[0].text)
+
+    @property
+    def is_tabbed(self) -> bool:
+        return len(self.lines) > 1 or self.lines[0].widest_gap > _TAB
+
+    @property
+    def has_numeral(self) -> bool:
+        return bool(self.page_offsets or _ROMAN_AT_AN_END.search(text_of(self.lines)))
+
+    @property
+    def page_offsets(self) -> set[int]:
+        """For each number at an end of the row, how far it is from the page's place in the file."""
+        ends = _NUMBER_AT_AN_END.findall(" ".join(line.text for line in self.lines))
+        return {int(number) - self.page for number in ends}
+
+    @property
+    def wording(self) -> str:
+        return "".join(filter(str.isalpha, _ROMAN_AT_AN_END.sub("", text_of(self.lines))))
+
+
+def edges(page: PageLines) -> Iterator[list[EdgeRow]]:
+    """The outermost rows at the top and at the foot of the page, for each direction of writing."""
+    tables = np.array([table.table.box for table in page.tables]).reshape(-1, 4)
+    main_turn = page.turn
+    for parallel in by_direction(page.lines):
+        turn, rows = parallel[0].turn, side_by_side(parallel)
+        # A tab in the margin may have a numeral set upright above it.
+        body = [n for n in page.lines if turn == main_turn or len(n.clusters) > LONGEST_NUMERAL]
+        boxes = np.vstack([extents(body, turn), turned(tables, turn)])
+        top_and_foot = turned(np.array([page.upright.box]), turn)[0, 1::2]
+        for side in (1, -1):
+            edge, far_edge = np.sort(side * top_and_foot)
+            starts, ends = np.sort(side * boxes[:, 1::2], axis=1).T
+            outermost = []
+            for row in rows[::side][:_MOST_ROWS]:
+                level, size = side * row[0].middle, max(line.size for line in row)
+                inner = np.r_[[line not in row for line in body], [True] * len(tables)] > 0
+                inner &= ends > level
+                depth = (level - edge) / max(far_edge - edge, 1)
+                if depth < _NUMBER_MARGIN and inner.any():
+                    if turn != main_turn:  # the heads along the other edges do not count
+                        inner &= (boxes[:, 0] < row[-1].right) & (boxes[:, 2] > row[0].left)
+                    clearance = starts[inner].min(initial=far_edge) - level - size / 2
+                    place = page.upright.number, (turn, side), depth
+                    outermost.append(EdgeRow(row, *place, clearance, turn != main_turn))
+            yield outermost
+
+
+def examples(page: PageLines, rows: list[EdgeRow], body: BodyType) -> dict[int, Example]:
+    """The features of each head that one edge could have, by its number of rows.
+
+    A head is the rows from the edge to one that is set apart from the rest of the page.
+    """
+    (turn, side), upright = rows[0].edge, page.upright
+    parallel = [line for line in page.lines if line.turn == turn]
+    tables = turned(np.array([table.table.box for table in page.tables]).reshape(-1, 4), turn)
+    boxes = np.vstack([extents(parallel, turn), tables])
+    left, top, right, bottom = turned(np.array([upright.box]), turn)[0]
+    rules = turned(upright.ruling.edges, turn)
+    text_left, text_right = boxes[:, 0].min(), boxes[:, 2].max()
+    measure = max(text_right - text_left, body.size)
+    side_margin = max(text_left - left + right - text_right, body.size) / 2
+    far_margin = bottom - boxes[:, 3].max() if side > 0 else boxes[:, 1].min() - top
+    usual_size = float(np.median(upright.text.clusters.segments.sizes))  # tables included
+
+    found: dict[int, Example] = {}
+    for count, row in enumerate(rows, 1):
+        if row.clearance < SET_APART * body.size:
+            continue
+        head = [line for outer in rows[:count] for line in outer.lines]
+        first, last, depth = row.lines[0], row.lines[-1], row.depth * (bottom - top)
+        inner = [n for n in parallel if n not in head and side * (n.middle - first.middle) > 0]
+        nearest = min(inner, key=lambda line: side * line.middle, default=first)
+        beyond = side * (rules[:, 1] - first.middle)
+        parting = rules[(beyond > 0) & (beyond < row.clearance)]
+        place = {
+            "top": side > 0,
+            "pieces": len(row.lines),
+            "depth": depth,
+            "outer_depth": rows[0].depth * (bottom - top),
+            "depth_share": row.depth,
+            "depth_to_sides": depth / side_margin,
+            "depth_to_far_edge": depth - far_margin,
+            "body_depth": depth + row.clearance,
+            "clearance": row.clearance / body.size,
+            "inset": (first.left - text_left) / measure,
+            "room": (text_right - last.right) / measure,
+            "off_centre": abs(first.left + last.right - left - right) / measure,
+            "longest": max(line.width for line in head) / measure,
+            "widest_gap": max(
+                max(line.widest_gap for line in row.lines),
+                (last.left - first.right) / first.size,
+            ),
+            "rule": float((parting[:, 2] - parting[:, 0]).max(initial=0)) / measure,
+            "size_on_page": max(line.size for line in head) / usual_size,
+            "size_to_outer": first.size / head[0].size if count > 1 else nan,
+            "tabbed_number": any(n.is_tabbed and n.has_numeral for n in rows[:count]),
+            "sentences": sum(cues.ends_sentence(outer.lines[-1].text) for outer in rows[:count]),
+            "has_number": any(cues.is_page_number(line.text) for line in head),
+            "number_at_end": any(_NUMBER_AT_AN_END.search(line.text) for line in head),
+            "imprint": bool(_IMPRINT.search(text_of(head))),
+            "division": cues.is_division(first.text),
+            "inner_gap": side * (nearest.middle - first.middle) / body.size,
+            "inner_width": nearest.width / measure,
+            "inner_starts_lower": nearest.text[0].islower(),
+        }
+        type_and_text = body.measures(head) | wording(text_of(row.lines))
+        found[count] = place | type_and_text | prefixed("inner", body.measures([nearest]))
+    return found

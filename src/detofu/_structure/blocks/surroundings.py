@@ -1,0 +1,97 @@
+"""Measure where each block lies: among the page's other blocks, its rules and its drawings."""
+
+import numpy as np
+
+from detofu._structure.blocks.drafts import DraftBlock
+from detofu._structure.blocks.features import Example
+from detofu._structure.blocks.page_lines import PageLines
+from detofu._structure.geometry import turned
+from detofu._structure.upright import SHORTEST_PROSE, extents, like_sized
+from detofu._values import Bools, Floats
+
+_CLOSE, _NEAR = 1, 4  # ems
+_MOST_EDGES = 2000  # so many of a drawing's edges show where it is
+
+
+def boxes_of(drafts: list[DraftBlock], turn: complex) -> Floats:
+    """The left, top, right and bottom of each block, in the upright space of `turn`."""
+    boxes = []
+    for draft in drafts:
+        own = turned(np.array([draft.table.table.box]), turn) if draft.table else None
+        own = extents(draft.lines, turn) if own is None else own
+        boxes.append([*own[:, :2].min(axis=0), *own[:, 2:].max(axis=0)])
+    return np.array(boxes).reshape(-1, 4)
+
+
+def gaps(boxes: Floats, others: Floats) -> tuple[Floats, Floats]:
+    """The gap across and the gap down from each box to each other. An overlap is negative."""
+    apart = np.maximum(others[:, :2] - boxes[:, None, 2:], boxes[:, None, :2] - others[:, 2:])
+    return apart[..., 0], apart[..., 1]
+
+
+def surroundings(page: PageLines, drafts: list[DraftBlock], em: float) -> list[Example]:
+    """The features of each block's place. Distances are in ems of the body."""
+    turn, ruling = page.turn, page.upright.ruling
+    boxes = boxes_of(drafts, turn) / em
+    edges = turned(ruling.edges[:: len(ruling.edges) // _MOST_EDGES + 1], turn) / em
+    is_prose = np.array([_is_prose(draft, em) for draft in drafts])
+    columns = _among_blocks(boxes, is_prose) | _among_edges(boxes, edges)
+    if 2 * sum(line.right_to_left for line in page.lines) > len(page.lines):
+        columns["inset"], columns["room"] = columns["room"], columns["inset"]
+    columns["crosswise"] = np.array([any(n.turn != turn for n in d.lines) for d in drafts])
+    rows = np.array(list(columns.values()), float).T.tolist()
+    return [dict(zip(columns, row, strict=True)) for row in rows]
+
+
+def _is_prose(draft: DraftBlock, em: float) -> bool:
+    first = draft.lines[:2]
+    return len(first) > 1 and first[0].width > SHORTEST_PROSE * em and like_sized(first[0].size, em)
+
+
+def _among_blocks(boxes: Floats, is_prose: Bools) -> dict[str, Floats]:
+    left, top, right, _ = boxes.T
+    across, down = gaps(boxes, boxes)
+    is_other = ~np.eye(len(boxes), dtype=bool)
+    over, under = (across < 0) & (top < top[:, None]), (across < 0) & (top > top[:, None])
+    beside = (down < 0) & is_other
+    above, below = _least(down, over), _least(down, under)
+    # A block's column is that of the nearest prose above or below it.
+    in_column = (across < 0) & is_prose
+    nearest = np.where(in_column, down, np.inf).argmin(axis=1)
+    column = np.where(in_column.any(axis=1)[:, None], boxes[nearest], np.nan)
+    inset, room = left - column[:, 0], column[:, 2] - right
+    is_short = (right - left < SHORTEST_PROSE) & is_other
+    return {
+        "space_above": above,
+        "space_below": below,
+        "nearer_below": above - below,
+        "inset": inset,
+        "room": room,
+        "off_centre": np.abs(inset - room),
+        "prose_above": _least(down, over & is_prose),
+        "prose_below": _least(down, under & is_prose),
+        "prose_beside": _least(across, beside & is_prose),
+        "space_beside": _least(across, beside),
+        "blocks_beside": beside.sum(axis=1),
+        "short_blocks_near": (is_short & (across < _NEAR) & (down < _NEAR)).sum(axis=1),
+        "page_has_prose": np.full(len(boxes), is_prose.any()),
+    }
+
+
+def _among_edges(boxes: Floats, edges: Floats) -> dict[str, Floats]:
+    across, down = gaps(boxes, edges)
+    lengths = edges[:, 2:] - edges[:, :2]
+    is_level = lengths[:, 0] > lengths[:, 1]
+    is_higher = edges[:, 1] < (boxes[:, 1:2] + boxes[:, 3:]) / 2
+    passes = is_level & (across < 0) & (down < _NEAR)
+    return {
+        "rule_above": _least(down, passes & is_higher),
+        "rule_below": _least(down, passes & ~is_higher),
+        "rule_beside": _least(across, ~is_level & (down < _CLOSE) & (across < _NEAR)),
+    }
+
+
+def _least(distances: Floats, wanted: Bools) -> Floats:
+    """For each row, the least of its wanted distances, or NaN if it has none."""
+    least = distances.min(axis=1, where=wanted, initial=np.inf)
+    return np.where(np.isinf(least), np.nan, least)
