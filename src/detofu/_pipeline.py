@@ -26,7 +26,7 @@ from detofu._render import draw_glyphs
 from detofu._structure import DocumentStructure
 from detofu._text import PageText, Spellings
 from detofu._text.ocr_layers import at_ocr_confidence, ocr_layers
-from detofu._text.word_keys import with_corrected_words
+from detofu._text.word_keys import corrected_pages
 from detofu._values import Decision, Notice
 from detofu.settings import Limits, Settings
 
@@ -68,11 +68,7 @@ def read(
 
     shapes, decisions = ShapeKeys(parsed), at_ocr_confidence(parsed, decisions)
     decisions, notices = overrides.apply(parsed, drawings, shapes, decisions)
-    pages = spell(decisions)
-    if texts := overrides.word_texts:
-        as_read = [decision.uncorrected or decision for decision in decisions]
-        uncorrected = pages if as_read == decisions else spell(as_read)
-        pages = list(map(with_corrected_words, pages, uncorrected, repeat(shapes), repeat(texts)))
+    pages = corrected_pages(spell, decisions, shapes, overrides.word_texts)
     word_keys = {word.key for page in pages for word in page.corrected_words}
     notices += overrides.unmatched(parsed, decisions, shapes, word_keys)
     notices += [*parsed.notices, *ocr_layers(pages, parsed.glyphs, decisions)]

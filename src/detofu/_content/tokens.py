@@ -131,7 +131,7 @@ class Tokens:
 
 
 def _normalised(content: bytes) -> tuple[bytes, list[bytes]]:
-    """The content with only spaces between its tokens, and its pieces."""
+    """The content with spaces for brackets, and the strings that `without_pieces` took out."""
     text, pieces = syntax.without_pieces(content)
     # Viewers ignore an operator inside the array of a TJ.
     text = _ARRAY_WITH_WORDS.sub(lambda array: _WORD.sub(b" ", array[0]), text)

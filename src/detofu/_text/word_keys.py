@@ -3,8 +3,9 @@
 Users store the keys, so their formula must never change. docs/corrections.md gives it.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from itertools import repeat
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from detofu._decide.corrections.shapes import ShapeKeys, digest
 from detofu._text.corrected_words import CorrectedWord
 from detofu._text.page import PageText
 from detofu._text.styles import Style
-from detofu._values import Span
+from detofu._values import Decision, Span
 
 _RAISED, _LOWERED = "^", "_"  # before a shape's key, so that 10² and 102 have different keys
 
@@ -36,6 +37,22 @@ def word_keys(page: PageText, shapes: ShapeKeys) -> list[str | None]:
         return digest(description.encode()) if description else None
 
     return list(map(key, page.marks_of_words))
+
+
+def corrected_pages(
+    spell: Callable[[list[Decision]], list[PageText]],
+    decisions: list[Decision],
+    shapes: ShapeKeys,
+    texts: Mapping[str, str],
+) -> list[PageText]:
+    """The pages that `spell` makes, with each word whose key is in `texts` replaced."""
+    pages = spell(decisions)
+    if not texts:
+        return pages
+    # Words are cut as they were before any glyph was corrected, so that their keys stay the same.
+    as_read = [decision.uncorrected or decision for decision in decisions]
+    uncorrected = pages if as_read == decisions else spell(as_read)
+    return list(map(with_corrected_words, pages, uncorrected, repeat(shapes), repeat(texts)))
 
 
 def with_corrected_words(
