@@ -18,6 +18,7 @@ from detofu.settings import Limits
 
 if TYPE_CHECKING:
     from detofu._structure.blocks import BlockLayout
+    from detofu._structure.blocks.declared import Declarations
     from detofu._structure.tables import PageTable
     from detofu._structure.typefaces import Typeface
     from detofu._structure.upright import UprightPage
@@ -66,7 +67,17 @@ class DocumentStructure:
         from detofu._structure.blocks import BlockLayout
 
         pages, tables = list(map(self._upright, self._pages)), list(map(self.tables, self._pages))
-        return BlockLayout(pages, tables, self._languages)
+        return BlockLayout(pages, tables, self._languages, self._declarations())
+
+    def _declarations(self) -> "dict[int, Declarations]":
+        from detofu._content.bookmarks import bookmarks
+        from detofu._content.tags import page_tags
+        from detofu._structure.blocks.declared import Declarations
+
+        outline, pages, tree = bookmarks(self._pdf), list(self._pdf.pages), self._context.structure
+        with bounded_streams(self._limits):
+            tags = {n: page_tags(pages[n - 1].obj, self._pdf.Root, tree) for n in self._pages}
+        return {n: Declarations(outline.get(n, ()), tags.get(n, {})) for n in outline | tags}
 
     def _upright(self, number: int) -> "UprightPage":
         from detofu._structure.markup import marked_up

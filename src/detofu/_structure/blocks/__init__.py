@@ -11,11 +11,12 @@ Each line is turned to run to the right, so the same steps serve vertical and ri
 7. Follow paragraphs into the next column or page (`continuations`).
 8. Join each paragraph's lines, and mend its split words (`dehyphenation`).
 
-Steps 2, 3 and 5 each ask a small model (`features`).
+Steps 2, 3 and 5 each ask a small model (`features`). Sound tags and bookmarks add to steps 2, 5
+and 6 (`declared`).
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import pairwise
@@ -26,6 +27,7 @@ import numpy as np
 from detofu._scripts.properties import is_ideographic
 from detofu._structure.blocks import continuations, displays, kinds, levels, margins, order
 from detofu._structure.blocks.breaks import Paragraph
+from detofu._structure.blocks.declared import Declarations, DeclaredStructure
 from detofu._structure.blocks.dehyphenation import LineJoiner
 from detofu._structure.blocks.drafts import DraftBlock
 from detofu._structure.blocks.features import BodyType
@@ -57,7 +59,11 @@ class BlockLayout:
     """The blocks of all pages, found together since pages share a body size, heads and words."""
 
     def __init__(
-        self, upright: list[UprightPage], tables: list[list[PageTable]], languages: tuple[str, ...]
+        self,
+        upright: list[UprightPage],
+        tables: list[list[PageTable]],
+        languages: tuple[str, ...],
+        declared: Mapping[int, Declarations],
     ) -> None:
         pages = [PageLines.of(page, own) for page, own in zip(upright, tables, strict=True)]
         self._pages = {page.upright.number: page for page in pages}
@@ -65,7 +71,7 @@ class BlockLayout:
         lines = [line for page in pages for line in page.lines]
         spelt = (line for p in upright for line in p.text.spell(np.arange(len(p.text.clusters))))
         self._joiner = LineJoiner("\n".join(spelt), lines, languages)
-        self._drafts = _drafts(pages, BodyType.of(lines))
+        self._drafts = _drafts(pages, BodyType.of(lines), DeclaredStructure(pages, declared))
         self._continuations = {
             draft.continuation for drafts in self._drafts.values() for draft in drafts
         }
@@ -140,9 +146,11 @@ def _continued(cell: StyledText, line: StyledText) -> StyledText:
     return StyledText.join([cell, line], "" if is_unspaced else " ")
 
 
-def _drafts(pages: list[PageLines], body: BodyType) -> dict[int, list[DraftBlock]]:
+def _drafts(
+    pages: list[PageLines], body: BodyType, declared: DeclaredStructure
+) -> dict[int, list[DraftBlock]]:
     """The blocks of each page, by page number: its body in reading order, and then its asides."""
-    marginal = margins.running_heads(pages, body)
+    marginal = margins.running_heads(pages, body) | declared.furniture(body.size)
     parts = (order.ordered_parts(page, page.stacks(marginal), body) for page in pages)
     drafted = [
         (page, list(map(DraftBlock.of, own))) for page, own in zip(pages, parts, strict=True)
@@ -153,8 +161,10 @@ def _drafts(pages: list[PageLines], body: BodyType) -> dict[int, list[DraftBlock
         for page, drafts in drafted
     }
 
+    bodies = declared.with_headings(bodies)
     everything = [draft for drafts in bodies.values() for draft in drafts]
     levels.rank_headings(everything)
+    declared.relevel(everything)
     indents = continuations.indents_first_lines(everything)
     bodies = {
         number: continuations.join_columns(drafts, indents) for number, drafts in bodies.items()
