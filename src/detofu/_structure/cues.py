@@ -153,6 +153,11 @@ def is_division(text: str) -> bool:
     return bool(_DIVISION.match(text))
 
 
+def is_bare_division(text: str) -> bool:
+    """Is the text a label such as "Chapter 2", with no title after it?"""
+    return bool(_DIVISION.fullmatch(text.rstrip(".:")))
+
+
 def section_depth(text: str) -> int:
     """How deep the text's section number lies: 1 for "3" or "Chapter 3", 2 for "3.1", or else 0."""
     if number := _SECTION_NUMBER.match(text):

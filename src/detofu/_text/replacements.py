@@ -21,9 +21,15 @@ def credible(marks: PageMarks, spellings: Spellings) -> list[Span]:
         rows = tuple(range(replacement.start, replacement.end))
         if text == NO_TEXT and spans:  # a repair writes this to extend the previous span
             spans[-1] = replace(spans[-1], marks=spans[-1].marks + rows)
-        elif not only_controls and not false:
+        elif not only_controls and not false and not _hides_number(replacement, marks, spellings):
             spans.append(Span(rows, re.sub(r"[\t\n]", " ", text), confidence=1))
     return spans
+
+
+def _hides_number(replacement: ActualText, marks: PageMarks, spellings: Spellings) -> bool:
+    """Is it empty over digits? Listings do that to keep their line numbers from being copied."""
+    glyphs = marks.glyphs[replacement.start : replacement.end]
+    return not replacement.text and "".join(spellings.texts[glyphs]).isdecimal()
 
 
 def repeats_garbage(replacement: ActualText, marks: PageMarks, spellings: Spellings) -> bool:

@@ -90,3 +90,21 @@ def test_headings_in_one_style_have_one_level():
     page.lines(["Reefs"], size=12, face="bold", space=14).lines(CHARTS, space=2)
     blocks = page.open().pages[0].blocks
     assert [block.level for block in blocks if block.kind == "heading"] == [1, 3, 1, 2, 3, 3]
+
+
+def test_a_chapters_label_and_its_title_are_one_heading():
+    page = Compositor().put("Chapter 4", y=640, size=18, face="bold")
+    page.put("The Charts", y=595, size=24, face="bold").lines(SURVEY + CHARTS, y=550)
+    assert page.blocks()[0] == ("heading", "Chapter 4 The Charts")
+
+
+def test_a_line_number_that_the_pdf_hides_from_copying_is_still_reported():
+    page = Compositor().lines(SURVEY + CHARTS, face="sans").draw("/Span <</ActualText ()>> BDC")
+    page.put("1", 48, 610, size=6, face="sans").draw("EMC").put("sound --all piers", y=610, size=9)
+    assert page.blocks()[-1] == ("line number", "1")
+    assert page.paragraphs()[-1] == "sound --all piers"
+
+
+def test_a_foot_under_the_page_number_is_left_out():
+    page = Compositor().lines(SURVEY).put("2 of 4", 280, 52).put("Institute of Pilots", 240, 40)
+    assert page.paragraphs() == [one_line(SURVEY)]

@@ -1,4 +1,4 @@
-"""Put displayed matter together again: the lines of a listing, and the parts of a formula."""
+"""Put displayed matter together again: listings, formulas and the lines of a title."""
 
 import re
 from itertools import pairwise
@@ -6,7 +6,9 @@ from statistics import median
 
 import numpy as np
 
+from detofu._structure import cues
 from detofu._structure.blocks.breaks import Paragraph
+from detofu._structure.blocks.certainties import FEW_WORDS
 from detofu._structure.blocks.drafts import DraftBlock
 from detofu._structure.blocks.features import BodyType, text_of, wording
 from detofu._structure.blocks.surroundings import boxes_of, gaps
@@ -20,18 +22,40 @@ from detofu.blocks import BlockKind
 _EMPTY_LINES = 4.5  # the most that two empty lines in a listing take up
 _WITHIN_FORMULA = (2.5, 0.45)  # the widest gaps between the parts of a formula, across and down
 _BESIDE_FORMULA = 8
+_NEXT_LINE = 1.45
 _LARGEST_FRAGMENT = 6
 
 _MOSTLY_WORDS, _NEARLY_ALL = 0.5, 0.85
 _EQUATION_NUMBER = re.compile(r"[(（][A-Z]?[\d.\-–]{1,7}[a-z]?['′]?[)）]")
-_LONGEST_FORMULA = 200  # glyphs; a number that is drawn further off is in another column
+_LONGEST_FORMULA = 200  # glyphs; what is drawn further off is in another column
 _DEEPEST_INDENT = 120  # characters
 _EMPTY_LINE = 1.7  # so many times a listing's pitch holds an empty line
 
 
 def joined(drafts: list[DraftBlock], turn: complex, body: BodyType) -> list[DraftBlock]:
-    """A page's blocks, with one for each listing and each formula."""
-    return _join_listings(_join_formulas(drafts, turn, body.size), body)
+    """A page's blocks, with one for each listing, formula and heading."""
+    return _join_headings(_join_listings(_join_formulas(drafts, turn, body.size), body))
+
+
+def _join_headings(drafts: list[DraftBlock]) -> list[DraftBlock]:
+    kept: list[DraftBlock] = []
+    for draft in drafts:
+        if kept and kept[-1].kind is draft.kind is BlockKind.HEADING and _is_rest(kept[-1], draft):
+            kept[-1].paragraphs += draft.paragraphs
+        else:
+            kept.append(draft)
+    return kept
+
+
+def _is_rest(heading: DraftBlock, draft: DraftBlock) -> bool:
+    """Is the block the title under "Chapter 4", or more of a heading that was broken by hand?"""
+    last, first = heading.lines[-1], draft.lines[0]
+    if cues.is_numbered(first.text) or cues.section_depth(first.text) or first.middle < last.middle:
+        return False
+    if cues.is_bare_division(last.text):
+        return first.size >= last.size
+    is_next_line = 0 < first.middle - last.middle < _NEXT_LINE * last.size
+    return is_next_line and last.first_font == first.first_font
 
 
 def _join_listings(drafts: list[DraftBlock], body: BodyType) -> list[DraftBlock]:
@@ -118,8 +142,8 @@ def _join_formulas(drafts: list[DraftBlock], turn: complex, em: float) -> list[D
             across, down = gaps(boxes[added], boxes)
             touches = (across < _WITHIN_FORMULA[0]) & (down < _WITHIN_FORMULA[1])
             touches |= (down < 0) & (across < _BESIDE_FORMULA) & is_formula
-            is_drawn_next = np.abs(drawn - drawn[added, None]) < _LONGEST_FORMULA
-            touches |= (down < _WITHIN_FORMULA[1]) & is_number & is_drawn_next
+            touches |= (down < _WITHIN_FORMULA[1]) & is_number
+            touches &= np.abs(drawn - drawn[added, None]) < _LONGEST_FORMULA
             added = np.flatnonzero(touches.any(axis=0) & is_free).tolist()
             is_free[added] = False
         lines = [line for member in members for line in drafts[member].lines]
@@ -132,6 +156,10 @@ def _join_formulas(drafts: list[DraftBlock], turn: complex, em: float) -> list[D
 
 def _is_fragment(draft: DraftBlock, em: float) -> bool:
     """Could the block be a piece of a formula, such as a limit or a denominator?"""
-    if draft.table or max(line.width for line in draft.lines) > _LARGEST_FRAGMENT * em:
+    if draft.table or draft.kind is BlockKind.CODE:
         return False
-    return wording(text_of(draft.lines))["in_words"] < _MOSTLY_WORDS
+    last = draft.lines[-1]
+    if last.has_cells and _EQUATION_NUMBER.fullmatch(last.text.split()[-1]):
+        return True
+    is_short = max(line.width for line in draft.lines) < _LARGEST_FRAGMENT * em
+    return wording(text_of(draft.lines))["in_words"] < (_MOSTLY_WORDS if is_short else FEW_WORDS)

@@ -1,18 +1,19 @@
 """Tell headings, code, formulas, notes and the labels of figures from paragraphs.
 
 A model weighs each block's type, wording and place, those of its neighbours, and how the document
-uses its font elsewhere. Captions and list items are known by their first words.
+uses its font elsewhere. Where a page leaves no doubt, `certainties` decides.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from math import isnan, nan
+from math import nan
 from statistics import fmean
 
 import numpy as np
 
 from detofu._structure import cues
+from detofu._structure.blocks import certainties
 from detofu._structure.blocks.drafts import DraftBlock
 from detofu._structure.blocks.features import (
     BodyType,
@@ -33,7 +34,6 @@ from detofu.blocks import BlockKind
 PageDrafts = tuple[PageLines, list[DraftBlock]]  # the blocks are in reading order
 
 _LIKELY, _POSSIBLE = 0.5, 0.02
-_TITLE_SIZE, _FOOTNOTE_SIZE = 1.2, 0.93  # times the body's size
 _MOST_BLOCKS = 1500  # a page with more is a map
 _SCRIPTS = int(Style.SUPERSCRIPT | Style.SUBSCRIPT)
 _OF_NEIGHBOURS = "size bold monospaced length in_words numbered ends_stop ends_colon".split()
@@ -48,25 +48,13 @@ def name_kinds(pages: Sequence[PageDrafts], body: BodyType) -> None:
         rows = trees.probabilities(by_feature(list(found.values()))).tolist()
         for draft, row in zip(found, rows, strict=True):
             chances[draft] = dict(zip(map(BlockKind, trees.classes), row, strict=True))
-            chances[draft] |= _certainties(draft, found[draft])
+            if plain := certainties.evident_kind(draft, found[draft]):
+                chances[draft] = dict.fromkeys(chances[draft], 0.0) | {plain: 1}
+            else:
+                chances[draft] |= dict.fromkeys(certainties.ruled_out(draft, found[draft]), 0)
     heading_fonts = _heading_fonts(chances)
     for draft, own in chances.items():
         draft.kind = _kind(draft, own, main_font(draft.lines) in heading_fonts)
-
-
-def _certainties(draft: DraftBlock, example: Example) -> dict[BlockKind, float]:
-    """The kinds that a block's wording proves or rules out, whatever the model says."""
-    first, last = draft.lines[0], draft.lines[-1]
-    if cues.is_caption(first.text):
-        is_title = example["size"] > _TITLE_SIZE
-        return {BlockKind.HEADING: 1} if is_title else {BlockKind.CAPTION: 1, BlockKind.HEADING: 0}
-    is_lowest = isnan(example["prose_below"]) and not isnan(example["prose_above"])
-    is_note = example["footnote_mark"] and example["letters"] and not example["monospaced"]
-    if is_note and is_lowest and example["size"] < _FOOTNOTE_SIZE:
-        return {BlockKind.FOOTNOTE: 1, BlockKind.HEADING: 0}
-    if example["contents"] or (last.has_cells and last.text.split()[-1].isdigit()):
-        return {BlockKind.HEADING: 0}
-    return {}
 
 
 def _heading_fonts(chances: dict[DraftBlock, dict[BlockKind, float]]) -> set[FontAndSize]:

@@ -12,15 +12,17 @@ import numpy as np
 from detofu._structure import cues
 from detofu._structure.geometry import SAME_LINE
 from detofu._structure.upright import SHORTEST_PROSE, TextLine, UprightPage
+from detofu._text.styles import Style
 from detofu._values import Bools, Ints
 
 _LEADING_NUMBER = re.compile(r"[0-9]{1,5}(?![0-9])")
 _STEPS = (1, 2, 5, 10)
 _FEWEST = 3
-_SMALLER = 0.92  # times the size of the text
+_SMALLER, _TINY = 0.92, 0.8  # times the size of the text
 _MOSTLY = 0.6
 
 # In ems.
+_LEVEL = 0.2  # the mark of a footnote stands higher
 _ALIGNED = 0.8  # a further digit widens a number by less
 _REACH = 9  # from a number to its line, which may be indented
 
@@ -35,8 +37,10 @@ def line_numbers(page: UprightPage, pieces: list[TextLine]) -> Bools:
     """For each cluster of the page: is it in a line number?"""
     found = np.zeros(len(page.text.clusters), bool)
     numbers = [number for piece in pieces if (number := _number(piece))]
+    code = [piece for piece in pieces if piece.monospaced > _MOSTLY]
     for run in _runs(numbers):
-        if len(run) >= _FEWEST and _counts_lines(run, pieces):
+        is_listing = sum(_labels_code(number, code) for number in run) > _MOSTLY * len(run)
+        if is_listing or (len(run) >= _FEWEST and _counts_lines(run, pieces)):
             found[np.concatenate([number.clusters for number in run])] = True
     return found
 
@@ -48,7 +52,7 @@ def _number(piece: TextLine) -> _Number | None:
     if digits[0] == piece.text:
         return _Number(int(digits[0]), piece, piece.clusters)
     # A listing sets small numbers so close that they are in one piece with the code.
-    if piece.first_font[1] < _SMALLER * piece.size and piece.last_font[0].monospaced:
+    if piece.first_font[1] < _SMALLER * piece.last_font[1] and piece.last_font[0].monospaced:
         return _Number(int(digits[0]), piece, piece.clusters[: len(digits[0])])
     return None
 
@@ -58,7 +62,7 @@ def _runs(numbers: list[_Number]) -> list[list[_Number]]:
     runs: list[list[_Number]] = []
     ending_in: dict[int, list[list[_Number]]] = {}
     for number in sorted(numbers, key=lambda number: number.piece.middle):
-        earlier = (run for step in _STEPS for run in ending_in.get(number.value - step, [])[-4:])
+        earlier = (run for step in _STEPS for run in ending_in.get(number.value - step, [])[::-1])
         run = next((run for run in earlier if _goes_on(run, number)), [])
         if not run:
             runs.append(run)
@@ -71,7 +75,22 @@ def _goes_on(run: list[_Number], number: _Number) -> bool:
     last, piece = run[-1], number.piece
     step = run[1].value - run[0].value if len(run) > 1 else number.value - last.value
     is_under = abs(piece.left - last.piece.left) < _ALIGNED * piece.size
-    return is_under and piece.turn == last.piece.turn and number.value == last.value + step
+    is_alike = (piece.turn, piece.first_font) == (last.piece.turn, last.piece.first_font)
+    return is_under and is_alike and number.value == last.value + step
+
+
+def _labels_code(number: _Number, code: list[TextLine]) -> bool:
+    """Is the number in small print, and level with a line of code that follows it?"""
+    face, size = number.piece.first_font
+    if face.monospaced or number.piece.styled.styles[0] & Style.SUPERSCRIPT:
+        return False
+    return any(
+        piece.turn == number.piece.turn
+        and size < _TINY * piece.last_font[1]
+        and abs(piece.middle - number.piece.middle) < _LEVEL * piece.size
+        and 0 <= piece.left - number.piece.left < _REACH * piece.size
+        for piece in code
+    )
 
 
 def _counts_lines(run: list[_Number], pieces: list[TextLine]) -> bool:

@@ -40,7 +40,8 @@ def running_heads(pages: list[PageLines], body: BodyType) -> dict[TextLine, Bloc
         around = outermost[max(at - _PAGES_AROUND, 0) : at + 1 + _PAGES_AROUND]
         others = [row for other in around if other is not own for rows in other for row in rows]
         for rows in own:
-            for row in _marginal(rows, _likely_count(page, rows, body, others), others, body.size):
+            likely = _likely_count(page, rows, body, others) or _is_under_number(rows, body.size)
+            for row in _marginal(rows, likely, others, body.size):
                 for line in row.lines + _on_tab(row, page):
                     is_number = cues.is_page_number(line.text)
                     found[line] = BlockKind.PAGE_NUMBER if is_number else BlockKind.RUNNING_HEAD
@@ -100,6 +101,16 @@ def _is_repeated(row: EdgeRow, others: list[EdgeRow], body_size: float) -> bool:
     if any(other.wording == row.wording for other in level):
         return row.lines[0].text[0] not in _TICK_BOXES  # a form's answers recur by chance
     return row.is_tabbed and counts_pages
+
+
+def _is_under_number(rows: list[EdgeRow], body_size: float) -> bool:
+    """Is the outermost row a foot, just under a page number that is well clear of the body?"""
+    if len(rows) < 2 or rows[0].edge[1] > 0 or rows[0].depth > _OUTER_MARGIN:
+        return False
+    foot, number = rows[:2]
+    is_text = cues.is_caption(foot.lines[0].text) or cues.ends_sentence(foot.lines[-1].text)
+    is_pair = foot.clearance < _WELL_APART * body_size < number.clearance
+    return number.is_page_number and is_pair and not is_text
 
 
 def _is_counted_title(row: EdgeRow) -> bool:
