@@ -149,7 +149,7 @@ class DeclaredStructure:
         return found
 
     def _bookmarked(self, bodies: dict[int, list[DraftBlock]]) -> list[_Heading]:
-        found, count = [], 0
+        found, count = list[_Heading](), 0
         for number, drafts in bodies.items():
             if bookmarks := self._declared.get(number, Declarations()).bookmarks:
                 count += len(bookmarks)
