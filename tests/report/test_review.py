@@ -239,7 +239,7 @@ def test_the_keyboard_alone_picks_accepts_and_undoes(review):
     assert (settled(page), "電力ケーブル" in passages(page)[0]) == (0, True)
     press(page, "Enter", "Enter")
     assert page.text_content("#verdict") == "Settled as 力"
-    press(page, "Tab", "Tab", "Tab", "Enter")  # past the arrow, to the second reading
+    press(page, *["Tab"] * 4, "Enter")  # past the arrows, to the second reading
     assert page.text_content("#verdict") == "Settled as カ"
     press(page, "Control+z", "Control+z")
     assert settled(page) == 0

@@ -159,9 +159,9 @@ def _run(analysis: Analysis, words: WordTable, run: dict[int, Trial]) -> Iterato
             for number, text in zip(numbers, _texts_in(new, old), strict=True):
                 if number in run:
                     results[number].add(text)
-    for number, (text, *others) in results.items():
-        if text is not None and not others:
-            yield number, text
+    for number, (result, *others) in results.items():
+        if result is not None and not others:
+            yield number, result
 
 
 def _texts_in(new: PageText, old: PageText) -> list[str | None]:

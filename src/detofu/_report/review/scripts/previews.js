@@ -13,7 +13,8 @@ export const isIdeographic = (text) => BEGINS_WIDE.test(text);
 // A word's text is a list of parts. A part has a cluster's first mark, or null if it is the whole word.
 export const joined = (parts) => parts?.map((part) => part.text).join("").trim() ?? null;
 const whole = (text) => [{ mark: null, text }];
-export const partsAsRead = (word) => marksOfWord(word).filter(beginsCluster).map((mark) => ({ mark, text: clusterText(mark) }));
+export const partsAsRead = (word) =>
+  (word.parts ??= marksOfWord(word).filter(beginsCluster).map((mark) => ({ mark, text: clusterText(mark) })));
 export const textAsRead = (word) => joined(partsAsRead(word));
 
 // Can this text simply take the place of the mark's?
@@ -40,11 +41,12 @@ const hasTurnableBracket = (word) => marksOfWord(word).some((mark) => mayTurnBra
 export function preview(word, given) {
   const [key, , , timesCorrected] = data.words[word.number];
   if (given.words.has(key)) return whole(given.words.get(key));
-  if (timesCorrected) return partsAsRead(word);
+  if (timesCorrected || !given.glyphs.size) return partsAsRead(word);
   if (turnsBrackets(given) && hasTurnableBracket(word)) return null;
 
   const answerAt = (mark) => given.glyphs.get(glyphOf(mark));
-  const changed = marksOfWord(word).filter((mark) => ![undefined, data.glyphs[glyphOf(mark)].text].includes(answerAt(mark)));
+  const changed = marksOfWord(word).filter((mark) => answerAt(mark) !== undefined && answerAt(mark) !== data.glyphs[glyphOf(mark)].text);
+  if (!changed.length) return partsAsRead(word);
   if (changed.every((mark) => isSubstitute(mark, answerAt(mark), word, changed))) {
     return partsAsRead(word).map((part) => (changed.includes(part.mark) ? { ...part, text: answerAt(part.mark) } : part));
   }

@@ -16,7 +16,13 @@ function summed(steps) {
 const xs = summed(xSteps), ys = summed(ySteps);
 const lineStarts = Array.from(joints.matchAll(NEW_LINE), (found) => found.index);
 
-export const between = (start, end) => Array.from({ length: end - start }, (_, offset) => start + offset);
+// A plain loop, because a common glyph's preview calls this for thousands of words.
+export function between(start, end) {
+  const marks = [];
+  for (let mark = start; mark < end; mark += 1) marks.push(mark);
+  return marks;
+}
+
 export const glyphOf = (mark) => glyphs[mark];
 export const hasTrait = (mark, bit) => (parseInt(traits[mark], 32) & bit) > 0;
 export const beginsCluster = (mark) => joints[mark] !== SAME_CLUSTER;
