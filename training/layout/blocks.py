@@ -133,6 +133,10 @@ def kind_examples(sample: Sample) -> Iterator[Labelled]:
         for draft, example in page.items():
             kind = sample.kind(max(draft.lines, key=lambda line: line.width))
             is_box_title = kind is Kind.CALLOUT and example["bold"] and example["in_words"]
+            # A bold line over a table, with no label such as "Table 2", reads as a heading.
+            is_bold_line = example["bold"] == example["lines"] == 1 and not example["ends_stop"]
+            if kind is Kind.CAPTION and example["after_table"] and not example["caption"]:
+                kind = Kind.HEADING if is_bold_line else kind
             if kind and not is_box_title:  # which may fairly be called a heading, or not
                 yield Labelled(example, str(_KINDS.get(kind, BlockKind.PARAGRAPH)))
 

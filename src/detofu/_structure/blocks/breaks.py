@@ -29,6 +29,7 @@ from detofu._structure.upright import SHORTEST_PROSE, TextLine, like_sized
 ALIGNED = 0.45
 _FLUSH = 0.15
 RAGGED = 2.5  # the space that a full line of ragged text may leave empty
+_LONG_LINE = 24
 _HALF_BRACKET = 0.7
 
 _LIKELY = 0.2  # under a half, since real paragraphs are less clearly set apart than generated ones
@@ -79,8 +80,17 @@ def _is_break(pair: Example, chance: float) -> bool:
         return True
     # A bold title that runs in may leave room for only the first word of its sentence.
     runs_in = pair["upper_bold"] > _NEARLY_ALL and pair["font_goes_on"] and not pair["lower_bold"]
-    wraps = pair["runs_on"] and pair["same_font"] and pair["pitch_to_usual"] < _SPACED
-    return chance > _LIKELY and not ((runs_in or wraps) and pair["spare"] < 0)
+    return chance > _LIKELY and not (runs_in and pair["spare"] < 0) and not _wraps(pair)
+
+
+def _wraps(pair: Example) -> bool:
+    """Does a sentence plainly run from a full line into the next, at the usual distance?"""
+    is_next = pair["pitch_to_usual"] < _SPACED and like_sized(pair["size_change"], 1)
+    if pair["lower_starts_lower"] and pair["upper_width"] > _LONG_LINE:
+        is_full = pair["spare"] < RAGGED
+    else:
+        is_full = pair["spare"] < 0 and bool(pair["same_font"])
+    return bool(pair["runs_on"]) and is_next and is_full
 
 
 def examples(columns: list["Column"], body: BodyType) -> list[Example]:

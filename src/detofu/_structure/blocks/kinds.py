@@ -33,7 +33,7 @@ from detofu.blocks import BlockKind
 
 PageDrafts = tuple[PageLines, list[DraftBlock]]  # the blocks are in reading order
 
-_LIKELY, _POSSIBLE = 0.5, 0.02
+_LIKELY, _POSSIBLE = 0.5, 0.01
 _MOST_BLOCKS = 1500  # a page with more is a map
 _SCRIPTS = int(Style.SUPERSCRIPT | Style.SUBSCRIPT)
 _OF_NEIGHBOURS = "size bold monospaced length in_words numbered ends_stop ends_colon".split()
