@@ -32,6 +32,9 @@ def evident_kind(draft: DraftBlock, example: Example) -> BlockKind | None:
     is_phrase = example["lines"] == 1 and example["in_words"] > _MOSTLY
     is_alone = not example["blocks_beside"] and not example["crosswise"]
     is_large = min(example["size"], example["size_on_page"]) > _TITLE_SIZE
+    is_large |= (
+        example["size"] > _LARGEST_CAPTION and example["bold"] == example["after_table"] == 1
+    )
     if is_phrase and is_alone and is_large and not example["ends_sentence"]:
         return BlockKind.HEADING
     return None

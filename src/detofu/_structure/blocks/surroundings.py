@@ -58,7 +58,7 @@ def _among_blocks(boxes: Floats, is_prose: Bools) -> dict[str, Floats]:
     # A block's column is that of the nearest prose above or below it.
     in_column = (across < 0) & is_prose
     nearest = np.where(in_column, down, np.inf).argmin(axis=1)
-    column = np.where(in_column.any(axis=1)[:, None], boxes[nearest], np.nan)
+    column = np.where(in_column.any(axis=1, keepdims=True), boxes[nearest], np.nan)
     inset, room = left - column[:, 0], column[:, 2] - right
     is_short = (right - left < SHORTEST_PROSE) & is_other
     return {
