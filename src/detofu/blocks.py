@@ -31,7 +31,7 @@ class BlockKind(StrEnum):
 class Block:
     kind: BlockKind
     text: str
-    """On one line, except for code. A table has a line for each row, with tabs between its cells."""
+    """On one line, except for code and tables. Tabs part the cells of a row."""
     box: tuple[float, float, float, float]
     """Left, bottom, right and top, in the page's default user space."""
     confidence: float

@@ -108,3 +108,9 @@ def test_a_line_number_that_the_pdf_hides_from_copying_is_still_reported():
 def test_a_foot_under_the_page_number_is_left_out():
     page = Compositor().lines(SURVEY).put("2 of 4", 280, 52).put("Institute of Pilots", 240, 40)
     assert page.paragraphs() == [one_line(SURVEY)]
+
+
+def test_a_list_of_keywords_is_no_heading():
+    keywords = "Keywords: harbours, tides, charts"
+    page = Compositor().lines(SURVEY).lines([keywords], face="bold", space=12)
+    assert page.lines(CHARTS, space=4).blocks()[1] == ("paragraph", keywords)

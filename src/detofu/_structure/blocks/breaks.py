@@ -90,7 +90,13 @@ def _wraps(pair: Example) -> bool:
         is_full = pair["spare"] < RAGGED
     else:
         is_full = pair["spare"] < 0 and bool(pair["same_font"])
-    return bool(pair["runs_on"]) and is_next and is_full
+    # An abbreviation may seem to end the sentence.
+    is_justified = pair["upper_flush"] > 2 and pair["spare"] < 0 and not pair["lower_numbered"]
+    return (
+        bool(pair["runs_on"] or (is_justified and pair["lower_starts_lower"]))
+        and is_next
+        and is_full
+    )
 
 
 def examples(columns: list["Column"], body: BodyType) -> list[Example]:

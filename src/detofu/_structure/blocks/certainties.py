@@ -23,7 +23,8 @@ def evident_kind(draft: DraftBlock, example: Example) -> BlockKind | None:
     if example["monospaced"] > _MOSTLY:
         return None
     is_variables = example["in_words"] < FEW_WORDS and (example["italic"] or example["raised"])
-    if is_variables and example["inset"] > 1 and _RELATION.search(text_of(draft.lines)):
+    is_displayed = example["inset"] > 1 or draft.lines[0].has_cells  # its number may be at the left
+    if is_variables and is_displayed and _RELATION.search(text_of(draft.lines)):
         return BlockKind.FORMULA
     is_lowest = isnan(example["prose_below"]) and not isnan(example["prose_above"])
     is_note = example["footnote_mark"] and example["letters"] and example["size"] < _FOOTNOTE_SIZE
@@ -44,9 +45,12 @@ def ruled_out(draft: DraftBlock, example: Example) -> Iterator[BlockKind]:
     first, last = draft.lines[0], draft.lines[-1]
     is_contents = example["contents"] or (last.has_cells and last.text.split()[-1].isdigit())
     is_plain = example["size"] < _LIKE_BODY and not (example["bold"] or example["section_depth"])
-    if is_contents or (is_plain and example["after_monospaced"] > _MOSTLY):
+    # A list of authors has marks, and a list of keywords has a label.
+    is_labelled = example["inner_colon"] and example["size"] < _LIKE_BODY
+    is_list = first.text.count(",") > 1 and (example["raised"] or is_labelled)
+    if is_contents or is_list or (is_plain and example["after_monospaced"] > _MOSTLY):
         yield BlockKind.HEADING
     if example["length"] < len("x=1"):  # a variable in a diagram
         yield BlockKind.FORMULA
-    if example["bullet"] and not first.first_font[0].monospaced:  # an item with long addresses
+    if not first.first_font[0].monospaced and (example["bullet"] or "://" in first.text):
         yield BlockKind.CODE
