@@ -156,9 +156,9 @@ def _run(analysis: Analysis, words: WordTable, run: dict[int, Trial]) -> Iterato
         analysis.pages, analysis.spell(decisions), words.by_page, strict=True
     ):
         if not run.keys().isdisjoint(numbers):
-            for number, text in zip(numbers, _texts_in(new, old), strict=True):
+            for number, result in zip(numbers, _texts_in(new, old), strict=True):
                 if number in run:
-                    results[number].add(text)
+                    results[number].add(result)
     for number, (result, *others) in results.items():
         if result is not None and not others:
             yield number, result
