@@ -96,3 +96,12 @@ def test_the_command_gives_blocks_as_json(command, write):
 def test_layout_does_not_go_with_paragraphs(command, ledger):
     done = command("text", ledger, "--layout", "--paragraphs")
     assert (done.returncode, done.out) == (2, "")
+
+
+@pytest.mark.parametrize("pitch", [16, 24])
+@pytest.mark.parametrize("count", [2, 6])
+def test_loosely_spaced_text_at_the_top_of_a_page_is_no_head(pitch, count):
+    page, lines = Compositor(), (SURVEY + CHARTS)[:count]
+    for number, line in enumerate(lines):
+        page.put(line, y=760 - pitch * number)
+    assert " ".join(page.paragraphs()) == one_line(lines)

@@ -10,9 +10,9 @@ from itertools import compress
 from detofu._lines.segments import DOWN
 from detofu._structure import cues
 from detofu._structure.blocks.edges import LONGEST_NUMERAL, SET_APART, EdgeRow, edges, examples
-from detofu._structure.blocks.features import BodyType, by_feature, model, text_of
+from detofu._structure.blocks.features import BodyType, Example, by_feature, model, text_of
 from detofu._structure.blocks.page_lines import PageLines
-from detofu._structure.upright import TextLine, extents
+from detofu._structure.upright import TextLine, extents, like_sized
 from detofu.blocks import BlockKind
 
 # "Question 2" heads each page of an exam, and is not to be lost.
@@ -25,10 +25,12 @@ _SENTENCE = 60  # characters; a shorter head may end in an abbreviation
 _MARGIN, _OUTER_MARGIN = 0.2, 0.1
 _SAME_PLACE = 0.012
 
-_WELL_APART, _LABEL = 1.0, 4.0  # ems of the body
+_WELL_APART, _DOUBLE_SPACED, _LABEL = 1.0, 1.5, 4.0  # ems of the body
 _TITLE_SIZE, _LARGEST_TAB = 1.2, 1.5  # of the body's size
 # The model must be surer if there are other pages, and most if they have no row in that place.
 _LIKELY, _VERY_LIKELY, _CERTAIN = 0.6, 0.9, 0.99
+_FULL = 0.8  # of the text's width
+_FEWEST_LINES = 4  # fewer do not show which are the body
 _PAGES_AROUND = 2  # left and right pages have heads of their own
 
 
@@ -131,7 +133,8 @@ def _likely_count(
 ) -> int:
     """How many of the outermost rows the model takes for a head. It knows horizontal text only."""
     heads = examples(page, rows, body) if rows and not rows[0].crosswise else {}
-    if not heads or page.turn == DOWN:
+    is_nearly_empty = len(page.lines) < _FEWEST_LINES and not page.tables
+    if not heads or page.turn == DOWN or is_nearly_empty:
         return 0
     chances = model("heads").probability(by_feature(list(heads.values()))).tolist()
     likely = 0
@@ -139,13 +142,21 @@ def _likely_count(
         row, text = rows[count - 1], text_of(rows[count - 1].lines)
         if count == likely + 1 and row.edge[1] < 0 and _COPYRIGHT.match(text):
             chance = max(chance, _LIKELY)
-        elif _is_counted_title(row) or (cues.ends_sentence(text) and len(text) > _SENTENCE):
+        elif _is_counted_title(row) or _reads_as_body(text, heads[count]):
             break
         has_peer = any(peer.clearance > SET_APART * body.size for peer in _level_with(row, others))
         if chance < (_LIKELY if not others else _VERY_LIKELY if has_peer else _CERTAIN):
             break
         likely = count
     return likely
+
+
+def _reads_as_body(text: str, head: Example) -> bool:
+    """Is the row a whole sentence, or one more line in the type and spacing of those beside it?"""
+    is_alike = like_sized(head["size"], head["inner_size"]) and not head["has_number"]
+    runs_on = head["inner_starts_lower"] and head["longest"] > _FULL and head["widest_gap"] < 1
+    is_next_line = head["clearance"] < (_DOUBLE_SPACED if runs_on else _WELL_APART)
+    return (is_alike and is_next_line) or (cues.ends_sentence(text) and len(text) > _SENTENCE)
 
 
 def _level_with(row: EdgeRow, others: list[EdgeRow]) -> list[EdgeRow]:
