@@ -4,6 +4,8 @@ The files are easy: they show a change that breaks or slows reading, but not a s
 """
 
 import json
+import math
+import random
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -25,6 +27,9 @@ _DOCUMENTS = {
 _READ_BY_WORDS = ("ar", "hi", "th")
 _LONG_FILE_PAGES, _COPIES_ON_A_PAGE = 20, 20
 _PASSWORD = "sample"
+_WORDS = texts.ENGLISH.split()
+_BOOK_PAGES, _BOOK_LINES, _WORDS_ON_A_LINE = 500, 45, 17
+_MAP_WIDTH, _MAP_HEIGHT = 2384, 1684  # an A1 sheet
 
 
 def build_corpus(folder: Path) -> Path:
@@ -59,6 +64,39 @@ def build_long_file(path: Path) -> Path:
     font = builder.font("mincho", text).map(builder.pdf)
     for _ in range(_LONG_FILE_PAGES):
         builder.page(builder.show(font, text))
+    _save(builder, path)
+    return path
+
+
+def book(folder: Path) -> Path:
+    """A book of made-up English. It is built only if the folder lacks it."""
+    if not (path := folder / f"book-{_BOOK_PAGES}-pages.pdf").exists():
+        builder, chance = Builder(), random.Random(0)
+        font = builder.font("serif", texts.ENGLISH).map(builder.pdf)
+        for _ in range(_BOOK_PAGES):
+            lines = (chance.choices(_WORDS, k=_WORDS_ON_A_LINE) for _ in range(_BOOK_LINES))
+            builder.page(builder.show(font, "\n".join(map(" ".join, lines))))
+        _save(builder, path)
+    return path
+
+
+def street_map(folder: Path, labels: int) -> Path:
+    """One large page of labels, each at its own angle. It is built only if the folder lacks it."""
+    if not (path := folder / f"map-{labels}-labels.pdf").exists():
+        builder, chance, shown = Builder(), random.Random(0), []
+        font = builder.font("serif", texts.ENGLISH).map(builder.pdf)
+        for _ in range(labels):
+            angle = chance.uniform(-math.pi / 2, math.pi / 2)
+            cos, sin = math.cos(angle), math.sin(angle)
+            x, y = chance.randrange(_MAP_WIDTH), chance.randrange(_MAP_HEIGHT)
+            matrix = f"{cos:f} {sin:f} {-sin:f} {cos:f} {x} {y}"
+            name = " ".join(chance.choices(_WORDS, k=2))
+            shown.append(f"q {matrix} cm {builder.show(font, name, 0, 0, size=5)} Q")
+        builder.page(*shown).MediaBox = [0, 0, _MAP_WIDTH, _MAP_HEIGHT]
+        _save(builder, path)
+    return path
+
+
+def _save(builder: Builder, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(builder.bytes())
-    return path

@@ -14,6 +14,10 @@ _PDFIUM = """import sys, pypdfium2
 for file in sys.argv[1:]:
     for page in pypdfium2.PdfDocument(file):
         sys.stdout.buffer.write(page.get_textpage().get_text_range().encode(errors="replace"))"""
+_LITEPARSE = """import sys, liteparse
+parser = liteparse.LiteParse(output_format="markdown", ocr_enabled=False, quiet=True)
+for file in sys.argv[1:]:
+    print(parser.parse(file).text)"""
 _RAPID_OCR = """import sys, pypdfium2, rapidocr
 engine = rapidocr.RapidOCR(params={"EngineConfig.onnxruntime.intra_op_num_threads": 1})
 for page in pypdfium2.PdfDocument(sys.argv[1]):
@@ -72,6 +76,10 @@ def detofu(*arguments: object) -> list[object]:
 
 def pdfium(*files: Path) -> list[object]:
     return [sys.executable, "-c", _PDFIUM, *files]
+
+
+def liteparse(*files: Path) -> list[object]:
+    return [sys.executable, "-c", _LITEPARSE, *files]
 
 
 def pdftotext(file: Path) -> list[object]:
