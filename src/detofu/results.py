@@ -191,7 +191,7 @@ class Page:
             from detofu._export.prose import page_prose  # plain text starts sooner without it
 
             return page_prose(self._structure.blocks, self.number, markdown)
-        page = copy(self._page)  # so that a long document does not keep every page's clusters
+        page = self._layer()
         return page.aligned(dehyphenate) if layout else page.plain(dehyphenate)
 
     @cached_property
@@ -202,7 +202,7 @@ class Page:
     @cached_property
     def chars(self) -> list[Char]:
         """In reading order. Spaces and newlines that only stand for gaps are not among them."""
-        page, uses = self._page, self._analysis.parsed.glyphs
+        page, uses = self._layer(), self._analysis.parsed.glyphs
         shown = (uses[number] for number in page.glyphs.tolist())
         glyphs = (self._fonts[use.font].glyphs[int.from_bytes(use.code)] for use in shown)
         clusters, boxes = page.clusters, map(tuple, page.boxes.tolist())
@@ -221,9 +221,10 @@ class Page:
     @cached_property
     def words(self) -> list[Word]:
         """In reading order."""
-        words = self._page.plain_words
+        page = self._layer()
+        words = page.plain_words
         boxes = map(tuple, words.boxes.tolist())
-        keys = word_keys(self._page, self._analysis.shapes)
+        keys = word_keys(page, self._analysis.shapes)
         rows = zip(words.texts, boxes, words.confidences.tolist(), keys, strict=True)
         return [Word(text, box, round(confidence, 4), key) for text, box, confidence, key in rows]
 
@@ -253,3 +254,7 @@ class Page:
         analysis = self._analysis
         page = analysis.pdf.pages[self.number - 1].obj
         return listing.annotated(page, analysis.parsed, StringSpeller(self._page).spell)
+
+    def _layer(self) -> PageText:
+        """A copy of the text layer, so that a long document does not keep what that computes."""
+        return copy(self._page)

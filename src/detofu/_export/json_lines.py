@@ -56,8 +56,9 @@ def json_result(file: str, **members: object) -> bytes:
 
 def _encoded(value: object) -> bytes:
     """Encode a value, escaping the lone surrogates that a file's name may hold."""
-    line = json.dumps(value, ensure_ascii=False)
-    line = _UNSAFE_CHARACTERS.sub(lambda found: json.dumps(found[0])[1:-1], line)
+    line = json.dumps(value, ensure_ascii=False, check_circular=False)
+    if not line.isascii() or "\x7f" in line:  # these tests are far quicker than the search
+        line = _UNSAFE_CHARACTERS.sub(lambda found: json.dumps(found[0])[1:-1], line)
     return line.encode(errors="backslashreplace")
 
 

@@ -64,7 +64,8 @@ def _flows(pages: list[PageMarks]) -> Iterator[Flow]:
     spans = starmap(slice, pairwise(np.searchsorted(numbers[whole.order], range(len(pages) + 1))))
     for span, first_row in zip(spans, accumulate(counts, initial=0), strict=False):
         own = {name: column[span] for name, column in vars(whole).items()}
-        own["order"], own["lines"] = own["order"] - first_row, own["lines"] - own["lines"][:1]
+        own["order"] = (own["order"] - first_row).astype(np.int32)
+        own["lines"] = (own["lines"] - own["lines"][:1]).astype(np.int32)
         yield Flow(**own)
 
 

@@ -16,6 +16,7 @@ import time
 from collections import deque
 from collections.abc import Generator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -75,7 +76,7 @@ class Worker:
         """The outcome of the current task, or None while the worker is still busy with it."""
         try:
             if self.pipe.poll():
-                return self.pipe.recv()
+                return _received(self.pipe)
         except (EOFError, OSError):
             self.stop()
             return self._failure(self._cause_of_death())
@@ -171,9 +172,21 @@ def _serve(job: Job, pipe: Connection, cores: int, scratch: str | None) -> None:
     with suppress(EOFError, OSError):
         task = pipe.recv()
         while True:
-            pipe.send(perform(job, task))
+            _send(pipe, perform(job, task))
             task = pipe.recv()
             gc.collect(0)  # frees the previous document, which has reference cycles
+
+
+def _send(pipe: Connection, outcome: Outcome) -> None:
+    """The output goes apart from the rest, since pickling would copy it, and it may be large."""
+    pipe.send(replace(outcome, output=outcome.output and b""))
+    pipe.send_bytes(outcome.output or b"")
+
+
+def _received(pipe: Connection) -> Outcome:
+    outcome: Outcome = pipe.recv()
+    outcome.output = pipe.recv_bytes() or outcome.output
+    return outcome
 
 
 class _Pool:
