@@ -40,9 +40,14 @@ def script(char: str) -> str:
 
 def width(text: str) -> int:
     """The number of columns that the text takes in a terminal."""
+    return len(text) if text.isascii() and text.isprintable() else sum(map(_char_width, text))
+
+
+@cache
+def _char_width(char: str) -> int:
     from wcwidth import wcwidth
 
-    return sum(max(wcwidth(char), 0) for char in text)
+    return max(wcwidth(char), 0)
 
 
 @overload

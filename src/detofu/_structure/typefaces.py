@@ -143,11 +143,11 @@ def _strokes(font: FontUse, texts: list[str], scales: Floats) -> tuple[float, fl
     (cells,) = glyph_cells.cells(
         font.drawable_copy, codes, scale=1 / font.em, mirrored=font.mirrored
     )
-    inked = [(at, cell) for at, cell in zip(samples, cells, strict=True) if _stem(cell)]
-    if not inked:
+    stems = np.array(list(map(_stem, cells)))
+    if not (inked := stems > 0).any():
         return 0, None
-    stems = [_stem(cell) * scales[at] / _relative_stem(texts[at]) for at, cell in inked]
-    return float(np.median(stems)), _shear([cell for _, cell in inked]) if upright else None
+    stems = stems * scales[samples] / [_relative_stem(texts[at]) for at in samples]
+    return float(np.median(stems[inked])), _shear(cells[inked]) if upright else None
 
 
 def _relative_stem(char: str) -> float:
@@ -166,12 +166,13 @@ def _stem(cell: NDArray[np.uint8]) -> float:
     return float(np.median(across_stems)) if has_stems else 0
 
 
-def _shear(cells: Sequence[NDArray[np.uint8]]) -> float:
+def _shear(cells: NDArray[np.uint8]) -> float:
     """The shear that, when it is undone, gathers the glyphs' ink into the fewest columns."""
     sharpness = np.zeros(len(_SHEARS))
     for cell in cells:
-        rows, columns = np.nonzero(cell)
-        for at, shear in enumerate(_SHEARS):
-            sums = np.bincount(np.rint(columns + shear * rows).astype(int), cell[rows, columns])
+        rows, columns = np.divmod(np.flatnonzero(cell > 0), cell.shape[1])
+        ink = cell[rows, columns].astype(float)
+        for at, undone in enumerate(np.rint(columns + _SHEARS[:, None] * rows).astype(int)):
+            sums = np.bincount(undone, ink)
             sharpness[at] += sums @ sums
     return float(_SHEARS[sharpness.argmax()])

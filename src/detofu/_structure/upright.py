@@ -11,16 +11,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from itertools import pairwise
+from operator import attrgetter
 
 import numpy as np
 
+from detofu._lines.segments import ranges
+from detofu._lines.spacing import line_starts
 from detofu._structure import cues
 from detofu._structure.geometry import SAME_LINE, Box, Rules, turned, upright_bounds
 from detofu._structure.typefaces import Typeface, faces_of_marks
 from detofu._text.page import PageText
 from detofu._text.styles import StyledText
 from detofu._text.words import enclosing
-from detofu._values import Bools, Floats, Ints, Ruling
+from detofu._values import Bools, Floats, Ints, Points, Ruling
 
 WITHIN_WORD = 0.15  # ems; a wider gap is visible
 _SET_SOLID = 0.01  # ems; a rule over glyphs that follow each other so exactly does not cut them
@@ -35,7 +38,7 @@ _LONGEST_WORD = 30  # clusters
 
 FontAndSize = tuple[Typeface, float]  # the size is in points
 
-_SPACES = re.compile("[ \t\x85\u2028\u2029]+")
+_SPACES = re.compile("[ \t\x85\u2028\u2029]{2,}|[\t\x85\u2028\u2029]")  # a lone space stays
 _LIGATURE = re.compile("[\ufb00-\ufb17]")  # Latin and Armenian
 _INVISIBLE = " \u200b\ufeff"
 
@@ -177,16 +180,25 @@ def like_sized(size: float, other: float) -> bool:
 
 def usual_size(lines: Sequence[TextLine]) -> float:
     """The font size of the median cluster in some lines."""
-    sizes = np.repeat([line.size for line in lines], [len(line.clusters) for line in lines])
-    return float(np.sort(sizes)[len(sizes) // 2]) if len(sizes) else 1.0
+    smaller = sum(len(line.clusters) for line in lines) // 2
+    for line in sorted(lines, key=attrgetter("size")):
+        smaller -= len(line.clusters)
+        if smaller < 0:
+            return line.size
+    return 1.0
 
 
 def extents(lines: Sequence[TextLine], turn: complex) -> Floats:
     """The left, top, right and bottom of each line, in the upright space of `turn`."""
+    return upright_bounds(corners(lines), turn)
+
+
+def corners(lines: Sequence[TextLine]) -> Points:
+    """A column for each line, with its four corners in user space."""
     measures = np.array([(n.left, n.right, n.middle, n.size / 2) for n in lines]).reshape(-1, 4)
     left, right, level, half = measures.T
-    corners = np.array([x - 1j * y for x in (left, right) for y in (level - half, level + half)])
-    return upright_bounds(corners * np.array([line.turn for line in lines]), turn)
+    upright = np.array([x - 1j * y for x in (left, right) for y in (level - half, level + half)])
+    return upright * np.array([line.turn for line in lines])
 
 
 def _lines(upright: UprightPage, wanted: Bools) -> Iterator[TextLine]:
@@ -209,38 +221,61 @@ def _lines(upright: UprightPage, wanted: Bools) -> Iterator[TextLine]:
     apart = (gaps > WIDE_GAP) | (np.abs(np.diff(drawn)) > _DRAWN_APART)
     cuts = np.flatnonzero(new_line | np.r_[True, apart])
 
+    # Each piece has a row in these arrays.
+    ends = np.append(cuts[1:], len(inked))
+    by_size = np.lexsort((segments.sizes, np.repeat(cuts, ends - cuts)))
+    typical = by_size[cuts + ((ends - cuts - 1) * _SMALLER_SHARE).astype(int)]
+    measures = np.column_stack(
+        [
+            np.minimum.reduceat(heads.real, cuts),
+            np.maximum.reduceat(tails.real, cuts),
+            -heads.imag[typical],
+            segments.sizes[typical],
+            segments.sizes[by_size[(cuts + ends) // 2]],
+        ]
+    )
+    outermost = np.column_stack([end.reduceat(inked, cuts) for end in (np.minimum, np.maximum)])
+    rows, starts = _between(clusters.places, inked[cuts], inked[ends - 1], wanted)
+    parts = np.split(rows, starts[1:])
+    texts, first_words = page.styled(parts), _first_words(page, rows, starts)
+
     faces, fonts = faces_of_marks(page, upright.typefaces)
-    fonts = fonts[upright.drawn]
+    face_of = [faces[font] for font in fonts[upright.drawn].tolist()]
+    inked_faces, sizes = [face_of[row] for row in inked.tolist()], clusters.segments.sizes.tolist()
     blank_follows = np.r_[clusters.blank[1:] & (np.diff(clusters.lines) == 0), False]
-    for start, end in pairwise([*cuts.tolist(), len(inked)]):
-        own = inked[start:end]
-        rows = np.sort(shown[clusters.places[own[0]] : clusters.places[own[-1]] + 1])
-        rows = rows[wanted[rows]]
-        by_size = start + np.argsort(segments.sizes[start:end], kind="stable")
-        typical = by_size[int((end - start - 1) * _SMALLER_SHARE)]
-        first_font, last_font = (
-            (faces[fonts[row]], round(float(clusters.segments.sizes[row]), 1))
-            for row in (own.min(), own.max())
-        )
+    for at, (start, end) in enumerate(pairwise([*cuts.tolist(), len(inked)])):
+        left, right, middle, size, median_size = measures[at].tolist()
+        first, last = outermost[at].tolist()
         yield TextLine(
-            clusters=rows,
-            styled=normalised(page.styled(rows)),
+            clusters=parts[at],
+            styled=normalised(texts[at]),
             turn=complex(turns[start]),
-            left=float(heads.real[start:end].min()),
-            right=float(tails.real[start:end].max()),
-            middle=float(-heads.imag[typical]),
-            size=float(segments.sizes[typical]),
-            median_size=float(segments.sizes[by_size[(end - start) // 2]]),
-            first_font=first_font,
-            last_font=last_font,
-            faces=Counter(faces[font] for font in fonts[own].tolist()),
-            first_word=_first_word(page, rows[:_LONGEST_WORD]),
+            left=left,
+            right=right,
+            middle=middle,
+            size=size,
+            median_size=median_size,
+            first_font=(face_of[first], round(sizes[first], 1)),
+            last_font=(face_of[last], round(sizes[last], 1)),
+            faces=Counter(inked_faces[start:end]),
+            first_word=next(first_words),
             widest_gap=0,
-            right_to_left=bool(page.right_to_left[own[0]]),
-            space_follows=bool(blank_follows[rows[-1]]),
+            right_to_left=bool(page.right_to_left[inked[start]]),
+            space_follows=bool(blank_follows[parts[at][-1]]),
             number=int(numbers[start]),
             drawn=int(drawn[start]),
         )
+
+
+def _between(places: Ints, firsts: Ints, lasts: Ints, wanted: Bools) -> tuple[Ints, list[int]]:
+    """The wanted clusters that are shown from each first to its last, and where each part starts.
+
+    Each part is in logical order, and has its spaces.
+    """
+    counts = places[lasts] - places[firsts] + 1
+    rows = np.argsort(places)[ranges(places[firsts], counts)]
+    rows, parts = rows[wanted[rows]], np.repeat(np.arange(len(counts)), counts)[wanted[rows]]
+    return rows[np.lexsort((rows, parts))], np.flatnonzero(line_starts(parts)).tolist()
 
 
 def joined_line(page: PageText, parts: list[TextLine]) -> TextLine:
@@ -252,7 +287,7 @@ def joined_line(page: PageText, parts: list[TextLine]) -> TextLine:
     left, right = parts[0].left, max(part.right for part in parts)
     if all(part.number == longest.number for part in parts):
         parts = sorted(parts, key=lambda part: part.clusters[0])
-        text = page.styled(np.concatenate([part.clusters for part in parts]))
+        [text] = page.styled([np.concatenate([part.clusters for part in parts])])
     else:
         parts = parts[::-1] if longest.right_to_left else parts
         text = StyledText.join((part.styled for part in parts), " ")
@@ -271,13 +306,15 @@ def joined_line(page: PageText, parts: list[TextLine]) -> TextLine:
     )
 
 
-def _first_word(page: PageText, rows: Ints) -> float:
-    """The width of the start of a line, up to the first place where it could be broken."""
+def _first_words(page: PageText, rows: Ints, starts: list[int]) -> Iterator[float]:
+    """The width of the start of each line, up to the first place where it could be broken."""
     clusters = page.clusters
-    ends = np.flatnonzero((clusters.spaced[rows] | clusters.blank[rows])[1:])
-    word = rows[: ends[0] + 1] if len(ends) else rows
-    word = word[: cues.unbreakable_start(clusters.texts[word].tolist())]
-    return float(np.abs(clusters.segments.tails[word] - clusters.segments.heads[word]).sum())
+    texts, widths = clusters.texts[rows].tolist(), clusters.segments.lengths[rows]
+    breaks = np.append(np.flatnonzero((clusters.spaced | clusters.blank)[rows]), len(rows))
+    ends = np.minimum(breaks[np.searchsorted(breaks, starts, "right")], [*starts[1:], len(rows)])
+    for start, end in zip(starts, ends.tolist(), strict=True):
+        count = cues.unbreakable_start(texts[start : min(end, start + _LONGEST_WORD)])
+        yield float(widths[start : start + count].sum())
 
 
 def normalised(line: StyledText) -> StyledText:

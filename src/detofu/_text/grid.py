@@ -56,9 +56,11 @@ def lay_out(clusters: Clusters) -> list[str]:
     main = np.bincount(quarters, in_body).argmax()
     heads, tails = marks.heads / 1j**main, marks.tails / 1j**main
 
+    spans = list(pairwise(_phrase_bounds(clusters, shown[inked])))
+    groups = [np.sort(shown[inked[start] : inked[end - 1] + 1]) for start, end in spans]
     phrases, others = [], []
-    for start, end in pairwise(_phrase_bounds(clusters, shown[inked])):
-        text = styled(clusters, np.sort(shown[inked[start] : inked[end - 1] + 1])).plain()
+    for (start, end), line in zip(spans, styled(clusters, groups), strict=True):
+        text = line.plain()
         if text and in_body[start] and (quarters[start:end] == main).any():
             largest = start + marks.sizes[start:end].argmax()
             edges = heads[start].real, tails[end - 1].real

@@ -169,9 +169,9 @@ class PageText:
         """The lines of text that the clusters in `rows` make, without styles. `rows` is sorted."""
         return text.spell(self.clusters, rows)
 
-    def styled(self, rows: Ints) -> StyledText:
-        """The clusters in `rows` as one line, with their styles."""
-        return text.styled(self.clusters, rows, self.markup)
+    def styled(self, groups: Sequence[Ints]) -> list[StyledText]:
+        """Each group of clusters as one line, with their styles."""
+        return text.styled(self.clusters, groups, self.markup)
 
     def spell_groups(self, groups: Ints, count: int) -> list[list[StyledText]]:
         """The lines of each group of clusters, such as a table's cells, laid out afresh.

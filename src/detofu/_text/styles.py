@@ -90,6 +90,8 @@ class StyledText:
 
     def respelt(self, text: str) -> "StyledText":
         """Other characters in the same styles, place by place. Any beyond the end have none."""
+        if len(text) == len(self.text):
+            return StyledText(text, self.styles, self.links)
         padded = (self + self.of(text[len(self) :]))[: len(text)]
         return StyledText(text, padded.styles, padded.links)
 
@@ -98,8 +100,11 @@ class StyledText:
         return StyledText(self.text, tuple(style & kept for style in self.styles), self.links)
 
     def strip(self, chars: str | None = None) -> "StyledText":
-        start = len(self) - len(self.text.lstrip(chars))
-        return self[start : start + len(self.text.strip(chars))]
+        stripped = self.text.strip(chars)
+        if len(stripped) == len(self.text):
+            return self
+        start = len(self.text) - len(self.text.lstrip(chars))
+        return self[start : start + len(stripped)]
 
     def sub(
         self, pattern: re.Pattern[str], replacement: str | Callable[[str], str]

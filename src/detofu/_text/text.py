@@ -1,7 +1,7 @@
 """Join clusters into lines of text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -22,26 +22,34 @@ def lines(clusters: Clusters) -> list[str]:
     spelt = _joined(clusters.texts, clusters.lines, clusters.spaced)
     if clusters.styles.any():
         places = np.cumsum(spacing.line_starts(clusters.lines)) - 1
-        for place in np.unique(places[clusters.styles > 0]).tolist():
-            spelt[place] = styled(clusters, np.flatnonzero(places == place)).plain()
+        wanted = np.unique(places[clusters.styles > 0]).tolist()
+        groups = [np.flatnonzero(places == place) for place in wanted]
+        for place, line in zip(wanted, styled(clusters, groups), strict=True):
+            spelt[place] = line.plain()
     return spelt
 
 
 def styled_lines(clusters: Clusters, markup: Markup | None = None) -> list[StyledText]:
-    bounds = [*np.flatnonzero(spacing.line_starts(clusters.lines)).tolist(), len(clusters)]
-    return [styled(clusters, np.arange(start, end), markup) for start, end in pairwise(bounds)]
+    starts = np.flatnonzero(spacing.line_starts(clusters.lines))
+    return styled(clusters, np.split(np.arange(len(clusters)), starts)[1:], markup)
 
 
-def styled(clusters: Clusters, rows: Ints, markup: Markup | None = None) -> StyledText:
-    """The clusters in `rows` as one line, with their styles."""
+def styled(
+    clusters: Clusters, groups: Sequence[Ints], markup: Markup | None = None
+) -> list[StyledText]:
+    """Each group of clusters as one line, with their styles. One call for many is far quicker."""
+    rows = np.concatenate([np.zeros(0, int), *groups])
     apart = _spaced(clusters, rows) | spacing.line_starts(clusters.lines[rows])
     parts = (_SEPARATORS[apart.astype(int)] + clusters.texts[rows]).tolist()
-    of_chars = np.repeat(rows, list(map(len, parts)))
+    lengths = np.fromiter(map(len, parts), int, len(parts))
+    of_chars = np.repeat(rows, lengths)
     styles, links = clusters.styles[of_chars], [""] * len(of_chars)
     if markup is not None:
         marks = clusters.marks[clusters.starts[of_chars]]
         styles, links = styles | markup.styles[marks], markup.links[marks].tolist()
-    return StyledText("".join(parts), tuple(styles.tolist()), tuple(links)).strip()
+    whole = StyledText("".join(parts), tuple(styles.tolist()), tuple(links))
+    bounds = np.append(0, np.cumsum(lengths))[np.cumsum([0, *map(len, groups)])].tolist()
+    return [whole[start:end].strip() for start, end in pairwise(bounds)]
 
 
 def spell(clusters: Clusters, rows: Ints) -> list[str]:

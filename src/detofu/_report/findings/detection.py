@@ -14,7 +14,6 @@ from detofu._io.messages import some
 from detofu._pdf import objects
 from detofu._pdf.streams import bounded_streams
 from detofu._pipeline import Analysis
-from detofu._repair.copying import best_entries
 from detofu._report.findings.kinds import CAUSES, CAUSES_BY_STATUS
 from detofu._scripts.properties import arabic_ligature
 from detofu._text import PageText
@@ -46,7 +45,7 @@ def notices(analysis: Analysis) -> Iterator[Notice]:
 
 
 def of_repair(analysis: Analysis) -> Iterator[Notice]:
-    from detofu._repair.copying import miscopied_words  # saves time at start-up
+    from detofu._repair.copying import best_entries, miscopied_words  # saves time at start-up
 
     entries = best_entries(analysis.pages, analysis.decisions)
     return _of_words(FindingKind.MISCOPIED, analysis, partial(miscopied_words, entries=entries))

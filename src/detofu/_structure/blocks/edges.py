@@ -10,8 +10,8 @@ import numpy as np
 from detofu._structure import cues
 from detofu._structure.blocks.features import BodyType, Example, prefixed, text_of, wording
 from detofu._structure.blocks.page_lines import PageLines, by_direction
-from detofu._structure.geometry import side_by_side, turned
-from detofu._structure.upright import TextLine, extents
+from detofu._structure.geometry import side_by_side, turned, upright_bounds
+from detofu._structure.upright import TextLine, corners, extents
 
 _NUMBER_AT_AN_END = re.compile(r"^\d{1,5}(?=\s)|(?<=[\s–/])\d{1,5}$")
 _ROMAN_AT_AN_END = re.compile(r"^[ivxl]{1,6}\s|\s[ivxl]{1,6}$")
@@ -60,21 +60,23 @@ class EdgeRow:
 def edges(page: PageLines) -> Iterator[list[EdgeRow]]:
     """The outermost rows at the top and at the foot of the page, for each direction of writing."""
     tables = np.array([table.table.box for table in page.tables]).reshape(-1, 4)
-    main_turn = page.turn
+    main_turn, places = page.turn, corners(page.lines)
+    index_of = {line: index for index, line in enumerate(page.lines)}
+    numerals = np.flatnonzero([len(line.clusters) <= LONGEST_NUMERAL for line in page.lines])
     for parallel in by_direction(page.lines):
         turn, rows = parallel[0].turn, side_by_side(parallel)
-        # A tab in the margin may have a numeral set upright above it.
-        body = [n for n in page.lines if turn == main_turn or len(n.clusters) > LONGEST_NUMERAL]
-        boxes = np.vstack([extents(body, turn), turned(tables, turn)])
+        boxes = np.vstack([upright_bounds(places, turn), turned(tables, turn)])
         top_and_foot = turned(np.array([page.upright.box]), turn)[0, 1::2]
         for side in (1, -1):
             edge, far_edge = np.sort(side * top_and_foot)
-            starts, ends = np.sort(side * boxes[:, 1::2], axis=1).T
+            starts, ends = (side * boxes[:, 1::2]).T[::side]
             outermost = []
             for row in rows[::side][:_MOST_ROWS]:
                 level, size = side * row[0].middle, max(line.size for line in row)
-                inner = np.r_[[line not in row for line in body], [True] * len(tables)] > 0
-                inner &= ends > level
+                inner = ends > level
+                inner[[index_of[line] for line in row]] = False
+                if turn != main_turn:  # A tab may have a numeral set upright above it.
+                    inner[numerals] = False
                 depth = (level - edge) / max(far_edge - edge, 1)
                 if depth < _NUMBER_MARGIN and inner.any():
                     if turn != main_turn:  # the heads along the other edges do not count

@@ -76,5 +76,6 @@ def _reading_order(boxes: Floats, drawn: Ints) -> list[int]:
 
 def _overlaps(lows: Floats, highs: Floats) -> Floats:
     """How far each pair of intervals overlaps, as a share of the shorter."""
+    lengths = (highs - lows).clip(min=1e-3)
     shared = np.minimum.outer(highs, highs) - np.maximum.outer(lows, lows)
-    return shared / np.minimum.outer(highs - lows, highs - lows).clip(min=1e-3)
+    return shared / np.minimum.outer(lengths, lengths)
