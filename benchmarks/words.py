@@ -1,6 +1,7 @@
 """The scripts that are read by whole words: on real files, beside OCR, and in held-out families."""
 
 import random
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -17,7 +18,7 @@ from training.words.vocabulary import LANGUAGES, Language, frequencies, listed_w
 
 _BY_TAG = {language.tag: language for language in LANGUAGES if language.tag != "en"}
 _EVERY = 4  # OCR is too slow for all of them
-_HELD_OUT = ("ar", "fa", "he", "hi", "bn", "ta", "te", "th", "bo")
+_HELD_OUT = "ar fa he hi bn ta te th bo gu pa or kn ml si km my lo am hy ka".split()
 _LINES, _WORDS_PER_LINE = 50, 8
 
 
@@ -66,7 +67,7 @@ def held_out(work: Path) -> None:
         face = ShapingFace(paths[language.script.code])
         words = _words(language, face, work)
         lines = (words[at : at + _WORDS_PER_LINE] for at in range(0, len(words), _WORDS_PER_LINE))
-        [page] = detofu.open(typeset(face, "\n".join(map(" ".join, lines)), size=6)).pages
+        [page] = detofu.open(typeset(face, "\n".join(map(" ".join, lines)), size=4)).pages
         wrong = [word for word in page.words if word.text not in words]
         missed = (Counter(words) - Counter(word.text for word in page.words)).total()
         doubted = sum(word.confidence < DOUBTFUL for word in wrong)
@@ -75,7 +76,7 @@ def held_out(work: Path) -> None:
 
 
 def _is_plain(path: Path) -> bool:
-    return not any(style in path.name for style in ("Bold", "Oblique", "Italic"))
+    return not re.search("Bold|Oblique|Italic|Thin|[37]00", path.name)
 
 
 def _words(language: Language, face: ShapingFace, work: Path) -> list[str]:

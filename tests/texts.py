@@ -8,7 +8,8 @@ KOREAN = "지난해 수출은 3,797억 원으로\n전년보다 크게 늘었다.
 RUSSIAN = "В сентябре завод выпустил 350 тонн стали.\nЭто на треть больше, чем в прошлом году."
 GREEK = "Το εργοστάσιο παρήγαγε 350 τόνους χάλυβα\nκαι τους πούλησε στην Αθήνα."
 VIETNAMESE = "Nhà máy đã sản xuất được nhiều thép hơn\nso với năm trước."
-GEORGIAN = "ქარხანამშარშანდელზემეტიფოლადიგამოუშვა"
+GEORGIAN = "ქარხანამშარშანდელზემეტიფოლადიგამოუშვა"  # which is not read in outlines
+SUNDANESE = "ᮊᮋᮌᮍᮋᮎᮋᮏᮐᮋᮌᮐᮋᮎᮑᮒᮓᮔᮒᮏᮒᮕᮖᮗᮘᮓᮋᮑᮖᮙᮋᮏᮘᮚᮐᮛᮋ"
 FIGURES = "Sales rose from 3,797 to 4,865 in 2021,\nwhich is 1,068 more than the year before."
 
 

@@ -20,9 +20,11 @@ _CLIPPED = 2e-5  # the share of a layer's outputs that are too large for a byte
 _DAMPING = 0.01
 _MOST_PATCHES = 40_000
 
+_Pair = tuple[int, int]
+
 
 @dataclass(frozen=True)
-class _Bytes:
+class Bytes:
     """A tensor of the graph, what one of its units is worth, and its values on the sample."""
 
     name: str
@@ -40,9 +42,9 @@ def as_onnx(encoder: Encoder, pictures: Tensor) -> onnx.ModelProto:
     features = _first_convolution(graph, first, pictures)
     for block in blocks:
         if isinstance(block, Residual):
-            features = _sum(graph, features, _convolution(graph, block.branch, features))
+            features = added(graph, features, convolution(graph, block.branch, features))
         else:
-            features = _convolution(graph, block, features)
+            features = convolution(graph, block, features)
 
     weight, bias = _folded(*encoder.combine[:2])
     split = features.sample[0].numel()
@@ -55,7 +57,7 @@ def as_onnx(encoder: Encoder, pictures: Tensor) -> onnx.ModelProto:
     return graph.model()
 
 
-def _first_convolution(graph: Graph, block: nn.Sequential, pictures: Tensor) -> _Bytes:
+def _first_convolution(graph: Graph, block: nn.Sequential, pictures: Tensor) -> Bytes:
     """The vector kernels need four channels, so each square of pixels becomes one deep pixel."""
     stride = block[0].stride[0]
     side = SIDE // stride
@@ -65,20 +67,31 @@ def _first_convolution(graph: Graph, block: nn.Sequential, pictures: Tensor) -> 
     squares = graph.node("Transpose", squares, perm=[0, 3, 1, 2])
     weight, bias = _folded(*block[:2])
     weight = functional.pixel_unshuffle(functional.pad(weight, (0, stride - 1) * 2), stride)
-    given = _Bytes(squares, 1 / 255, functional.pixel_unshuffle(pictures, stride))
-    return _convolve(graph, given, weight, bias, stride=1)
+    given = Bytes(squares, 1 / 255, functional.pixel_unshuffle(pictures, stride))
+    return _convolve(graph, given, weight, bias, stride=(1, 1), padding=(1, 1), dilation=(1, 1))
 
 
-def _convolution(graph: Graph, block: nn.Sequential, given: _Bytes) -> _Bytes:
-    return _convolve(graph, given, *_folded(*block[:2]), stride=block[0].stride[0])
+def convolution(graph: Graph, block: nn.Sequential, given: Bytes) -> Bytes:
+    layer = block[0]
+    return _convolve(
+        graph, given, *_folded(*block[:2]), layer.stride, layer.padding, layer.dilation
+    )
 
 
-def _convolve(graph: Graph, given: _Bytes, weight: Tensor, bias: Tensor, stride: int) -> _Bytes:
+def _convolve(
+    graph: Graph,
+    given: Bytes,
+    weight: Tensor,
+    bias: Tensor,
+    stride: _Pair,
+    padding: _Pair,
+    dilation: _Pair,
+) -> Bytes:
     """A byte cannot be negative, which does the work of the ReLU."""
-    sample = functional.conv2d(given.sample, weight, bias, stride, padding=1).relu()
+    sample = functional.conv2d(given.sample, weight, bias, stride, padding, dilation).relu()
     step = _step(sample)
     enough = _MOST_PATCHES // sample[0, 0].numel()
-    patches = functional.unfold(given.sample[:enough], 3, padding=1, stride=stride)
+    patches = functional.unfold(given.sample[:enough], weight.shape[2:], dilation, padding, stride)
     whole, steps = _rounded(weight.flatten(1), patches.transpose(1, 2).flatten(0, 1))
     name = graph.node(
         "QLinearConv",
@@ -86,20 +99,21 @@ def _convolve(graph: Graph, given: _Bytes, weight: Tensor, bias: Tensor, stride:
         *(whole.reshape(weight.shape), steps, np.zeros(len(steps), np.int8)),
         *(np.float32(step), np.uint8(0)),
         np.round(bias.numpy() / (steps * given.step)).astype(np.int32),
-        strides=[stride] * 2,
-        pads=[1] * 4,
+        strides=stride,
+        pads=padding * 2,
+        dilations=dilation,
     )
-    return _Bytes(name, step, sample)
+    return Bytes(name, step, sample)
 
 
-def _sum(graph: Graph, one: _Bytes, other: _Bytes) -> _Bytes:
+def added(graph: Graph, one: Bytes, other: Bytes) -> Bytes:
     sample = one.sample + other.sample
     step = _step(sample)
     operands = *_operand(one), *_operand(other), np.float32(step), np.uint8(0)
-    return _Bytes(graph.node("com.microsoft.QLinearAdd", *operands), step, sample)
+    return Bytes(graph.node("com.microsoft.QLinearAdd", *operands), step, sample)
 
 
-def _product(graph: Graph, given: _Bytes, weight: Tensor) -> str:
+def _product(graph: Graph, given: Bytes, weight: Tensor) -> str:
     whole, steps = _rounded(weight, given.sample.flatten(1))
     sums = graph.node("MatMulInteger", graph.node("Flatten", given.name), whole.T)
     floats = graph.node("Cast", sums, to=TensorProto.FLOAT)
@@ -128,7 +142,7 @@ def _linear(graph: Graph, given: str, weight: Tensor, bias: Tensor) -> str:
     return graph.node("Gemm", given, weight.detach().numpy(), bias.detach().numpy(), transB=1)
 
 
-def _operand(tensor: _Bytes) -> tuple[str, np.float32, np.uint8]:
+def _operand(tensor: Bytes) -> tuple[str, np.float32, np.uint8]:
     return tensor.name, np.float32(tensor.step), np.uint8(0)
 
 

@@ -3,7 +3,7 @@ import pytest
 import detofu
 from tests.builders import broken, healthy
 from tests.decide.predictions import decided
-from tests.texts import FIGURES, GEORGIAN, as_read
+from tests.texts import FIGURES, SUNDANESE, as_read
 
 
 @pytest.mark.parametrize(("around", "meant"), [("fi_ed", "l"), ("20_9th", "1")])
@@ -30,11 +30,11 @@ def test_clear_digits_are_sure():
 
 
 def test_another_script_is_unread_and_not_passed_off():
-    document = detofu.open(broken("georgian", GEORGIAN))
+    document = detofu.open(broken("sundanese", SUNDANESE))
     assert set(document.pages[0].text) == {"\ufffd", "\n"}
     assert "not among the characters that detofu knows" in document.warnings[0]
 
 
 def test_another_script_keeps_its_own_right_map():
-    document = detofu.open(healthy("georgian", GEORGIAN))
-    assert (f"{document.pages[0].text}\f", document.warnings) == (as_read(GEORGIAN), [])
+    document = detofu.open(healthy("sundanese", SUNDANESE))
+    assert (f"{document.pages[0].text}\f", document.warnings) == (as_read(SUNDANESE), [])

@@ -8,7 +8,8 @@ from pikepdf import Name
 import detofu
 from tests.builders import Builder, face, healthy
 from tests.builders.fonts import Face, Glyph
-from tests.texts import ENGLISH, FIGURES, GEORGIAN, JAPANESE, as_read
+from tests.decide.test_alphabets import made_up
+from tests.texts import ENGLISH, FIGURES, JAPANESE, SUNDANESE, as_read
 
 
 class Drawn(Face):
@@ -63,15 +64,16 @@ def test_an_alphabet_may_borrow_the_shape_of_a_letter(drawn, meant):
     assert read(healthy("serif", drawn, but=dict(zip(drawn, meant, strict=True)))) == (meant, [])
 
 
-@pytest.mark.parametrize("first", "ሀა𐐀😀⠁♔𝔞", ids=lambda char: f"{ord(char):X}")
+@pytest.mark.parametrize("first", "ሀᮋ𐐀😀⠁♔𝔞", ids=lambda char: f"{ord(char):X}")
 def test_unfamiliar_drawings_keep_characters_that_we_lack(first):
     meant = "".join(chr(ord(first) + n) for n in range(7))
     assert read(healthy(Drawn(confetti), meant)) == (meant, [])
 
 
 def test_a_script_that_we_know_by_sight_is_not_passed_off_as_another():
-    lies = {char: chr(0x1200 + n) for n, char in enumerate(dict.fromkeys(GEORGIAN))}
-    assert set(read(healthy("georgian", GEORGIAN, but=lies))[0]).isdisjoint(lies.values())
+    path, text = made_up("kannada", seed=1)
+    lies = {char: chr(0x1200 + n) for n, char in enumerate(sorted(set(text) - set(" \n")))}
+    assert set(read(healthy(path, text, but=lies))[0]).isdisjoint(lies.values())
 
 
 @pytest.mark.parametrize(
@@ -134,11 +136,11 @@ def test_a_joiner_outlives_a_false_map():
 
 def test_brackets_in_right_to_left_text_may_be_mapped_as_their_mirror_images():
     builder = Builder()
-    letters = builder.font("georgian", GEORGIAN[:3]).map(
-        builder.pdf, dict(zip(GEORGIAN, "אבג", strict=False))
+    letters = builder.font("sundanese", SUNDANESE[:3]).map(
+        builder.pdf, dict(zip(SUNDANESE, "אבג", strict=False))
     )
     brackets = builder.font("serif", "()").map(builder.pdf, {"(": ")", ")": "("})
-    builder.page(builder.show(letters, GEORGIAN[:3]), builder.show(brackets, "()", y=700))
+    builder.page(builder.show(letters, SUNDANESE[:3]), builder.show(brackets, "()", y=700))
     assert [font.status for font in detofu.open(builder.bytes()).fonts] == ["healthy"] * 2
 
 

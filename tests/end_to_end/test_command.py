@@ -10,7 +10,7 @@ import pytest
 
 import detofu
 from tests.builders import Builder, broken
-from tests.texts import ENGLISH, FIGURES, GEORGIAN, JAPANESE, as_read
+from tests.texts import ENGLISH, FIGURES, JAPANESE, SUNDANESE, as_read
 
 
 def test_the_ledger_reads_exactly_under_any_locale(command, ledger, ledger_text):
@@ -71,12 +71,12 @@ def test_json_gives_each_characters_box_and_confidence(command, write):
 
 
 def test_unread_glyphs_warn_and_fail_only_when_strict(command, write):
-    file = write("a.pdf", broken("georgian", GEORGIAN))
+    file = write("a.pdf", broken("sundanese", SUNDANESE))
     lax, strict = command("text", file.name), command("text", file.name, "--strict")
     assert (lax.returncode, strict.returncode, lax.out) == (0, 6, strict.out)
     assert lax.err.startswith(
         "detofu: a.pdf: font Anonymous: "
-        f"{len(set(GEORGIAN))} glyphs in {len(GEORGIAN)} places unread"
+        f"{len(set(SUNDANESE))} glyphs in {len(SUNDANESE)} places unread"
     )
 
 

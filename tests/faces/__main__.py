@@ -19,6 +19,7 @@ SOURCES = {
     "batang": ("@expo-google-fonts/gowun-batang@0.4.1", "GowunBatang_400Regular.ttf"),
     "serif": ("@expo-google-fonts/literata@0.4.3", "Literata_400Regular.ttf"),
     "georgian": ("fonts-noto-core", "NotoSansGeorgian-Regular.ttf"),
+    "sundanese": ("fonts-noto-core", "NotoSansSundanese-Regular.ttf"),
 }
 
 mentioned = "".join(path.read_text("utf-8") for path in HERE.parent.rglob("*.py"))

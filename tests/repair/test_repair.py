@@ -11,7 +11,7 @@ from pikepdf import Dictionary, Name, String
 import detofu
 from tests.builders import KINDS, Builder, broken, healthy, saved
 from tests.repair.readers import flat, pdfium_text, pixels, repaired
-from tests.texts import ENGLISH, FIGURES, GEORGIAN, JAPANESE
+from tests.texts import ENGLISH, FIGURES, JAPANESE, SUNDANESE
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -187,7 +187,7 @@ def test_a_failed_write_leaves_nothing(tmp_path, ledger, monkeypatch):
 
 def test_an_unread_glyph_keeps_its_private_use_character():
     data = healthy(
-        "georgian", GEORGIAN, but=dict.fromkeys(GEORGIAN, "\uf70a") | {GEORGIAN[0]: None}
+        "sundanese", SUNDANESE, but=dict.fromkeys(SUNDANESE, "\uf70a") | {SUNDANESE[0]: None}
     )
     assert set(pdfium_text(detofu.open(data).to_bytes())) == {"\uf70a", "\ufffd"}
 

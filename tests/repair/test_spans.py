@@ -11,7 +11,7 @@ from pikepdf import Array, Dictionary, Name
 import detofu
 from tests.builders import Builder
 from tests.repair.readers import flat, pdfium_text, pixels, repaired
-from tests.texts import GEORGIAN
+from tests.texts import SUNDANESE
 
 COLUMNS = ["電力の出荷は一月から", "二月にかけて増えた"]
 WAYS = {
@@ -84,10 +84,10 @@ def test_spans_go_into_forms_and_split_contents_past_inline_images():
 
 def test_a_span_around_an_unread_glyph_is_written_once_and_hides_no_warning():
     builder, content = columns()
-    strange = builder.font("georgian", GEORGIAN)
-    content[3] = f"{strange.resource} 10 Tf 1 0 0 1 502 680 Tm {strange.string(GEORGIAN[0])} Tj"
+    strange = builder.font("sundanese", SUNDANESE)
+    content[3] = f"{strange.resource} 10 Tf 1 0 0 1 502 680 Tm {strange.string(SUNDANESE[0])} Tj"
     builder.page(*content)
-    builder.page(builder.show(strange, GEORGIAN))
+    builder.page(builder.show(strange, SUNDANESE))
     after = repaired(before := builder.bytes())
     assert "出荷は一月から" in pdfium_text(after)
     assert detofu.open(after).warnings

@@ -4,7 +4,7 @@ import pytest
 from pikepdf import Name
 
 from tests.builders import Builder, broken, healthy
-from tests.texts import FIGURES, GEORGIAN, JAPANESE
+from tests.texts import FIGURES, JAPANESE, SUNDANESE
 
 
 def test_a_broken_font_gets_its_verdict_cause_and_sample(command, write):
@@ -49,7 +49,7 @@ def test_a_fonts_name_cannot_drive_the_terminal(command, write, name):
 
 
 def test_no_recovery_is_promised_for_another_script(command, write):
-    done = command("check", write("a.pdf", broken("georgian", GEORGIAN)))
+    done = command("check", write("a.pdf", broken("sundanese", SUNDANESE)))
     assert "some of it cannot be recovered" in done.out
     assert "unread, as the shapes are not among the characters" in done.out
 

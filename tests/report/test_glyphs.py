@@ -11,7 +11,7 @@ from PIL import Image
 
 import detofu
 from tests.builders import KINDS, Builder, broken, face
-from tests.texts import FIGURES, GEORGIAN
+from tests.texts import FIGURES, SUNDANESE
 
 
 def test_the_sheet_the_outlines_and_the_table(command, ledger, tmp_path):
@@ -24,8 +24,8 @@ def test_the_sheet_the_outlines_and_the_table(command, ledger, tmp_path):
 
 
 def test_unread_glyphs_are_marked_on_the_sheet(command, write, tmp_path):
-    command("glyphs", write("georgian.pdf", broken("georgian", GEORGIAN)))
-    colours = dict(map(reversed, Image.open(tmp_path / "georgian.glyphs.png").getcolors(1 << 16)))
+    command("glyphs", write("sundanese.pdf", broken("sundanese", SUNDANESE)))
+    colours = dict(map(reversed, Image.open(tmp_path / "sundanese.glyphs.png").getcolors(1 << 16)))
     assert colours[255, 196, 189] > 100_000
 
 

@@ -16,7 +16,7 @@ from tests.texts import ENGLISH, FIGURES, JAPANESE, as_read
 expect = pytest.importorskip("playwright.sync_api").expect
 
 UNIFONT = Path(detofu.__file__).parent / "_report/glyph_sheet/unifont.otf"
-GEORGIAN = "ქარხანამ წელს მეტი ფოლადი გაყიდა"
+SUNDANESE = "ᮊᮋᮌᮍᮋᮎᮋᮏ ᮜᮒᮓᮝ ᮏᮒᮕᮖ ᮗᮘᮓᮋᮑᮖ ᮙᮋᮞᮖᮑᮋ"
 HEBREW = "מכרנו 350 טונות"
 ALL_UNREAD = {"min_confidence": 1}
 
@@ -268,8 +268,8 @@ def test_the_mouse_alone_says_that_an_ornament_has_no_text(width, review, save):
 
 def test_the_page_says_that_a_script_is_not_read_and_puts_it_first(review):
     builder = Builder()
-    sure, unread = builder.font("mincho", JAPANESE), builder.font(UNIFONT, GEORGIAN)
-    builder.page(builder.show(sure, JAPANESE), builder.show(unread, GEORGIAN, y=600))
+    sure, unread = builder.font("mincho", JAPANESE), builder.font(UNIFONT, SUNDANESE)
+    builder.page(builder.show(sure, JAPANESE), builder.show(unread, SUNDANESE, y=600))
     page = review(builder.bytes())
     assert "in a script that detofu does not read" in page.text_content("#notices")
     assert page.text_content("#verdict").startswith("Unread")

@@ -1,4 +1,4 @@
-"""Write the word reader as the package ships it."""
+"""Write the word reader as the package ships it, with its convolutions in 8 bits."""
 
 import json
 from pathlib import Path
@@ -6,54 +6,42 @@ from pathlib import Path
 import numpy as np
 import onnx
 import torch
-from onnx import TensorProto, helper, numpy_helper
-from torch import Tensor, nn
+from onnx import TensorProto
+from torch import Tensor
+from torch.nn import functional
 
 from detofu._render.word_images import HEIGHT
-from training.words.fit import LABELS
-from training.words.network import Reader
-from training.words.strips import STYLES, WIDTH
-
-_LARGE = 1000  # weights in a tensor that is worth storing in 16 bits
-
-
-class _WithChances(nn.Module):
-    def __init__(self, reader: Reader) -> None:
-        super().__init__()
-        self.reader = reader
-
-    def forward(self, strips: Tensor) -> tuple[Tensor, Tensor]:
-        labels, styles = self.reader(strips)
-        return labels.softmax(2), styles
+from training.eight_bit import Bytes, added, convolution
+from training.graphs import Graph
+from training.words.network import FEATURES, SQUARE, Encoder, Outputs, Residual
+from training.words.styles import LABELS, STYLES
 
 
-def export(reader: Reader, folder: Path) -> None:
-    program = torch.onnx.export(
-        _WithChances(reader).eval(),
-        (torch.zeros(1, 1, HEIGHT, WIDTH),),
-        input_names=["strips"],
-        output_names=["chances", "styles"],
-        dynamic_shapes=({3: 4 * torch.export.Dim("steps", min=2, max=4096)},),
-        opset_version=18,
-        verbose=False,
-    )
-    assert program is not None
-    model = program.model_proto
-    graph = model.graph
-    for part in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info):
-        del part.metadata_props[:]  # stack traces, which name the machine's folders
-    _halve(graph)
-    onnx.save(model, folder / "network.onnx")
-    manifest = {"labels": LABELS, "styles": list(STYLES)}
+@torch.no_grad()
+def export(encoder: Encoder, outputs: Outputs, pictures: Tensor, folder: Path) -> None:
+    """`pictures` are a sample, on which each layer's range is measured."""
+    graph = Graph()
+    graph.input("strip", TensorProto.UINT8, [HEIGHT, "columns"])
+    squares = graph.node("Reshape", "strip", np.int64([1, HEIGHT // SQUARE, SQUARE, -1, SQUARE]))
+    squares = graph.node("Transpose", squares, perm=[0, 1, 3, 2, 4])
+    squares = graph.node("Reshape", squares, np.int64([1, HEIGHT // SQUARE, -1, SQUARE**2]))
+    squares = graph.node("Transpose", squares, perm=[0, 3, 1, 2])
+    features = Bytes(squares, 1 / 255, functional.pixel_unshuffle(pictures, SQUARE))
+    for block in encoder:
+        if isinstance(block, Residual):
+            features = added(graph, features, convolution(graph, block.branch, features))
+        else:
+            features = convolution(graph, block, features)
+    steps = graph.node("Transpose", features.name, perm=[0, 2, 3, 1])
+    slots = graph.node("Reshape", steps, np.int64([-1, FEATURES]))
+    graph.output(slots, "features", TensorProto.UINT8, ["slots", FEATURES])
+    onnx.save(graph.model(), folder / "network.onnx")
+
+    # A row for each style and then for each label: its weights, and last its bias.
+    rows = [
+        torch.cat([layer.weight * features.step, layer.bias[:, None]], dim=1)
+        for layer in (outputs.styles, outputs.labels)
+    ]
+    np.save(folder / "outputs.npy", torch.cat(rows).half().numpy())
+    manifest = {"labels": LABELS, "styles": STYLES}
     (folder / "labels.json").write_text(json.dumps(manifest, ensure_ascii=False) + "\n", "utf-8")
-
-
-def _halve(graph: onnx.GraphProto) -> None:
-    """Store the weights in 16 bits. The runtime widens them once, as it loads them."""
-    for tensor in graph.initializer:
-        weights, name = numpy_helper.to_array(tensor), tensor.name
-        if weights.dtype == np.float32 and weights.size > _LARGE:
-            tensor.CopyFrom(numpy_helper.from_array(weights.astype(np.float16), f"{name}.half"))
-            graph.node.insert(
-                0, helper.make_node("Cast", [tensor.name], [name], to=TensorProto.FLOAT)
-            )

@@ -13,7 +13,13 @@ from training.words.vocabulary import LANGUAGES, Language, frequencies, listed_w
 _ROWS = 50_000
 _DISCOUNT = 0.8
 _LISTED_WORDS = 130_000
-_UNSPACED = {"Thai": "", "Tibt": "་"}  # what stands between their words
+_UNSPACED = {
+    "Thai": "",
+    "Laoo": "",
+    "Khmr": "",
+    "Mymr": "",
+    "Tibt": "་",
+}  # what stands between their words
 
 
 def build(work: Path, folder: Path) -> None:

@@ -1,7 +1,7 @@
 """Interpolated 5-gram models of the word reader's labels, one for each language."""
 
 import re
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -63,8 +63,22 @@ class Language:
         in_context, alone = self._logs(text, ORDER), self._logs(text, 1)
         return float((in_context - alone).sum() / max(np.count_nonzero(alone), 1))
 
+    def gains_by_word(self, words: list[str]) -> Floats:
+        """`gain_from_context` for each word on its own."""
+        texts = [self._letters(word)[0] for word in words]
+        text, starts = "".join(texts), np.cumsum([0, *map(len, texts[:-1])])
+        in_context, alone = self._logs(text, ORDER), self._logs(text, 1)
+        counts = np.add.reduceat(alone != 0, starts, dtype=int)
+        return np.add.reduceat(in_context - alone, starts) / counts.clip(min=1)
+
     def frequencies(self, labels: str) -> Floats:
         return np.exp(self._logs(labels, 1))
+
+    @cached_property
+    def rare_letters(self) -> frozenset[str]:
+        """The reader hardly knows these letters, and the table counts against any word with one."""
+        letters = zip(self.script.letters, self.frequencies(self.script.letters), strict=True)
+        return frozenset(letter for letter, frequency in letters if frequency < _RARE)
 
     def _logs(self, text: str, order: int) -> Floats:
         """Score each character given the `order` - 1 before it. Padding scores zero."""
@@ -85,14 +99,6 @@ class Language:
 @cache
 def language(tag: str, script: Script) -> Language:
     return Language(tag, script)
-
-
-@cache
-def rare_letters(script: Script) -> frozenset[str]:
-    """The letters that are rare in all the script's languages. The reader hardly knows them."""
-    tables = [language(tag, script).frequencies(script.letters) for tag in script.languages]
-    letters = zip(script.letters, np.max(tables, axis=0), strict=True)
-    return frozenset(letter for letter, frequency in letters if frequency < _RARE)
 
 
 def likeliest_language(script: Script, words: list[str], hints: tuple[str, ...]) -> Language:

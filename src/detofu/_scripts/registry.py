@@ -50,6 +50,7 @@ class Script:
     to_text: Rules
     to_variant: Rules
     from_variant: Rules
+    homographs: list[list[str]]
     languages: dict[str, Rules]
 
     @cached_property
@@ -70,6 +71,13 @@ class Script:
     def text(self, labels: str) -> str:
         """The inverse of `labels`: the characters as they are typed."""
         return _text(labels, self)
+
+    def spelt_as(self, text: str, given: str) -> str:
+        """`text`, with the spelling that `given` chose wherever several are drawn alike."""
+        for spellings in self.homographs:
+            if len(chosen := [spelling for spelling in spellings if spelling in given]) == 1:
+                text = re.sub("|".join(spellings), chosen[0], text)
+        return text
 
     def joined(self, parts: Iterable[str]) -> str:
         """The labels of consecutive glyphs, in which a half form and a stem make one letter."""
@@ -144,6 +152,7 @@ def _script(code: str, entry: dict[str, Any]) -> Script:
         rules(entry["to_text"]),
         rules(entry.get("to_variant", [])),
         rules(entry.get("from_variant", [])),
+        entry.get("homographs", []),
         {tag: rules(pairs) for tag, pairs in entry.get("languages", {}).items()},
     )
 

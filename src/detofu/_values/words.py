@@ -1,11 +1,15 @@
 """The values that pass between the stages that read whole words."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from detofu._values import Floats
+
+# A "style" is a script's code, or one of these unreadable kinds.
+NASTALIQ, OTHER = "Nastaliq", "Other"
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,8 @@ class WordImage:
 class WordPrediction:
     """The word reader's output for one word. A slot is a narrow vertical slice of its picture."""
 
-    labels: str  # the first is the blank, which stands for no new label
-    chances: Floats  # probabilities: a row for each slot from the left, a column for each label
+    # Probabilities, given the code of the word's script, with a row for each slot from the left.
+    # The columns are the blank, which stands for no new label, and then the script's alphabet.
+    chances: Callable[[str], Floats]
     extents: list[tuple[float, float]]  # the slots between which each glyph has ink
-    styles: dict[str, float]  # the probability of each script, and of each unreadable style
+    letters: dict[str, float]  # about how many it has in each style

@@ -98,11 +98,11 @@ def test_a_bad_file_names_its_place(content, message, write, ledger):
 
 @pytest.mark.parametrize("kind", ["cid-truetype", "cid-cff"])
 def test_a_reference_font_gives_characters_that_the_model_lacks(kind):
-    builder, georgian = Builder(), "ქარხანამ"
-    fonts = builder.font("georgian", georgian, kind), builder.font("mincho", JAPANESE, kind)
-    builder.page(builder.show(fonts[0], georgian), builder.show(fonts[1], JAPANESE, y=600))
-    page = detofu.open(builder.bytes(), reference_fonts=face("georgian").path.parent).pages[0]
-    assert page.text == f"{georgian}\n{JAPANESE}\n"
+    builder, sundanese = Builder(), "ᮊᮋᮌᮍᮋᮎᮋᮏ"
+    fonts = builder.font("sundanese", sundanese, kind), builder.font("mincho", JAPANESE, kind)
+    builder.page(builder.show(fonts[0], sundanese), builder.show(fonts[1], JAPANESE, y=600))
+    page = detofu.open(builder.bytes(), reference_fonts=face("sundanese").path.parent).pages[0]
+    assert page.text == f"{sundanese}\n{JAPANESE}\n"
     assert (page.chars[0].glyph.reason, page.chars[0].confidence) == ("reference", 1)
 
 

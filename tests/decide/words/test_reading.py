@@ -10,7 +10,7 @@ from detofu._classify.glyphs import Predictions
 from detofu._decide.glyphs import decide
 from detofu._decide.words.verdicts import ScriptDecisions
 from detofu._values import Decision, Guess
-from detofu.values import UNREAD
+from detofu.values import DOUBTFUL, UNREAD
 from tests.decide.words.passages import passage, text_of
 
 # Words that each show a rule of their script.
@@ -24,6 +24,18 @@ TELLING = {
     "te": ["ప్రతి", "ప్రజలు"],  # this face draws the subscript ra on the left
     "th": ["ประจำ", "น้ำ", "และ"],  # sara am, also under a tone mark; sara ae
     "bo": ["སློབ་མ་", "ཡོན་ཏན་"],
+    "gu": ["વિશે", "કાર્ય", "લોકો"],
+    "pa": ["ਕਿਤਾਬਾਂ", "ਇਸ"],
+    "or": ["ଲୋକ", "ଦେଶର"],
+    "kn": ["ವರ್ಷ", "ಮಕ್ಕಳು"],
+    "ml": ["പ്രധാന", "ജോലി", "വർഷം"],
+    "si": ["පොත්", "ප්\u200dරධාන"],
+    "km": ["ច្រើន", "លោក"],
+    "my": ["ကျောင်းသား", "ပြောသည်"],
+    "lo": ["ຈຳນວນ", "ແລະ"],
+    "am": ["ተማሪዎች", "ነው።"],
+    "hy": ["գրադարանը", "ուսանողներ"],
+    "ka": ["ქალაქის", "სტუდენტი"],
 }
 
 
@@ -117,3 +129,10 @@ def test_a_sign_that_was_taken_for_a_foreign_letter_is_given_as_doubtful(monkeyp
         ScriptDecisions, "_is_left_alone", lambda self, g: self.lexicon.usual[g] == "5"
     )
     assert "„" in [glyph.text for glyph in detofu.open(passage("he")).fonts[0].uncertain]
+
+
+def test_a_glyph_whose_words_are_unlike_the_language_is_doubtful():
+    """All its words agree on one reading, so only the language can raise a doubt."""
+    text = f"{text_of('ka')}\nჯქთ ხჯქ ბჯჯყ".replace("ჯერ ", "")
+    words = detofu.open(passage("ka", text)).pages[0].words
+    assert [word.confidence < DOUBTFUL for word in words[-4:]] == [False, True, True, True]

@@ -20,7 +20,7 @@ def word(*glyphs):
     for at, (_, guesses) in enumerate(glyphs):
         chances[SLOTS_PER_GLYPH * at + 1] = [guesses.get(label, 0) for label in LABELS]
     extents = [(SLOTS_PER_GLYPH * at, SLOTS_PER_GLYPH * at + 3) for at in range(len(glyphs))]
-    prediction = WordPrediction(LABELS, chances, extents, {})
+    prediction = WordPrediction(lambda _: chances, extents, {})
     return WordReading(tuple(n for n, _ in glyphs), list(range(len(glyphs))), prediction, THAI)
 
 

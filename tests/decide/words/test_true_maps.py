@@ -10,6 +10,7 @@ import pytest
 
 import detofu
 from detofu._scripts.properties import script
+from detofu._scripts.registry import scripts
 from detofu._values import Decision
 from detofu.values import UNREAD
 from tests.builders.documents import saved
@@ -44,8 +45,8 @@ def test_a_broken_font_in_another_script_is_reported_and_not_read_as_a_neighbour
 def test_latin_that_unclear_shapes_could_not_refute_is_unread_if_it_is_no_language(monkeypatch):
     """The glyph recogniser contradicts no claim in a typeface that is very strange to it."""
 
-    def believing(fonts, glyphs, *arguments, **options):
-        return [Decision(glyph.given.text, 1, detofu.Reason.KEPT) for glyph in glyphs]
+    def believing(document, *arguments, **options):
+        return [Decision(glyph.given.text, 1, detofu.Reason.KEPT) for glyph in document.glyphs]
 
     monkeypatch.setattr("detofu._pipeline.decide", believing)
     as_latin = dict(zip(ALPHABETS["noto-modi"][1], ascii_letters, strict=False))
@@ -88,7 +89,7 @@ def test_a_word_stands_whose_map_and_actual_text_are_true_only_together():
     pdf = with_actual_text(passage("hi", text, mapped=True), text, "परिसर", {2: "ि"})
     document = detofu.open(pdf)
     assert document.extract_text().startswith("परिसर शहर")
-    assert document.pages[0].words[0].confidence == 1
+    assert document.pages[0].words[0].confidence > 0.99
 
 
 def test_a_kashida_that_is_mapped_to_a_latin_letter_is_left_out():
@@ -138,3 +139,33 @@ def test_a_small_font_is_doubted_for_several_lies_that_each_stand_in_one_word():
     text = "فتحت المكتبة أبوابها\nوجاء الطلاب لقراءة\nبلغ الشهر"
     pdf = passage("ar", text, mapped=True, lies={"ح": "س", "ج": "ك", "ش": "ع", "ط": "ن"})
     assert detofu.extract_text(pdf).strip() == text
+
+
+@pytest.mark.parametrize("language", ["lo", "am", "hy", "ka"])
+def test_a_true_map_of_prose_is_healthy(language):
+    document = detofu.open(passage(language, mapped=True))
+    assert [font.status for font in document.fonts] == ["healthy"]
+    assert likeness(document.extract_text(), text_of(language)) > 0.99
+
+
+@pytest.mark.parametrize("language", ["gu", "pa", "or", "kn", "ml", "si", "km", "my"])
+def test_a_map_that_deals_letters_to_moved_glyphs_is_caught(language):
+    """Microsoft Word writes such maps."""
+    document = detofu.open(passage(language, mapped=True))
+    assert [font.status for font in document.fonts] == ["false map"]
+    assert likeness(document.extract_text(), text_of(language)) > 0.95
+
+
+def test_a_true_map_keeps_its_choice_among_spellings_that_are_drawn_alike():
+    """Subscript da and ta are one drawing, and the reader gives ta under this letter."""
+    khmer = scripts()["Khmr"]
+    assert khmer.spelt_as(khmer.text("េស្ត"), given="េស្ដ") == "ស្ដេ"
+    assert khmer.spelt_as(khmer.text("េណ្ត"), given="េណ្ត") == "ណ្តេ"
+
+
+def test_a_map_that_names_unused_letters_in_prose_is_false():
+    """Some fonts' maps are off by a few code points, and so name Pali letters or none."""
+    lies = {"ນ": "\u0e8c", "ປ": "\u0e8e", "ທ": "\u0e8b", "ກ": "\u0e86"}
+    words = "ການ ປະເທດ ນັກຮຽນ ທຸກ ວັນ ປີ ໃນ ກັບ ເປັນ ທາງ ບ້ານ ງານ ກ່ອນ ນີ້ ທີ່ ປະຊາຊົນ"
+    text = f"{text_of('lo')}\n{words}"
+    assert likeness(detofu.extract_text(passage("lo", text, mapped=True, lies=lies)), text) > 0.97

@@ -25,7 +25,7 @@ from detofu._classify.glyphs import Predictions
 from detofu._classify.words import word_reader
 from detofu._decide.words.actual_text import reconciled
 from detofu._decide.words.evidence import WordEvidence
-from detofu._decide.words.identify import NASTALIQ, identify, posing_as_latin
+from detofu._decide.words.identify import identify, posing_as_latin
 from detofu._decide.words.lexicon import Lexicon
 from detofu._decide.words.verdicts import ScriptDecisions, Syllable, syllables
 from detofu._lines.word_shapes import covered_blanks, cut_words
@@ -33,7 +33,7 @@ from detofu._pdf.handles import ParsedDocument
 from detofu._render.word_images import Composer, draw_inks
 from detofu._scripts.registry import LATIN, scripts
 from detofu._values import NO_TEXT, Decision, Drawings, Flow, PageMarks, Span
-from detofu._values.words import GlyphWord, WordOccurrence, WordPrediction
+from detofu._values.words import NASTALIQ, GlyphWord, WordOccurrence, WordPrediction
 from detofu.settings import Settings
 from detofu.values import UNREAD, Reason
 
@@ -42,6 +42,7 @@ _WORDS_PER_GLYPH = 8  # in the sample that is read
 _TYPICAL_WORDS = 2000  # words by which the size of each font's letters is measured
 
 _TYPICAL_LENGTH = 6  # glyphs
+_UNUSUAL_LETTERS = "\u0180", "\u03ff"  # from Latin Extended-B to Greek
 
 
 def read_words(
@@ -55,6 +56,7 @@ def read_words(
 ) -> "WordDecisions":
     """Draw and read the words of the fonts that have `complex_glyphs`."""
     font_of = [glyph.font for glyph in found.glyphs]
+    complex_glyphs = complex_glyphs | _possible_lookalikes(decisions)
     fonts = [found.fonts[font] for font in sorted({font_of[glyph] for glyph in complex_glyphs})]
     inks = draw_inks(fonts, drawings)
     boxes, has_ink = np.zeros((len(font_of), 4)), np.zeros(len(font_of), bool)
@@ -63,7 +65,7 @@ def read_words(
     is_blank = np.zeros(len(font_of), bool)
     for glyph in np.concatenate([font.glyphs for font in fonts]).tolist():
         # A blank that the PDF maps to a space stays a space, even under another glyph's ink.
-        is_space = decisions[glyph].reason is Reason.KEPT and decisions[glyph].text != NO_TEXT
+        is_space = decisions[glyph].reason is Reason.KEPT and decisions[glyph].text.isspace()
         is_blank[glyph] = glyph not in inks and found.glyphs[glyph].advance > 0 and not is_space
     is_filler = covered_blanks(found.pages, flows, boxes, has_ink, is_blank)
     words, occurrences = cut_words(found.pages, flows, boxes, has_ink, is_filler)
@@ -79,6 +81,17 @@ def read_words(
         found.glyphs, found.pages, seen, decisions, words, occurrences, middles, settings, fillers
     )
     return WordDecisions(evidence, complex_glyphs, predict)
+
+
+def _possible_lookalikes(decisions: list[Decision]) -> set[int]:
+    """The glyphs that were read as unusual Latin or Greek letters, as Armenian's often are."""
+    return {
+        glyph
+        for glyph, decision in enumerate(decisions)
+        if decision.reason is not Reason.KEPT
+        and decision.text.isalpha()
+        and _UNUSUAL_LETTERS[0] <= decision.text <= _UNUSUAL_LETTERS[1]
+    }
 
 
 class WordDecisions:

@@ -9,24 +9,19 @@ reader's uncertainty. Where the PDF claims another script, only a fluent reading
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
-
-import numpy as np
 
 from detofu._decide.status import has_text
 from detofu._decide.words import ctc
 from detofu._decide.words.evidence import WordEvidence
-from detofu._decide.words.solver import columns_of
 from detofu._language import fluency
 from detofu._language.word_ngrams import NO_LANGUAGE, likeliest_language
 from detofu._scripts.properties import script as script_of
 from detofu._scripts.registry import LATIN, Script, script_codes, scripts
-from detofu._values import GlyphUse, Ints
-from detofu._values.words import GlyphWord, WordPrediction
-
-# A "style" is a script's code, or one of these unreadable kinds.
-NASTALIQ, OTHER = "Nastaliq", "Other"
+from detofu._values import GlyphUse
+from detofu._values.words import OTHER, GlyphWord, WordPrediction
+from detofu.values import Reason
 
 # What a script needs to be allowed in a font.
 _LEAST_LETTERS = 5  # in the whole document
@@ -67,7 +62,7 @@ def _likeliest_styles(
     by_glyph: dict[int, Counts] = defaultdict(lambda: defaultdict(float))
     overall: Counts = defaultdict(float)
     for number, prediction in predictions.items():
-        glyphs, letters = words[number].glyphs, _letters(prediction)
+        glyphs, letters = words[number].glyphs, prediction.letters
         if complex_glyphs.isdisjoint(glyphs):
             letters = {LATIN: letters[LATIN]}
         for style, count in letters.items():
@@ -112,32 +107,6 @@ def _styles_of(counts: Counts, overall: Counts) -> list[str]:
     ]
 
 
-def _letters(prediction: WordPrediction) -> dict[str, float]:
-    """About how many letters of each style the word has."""
-    masses = prediction.chances.sum(axis=0)
-    unreadable = {style: prediction.styles[style] for style in (NASTALIQ, OTHER)}
-    readable = 1 - sum(unreadable.values())
-    counts = {style: share * len(prediction.extents) for style, share in unreadable.items()}
-    return counts | {
-        code: readable * float(masses[columns].sum())
-        for code, columns in _own_columns(prediction.labels).items()
-    }
-
-
-@cache
-def _own_columns(labels: str) -> dict[str, Ints]:
-    return {
-        code: np.array(
-            [
-                labels.index(c)
-                for c in script.letters + script.digits
-                if not c.isascii() or c.isalpha()
-            ]
-        )
-        for code, script in scripts().items()
-    }
-
-
 class _Fluency(NamedTuple):
     nats: float = 0
     letters: int = 0
@@ -171,9 +140,11 @@ def _checked_styles(
     checked = list(styles)
     for group, score in scores.items():
         if group.claimed:
-            if score.mean(_PLAUSIBLE) > _FLUENT and not evidence.settings.trust_maps:
+            is_fluent = score.mean(_PLAUSIBLE) > _FLUENT
+            if is_fluent and not evidence.settings.trust_maps:
                 continue
-            style = group.claimed if group.claimed in scripts() else OTHER
+            is_believed = not is_fluent and _is_mostly_kept(groups[group], evidence)
+            style = group.claimed if is_believed and group.claimed in scripts() else OTHER
         else:
             # A font with few words is expected to score as the other fonts of its script do.
             alike = (each for other, each in scores.items() if other.read == group.read)
@@ -183,6 +154,12 @@ def _checked_styles(
         for number in groups[group]:
             checked[number] = style
     return checked
+
+
+def _is_mostly_kept(words: list[int], evidence: WordEvidence) -> bool:
+    """Did the glyph classifier let most claims in these words stand?"""
+    glyphs = {glyph for word in words for glyph in evidence.words[word].glyphs}
+    return 2 * sum(evidence.decisions[g].reason is Reason.KEPT for g in glyphs) > len(glyphs)
 
 
 def posing_as_latin(
@@ -216,7 +193,7 @@ def _score(predictions: list[WordPrediction], script: Script) -> _Fluency:
     """How well the words' letters fit a language, less the reader's uncertainty about them."""
     words, letters, uncertainty = [], 0, 0.0
     for prediction in predictions:
-        chances = prediction.chances[:, columns_of(prediction.labels, script)]
+        chances = prediction.chances(script.code)
         labels, slots = ctc.best_path(chances)
         word = "".join(script.alphabet[label - 1] for label in labels)
         words.append(word[::-1] if script.right_to_left else word)

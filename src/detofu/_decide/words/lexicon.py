@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from statistics import fmean
 
 from detofu._decide.words import maps
 from detofu._decide.words.alignment import glyph_order
 from detofu._decide.words.evidence import WordEvidence
 from detofu._decide.words.solver import WordReading, WordSolver
-from detofu._decide.words.votes import Tally
+from detofu._decide.words.votes import Poll, Tally
 from detofu._language.word_ngrams import likeliest_language
 from detofu._scripts.registry import Script
 from detofu._values.words import WordPrediction
@@ -18,6 +19,9 @@ _SHAPE_VOTES = 1.5  # for the text that the glyph classifier clearly saw
 _SURE_VOTE = 0.95  # a word with a less certain glyph is shown to the reader
 # The weight of an empty part where glyphs are whole, since the reader may overlook one.
 _OVERLOOKED = 0.3
+# A glyph is implausible if its words gain this many fewer nats a letter than all the words do.
+_SHORTFALL = 0.65
+_IMPLAUSIBLE = 0.8  # the highest confidence in such a glyph
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,7 @@ class Lexicon:
         self.bare_glyphs = {glyph for reading in bare for glyph in reading.glyphs}
         self.refuted = set() if evidence.settings.trust_maps else self._try_claims(bare, readings)
 
+        self._implausible = self._implausible_glyphs(readings)
         self.elected: dict[int, Counter[str]] = defaultdict(Counter)
         self.confidences: dict[int, list[float]] = defaultdict(list)  # in each of the glyph's words
         self.within_letters: Counter[int] = Counter()
@@ -60,7 +65,7 @@ class Lexicon:
                 reading.glyphs, reading.parts, reading.ballots, strict=True
             ):
                 self.elected[glyph][part] += 1
-                self.confidences[glyph].append(ballot[part])
+                self.confidences[glyph].append(self.capped(glyph, ballot[part]))
             self.within_letters.update(reading.glyphs[at] for at in reading.within_letters())
         self.usual = {glyph: self._usual_part(tally) for glyph, tally in self.elected.items()}
 
@@ -74,7 +79,8 @@ class Lexicon:
     def pieces(self, word: int) -> list[GlyphPart]:
         """The word's glyphs with their parts, in the direction in which the script runs."""
         if reading := self._readings.get(word):
-            confidences = map(dict.__getitem__, reading.ballots, reading.parts)
+            shares = map(dict.__getitem__, reading.ballots, reading.parts)
+            confidences = map(self.capped, reading.glyphs, shares)
             return list(
                 map(GlyphPart, self._order(word), reading.glyphs, reading.parts, confidences)
             )
@@ -83,8 +89,8 @@ class Lexicon:
             glyphs = tuple(self._evidence.words[word].glyphs[at] for at in order)
             polls = self._solver.votes.polls(glyphs)
             parts = [next(iter(poll.ranked(0)), UNREAD) for poll in polls]
-            shares = (poll.share(part) for poll, part in zip(polls, parts, strict=True))
-            self._voted[word] = list(map(GlyphPart, order, glyphs, parts, shares))
+            confidences = map(self.capped, glyphs, map(Poll.share, polls, parts))
+            self._voted[word] = list(map(GlyphPart, order, glyphs, parts, confidences))
         return self._voted[word]
 
     def unsure(self, words: Iterable[int], settled: set[int]) -> Iterator[int]:
@@ -109,8 +115,9 @@ class Lexicon:
 
     def _try_claims(self, tried: list[WordReading], readings: list[WordReading]) -> set[int]:
         """The glyphs whose claims are false. A font with one such glyph is tested again."""
-        glyphs, claims = self._evidence.glyphs, self.claims
-        refuted = maps.refuted(tried, claims, glyphs, self._language)
+        glyphs = self._evidence.glyphs
+        claims, refuted = maps.without_false_letters(self.claims, tried, glyphs, self._language)
+        refuted |= maps.refuted(tried, claims, glyphs, self._language)
         false_maps = {glyphs[glyph].font for glyph in refuted}
         suspects = {glyph for glyph in claims.ways if glyphs[glyph].font in false_maps} - refuted
         fuller = maps.fuller_readings(tried, claims, suspects)
@@ -122,6 +129,30 @@ class Lexicon:
         if fuller or covered:
             refuted |= maps.refuted(tried + covered, claims, glyphs, self._language)
         return refuted
+
+    def _implausible_glyphs(self, readings: list[WordReading]) -> set[int]:
+        """The glyphs whose words are unlike the language.
+
+        The vote cannot reveal an error that the reader makes in all of a glyph's words, but the
+        language often can.
+        """
+        letters = frozenset(self.script.letters)
+        spelt = {reading: self.script.joined(reading.parts) for reading in readings}
+        words = {each: labels for each, labels in spelt.items() if letters & set(labels)}
+        if not words:
+            return set()
+        scores = self._language.gains_by_word(list(words.values())).tolist()
+        gains: dict[int, list[float]] = defaultdict(list)
+        for reading, gain in zip(words, scores, strict=True):
+            for glyph, part in zip(reading.glyphs, reading.parts, strict=True):
+                if not part or letters & set(part):
+                    gains[glyph].append(gain)
+        least = fmean(scores) - _SHORTFALL
+        return {glyph for glyph, own in gains.items() if fmean(own) < least}
+
+    def capped(self, glyph: int, confidence: float) -> float:
+        """A confidence from the vote, lowered if the language speaks against the glyph."""
+        return min(confidence, _IMPLAUSIBLE) if glyph in self._implausible else confidence
 
     def _usual_part(self, elected: Counter[str]) -> str:
         weights = {"": _OVERLOOKED if self.script.whole_glyphs else 1}

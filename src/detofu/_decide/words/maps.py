@@ -4,7 +4,8 @@ A font is doubted if several words contradict one entry of its map, or one word 
 several entries, by both picture and language. In a doubted font, each entry that the words dispute
 is overruled. The reader has blind spots, so there are exceptions:
 
-- A letter that has no label keeps its entry, and its words do not count against other glyphs.
+- A letter that has no label keeps its entry, and its words do not count against other glyphs. That
+  holds unless several such letters stand in words that read as a language which has none of them.
 - A rare letter raises no doubt. It is overruled only if its glyph is common, or most of the map is
   false.
 - If the words are no language, as codes are not, a quarter of the entries must be disputed.
@@ -12,13 +13,14 @@ is overruled. The reader has blind spots, so there are exceptions:
 
 import unicodedata
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from detofu._decide.status import has_text
 from detofu._decide.words.solver import WordReading, weigh, with_part
 from detofu._decide.words.votes import Parts, Tally
-from detofu._language.word_ngrams import NO_LANGUAGE, Language, likeliest_language, rare_letters
+from detofu._language.word_ngrams import NO_LANGUAGE, Language, likeliest_language
+from detofu._scripts.properties import is_combining
 from detofu._scripts.properties import script as script_of
 from detofu._scripts.registry import Script
 from detofu._values import NO_TEXT, GlyphUse
@@ -34,6 +36,7 @@ _DISSENT = 0.3  # the share of a glyph's words that must speak against its claim
 _CLEAR_DISSENT = 0.75  # the same share, for a claim to raise doubt about its font
 _SEVERAL, _SEVERAL_SHARE = 3, 0.08  # disputed claims that put a font in doubt: a count and a share
 _MANY_SHARE = 0.25  # the share that is needed where the words are no language
+_FEWEST_WORDS, _PROSE = 12, 0.5  # to show that words are prose: a count, and nats for each letter
 _TOO_MANY_WORDS = 0.03  # a glyph in a larger share of all words cannot be a rare letter
 
 
@@ -73,6 +76,33 @@ def claims_of(numbers: set[int], glyphs: list[GlyphUse], script: Script) -> Clai
     return Claims(ways_by_glyph, hints, fonts, unlabelled)
 
 
+def without_false_letters(
+    claims: Claims, readings: list[WordReading], glyphs: list[GlyphUse], language: Language
+) -> tuple[Claims, set[int]]:
+    """Find the claims of unlabelled letters that are false, and stop sparing them.
+
+    A map that is off by a few code points names such letters, and unassigned ones. A true map of
+    a language that we do not know names them too, but then their words are no prose.
+    """
+    by_font: dict[int, dict[int, str]] = defaultdict(dict)
+    for glyph in {glyph for reading in readings for glyph in reading.glyphs}:
+        text = given.text if (given := glyphs[glyph].given) else ""
+        if glyph in claims.unlabelled or any(map(_is_unassigned, text)):
+            by_font[glyphs[glyph].font][glyph] = text
+    false = set[int]()
+    for texts in by_font.values():
+        letters = {glyph for glyph, text in texts.items() if not is_combining(text)}
+        words = [reading.seen for reading in readings if not letters.isdisjoint(reading.glyphs)]
+        is_enough = len({texts[glyph] for glyph in letters}) >= _SEVERAL
+        if is_enough and len(words) >= _FEWEST_WORDS and language.gain_from_context(words) > _PROSE:
+            false |= texts.keys()
+    return replace(claims, unlabelled=claims.unlabelled - false), false
+
+
+def _is_unassigned(char: str) -> bool:
+    return unicodedata.category(char) == "Cn"
+
+
 def _is_in(script: Script, text: str) -> bool:
     return any(script_of(char) == script.code for char in text)
 
@@ -83,7 +113,7 @@ def ways_of(text: str, script: Script) -> list[str]:
     ways = script.ways_to_draw(text)
     if len(text) == 1 and text.isdecimal():  # many fonts map their own digits to ASCII's
         value = unicodedata.decimal(text)
-        ways += [digit for digit in script.digits if unicodedata.decimal(digit) == value]
+        ways += [digit for digit in script.digits if unicodedata.decimal(digit, None) == value]
     if script.right_to_left:
         ways.append(text.translate(_MIRRORED))
     return [way for way in dict.fromkeys(ways) if not set(way).difference(script.alphabet)]
@@ -135,7 +165,7 @@ def refuted(
     rare = {
         glyph
         for glyph, ways in claims.ways.items()
-        if not any(map(rare_letters(script).isdisjoint, ways))
+        if not any(map(language.rare_letters.isdisjoint, ways))
     }
     claimed = Counter(glyphs[glyph].font for glyph in claims.ways)
     suspects: dict[int, list[_ClaimEvidence]] = defaultdict(list)

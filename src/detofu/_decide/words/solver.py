@@ -9,7 +9,6 @@ import math
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cache
 from itertools import accumulate
 
 import numpy as np
@@ -43,7 +42,7 @@ class WordReading:
         self, glyphs: tuple[int, ...], order: list[int], prediction: WordPrediction, script: Script
     ) -> None:
         self.glyphs = tuple(glyphs[at] for at in order)
-        chances = prediction.chances[:, columns_of(prediction.labels, script)]
+        chances = prediction.chances(script.code)
         self.chances = chances / (chances.sum(axis=1, keepdims=True) + 1e-20) + _FLOOR
         self._extents = [prediction.extents[at] for at in order]
         if script.right_to_left:
@@ -106,12 +105,6 @@ class WordReading:
 
 def with_part(parts: Parts, at: int, part: str) -> Parts:
     return (*parts[:at], part, *parts[at + 1 :])
-
-
-@cache
-def columns_of(labels: str, script: Script) -> list[int]:
-    """Where the blank and the script's alphabet are among the reader's labels."""
-    return [0, *map(labels.index, script.alphabet)]
 
 
 class WordSolver:

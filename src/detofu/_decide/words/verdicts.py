@@ -65,7 +65,10 @@ class ScriptDecisions:
         return self._left_alone | (self._standing - self._varying)
 
     def spacers(self) -> list[int]:
-        """The narrow or covered blanks that legacy fonts put between the letters of a word."""
+        """The narrow or covered blanks that legacy fonts put between the letters of a word.
+
+        A false map may give letters to such a blank.
+        """
         if self._script.right_to_left:  # in these scripts a real space may be just as narrow
             return []
         return [
@@ -74,7 +77,9 @@ class ScriptDecisions:
             if use.font in self.false_fonts
             and (0 < use.advance < _NARROWEST_SPACE or glyph in self._evidence.fillers)
             and glyph not in self._evidence.ink_middles
-            and self._evidence.decisions[glyph].text.isspace()
+            and (
+                (text := self._evidence.decisions[glyph].text).isspace() or self._has_letters(text)
+            )
         ]
 
     def is_recovered(self, glyph: int) -> bool:
@@ -154,6 +159,7 @@ class ScriptDecisions:
         if self._script.whole_glyphs and len(confidences) > 1:
             # The glyph has a single text, so the votes are squared to favour the majority.
             confidence = tally[part] ** 2 / sum(votes**2 for votes in tally.values())
+            confidence = lexicon.capped(glyph, confidence)
         others = sorted(tally.keys() - {part}, key=lambda other: (-tally[other], other))
         total = sum(tally.values())
         runners_up = tuple((lexicon.text(o), tally[o] / total) for o in others[:_RUNNERS_UP])
@@ -255,7 +261,7 @@ def _syllable(
     if not is_kept or any(decided.is_recovered(piece.glyph) for piece in pieces):
         text = decided.lexicon.text(labels)
     elif script.to_text:
-        text = script.text(labels)
+        text = script.spelt_as(script.text(labels), one_by_one)
         has_marks = any(map(is_combining, unicodedata.normalize("NFKD", one_by_one)))
         if len(pieces) == 1 or not has_marks or text == unicodedata.normalize("NFC", one_by_one):
             return None  # the map is true, and nothing is drawn out of its typed order

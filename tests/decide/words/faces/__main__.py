@@ -1,5 +1,7 @@
-"""Cut the faces down to what the tests need. Of the passages' faces, the reader saw only Nastaliq.
+"""Cut the faces down to what the tests need.
 
+The reader learnt from the Nastaliq, Myanmar, Lao, Armenian and Georgian faces, and from no other
+face of a passage.
 Run `python -m tests.decide.words.faces` after using a new letter. It downloads as training does.
 """
 
@@ -23,6 +25,18 @@ SOURCES = {
     "telugu": ("fonts-teluguvijayam", "Mandali-Regular.ttf"),
     "thai": ("@expo-google-fonts/noto-sans-thai-looped@0.4.2", "*_400Regular.ttf"),
     "tibetan": ("@expo-google-fonts/uchen@0.4.1", "*_400Regular.ttf"),
+    "gujarati": ("@expo-google-fonts/hind-vadodara@0.4.1", "*_400Regular.ttf"),
+    "gurmukhi": ("@fontsource/mukta-mahee@5.3.0", "*-gurmukhi-400-normal.woff"),
+    "odia": ("@fontsource/anek-odia@4.5.6", "*-oriya-400-normal.woff"),
+    "kannada": ("@expo-google-fonts/hind-mysuru@0.4.0", "*_400Regular.ttf"),
+    "malayalam": ("fonts-smc-gayathri", "Gayathri-Regular.otf"),
+    "sinhala": ("@fontsource/yaldevi@5.3.0", "*-sinhala-400-normal.woff"),
+    "khmer": ("@expo-google-fonts/hanuman@0.2.3", "*_400Regular.ttf"),
+    "myanmar": ("fonts-sil-padauk", "Padauk-Regular.ttf"),
+    "lao": ("@expo-google-fonts/phetsarath@0.4.1", "*_400Regular.ttf"),
+    "ethiopic": ("fonts-senamirmir-washra", "jiret.ttf"),
+    "armenian": ("fonts-noto-core", "NotoSerifArmenian-Regular.ttf"),
+    "georgian": ("fonts-noto-core", "NotoSansGeorgian-Regular.ttf"),
     "nastaliq": ("fonts-noto-core", "NotoNastaliqUrdu-Regular.ttf"),
 } | {name: ("fonts-noto-core", file) for name, (file, _) in ALPHABETS.items()}
 NOTICES = [0, 13, 14]  # the copyright and the licence; a subset may not bear a reserved name
