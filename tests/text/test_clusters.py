@@ -22,6 +22,20 @@ def shown(operators):
     return detofu.extract_text(builder.bytes()).strip()
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "text"),
+    [
+        ("1,140.5", "2,053.5", "1,140.5 2,053.5"),
+        ("1.140,5", "0,25", "1.140,5 0,25"),
+        ("1,14", "0.5", "1,140.5"),
+        ("192.16", "8.10.1", "192.168.10.1"),
+        ("20", "24", "2024"),
+    ],
+)
+def test_a_slight_gap_separates_two_amounts_but_no_other_digits(first, second, text):
+    assert shown(f"[(Oil {first}) -100 ({second})] TJ") == f"Oil {text}"
+
+
 @pytest.mark.parametrize("narrowing", ["50 Tz", ".5 0 0 1 40 700 Tm"])
 def test_condensed_text_has_narrow_spaces(narrowing):
     assert shown(f"{narrowing} [(A) -250 (do) -60 (g) -250 (barks)] TJ") == "A dog barks"

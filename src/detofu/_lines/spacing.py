@@ -3,18 +3,20 @@
 A gap is judged against the line's own letter spacing (tracking) and the width of its type.
 """
 
+import re
 from typing import TypeVar
 
 import numpy as np
 
 from detofu._lines.segments import FAR, Segments
-from detofu._values import Bools, Floats, Flow, Ints
+from detofu._values import Bools, Floats, Flow, Ints, Texts
 
 _Column = TypeVar("_Column", bound=np.ndarray)
 
 # The narrowest gaps that are spaces, in ems. Japanese and Chinese have no word spaces, but their
 # lines are justified and kerned by up to half an em.
 _BETWEEN_LETTERS, _BESIDE_IDEOGRAPH, _BETWEEN_IDEOGRAPHS = 0.14, 0.4, 0.56
+_BETWEEN_NUMBERS = 0.05
 
 # In ems.
 _TRACKING = (-0.04, 0.12)  # the range of ordinary letter spacing
@@ -26,6 +28,14 @@ _MOST_ACCENTS = 2  # on one letter
 _FEWEST_GAPS = 3  # gaps needed to measure a line's tracking
 _WIDEST_DOT = 0.4  # ems
 _FEWEST_DOTS = 4  # in a dot leader, as in a table of contents
+_LONGEST_NUMBER = 24  # characters
+
+# A number with a decimal mark or with groups of thousands, in either convention.
+_AMOUNT = r"(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d+[.,]\d+)"
+_ENDS_AMOUNT, _BEGINS_AMOUNT = (
+    re.compile(rf"(?<![\d.,]){_AMOUNT}$"),
+    re.compile(rf"{_AMOUNT}(?![.,]?\d)"),
+)
 
 
 def line_starts(lines: Ints) -> Bools:
@@ -81,6 +91,24 @@ def spaces(gaps: Floats, word_gaps: Floats, ideographic: Bools) -> Bools:
     even = spread & _before(spread) & (np.abs(gaps - _before(gaps)) < _SAME_GAP)
     even[:-1] |= even[1:]
     return wide & ~even
+
+
+def with_numbers_apart(
+    spaced: Bools, gaps: Floats, word_gaps: Floats, lines: Ints, texts: Texts
+) -> Bools:
+    """Add a space at each slight gap between two amounts, as in columns that nearly touch."""
+    least = np.maximum(word_gaps - _BETWEEN_LETTERS, 0) + _BETWEEN_NUMBERS
+    spaced = spaced.copy()
+    for at in np.flatnonzero((gaps > least) & ~spaced).tolist():
+        if texts[at].isdecimal() and texts[at - 1].isdecimal():
+            rows = range(max(0, at - _LONGEST_NUMBER), min(len(texts), at + _LONGEST_NUMBER))
+            near = [
+                " " * bool(spaced[n]) + texts[n] if lines[n] == lines[at] else " " for n in rows
+            ]
+            before, after = "".join(near[: at - rows.start]), "".join(near[at - rows.start :])
+            first, second = _ENDS_AMOUNT.search(before), _BEGINS_AMOUNT.match(after)
+            spaced[at] = bool(first and second and not re.fullmatch(_AMOUNT, first[0] + second[0]))
+    return spaced
 
 
 def without_letter_spacing(spaced: Bools, gaps: Floats, blank: Bools) -> Bools:

@@ -77,11 +77,12 @@ def clusters(marks: PageMarks, flow: Flow, spellings: Spellings, spans: Sequence
         shapes, gaps = segments.of_flow(flow), flow.gaps
 
     own = grouping.traits[firsts]
+    texts, lines, rows = grouping.texts[firsts], flow.lines[firsts], flow.order[firsts]
     spaced = spacing.spaces(gaps, flow.word_gaps[firsts], own[:, IDEOGRAPHIC])
+    spaced = spacing.with_numbers_apart(spaced, gaps, flow.word_gaps[firsts], lines, texts)
     spaced = spacing.without_letter_spacing(spaced, gaps, own[:, BLANK])
     spaced &= ~own[:, BLANK] & ~own[:, COMBINING]
     spaced[1:] &= ~own[:-1, BLANK]
-    texts, lines, rows = grouping.texts[firsts], flow.lines[firsts], flow.order[firsts]
     styles = superscripts.find(shapes, lines, texts, spaced, ~own[:, BLANK] & ~own[:, COMBINING])
     styles[marks.struck[rows] & ~own[:, BLANK]] |= Style.STRUCK.value
     confidences, percents = grouping.confidences[firsts], marks.ocr_percents[rows]
