@@ -10,7 +10,7 @@ from training.layout.generate import PRODUCERS, generate, plan
 @click.command(help=__doc__)
 @click.option("--work", default="build", type=Path, help="The folder for downloads.")
 @click.option("--output", default="build/layout", type=Path, help="The folder for the pages.")
-@click.option("--documents", default=1100, show_default=True, help="Each has about five pages.")
+@click.option("--documents", default=1750, show_default=True, help="Each has about five pages.")
 @click.option("--producer", "producers", multiple=True, type=click.Choice(list(PRODUCERS)))
 @click.option("--batch", default=100, show_default=True, help="Documents printed in each round.")
 def main(work: Path, output: Path, documents: int, producers: tuple[str], batch: int) -> None:

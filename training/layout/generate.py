@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from training.layout import labelling, prose
+from training.layout import dense, labelling, prose
 from training.layout.compose import compose
 from training.layout.corpus import corpus
 from training.layout.document import Document
@@ -20,6 +20,8 @@ PRODUCERS = {"chromium": chromium, "pdftex": pdftex, "libreoffice": libreoffice,
 HELD_OUT_PRODUCER = "typst"
 _ROTATION = ("chromium", "pdftex", "libreoffice") * 3 + (HELD_OUT_PRODUCER,)
 _FIRST_OF_PROSE = 800  # earlier documents are rich in tables, and later ones in kinds of prose
+_FIRST_OF_DENSE = 1400  # later documents are crowded with irregular tables
+_FIRST_OF_WORDY = 1700  # and still later ones with tables of sentences
 _SEEN_SPLITS = {"train": 80, "valid": 10, "test-style": 10}
 # Programs that write a PDF anew, keeping the places of its glyphs. Cairo is held out.
 _REWRITERS = {
@@ -51,6 +53,9 @@ def document(planned: Plan, work: Path) -> Document:
     chance = Random(f"document {planned.number}")
     language = draw_language(chance, planned.producer)
     style = draw_style(chance, planned.producer, language, planned.split == "test-style")
+    if planned.number >= _FIRST_OF_DENSE:
+        pages, wordy = chance.uniform(2, 4.5), planned.number >= _FIRST_OF_WORDY
+        return dense.compose(style, corpus(language, work), chance, pages, wordy)
     if planned.number >= _FIRST_OF_PROSE:
         return prose.compose(style, corpus(language, work), chance, pages=chance.uniform(1.5, 3))
     return compose(style, corpus(language, work), chance, pages=chance.uniform(2, 4.5))

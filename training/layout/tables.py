@@ -32,6 +32,7 @@ class TableSetter:
         self.padding = round(chance.uniform(2, 7), 1), chance.choice([0.5, 1, 1, 1.5, 2, 3, 5])
         self.leading = chance.choice([1.15, 1.2, 1.2, 1.35])
         self.turned = False
+        self._choose_looks()
         self.content, self.widths = self._fit(width, length)
         self.rows = self.content.rows
         self.heading_rows = sum(row.kind == "heading" for row in self.rows)
@@ -59,6 +60,12 @@ class TableSetter:
         nodes[-1].after = chance.uniform(7, 18)
         return nodes
 
+    def _choose_looks(self) -> None:
+        """A subclass may change the rules, padding and size here, before the content is fitted."""
+
+    def _content(self, genre: str, rows: int, room: int) -> TableContent:
+        return TableContent(self.chance, self.corpus, genre, rows, room)
+
     def _fit(self, width: float, length: int) -> tuple[TableContent, list[float]]:
         """Draw content until some fits, with fewer columns at each try."""
         chance = self.chance
@@ -67,7 +74,7 @@ class TableSetter:
         while True:
             rows = min(length, 14) if genre == "properties" else length
             rows = max(2, rows // 2) if genre == "text" else rows
-            content = TableContent(chance, self.corpus, genre, rows, max(1, room))
+            content = self._content(genre, rows, max(1, room))
             self.turned = len(content.columns) > 5 and chance.random() < 0.06
             least, most = self._extents(content)
             if sum(least) <= width:
