@@ -10,7 +10,7 @@ from detofu._io.spreadsheet import csv_bytes
 if TYPE_CHECKING:
     import pandas
 
-UNSURE_CUT = 0.5  # a table whose cut is less likely than this gets a warning
+UNSURE_CUT = 0.8  # a table whose cut is less likely than this gets a warning
 _NO_FIGURE = re.compile(r"\(?(?:[-–—―−－‐ー.…*x]*|n[./]?[ad]\.?|nil)\)?", re.IGNORECASE)
 
 

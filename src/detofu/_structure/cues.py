@@ -173,7 +173,6 @@ _AMOUNT = r"[-+−–‐－±△▲<>≤≥~]? ?[$€£¥￥₩]? ?[-−]?[.,]?\
 _UNIT = r"(?:[%％‰€$*†‡]*|[千万億]?[円人件元원명]|(?<= )[a-zµ°]{1,3})"
 _RANGE_OR_ERROR = rf"(?: ?[±~〜–] ?{_AMOUNT}%?| ?[(（]{_AMOUNT}%?[)）])?"
 _NUMBER = re.compile(rf"[*†]*[(（]?{_AMOUNT}{_RANGE_OR_ERROR}{_UNIT}[)）]?[*†‡]*")
-_GROUPED = re.compile(r"[-−]?\d+(?:[.,]\d+)+%?")
 _NO_VALUE = re.compile(r"[-–—―−－‐.…*†‡#]{1,5}|\(?(?:[nN][./]?[aA]\.?|X)\)?")
 _CURRENCY = re.compile(r"[$€£¥￥₩△▲]")
 _PAGE_NUMBER = re.compile(
@@ -196,11 +195,6 @@ def is_value(text: str) -> bool:
 def is_numeric(text: str) -> bool:
     """Is the text a value, or else at least half digits?"""
     return is_value(text) or 2 * sum(map(str.isdigit, text)) >= len(text.replace(" ", ""))
-
-
-def are_two_numbers(one: str, other: str) -> bool:
-    """Is each word a complete number, as in "1,250 3.5", and not a part of one, as in "1 250"?"""
-    return bool(_GROUPED.fullmatch(one) and _GROUPED.fullmatch(other))
 
 
 def is_currency(text: str) -> bool:

@@ -43,11 +43,12 @@ def test_however_it_is_marked(mark):
 
 def test_rules_that_are_images():
     rows = [["Code", "Meaning"], ["AB", "Accepted"], ["RE", "Refused"]]
-    assert Sheet().table(rows, align=0).rows() == []
     sheet = Sheet().table(rows, align=0)
     for row in (0, 1, -1):
         rule_as_image(sheet, row)
-    assert sheet.rows() == [rows]
+    [table] = sheet.tables()
+    assert table.rows == rows
+    assert table.box == pytest.approx((50, 640, 220, 700), abs=1)
 
 
 def test_white_rules_on_shading():
@@ -102,8 +103,8 @@ def test_merged_cells_in_a_grid():
 def test_a_heading_spans_the_columns_that_its_rule_runs_over():
     sheet = Sheet().table([[""] * 4, *STOCK]).across(0, 2, -1).across(1, first=1)
     [table] = sheet.put("2021", 255, 686, 0.5).tables()
-    assert table.rows == [["Item", "2021", "", ""], ["", *STOCK[0][1:]], *STOCK[1:]]
-    assert spans(table) == {"Item": (2, 1), "2021": (1, 3)}
+    assert table.rows == [["", "2021", "", ""], *STOCK]
+    assert spans(table) == {"2021": (1, 3)}
 
 
 @pytest.mark.parametrize("mark", [Sheet.grid, lambda sheet: sheet.across(0, 1, -1)])
@@ -154,8 +155,8 @@ def test_each_set_of_repeated_headings_has_one_over_it():
         ["Leith", "14", "7.1", "98", "4.7"],
     ]
     [table] = Sheet().table(rows).across(0, 2, -1).tables()
-    assert table.rows[0] == ["Port", "Oil", "", "Gas", ""]
-    assert spans(table) == {"Port": (2, 1), "Oil": (1, 2), "Gas": (1, 2)}
+    assert table.rows[0] == ["", "Oil", "", "Gas", ""]
+    assert spans(table) == {"Oil": (1, 2), "Gas": (1, 2)}
 
 
 def test_paragraphs_in_cells_between_rules():

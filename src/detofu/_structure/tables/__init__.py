@@ -2,15 +2,15 @@
 
 The page is turned upright for each direction of its text, and then searched in five steps:
 
-1. Find regions: rules that meet as a grid (`rules`), and then runs of lines with gaps in them
-   (`runs`). `ends` settles their first and last rows.
-2. Cut a region into columns, at vertical rules and at gaps that run through it (`columns`).
-3. Cut it into rows, at horizontal rules and between lines that share no cell (`rows`).
-4. Merge the cells that nothing separates (`cells`).
-5. Refuse charts, forms, lists, tables of contents and framed prose (`judge`).
+1. Find regions: rules that meet as a grid (`frames`), and phrases that belong together (`regions`).
+2. Cut a region into columns (`columns`).
+3. Cut it into rows, and tell which are headings (`rows`).
+4. Make cells, which may span several rows and columns (`cells`).
+5. Refuse charts, forms and framed prose (`lookalikes`), and rate the cut.
 
-`finder` runs these steps. The text layer then spells each cell, so that its spacing, direction and
-confidence are those of plain text.
+Rules are facts. Whatever they leave open is decided by small models (`models`), which learnt from
+generated pages. `finder` runs the steps. The text layer then spells each cell, so that its spacing,
+direction and confidence are those of plain text.
 """
 
 from dataclasses import dataclass
@@ -18,8 +18,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from detofu._structure.geometry import Box, turned
-from detofu._structure.tables.cells import CellGrid
-from detofu._structure.tables.finder import find_grids
+from detofu._structure.tables.finder import FoundGrid, find_grids
 from detofu._structure.upright import UprightPage
 from detofu._text.page import PageText
 from detofu._text.styles import StyledText
@@ -43,7 +42,7 @@ def find_tables(upright: UprightPage) -> list[PageTable]:
     page, found = upright.text, list(find_grids(upright))
     if not found:
         return []
-    cells = [cell for grid, _, _ in found for cell in grid.cells]
+    cells = [cell for each in found for cell in each.grid.cells]
     owners = np.full(len(page.clusters), -1)
     for number, cell in enumerate(cells):
         for word in cell.words:
@@ -52,10 +51,7 @@ def find_tables(upright: UprightPage) -> list[PageTable]:
     np.minimum.at(confidences, owners, page.clusters.confidences)
     lines = page.spell_groups(_with_spaces(page, owners), len(cells))
     readings = zip(lines, confidences.round(4).tolist(), strict=False)
-    return [
-        _table(grid, turn, [next(readings) for _ in grid.cells], clusters)
-        for grid, turn, clusters in found
-    ]
+    return [_table(each, [next(readings) for _ in each.grid.cells]) for each in found]
 
 
 def _with_spaces(page: PageText, owners: Ints) -> Ints:
@@ -69,9 +65,8 @@ def _with_spaces(page: PageText, owners: Ints) -> Ints:
     return owners
 
 
-def _table(
-    grid: CellGrid, turn: complex, readings: list[tuple[list[StyledText], float]], clusters: Ints
-) -> PageTable:
+def _table(found: FoundGrid, readings: list[tuple[list[StyledText], float]]) -> PageTable:
+    grid, turn, clusters, cut_confidence = found
     whole, *boxes = _in_user_space([grid.box, *(cell.box for cell in grid.cells)], turn)
     lines, confidences = zip(*readings, strict=True)
     texts = ("\n".join(filter(None, map(StyledText.plain, own))) for own in lines)
@@ -81,7 +76,8 @@ def _table(
         )
         for cell, box, text, confidence in zip(grid.cells, boxes, texts, confidences, strict=True)
     )
-    return PageTable(Table(whole, cells), clusters, list(lines))
+    table = Table(whole, cells, grid.heading_rows, round(cut_confidence, 4))
+    return PageTable(table, clusters, list(lines))
 
 
 def _in_user_space(boxes: list[Box], turn: complex) -> list[tuple[float, float, float, float]]:

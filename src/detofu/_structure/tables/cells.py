@@ -1,27 +1,26 @@
-"""Merge the slots of a grid into cells, where nothing separates them.
+"""Make cells of a table's phrases, and extend them over the empty slots that they span.
 
-Slots are merged where a rule is missing, where text crosses a gutter, and where a heading stands
-over several others.
+A cell may span any empty slots beside it that no rule cuts off. A model rates each such span, by
+how the text is centred in it and by the rules that end with it, and the likeliest are taken.
 """
 
 from dataclasses import dataclass
-from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from detofu._structure import cues
-from detofu._structure.geometry import Box, Region, Rules, around
+from detofu._structure.geometry import Box, Region, Rules
 from detofu._structure.tables.columns import Columns
-from detofu._structure.tables.phrases import CellPhrase, PhraseLine, are_spread, wraps
-from detofu._structure.tables.rows import GridRow, rows_of
-from detofu._structure.tables.rules import components
+from detofu._structure.tables.frames import components
+from detofu._structure.tables.models import Ask, Features, Question, at, doubts, named
+from detofu._structure.tables.phrases import PhraseSet, extents, means
+from detofu._structure.tables.rows import Rows
 from detofu._structure.upright import TextWord
-from detofu._values import Bools, Floats
+from detofu._values import Bools, Floats, Ints
 
-_LEVEL = 0.25  # ems between the middles of two texts in one row
-_CENTRED = 1.0  # ems between a heading's centre and that of its columns
-
-ColumnSpan = tuple[int, int]  # a first column and a last
+_LONGEST_REACH = 30  # slots on each side of a cell's text
+_CENTRED = 0.5  # ems
+_OF_CELLS = ("is_value", "width", "height")
 
 
 @dataclass(frozen=True)
@@ -41,191 +40,207 @@ class CellGrid:
     box: Box
     shape: tuple[int, int]
     cells: list[GridCell]  # the cells that hold text, row by row
+    edges: Floats  # of the columns
+    heading_rows: int
+    evidence: dict[str, float]  # of how sure the cut is
 
 
-def cut(region: Region, lines: list[PhraseLine], columns: Columns) -> CellGrid:
-    """Cut a region with known columns into cells."""
-    rows = rows_of(list(map(columns.parted, lines)), region.horizontal, columns)
-    across = _joined_across(rows, columns)
-    down = _joined_down(rows, columns, across)
+class _Axis(NamedTuple):
+    """The rows or the columns, so that one piece of code extends cells either way."""
 
-    places = np.arange(len(rows) * len(columns)).reshape(len(rows), -1)
-    firsts = np.r_[places[:, :-1][across], places[:-1][down]]
-    seconds = np.r_[places[:, 1:][across], places[1:][down]]
-    owners = components(places.size, np.c_[firsts, seconds]).reshape(places.shape)
-    contents: dict[int, list[TextWord]] = {}
-    for row, own in zip(rows, owners.tolist(), strict=True):
-        for word in (word for line in row.lines for word in line.words):
-            contents.setdefault(own[columns.at(word.centre)], []).append(word)
-    return _grid(owners, contents, columns.edges, _levels(region.box, rows))
+    number: int  # 0 for rows, and 1 for columns
+    edges: Floats
+    starts: Floats  # of the text in each
+    ends: Floats
+    walls: Bools  # for each slot of the other axis, and each inner edge: does a rule stand there?
+    rules: Rules  # those that run along the axis
 
 
-def _levels(box: Box, rows: list[GridRow]) -> Floats:
-    """The y of each edge between rows, with the table's top and bottom."""
-    between = [
-        below.rules.levels.mean()
-        if below.rules
-        else (above.lines[-1].bottom + below.lines[0].top) / 2
-        for above, below in pairwise(rows)
-    ]
-    return np.array([box.top, *between, box.bottom])
+def cut(region: Region, words: list[TextWord], ask: Ask) -> CellGrid:
+    """Cut a region into cells."""
+    columns = Columns(region, PhraseSet.of(words), ask)
+    rows = Rows(region, columns, ask)
+    cells = _Cells(columns, rows)
+    evidence = columns.evidence | rows.evidence
+    walls = columns.ruled_at((rows.tops + rows.bottoms) / 2)
+    across = _Axis(1, columns.edges, columns.lefts, columns.rights, walls, region.horizontal)
+    down = _Axis(0, rows.edges, rows.tops, rows.bottoms, rows.ruled.T, region.vertical)
+    for name, axis in (("across", across), ("down", down)):
+        evidence |= doubts(name, cells.extend(axis, ask))
+    evidence["ruled_rows"] = rows.ruled.sum() / max(1, rows.ruled.size)
+    return cells.grid(evidence)
 
 
-def _grid(
-    owners: np.ndarray, contents: dict[int, list[TextWord]], xs: Floats, ys: Floats
-) -> CellGrid:
-    """Make a cell of each owner's slots. Drop the rows and columns in which no text begins."""
-    starts = np.array(np.divmod(sorted(contents), owners.shape[1]))
-    kept_rows, kept_columns = np.unique(starts[0]), np.unique(starts[1])
-    xs = np.r_[xs[0], xs[kept_columns[1:]], xs[-1]].tolist()
-    ys = np.r_[ys[0], ys[kept_rows[1:]], ys[-1]].tolist()
-    table = owners[np.ix_(kept_rows, kept_columns)].tolist()
-    height, width = len(kept_rows), len(kept_columns)
-    cells = []
-    for row, column in np.ndindex(height, width):
-        owner = table[row][column]
-        if owner not in contents:
-            continue
-        # A cell shaped like an L keeps the rectangle that begins at its first place.
-        right, bottom = column + 1, row + 1
-        while right < width and table[row][right] == owner:
-            right += 1
-        while bottom < height and set(table[bottom][column:right]) == {owner}:
-            bottom += 1
-        box = Box(xs[column], ys[row], xs[right], ys[bottom])
-        cells.append(GridCell(range(row, bottom), range(column, right), box, contents.pop(owner)))
-    return CellGrid(Box(xs[0], ys[0], xs[-1], ys[-1]), (height, width), cells)
+class _Cells:
+    def __init__(self, columns: Columns, rows: Rows) -> None:
+        self._columns, self._rows = columns, rows
+        self.phrases = phrases = columns.phrases
+        # For each phrase, and then for each cell: its first row and column, and those after it.
+        spans = np.c_[rows.of_phrases, columns.firsts, rows.of_phrases + 1, columns.lasts + 1]
+        links = np.c_[rows.uppers, rows.lowers][rows.continues].tolist()
+        while True:  # Cells that share a slot are one, and their union may cover further slots.
+            groups = components(len(phrases), np.array(links, int).reshape(-1, 2))
+            members, self.owners = np.unique(groups, return_inverse=True)
+            self.spans = self._around(spans).astype(int)
+            self.slots = np.full((len(rows), len(columns)), -1)
+            known = len(links)
+            for cell, (top, left, bottom, right) in enumerate(self.spans.tolist()):
+                area = self.slots[top:bottom, left:right]
+                links += ([members[cell], members[other]] for other in area.flat if other >= 0)
+                area[:] = cell
+            if len(links) == known:
+                break
+        self.boxes = self._around(phrases.boxes[:, [1, 0, 3, 2]])  # in the order of `spans`
+
+    def _around(self, boxes: np.ndarray) -> Floats:
+        """For each cell, the box around those of its phrases."""
+        count = self.owners.max() + 1
+        (a, c), (b, d) = (extents(self.owners, boxes.T[n], boxes.T[n + 2], count) for n in (0, 1))
+        return np.c_[a, b, c, d]
+
+    def extend(self, axis: _Axis, ask: Ask) -> Floats:
+        """Extend cells along an axis. Returns the probability of every span that was rated."""
+        slots = self.slots if axis.number else self.slots.T
+        along, across = self.spans[:, axis.number :: 2], self.spans[:, 1 - axis.number :: 2]
+        candidates = self._candidates(axis, slots)
+        if not len(candidates):
+            return np.zeros(0)
+        examples = self, axis.number, candidates[:, :3]
+        features = self._span_features(axis, slots, candidates)
+        ratings = ask(Question.SPAN, features, examples)
+        is_sure = _is_ruled_box(features) & self._columns.are_ruled
+        for row in np.flatnonzero(features["is_heading"] & features["divides_rest"] * axis.number):
+            is_sure[row] |= self._heads_repeats(*candidates[row, :3])
+        ratings = np.where(np.isin(candidates[:, 0], candidates[is_sure, 0]), is_sure, ratings)
+        settled = set()
+        for cell, first, end, _, _ in candidates[np.argsort(-ratings, kind="stable")].tolist():
+            area = slots[slice(*across[cell]), first:end]
+            if cell not in settled and ((area < 0) | (area == cell)).all():
+                area[:], along[cell] = cell, (first, end)
+                settled.add(cell)
+        return ratings
+
+    def _heads_repeats(self, cell: int, first: int, end: int) -> bool:
+        """Does a heading's span cover one set of the subheadings that recur under each heading?"""
+        if self.spans[cell, 2] >= self._rows.heading_count or end - first < 2:
+            return False
+        texts = dict(zip(self.owners.tolist(), self.phrases.texts, strict=True))
+        below, step = [texts.get(n) for n in self.slots[self.spans[cell, 2]].tolist()], end - first
+        own, before = below[first:end], below[max(first - step, 0) : first]
+        return len(set(own) - {None}) == step and own in (before, below[end : end + step])
+
+    def _candidates(self, axis: _Axis, slots: Ints) -> Ints:
+        """Rows of a cell, a span's first slot and end, and the limits of the cell's free room."""
+        found: list[tuple[int, ...]] = []
+        is_open = np.pad(~axis.walls, ((0, 0), (1, 1)))
+        is_free = np.pad(slots < 0, ((0, 0), (1, 1)))
+        opens_back, opens_on = is_open & is_free[:, :-1], is_open & is_free[:, 1:]
+        along, across = self.spans[:, axis.number :: 2], self.spans[:, 1 - axis.number :: 2]
+        may_grow = opens_back[across[:, 0], along[:, 0]] | opens_on[across[:, 0], along[:, 1]]
+        for cell in np.flatnonzero(may_grow).tolist():
+            (first, end), own = along[cell].tolist(), slice(*across[cell])
+            low = first - int(opens_back[own, first::-1].all(axis=0).argmin())
+            high = end + int(opens_on[own, end:].all(axis=0).argmin())
+            spans = {(first, end), (first, high), (low, end), (low, high)}
+            twice_centre = self.boxes[cell, axis.number :: 2].sum()
+            for start in range(max(low, first - _LONGEST_REACH), first + 1):
+                for offsets in (axis.edges[start] + axis.edges[1:], axis.starts[start] + axis.ends):
+                    centred = np.abs(offsets[end - 1 : high] - twice_centre).argmin()
+                    spans.add((start, end + int(centred)))
+                spans |= {(start, end), (start, min(end + 1, high))}
+            found += ((cell, *span, low, high) for span in sorted(spans))
+        return np.array(found, int).reshape(-1, 5)
+
+    def _span_features(self, axis: _Axis, slots: Ints, candidates: Ints) -> Features:
+        cell, first, end, low, high = candidates.T
+        em, number, count = self.phrases.em, axis.number, slots.shape[1]
+        own_first, own_end = self.spans[cell, number::2].T
+        line, line_end = self.spans[cell, 1 - number :: 2].T
+        text_start, text_end = self.boxes[cell, number::2].T
+        centre, headings = (text_start + text_end) / 2, self._rows.heading_count
+
+        def offsets(first: Ints, end: Ints) -> Floats:
+            """How far the text is from the middle of a span's edges, and from that of its text."""
+            sums = axis.edges[first] + axis.edges[end], axis.starts[first] + axis.ends[end - 1]
+            return np.abs(np.array(sums) / 2 - centre) / em
+
+        def mean_within(values: np.ndarray, first: Ints, end: Ints) -> Floats:
+            totals = np.r_[0, np.cumsum(values)]
+            return (totals[end] - totals[first]) / np.where(end > first, end - first, np.nan)
+
+        # The first rule beyond the text, such as the short one under a heading of several columns.
+        rules, far_side = axis.rules, self.boxes[cell, 3 - number]
+        passes = (rules.starts < centre[:, None]) & (rules.ends > centre[:, None])
+        passes &= rules.levels > self.boxes[cell, 1 - number :: 2].mean(axis=1)[:, None]
+        rule = np.c_[passes, np.ones(len(cell), bool)].argmax(axis=1)
+
+        walls, filled = np.pad(axis.walls, ((0, 0), (1, 1))), slots >= 0
+        ruled_elsewhere, lines = walls.mean(axis=0), self.spans[:, 1 - number]
+        in_line = np.bincount(lines, minlength=len(slots))
+        own = {name: means(self.owners, self.phrases.features[name]) for name in _OF_CELLS}
+        by_edges, by_text = offsets(first, end)
+        unspanned = offsets(own_first, own_end).min(axis=0)
+        return named("text", own, cell) | {
+            "axis": np.full(len(cell), number),
+            "is_heading": self.spans[cell, 0] < headings,
+            "heading_rows_after": headings - (line_end if number else end),
+            "heading_rows_before": headings - (line if number else first),
+            "line": line,
+            "first": first,
+            "after": count - end,
+            "length": end - first,
+            "own_length": own_end - own_first,
+            "added_before": own_first - first,
+            "added_after": end - own_end,
+            "free_before": first - low,
+            "free_after": high - end,
+            "by_edges": by_edges,
+            "by_text": by_text,
+            "unspanned": unspanned,
+            "gain": unspanned - np.minimum(by_edges, by_text),
+            "indent": (text_start - axis.starts[first]) / em,
+            "end_indent": (axis.ends[end - 1] - text_end) / em,
+            "wall_before": walls[line, first],
+            "wall_after": walls[line, end],
+            "line_walls": axis.walls.mean(axis=1)[line],
+            "ruled_within": mean_within(ruled_elsewhere, first + 1, end),
+            "ruled_before": ruled_elsewhere[first],
+            "ruled_after": ruled_elsewhere[end],
+            "rule_distance": (at(rules.levels, rule) - far_side) / em,
+            "rule_before": (axis.starts[first] - at(rules.starts, rule)) / em,
+            "rule_after": (at(rules.ends, rule) - axis.ends[end - 1]) / em,
+            "cells_in_line": in_line[line],
+            "line_fill": filled.mean(axis=1)[line],
+            "line_values": means(lines, own["is_value"], len(slots))[line],
+            "fill_within": mean_within(filled.mean(axis=0), first, end),
+            "fill_of_first": filled.mean(axis=0)[first],
+            "fill_of_last": filled.mean(axis=0)[end - 1],
+            "share": (end - first) * in_line[line] / count,
+            "divides_rest": (count - first) % (end - first) == 0,
+        }
+
+    def grid(self, evidence: dict[str, float]) -> CellGrid:
+        xs, ys = self._columns.edges.tolist(), self._rows.edges.tolist()
+        contents: list[list[TextWord]] = [[] for _ in self.spans]
+        for owner, words in zip(self.owners.tolist(), self.phrases.groups, strict=True):
+            contents[owner] += words
+        # A row in which no cell begins is dropped.
+        kept = np.unique(np.r_[0, self.spans[:, 0], len(self._rows)])
+        numbers = np.searchsorted(kept, np.arange(len(ys))).tolist()
+        cells = []
+        for (top, left, bottom, right), words in zip(self.spans.tolist(), contents, strict=True):
+            rows = range(numbers[top], numbers[bottom])
+            box = Box(xs[left], ys[top], xs[right], ys[bottom])
+            cells.append(GridCell(rows, range(left, right), box, words))
+        cells.sort(key=lambda cell: (cell.rows[0], cell.columns[0]))
+        shape, box = (len(kept) - 1, len(xs) - 1), Box(xs[0], ys[0], xs[-1], ys[-1])
+        headings = numbers[self._rows.heading_count]
+        return CellGrid(box, shape, cells, np.array(xs), headings, evidence)
 
 
-def _joined_across(rows: list[GridRow], columns: Columns) -> Bools:
-    """For each row and each gutter: does a cell span it?"""
-    middles = np.array([(row.lines[0].middle + row.lines[-1].middle) / 2 for row in rows])
-    has_rule = columns.ruled_at(middles)
-    crossed, parted = np.zeros((2, *has_rule.shape), bool)
-    headings = [row for row in rows if row.is_heading]
-    for number, row in enumerate(rows):
-        for line in row.lines:
-            spans = list(map(columns.span, line.phrases))
-            if row.is_heading and not has_rule[number].any():
-                rules = next((below.rules for below in rows[number + 1 :] if below.rules), None)
-                spans = _over_repeats(spans, headings[number + 1 :], len(columns)) or _widened(
-                    line.phrases, spans, rules, columns
-                )
-            for phrase, (first, last) in zip(line.phrases, spans, strict=True):
-                if first < last and (row.is_heading or not cues.is_number(phrase.text)):
-                    crossed[number, first:last] = True
-            for one, other in pairwise(line.phrases):
-                if not are_spread(one, other):
-                    parted[number, columns.span(one)[1] : columns.span(other)[0]] = True
-
-    # A missing rule merges nothing in a gutter or a row whose cells stand apart without rules.
-    unruled_partings = (parted & ~has_rule).sum(axis=0)
-    open_gutters = ~has_rule.any(axis=0) | (unruled_partings > crossed.sum(axis=0).clip(min=1))
-    open_rows = parted.any(axis=1) & ~has_rule.any(axis=1)
-    return ~has_rule & (crossed | ~(open_gutters | open_rows[:, None]))
-
-
-def _over_repeats(spans: list[ColumnSpan], below: list[GridRow], width: int) -> list[ColumnSpan]:
-    """The spans of headings that each stand over the same few subheadings, or [] if none do."""
-    stub = spans[:1] if spans[0][0] == 0 else []
-    spans = spans[len(stub) :]
-    if len(spans) < 2 or not below:
-        return []
-    texts = [below[-1].cells[n][0].text if n in below[-1].cells else "" for n in range(width)]
-    for step in range(width // len(spans), 1, -1):
-        start = width - step * len(spans)
-        sets = [(first, first + step - 1) for first in range(start, width, step)]
-        are_over = all(a <= c and d <= b for (a, b), (c, d) in zip(sets, spans, strict=True))
-        if are_over and all(texts[start:]) and texts[start:-step] == texts[start + step :]:
-            return stub + sets
-    return []
-
-
-def _widened(
-    headings: list[CellPhrase], spans: list[ColumnSpan], rules: Rules | None, columns: Columns
-) -> list[ColumnSpan]:
-    """Widen each heading to the columns that the rule under it covers, or that it is centred on."""
-    widened: list[ColumnSpan] = []
-    ends = [first for first, _ in spans[1:]] + [len(columns)]
-    for phrase, (first, last), end in zip(headings, spans, ends, strict=True):
-        start = widened[-1][1] + 1 if widened else min(first, 1)
-        under = rules.reaching(phrase.centre, phrase.centre) if rules else None
-        ruled = np.flatnonzero(under.cover(columns.centres) if under else False).tolist()
-        if 1 < len(ruled) < len(columns) and start <= ruled[0] and ruled[-1] < end:
-            widened.append((min(first, ruled[0]), max(last, ruled[-1])))
-        elif first < last:
-            widened.append(_amid(phrase, columns, range(start, first + 1), range(last, end)))
-        else:
-            widened.append((first, last))
-    return widened
-
-
-def _amid(phrase: CellPhrase, columns: Columns, firsts: range, lasts: range) -> ColumnSpan:
-    """The widest span of columns that the phrase is centred over."""
-    halves = np.array(columns.widths) / 2
-    lefts, rights = columns.centres - halves, columns.centres + halves
-    spans = [
-        (first, last)
-        for first in firsts
-        for last in lasts
-        if abs((lefts[first] + rights[last]) / 2 - phrase.centre) < _CENTRED * phrase.size
-    ]
-    return max(spans, key=lambda span: span[1] - span[0], default=columns.span(phrase))
-
-
-def _joined_down(rows: list[GridRow], columns: Columns, across: Bools) -> Bools:
-    """For each row but the last, and each column: does a cell go on in the row below?"""
-    down = np.zeros((len(rows) - 1, len(columns)), bool)
-    unruled = np.zeros_like(down)
-    sides = np.pad(across, ((0, 0), (1, 1)))
-    for number, (above, below) in enumerate(pairwise(rows)):
-        if below.rules:
-            unruled[number] = ~below.rules.cover(columns.centres)
-        if above.is_heading and below.is_heading:
-            spans = np.cumsum(~(sides[number] | sides[number + 1]))[:-1]
-            differs = (sides[number] != sides[number + 1])[:-1]
-            free = unruled[number] if below.rules else np.ones(len(columns), bool)
-            down[number] = ~np.isin(spans, spans[differs | ~free])
-            unruled[number] &= columns.are_ruled
-    for column in np.flatnonzero(unruled.any(axis=0)).tolist():
-        ends = np.flatnonzero(np.diff(np.r_[False, unruled[:, column] | down[:, column], False]))
-        stretches = [slice(first, last + 1) for first, last in ends.reshape(-1, 2).tolist()]
-        for stretch in stretches:
-            if _is_one_cell(rows[stretch], column, columns):
-                down[stretch.start : stretch.stop - 1, column] = True
-    return down
-
-
-def _is_one_cell(rows: list[GridRow], column: int, columns: Columns) -> bool:
-    """Is a column one cell through these rows, which only the other columns have rules between?"""
-    if all(row.is_heading for row in rows):
-        return columns.are_ruled
-    filled = [row for row in rows if column in row.cells]
-    if len(filled) < 2:
-        return columns.are_ruled or column == 0
-    if sum(column in row.values for row in filled) > 1:
-        return False
-    phrases = [phrase for row in filled for phrase in row.cells[column]]
-    if all(cues.is_cjk_character(phrase.text) for phrase in phrases):
-        return True
-    if all(wraps(*pair, columns.widths[column]) for pair in pairwise(phrases)):
-        return True
-    levels = [row.rules.levels for row in rows[1:] if row.rules]
-    if any(_is_astride(phrase, level) for phrase in phrases for level in np.concatenate(levels)):
-        return True
-    return not all(_is_level(row, column) for row in filled)
-
-
-def _is_astride(phrase: CellPhrase, level: float) -> bool:
-    return abs(phrase.middle - level) < _LEVEL * phrase.size
-
-
-def _is_level(row: GridRow, column: int) -> bool:
-    """Does the row's text in this column stand at the same height as its text in another?"""
-    boxes = {number: Box(*around(cell)) for number, cell in row.cells.items()}
-    own, reach = boxes.pop(column), _LEVEL * row.lines[0].size
-    return not boxes or any(
-        min(abs(own.top - box.top), abs(own.middle - box.middle), abs(own.bottom - box.bottom))
-        < reach
-        for box in boxes.values()
-    )
+def _is_ruled_box(span: Features) -> Bools:
+    """Which spans do rules enclose? A figure must also be centred there, or it stays in place."""
+    is_closed = span["wall_before"] | (span["first"] == 0)
+    is_closed &= span["wall_after"] | (span["after"] == 0)
+    is_centred = (span["text_is_value"] < 1) | (span["by_edges"] < _CENTRED)
+    return is_closed & is_centred & (span["ruled_within"] > 0) & (span["line_walls"] > 0)

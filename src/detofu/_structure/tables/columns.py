@@ -1,181 +1,219 @@
-"""Cut a region into columns: at its rules, and at the gaps that run through its lines."""
+"""Cut a table into columns: at its vertical rules, and at the gaps that run through its lines.
 
-from bisect import bisect
-from dataclasses import dataclass
-from itertools import groupby, pairwise
+A model rates each gap between two words by what stands above and below it. The gaps that separate
+cells then choose the gutters.
+"""
+
+import re
+from itertools import pairwise
 
 import numpy as np
 
+from detofu._structure import cues
 from detofu._structure.geometry import Region, Rules
-from detofu._structure.tables.phrases import CellPhrase, PhraseLine, are_spread
-from detofu._structure.upright import TextWord
-from detofu._values import Bools, Floats
-
-_CROSSINGS_PER_PARTING = 1.5  # a gutter is crossed by fewer lines than this, for each that it parts
-_PARTED_BETWEEN_RULES = 0.5  # the share of a ruled column's lines that a gutter in it must part
-_HEADING_LINES = 3
-_FILLED_ROW = 0.6  # a row has text in this share of the columns
+from detofu._structure.tables.models import Ask, Features, Question, at, doubts, named
+from detofu._structure.tables.phrases import PhraseSet, extents, means
+from detofu._values import Bools, Floats, Ints
 
 # In ems.
-_EXACTLY_ALIGNED, _ALIGNED, _ROUGHLY_ALIGNED = 0.05, 0.35, 1.0
+_STEP = 0.1  # between the places at which a gutter is tried
+_WORD_SPACE = 0.45  # the widest that is usual
+_IN_LINE = 0.06
 _OVERHANG = 0.2  # how far a glyph's box may reach beyond its ink
+_NARROWEST_BLANK = 1.2  # rules that stand closer, with no text between, are one gutter
 
+_MOST_STEPS = 2000
+_CROSSINGS_PER_PARTING = 1.5  # a gutter is crossed by fewer lines than this, for each that it parts
+_PARTED_BETWEEN_RULES = 0.3  # the share of a ruled column's lines that a gutter in it must part
+_FULL_HEIGHT = 0.7  # the rules beside a blank column run down this share of the table
 
-@dataclass(frozen=True)
-class Gutter:
-    """The gap between two columns, with any rules that stand in it."""
-
-    left: float
-    right: float
-    rules: Rules
-
-    @property
-    def place(self) -> float:
-        return (self.left + self.right) / 2
+# Japanese accounts set brackets, note marks and "from" and "to" far from what they belong to.
+_ONE_CELL = re.compile(r"(?:[(（\[〔]|(?:[※＊]\d*[,，、]?)+|[(（]?[自至]) .+|.+ [)）\]〕]")
+_TWO_AMOUNTS = re.compile(r"\d[\d.,]*\d \d{1,2}(?:[.,]\d+)+")  # unlike 1 250,5
 
 
 class Columns:
-    """The columns of a region, and where the text in each usually stands."""
+    """A table's columns, and its phrases: the text of one line in one cell."""
 
-    def __init__(self, region: Region, lines: list[PhraseLine]) -> None:
-        self.gutters = _gutters(region, lines)
-        self.places = [gutter.place for gutter in self.gutters]
-        self.are_ruled = any(len(gutter.rules) for gutter in self.gutters)
-        self.edges = np.array([region.box.left, *self.places, region.box.right])
-        own: list[list[tuple[float, float, float]]] = [[] for _ in self.edges[1:]]
-        for phrase in (phrase for line in lines for phrase in line.phrases):
-            first, last = self.span(phrase)
-            if first == last:
-                own[first].append((phrase.left, phrase.centre, phrase.right))
-        for each, (left, right) in zip(own, pairwise(self.edges), strict=True):
-            each += [] if each else [(left, (left + right) / 2, right)]
-        self._own = list(map(np.array, own))
-        self._usual = np.array([np.median(each, axis=0) for each in self._own])
-        self.centres: Floats = self._usual[:, 1]
-        self.widths: list[float] = [float(np.ptp(each)) for each in own]  # of each column's text
+    def __init__(self, region: Region, words: PhraseSet, ask: Ask) -> None:
+        rules = _ruled_gutters(region, words)
+        ruled = np.array([each.levels.mean() for each in rules])
+        is_apart = words.are_ruled_apart(region.vertical)
+        asked = np.flatnonzero(~is_apart & (np.diff(words.lines) == 0))
+        partings = ask(Question.GAP, _gap_features(words, asked, ruled), (words, asked))
+        for number, word in enumerate(asked.tolist()):
+            one, other = words.texts[word : word + 2]
+            if _ONE_CELL.fullmatch(f"{one} {other}") or (rules and _are_spread(one, other)):
+                partings[number] = 0
+            elif _TWO_AMOUNTS.fullmatch(f"{one} {other}"):
+                partings[number] = 1
+        is_apart[asked] = partings > 0.5
+        pieces = words.joined(is_apart)
+
+        gaps, shares = _unruled_gutters(pieces, ruled)
+        if len(gaps) <= len(ruled):  # Where rules are the norm, a gutter without one needs more.
+            gaps = gaps[shares >= _PARTED_BETWEEN_RULES]
+        self.are_ruled = len(ruled) > 0 and not len(gaps)
+        self._places: Floats = np.sort(np.r_[ruled, gaps])
+        self._rules = dict(zip(self.at(ruled).tolist(), rules, strict=True))
+        self.edges: Floats = np.r_[region.box.left, self._places, region.box.right]
+        self.phrases = pieces.joined(np.diff(self.at(pieces.centres)) > 0)
+        self.firsts, self.lasts = self._spans()
+
+        is_single = self.firsts == self.lasts
+        left, _, right, _ = self.phrases.boxes[is_single].T
+        lefts, rights = extents(self.firsts[is_single], left, right, len(self))
+        self.lefts: Floats = np.where(np.isnan(lefts), self.edges[:-1], lefts)  # of the text
+        self.rights: Floats = np.where(np.isnan(rights), self.edges[1:], rights)
+        self.evidence: dict[str, float] = doubts("gap", partings * (not self.are_ruled)) | {
+            "gaps_overruled": (len(pieces) - len(self.phrases)) * (not self.are_ruled),
+            "gutters_crossed": (~is_single).sum(),
+            "gutters_unruled": len(gaps),
+            "emptiest_column": np.bincount(self.firsts, minlength=len(self)).min(),
+        }
 
     def __len__(self) -> int:
         return len(self.edges) - 1
 
-    def at(self, place: float) -> int:
-        """The column that holds an x."""
-        return bisect(self.places, place)
-
-    def span(self, phrase: CellPhrase) -> tuple[int, int]:
-        """The first and the last column that a phrase covers."""
-        margin = min(_OVERHANG * phrase.size, phrase.width / 2)
-        return self.at(phrase.left + margin), self.at(phrase.right - margin)
+    def at(self, places: Floats) -> Ints:
+        return np.searchsorted(self._places, places)
 
     def ruled_at(self, levels: Floats) -> Bools:
         """For each y and each gutter: does a vertical rule stand there?"""
-        return np.array([gutter.rules.cover(levels) for gutter in self.gutters]).T
+        found = np.zeros((len(levels), len(self._places)), bool)
+        for gutter, rules in self._rules.items():
+            found[:, gutter] = rules.cover(levels)
+        return found
 
-    def fits(self, line: PhraseLine) -> bool:
-        """Might the line be a row, with text in most columns and aligned with the text there?"""
-        spans = [self.span(phrase) for phrase in line.phrases]
-        if len({first for first, _ in spans}) < max(2, _FILLED_ROW * len(self)):
-            return False
-        edges = [(phrase.left, phrase.centre, phrase.right) for phrase in line.phrases]
-        offsets = np.abs(self._usual[[first for first, _ in spans]] - edges).min(axis=1)
-        is_aligned = np.median(offsets) < _ROUGHLY_ALIGNED * line.size
-        return is_aligned and all(first == last for first, last in spans)
-
-    def are_headed_by(self, line: PhraseLine) -> bool:
-        """Might the line be headings that each stand over a few of the columns?"""
-        columns = [column for phrase in line.phrases for column in set(self.span(phrase))]
-        is_spread = line.width > np.ptp(self.edges) / 2 and line.left > self.edges[1]
-        return is_spread and len(line.phrases) > 2 and len(set(columns)) == len(columns)
-
-    def parted(self, line: PhraseLine) -> PhraseLine:
-        """Split each phrase whose parts align with several columns, as close cells do."""
-        return PhraseLine.of([part for phrase in line.phrases for part in self._parts(phrase)])
-
-    def _parts(self, phrase: CellPhrase) -> list[CellPhrase]:
-        groups = groupby(phrase.words, lambda word: self.at(word.centre))
-        columns = [(column, list(words)) for column, words in groups]
-        if len(columns) == 1:
-            return [phrase]
-        parts = [CellPhrase.of(words) for _, words in columns]
-        are_figures = sum(any(map(str.isdigit, part.text)) for part in parts) > 1
-        reach = phrase.size * (_ROUGHLY_ALIGNED if are_figures else _ALIGNED)
-        for (column, _), part in zip(columns, parts, strict=True):
-            offset = np.abs(self._usual[column] - (part.left, part.centre, part.right)).min()
-            off_centre = np.abs(self._own[column][:, 1] - part.centre).min()
-            if offset > reach and off_centre > _EXACTLY_ALIGNED * phrase.size:
-                return [phrase]
-        return parts
+    def _spans(self) -> tuple[Ints, Ints]:
+        """The first and last column of each phrase. None crosses a rule or shares a column."""
+        phrases = self.phrases
+        margins = np.minimum(_OVERHANG * phrases.sizes, phrases.widths / 2)
+        firsts, lasts = self.at(phrases.boxes.T[::2] + np.array([margins, -margins]))
+        own = self.at(phrases.centres)
+        for row in np.flatnonzero(firsts < lasts).tolist():
+            walls = np.flatnonzero(self.ruled_at(phrases.middles[[row]])[0])
+            firsts[row] = walls[walls < own[row]].max(initial=firsts[row] - 1) + 1
+            lasts[row] = walls[walls >= own[row]].min(initial=lasts[row])
+        before = np.flatnonzero(np.diff(phrases.lines) == 0)
+        lasts[before] = np.minimum(lasts[before], own[before + 1] - 1)
+        firsts[before + 1] = np.maximum(firsts[before + 1], lasts[before] + 1)
+        return np.minimum(firsts, own), np.maximum(lasts, own)
 
 
-def _gutters(region: Region, lines: list[PhraseLine]) -> list[Gutter]:
-    """The gutters from the left: those with rules, and the gaps between them."""
-    ruled = _ruled(region.vertical, [word for line in lines for word in line.words])
-    found, tiers = list(ruled), _tiers(lines)
-    for left, right in pairwise([-np.inf, *(gutter.place for gutter in ruled), np.inf]):
-        within = [[p for p in tier if left < p.centre < right] for tier in tiers]
-        gaps = _gaps([phrases for phrases in within if phrases], between_rules=bool(ruled))
-        found += (Gutter(*gap, region.vertical.between(0, -1)) for gap in gaps)
-    return sorted(found, key=lambda gutter: gutter.place)
+def _are_spread(word: str, following: str) -> bool:
+    """Might these be two characters of a CJK label that is spread over its cell (均等割付)?"""
+    return cues.is_cjk_character(word) and cues.is_cjk_character(following)
 
 
-def _tiers(lines: list[PhraseLine]) -> list[list[CellPhrase]]:
-    """Each line's phrases, together with those of the next line if they are centred beside them."""
-    tiers = [lines[0].phrases]
-    for above, below in pairwise(lines):
-        both = sorted(tiers[-1] + below.phrases, key=lambda phrase: phrase.left)
-        are_apart = all(one.right < other.left for one, other in pairwise(both))
-        is_level = all(phrase.height < 2 * phrase.size for phrase in both)  # not set vertically
-        if above.interleaves(below) and are_apart and is_level:
-            tiers[-1] = both
-        else:
-            tiers.append(below.phrases)
-    return tiers
+def _ruled_gutters(region: Region, words: PhraseSet) -> list[Rules]:
+    """The rules of each gutter that has some. A ruled column stays, even if it is blank."""
+    box, rules, least = region.box, region.vertical, _NARROWEST_BLANK * words.em
+    levels = np.r_[box.left, rules.levels, box.right]
+    has_text = np.diff(np.searchsorted(np.sort(words.centres), levels)) > 0
+    lengths = rules.ends.clip(max=box.bottom) - rules.starts.clip(min=box.top)
+    is_full = np.r_[False, lengths > _FULL_HEIGHT * box.height, False]
+    is_blank = (np.diff(levels) > least) & is_full[:-1] & is_full[1:]
+    # The gap between two shaded columns is no column, since no rule crosses it.
+    centres, across = (levels[1:, None] + levels[:-1, None]) / 2, region.horizontal
+    crossing = ((across.starts < centres) & (centres < across.ends)).sum(axis=1)
+    is_blank &= 2 * crossing > crossing.max()
+    gutters = np.cumsum(has_text | is_blank)
+    return [rules[gutters[:-1] == number] for number in range(1, gutters[-1])]
 
 
-def _ruled(rules: Rules, words: list[TextWord]) -> list[Gutter]:
-    """The gutters that have rules. Rules with no text between them are one gutter."""
-    words_before = np.searchsorted(np.sort([word.centre for word in words]), rules.levels)
-    inner = np.unique(words_before[(words_before > 0) & (words_before < len(words))])
-    groups = (rules[words_before == count] for count in inner.tolist())
-    return [Gutter(group.levels[0], group.levels[-1], group) for group in groups]
+def _gap_features(words: PhraseSet, asked: Ints, ruled: Floats) -> Features:
+    """For the gap after each asked word: its width, its words, and the other lines at that x."""
+    left, _, right, _ = words.boxes.T
+    lines, count, own = words.lines, words.lines[-1] + 1, words.features
+    step = max(_STEP * words.em, (right.max() - left.min()) / _MOST_STEPS)
+    firsts, ends = (np.rint((x - left.min()) / step).astype(int) for x in (left, right))
+
+    # For each line and x: the word after which a gap lies there, or else ink or margin.
+    ink, margin = -1, -2
+    shown = np.full((count, ends.max() + 2), margin)
+    line_ends = np.maximum.reduceat(ends, np.flatnonzero(np.diff(lines, prepend=-1)))
+    for word, (line, first, end) in enumerate(np.c_[lines, firsts, ends].tolist()):
+        shown[line, first:end] = ink
+        shown[line, end : line_ends[line]] = word
+    widths = np.r_[words.gaps, 0, np.nan, 0][shown]
+    inked, wide = (shown == ink).sum(axis=0), (widths > _WORD_SPACE).sum(axis=0)
+    clearness = wide / (count + 1) - inked
+    bounds = np.c_[ends[asked], np.maximum(firsts[asked + 1], ends[asked] + 1)].tolist()
+    xs = np.array([a + clearness[a:b].argmax() for a, b in bounds], int)
+
+    line, gap, channel = lines[asked], words.gaps[asked], shown[:, xs]
+    is_open = channel >= 0
+    opened, spaces = is_open.sum(axis=0).clip(min=1), np.where(is_open, widths[:, xs], np.nan)
+    padded = np.pad(widths, ((0, 2), (0, 0)), constant_values=np.nan)
+    is_space = (np.diff(lines) == 0) & (words.gaps < _WORD_SPACE)
+    stretches = np.cumsum(np.r_[True, ~is_space]) - 1  # words that only spaces separate
+    features = named("before", own, asked) | named("after", own, asked + 1)
+    features |= {
+        "gap": gap,
+        "gap_over_spaces": gap - means(lines[:-1][is_space], words.gaps[is_space], count)[line],
+        "gap_before": at(np.where(np.diff(lines), np.nan, words.gaps), asked - 1),
+        "gap_after": at(np.where(np.diff(lines), np.nan, words.gaps), asked + 1),
+        "stretch_before": np.bincount(stretches, words.widths)[stretches[asked]] / words.em,
+        "stretch_after": np.bincount(stretches, words.widths)[stretches[asked + 1]] / words.em,
+        "drawn_next": np.abs(words.drawn[0][asked + 1] - words.drawn[0][asked]) == 1,
+        "line": line,
+        "lines": np.full(len(asked), count),
+        "inked": inked[xs],
+        "inked_share": inked[xs] / (inked[xs] + opened),
+        "opened": opened,
+        "opened_share": opened / count,
+        "wide_share": wide[xs] / opened,
+        "narrowest": np.fmin.reduce(spaces, axis=0),
+        "ruled_gutters": np.full(len(asked), len(ruled)),
+        "line_above": padded[line - 1, xs],
+        "line_below": padded[line + 1, xs],
+        "first_line": padded[0, xs],
+        "second_line": padded[1, xs],
+        "last_line": padded[count - 1, xs],
+    }
+    reaches = np.array([[-_IN_LINE], [_IN_LINE]]) * words.em
+    for side, shift in (("before", 0), ("after", 1)):
+        for name in ("is_value", "is_marker", "is_currency", "begins_bracket", "length"):
+            totals = own[name][channel + shift].sum(axis=0, where=is_open)
+            features[f"{side}_mean_{name}"] = totals / opened
+        for name, x in (("left", left), ("centre", words.centres), ("right", right)):
+            first, end = np.searchsorted(np.sort(x), x[asked + shift] + reaches)
+            features[f"{side}_aligned_{name}"] = (end - first - 1) / count
+    return features
 
 
-def _gaps(lines: list[list[CellPhrase]], between_rules: bool) -> list[tuple[float, float]]:
-    """The left and right of each gap that separates columns.
+def _unruled_gutters(pieces: PhraseSet, ruled: Floats) -> tuple[Floats, Floats]:
+    """The x of each gutter that has no rule, and the share of the lines there that it parts.
 
-    The candidates are the valleys of the lines' projection profile. The weakest is dropped, again
-    and again, until each one separates enough lines and is crossed by few.
+    The candidates are the valleys of the projection profile. The weakest is dropped, again and
+    again, until each is the only one between some neighbours, and is crossed by few lines.
     """
-    pairs = [(n, *pair) for n, phrases in enumerate(lines) for pair in pairwise(phrases)]
-    pairs = [(n, one, other) for n, one, other in pairs if not are_spread(one, other)]
-    if between_rules:  # A single letter is no cell here: it may be a bullet in a symbol font.
-        pairs = [pair for pair in pairs if len(pair[1].text) > 1 or pair[1].text.isdigit()]
-    if not pairs:
-        return []
-    lefts, rights = np.array([(p.left, p.right) for phrases in lines for p in phrases]).T
-    numbers, before, after = np.array([(n, a.centre, b.centre) for n, a, b in pairs]).T
-    starts, ends = np.array([(one.right, other.left) for _, one, other in pairs]).T
-    gaps, crossings = _valleys(lefts, rights)
-    centres = (lefts + rights) / 2
-    least = max(2, _PARTED_BETWEEN_RULES * len(lines)) if between_rules else 1
-    while len(gaps):
-        places = gaps.mean(axis=1)
-        # A pair of phrases supports a gap if that gap alone lies between them.
-        columns = np.digitize(before, places)
-        parts = (np.searchsorted(places, after) == columns + 1) & (
-            (starts < np.append(gaps[:, 1], 0)[columns])
-            & (ends > np.append(gaps[:, 0], 0)[columns])
-        )
-        partings = np.bincount(columns[parts], minlength=len(gaps))
-        filled = np.bincount(np.searchsorted(places, centres), minlength=len(gaps) + 1)
-        holds = (partings >= least) & (crossings < _CROSSINGS_PER_PARTING * partings)
-        holds &= np.minimum(filled[:-1], filled[1:]) > 1
-        if between_rules:
-            holds &= np.isin(range(len(gaps)), columns[parts & (numbers < _HEADING_LINES)])
-        if holds.all():
-            break
-        weakest = np.lexsort((gaps[:, 1] - gaps[:, 0], -crossings, holds))[0]
-        gaps, crossings = np.delete(gaps, weakest, axis=0), np.delete(crossings, weakest)
-    return [(left, right) for left, right in gaps.tolist()]
+    left, _, right, _ = pieces.boxes.T
+    neighbours, _ = pieces.nearest("right")
+    ones = np.flatnonzero(neighbours >= 0)
+    others = neighbours[ones]
+    is_open = np.equal(*(np.searchsorted(ruled, pieces.centres[rows]) for rows in (ones, others)))
+    ends = ((pieces.groups[a][-1], pieces.groups[b][0]) for a, b in zip(ones, others, strict=True))
+    is_open[[_are_spread(last.text, first.text) for last, first in ends]] = False
+    ones, others = ones[is_open], others[is_open]
+    found: list[tuple[float, float]] = []
+    for start, end in pairwise([-np.inf, *ruled, np.inf]):
+        within = (start < pieces.centres) & (pieces.centres < end)
+        own, next_to = ones[within[ones]], others[within[ones]]
+        gaps, crossings = _valleys(left[within], right[within])
+        while len(gaps):
+            parts = (right[own, None] <= gaps[:, 1]) & (left[next_to, None] >= gaps[:, 0])
+            partings = parts[parts.sum(axis=1) == 1].sum(axis=0)
+            holds = crossings < _CROSSINGS_PER_PARTING * partings
+            if holds.all():
+                shares = partings / len(set(pieces.lines[within].tolist())) * (partings > 1)
+                found += zip(gaps.mean(axis=1), shares, strict=True)
+                break
+            weakest = np.lexsort((gaps[:, 1] - gaps[:, 0], parts.sum(axis=0) - crossings, holds))[0]
+            gaps, crossings = np.delete(gaps, weakest, axis=0), np.delete(crossings, weakest)
+    places, shares = np.reshape(found, (-1, 2)).T
+    return places, shares
 
 
 def _valleys(lefts: Floats, rights: Floats) -> tuple[Floats, Floats]:

@@ -1,117 +1,155 @@
-"""Try a page's regions, those with the most rules first, and keep the ones that are tables."""
+"""Try a page's regions, ruled grids first, and keep the ones that are tables."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
-from detofu._structure.geometry import Box, Region
-from detofu._structure.tables import ends, judge, runs
+from detofu._structure.geometry import TOUCHING, Box, Region, around, side_by_side
+from detofu._structure.tables import models
 from detofu._structure.tables.cells import CellGrid, cut
-from detofu._structure.tables.columns import Columns
-from detofu._structure.tables.judge import Marking
-from detofu._structure.tables.phrases import PhraseLine, free_paragraphs, lines_of
-from detofu._structure.tables.rules import RuledWords, frames, ruled_words
-from detofu._structure.upright import UprightPage
+from detofu._structure.tables.frames import ruled_grids, with_outer_rows
+from detofu._structure.tables.lookalikes import is_table
+from detofu._structure.tables.models import Ask, Question
+from detofu._structure.tables.regions import CERTAIN, NO_EVIDENCE, Cluster, clusters
+from detofu._structure.tables.rules import RuledWords, ruled_words
+from detofu._structure.upright import TextWord, UprightPage
 from detofu._values import Ints
 
 _TURNS = (1, 1j, -1, -1j)
-_LEAST_CLUSTERS = 4
-_LEAST_RULES = 3  # as a table has above it, below it and under its headings
+_LEAST_WORDS = 3
+_LEAST_BANDS = 2  # a grid with more is a table whatever the models say
+_FEW_LINES = 6  # and so is one with no more lines than this
+_TALLEST_ROW = 3.5  # ems
+_MARGIN = 1.2  # ems from a table's text to its outer rules
+_OVERHANG = 8.0  # ems by which those rules may pass its text
 
 
-def find_grids(page: UprightPage) -> Iterator[tuple[CellGrid, complex, Ints]]:
-    """Each table, with the direction of its text and its clusters.
+class FoundGrid(NamedTuple):
+    grid: CellGrid
+    turn: complex  # the direction of its text
+    clusters: Ints
+    confidence: float  # that it is cut rightly
 
-    The commonest direction is searched first.
-    """
+
+def find_grids(page: UprightPage) -> Iterator[FoundGrid]:
+    """Each table of a page. The direction with the most words is searched first."""
     baselines = page.text.ups * -1j
     quarters = np.rint(np.angle(baselines) / (np.pi / 2)).astype(int) % len(_TURNS)
-    free = ~page.text.clusters.watermark
-    for quarter in np.argsort(-np.bincount(quarters), kind="stable").tolist():
+    free, firsts = ~page.text.clusters.watermark, page.text.words.starts
+    for quarter in np.argsort(-np.bincount(quarters[firsts]), kind="stable").tolist():
         turn = _TURNS[quarter]
-        if np.count_nonzero(free & (quarters == quarter)) < _LEAST_CLUSTERS:
+        if np.count_nonzero((free & (quarters == quarter))[firsts]) < _LEAST_WORDS:
             continue
         if (ruled := ruled_words(page, free, turn)) is None:
             continue
         boxes = page.boxes(turn)
         loose = free.copy()  # spaces, leaders and typed rules
         loose[np.concatenate([word.clusters for word in ruled.words])] = False
-        for grid in sorted(
-            _TableSearch(ruled).grids(), key=lambda grid: (grid.box.top, grid.box.left)
-        ):
-            own = np.concatenate([word.clusters for cell in grid.cells for word in cell.words])
-            if np.mean(quarters[own] == quarter) < 1 / 2:  # A later direction will find it.
+        rated = TableSearch(ruled, models.ask).rated_grids()
+        for grid, confidence in sorted(rated, key=lambda each: (each[0].box.top, each[0].box.left)):
+            directions = quarters[[cell.words[0].clusters[0] for cell in grid.cells]]
+            if np.mean(directions == quarter) < 1 / 2:  # A later direction will find it.
                 continue
-            clusters = np.union1d(own, np.flatnonzero(loose & free & grid.box.holds_each(boxes)))
-            free[clusters] = False
-            yield grid, turn, clusters
+            own = np.concatenate([word.clusters for cell in grid.cells for word in cell.words])
+            own = np.union1d(own, np.flatnonzero(loose & free & grid.box.holds_each(boxes)))
+            free[own] = False
+            yield FoundGrid(grid, turn, own, confidence)
 
 
-class _TableSearch:
+class TableSearch:
     """The search in one direction. A table that is found removes its words from the search."""
 
-    def __init__(self, ruled: RuledWords) -> None:
-        self._page = ruled
+    def __init__(self, page: RuledWords, ask: Ask) -> None:
+        self._page, self._ask = page, ask
+        self._free = list(page.words)
         self._found: list[Box] = []
-        self._refused: list[Box] = []  # ruled grids that were judged not to be tables
-        self._em = float(np.median([word.size for word in ruled.words]))
+        self._em = float(np.median([word.size for word in page.words]))
 
-    def grids(self) -> Iterator[CellGrid]:
-        yield from self._in_frames()
-        yield from self._in_lanes()
+    def rated_grids(self) -> Iterator[tuple[CellGrid, float]]:
+        """Each table, with the probability that it is cut rightly."""
+        likely = clusters(self._page.words, self._page.region, self._ask)
+        frames = ruled_grids(self._page.region, self._page.words)
+        for frame in frames:
+            yield from self._in_frame(frame, frames, likely)
+        for cluster in likely:
+            rest = cluster.words.intersection(self._free)
+            if 2 * len(rest) > len(cluster.words):
+                region = region_around(rest, self._page.region)
+                yield from self._tried(region, cluster, is_ruled=False)
 
-    def _in_frames(self) -> Iterator[CellGrid]:
-        for whole in frames(self._page.region, self._em):
-            frame = reduce(Region.without_rules_of, filter(whole.box.holds, self._found), whole)
-            inside = [word for word in self._page.words if frame.box.holds(word)]
-            for block, lines in ends.stacked_tables(frame, lines_of(inside, frame.vertical)):
-                if body := ends.between_caption_and_notes(block, lines):
-                    yield from self._tried(*body, Marking.GRID)
-
-    def _in_lanes(self) -> Iterator[CellGrid]:
-        page = self._page.region
-        lines = lines_of(self._page.words, page.vertical)
-        paragraphs = free_paragraphs(lines)
-        in_prose = {phrase for paragraph in paragraphs for phrase in paragraph}
-        lanes = runs.ruled_lanes(page.horizontal, self._em)
-        for lane in lanes + runs.open_lanes(paragraphs, page.box, self._em):
-            for region, run, levels in list(runs.runs(lane, lines, in_prose, page)):
-                if set(self._page.words).issuperset(w for line in run for w in line.words):
-                    is_marked = levels >= _LEAST_RULES or ends.has_caption(region.box, lines)
-                    marking = Marking.SOME if is_marked else Marking.NONE
-                    for grid in self._tried(region, run, marking):
-                        yield grid
-                        lines = _without_taken(lines, self._page)
+    def _in_frame(
+        self, frame: Region, frames: list[Region], likely: list[Cluster]
+    ) -> Iterator[tuple[CellGrid, float]]:
+        """A ruled grid, with any rows and columns outside its rules."""
+        inside = set(filter(frame.box.holds, self._free))
+        if not inside:
+            return
+        cluster = next((c for c in likely if 2 * len(c.words & inside) > len(inside)), None)
+        levels = frame.horizontal.reaching(frame.box.centre, frame.box.centre).levels
+        bands = len(np.unique(np.searchsorted(levels, [word.middle for word in inside])))
+        is_full = bands > _LEAST_BANDS
+        if cluster is None and not is_full and len(side_by_side(inside)) > _FEW_LINES:
+            return  # The rules may only set columns of prose apart.
+        others = [other.box for other in frames if other is not frame]
+        box = frame.box
+        if is_full:  # A frame of one row may be this grid's headings.
+            tall = [other for other in others if other.height > _TALLEST_ROW * self._em]
+            words = [word for word in self._free if not any(other.holds(word) for other in tall)]
+            box = with_outer_rows(frame, words)
+        if cluster is not None:
+            outside = cluster.words.intersection(self._free) - inside
+            unruled = [word for word in outside if not any(b.holds(word) for b in others)]
+            is_part = sum(box.top < word.middle < box.bottom for word in unruled) > 1
+            is_open = not is_full and not _is_closed(frame)
+            if is_part or bands == 1 or (is_open and len(unruled) == len(outside)):
+                box = Box(*around([box, *outside]))
+        region = frame if box is frame.box else self._page.region.part(box)
+        region = reduce(Region.without_rules_of, filter(box.holds, self._found), region)
+        if box is frame.box and bands > 1 and _is_closed(frame):
+            cluster = Cluster(inside, CERTAIN)
+        yield from self._tried(region, cluster, is_ruled=True)
 
     def _tried(
-        self, region: Region, lines: list[PhraseLine], marking: Marking
-    ) -> Iterator[CellGrid]:
+        self, region: Region, cluster: Cluster | None, is_ruled: bool
+    ) -> Iterator[tuple[CellGrid, float]]:
         """Cut a region into cells, and yield the result if it is a table."""
-        columns = Columns(region, lines)
-        if len(columns) < 2:
+        words = list(filter(region.box.holds, self._free))
+        if len(words) < _LEAST_WORDS:
             return
-        is_refused = any(box.holds(region.box) for box in self._refused)
-        if is_refused and columns.are_ruled and marking is not Marking.GRID:
+        grid = cut(region, words, self._ask)
+        if not is_table(grid, is_ruled, self._page.curves):
             return
-        if marking is not Marking.NONE:
-            region, grown = ends.with_outer_rows(region, lines, columns, self._page.words)
-            if len(grown) > len(lines):
-                lines, columns = grown, Columns(region, grown)
-        grid = cut(region, lines, columns)
-        if judge.is_table(grid, marking, region, lines, self._page.curves):
-            taken = {word for line in lines for word in line.words}
-            words = [word for word in self._page.words if word not in taken]
-            self._page = replace(self._page, words=words)
-            self._found.append(grid.box)
-            yield grid
-        elif marking is Marking.GRID:
-            self._refused.append(grid.box)
+        taken = set(words)
+        self._free = [word for word in self._free if word not in taken]
+        self._found.append(grid.box)
+        height, width = grid.shape
+        evidence = grid.evidence | (cluster.evidence if cluster else NO_EVIDENCE)
+        evidence |= {
+            "disputed": len(taken ^ cluster.words) / len(taken) if cluster else 1,
+            "is_ruled": is_ruled,
+            "rows": height,
+            "columns": width,
+            "fill": sum(len(c.rows) * len(c.columns) for c in grid.cells) / (height * width),
+        }
+        features = {name: np.array([value]) for name, value in evidence.items()}
+        yield grid, float(self._ask(Question.CUT, features, grid)[0])
 
 
-def _without_taken(lines: list[PhraseLine], ruled: RuledWords) -> list[PhraseLine]:
-    """The lines, less the phrases that a table has taken."""
-    free = set(ruled.words)
-    rest = ([phrase for phrase in line.phrases if free.issuperset(phrase.words)] for line in lines)
-    return [PhraseLine.of(phrases) for phrases in rest if phrases]
+def _is_closed(frame: Region) -> bool:
+    """Has the frame a rule on each side, and one between its top and its bottom?"""
+    box, levels = frame.box, frame.vertical.levels
+    has_sides = max(levels[0] - box.left, box.right - levels[-1]) < TOUCHING
+    return has_sides and len(frame.horizontal) > 2
+
+
+def region_around(words: Iterable[TextWord], page: Region) -> Region:
+    """The region of a table without a frame: its words, and the rules just above and below."""
+    words = list(words)
+    box, em = Box(*around(words)), float(np.median([word.size for word in words]))
+    rules = page.horizontal.between(box.top - _MARGIN * em, box.bottom + _MARGIN * em)
+    rules = rules.reaching(box.centre, box.centre)
+    rules = rules[np.maximum(box.left - rules.starts, rules.ends - box.right) < _OVERHANG * em]
+    outer = map(Box, rules.starts, rules.levels, rules.ends, rules.levels)
+    return page.part(Box(*around([box, *outer])))

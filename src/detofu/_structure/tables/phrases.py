@@ -1,229 +1,176 @@
-"""Group words into phrases, which stay in one cell, and follow phrases down the page.
+"""Phrases, which are runs of words on one line: where they lie, and what their wording suggests."""
 
-A phrase may wrap within its cell. A stack of long phrases is a paragraph, which ends a table that
-has no rules.
-"""
-
-from collections import defaultdict
 from dataclasses import dataclass
-from itertools import pairwise, starmap
-from operator import attrgetter
+from functools import cached_property, lru_cache
+from itertools import pairwise
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from detofu._structure import cues
-from detofu._structure.geometry import Box, Rules, around, side_by_side
-from detofu._structure.upright import WITHIN_WORD, TextWord
+from detofu._structure.geometry import Rules, side_by_side
+from detofu._structure.tables.models import Features
+from detofu._structure.upright import TextWord
+from detofu._text.words import enclosing
+from detofu._values import Bools, Floats, Ints
 
-# In ems.
-_WITHIN_NUMBER = 0.42  # as in 1 250 000
-_WITHIN_PHRASE = 0.75
-_AFTER_MARKER = 3.0  # the widest gap after a bullet, or inside a bracket
-_INTERLEAVED = 0.2  # the least overlap in height
+_INSET = 0.12  # ems; boxes that overlap by less than twice this are not neighbours
+_BATCH = 256  # boxes compared with all others at once, which bounds the memory
 
-_OPENING, _CLOSING = set("(（[〔"), set(")）]〕")
-
-# For wrapped cells, in ems.
-_NARROWEST_WRAPPED = 5.0  # labels can fill a narrower column by chance, without wrapping
-_SLACK = 1.0  # a full line may leave so much of its column empty
-
-_NEARLY_FULL = 0.75  # of a column's width
-_UNFINISHED = (*"-‐–/,&、・", " and", " or", " of", " for", " the", " in")
-
-# For paragraphs, in ems.
-_NARROWEST_PROSE = 10.0
-_WIDEST_LEADING = 1.6
-_INDENT = 3.0
-_FLUSH = 0.6
-
-_LEAST_LINES = 3
-_LINES_PER_CELL = 5  # a stack with a short text beside every fifth line is in a table
-_LABELS = 0.75  # a stack with a number beside this share of its lines is a column of labels
-_RAGGED = 0.7  # the least width of a line in a paragraph, as a share of its neighbour's
+# How to read left, top, right and bottom so that each direction becomes "below".
+_VIEWS = {
+    "below": ([0, 1, 2, 3], [1, 1, 1, 1]),
+    "above": ([0, 3, 2, 1], [1, -1, 1, -1]),
+    "right": ([1, 0, 3, 2], [1, 1, 1, 1]),
+    "left": ([1, 2, 3, 0], [1, -1, 1, -1]),
+}
+DIRECTIONS = tuple(_VIEWS)
 
 
-@dataclass(slots=True, eq=False)
-class CellPhrase(Box):
-    """Words on one line that belong together, and are taken to be in one cell."""
+@lru_cache(maxsize=4096)
+def _wording(text: str) -> dict[str, float]:
+    return {
+        "length": len(text),
+        "digits": sum(map(str.isdigit, text)) / len(text),
+        "letters": sum(map(str.isalpha, text)) / len(text),
+        "is_value": cues.is_value(text),
+        "is_marker": cues.is_marker_in_table(text),
+        "is_item": cues.is_item_in_table(text),
+        "is_currency": cues.is_currency(text),
+        "is_caption": cues.is_caption_or_note(text),
+        "is_cjk": cues.is_cjk_character(text[0]),
+        "has_operator": any(sign in text for sign in "=±×≤≥"),
+        "begins_lower": text[0].islower(),
+        "begins_upper": text[0].isupper(),
+        "begins_bracket": text[0] in "([（",
+        "ends_sentence": text[-1] in ".。!?",
+    }
 
-    size: float
-    text: str
+
+@dataclass(frozen=True)
+class PhraseSet:
+    """Words in order of their lines, and from the left in each, divided into phrases."""
+
     words: list[TextWord]
+    word_boxes: Floats
+    word_lines: Ints
+    starts: Ints  # the first word of each phrase
 
     @classmethod
-    def of(cls, words: list[TextWord]) -> "CellPhrase":
-        size, text = max(word.size for word in words), " ".join(word.text for word in words)
-        return cls(*around(words), size, text, words)
+    def of(cls, words: list[TextWord]) -> "PhraseSet":
+        """A phrase for each word."""
+        lines = side_by_side(words, by_largest=True)
+        words = [word for line in lines for word in line]
+        boxes = np.array([(word.left, word.top, word.right, word.bottom) for word in words])
+        numbers = np.repeat(np.arange(len(lines)), list(map(len, lines)))
+        return cls(words, boxes, numbers, np.arange(len(words)))
 
-    @property
-    def drawn(self) -> int:
-        return self.words[0].drawn
+    def __len__(self) -> int:
+        return len(self.starts)
 
+    def joined(self, stay_apart: Bools) -> "PhraseSet":
+        """Join each phrase but the last to the next one on its line, unless they stay apart."""
+        begins = np.r_[True, stay_apart | (np.diff(self.lines) != 0)]
+        return PhraseSet(self.words, self.word_boxes, self.word_lines, self.starts[begins])
 
-@dataclass(slots=True, eq=False)
-class PhraseLine(Box):
-    """All the phrases that stand at one height, from the left."""
+    def are_ruled_apart(self, vertical: Rules) -> Bools:
+        """For each phrase but the last: does a rule stand between it and the next on its line?"""
+        return vertical.separate(np.c_[self.centres, self.middles], np.diff(self.lines) == 0)
 
-    size: float
-    phrases: list[CellPhrase]
+    @cached_property
+    def groups(self) -> list[list[TextWord]]:
+        return [self.words[a:b] for a, b in pairwise([*self.starts.tolist(), len(self.words)])]
 
-    @classmethod
-    def of(cls, phrases: list[CellPhrase]) -> "PhraseLine":
-        return cls(*around(phrases), max(phrase.size for phrase in phrases), phrases)
+    @cached_property
+    def texts(self) -> list[str]:
+        texts = (" ".join([word.text for word in group]) for group in self.groups)
+        return [text.replace("\u200b", "") or " " for text in texts]
 
-    @property
-    def words(self) -> list[TextWord]:
-        return [word for phrase in self.phrases for word in phrase.words]
+    @cached_property
+    def lines(self) -> Ints:
+        return self.word_lines[self.starts]
 
-    def interleaves(self, below: "PhraseLine") -> bool:
-        """Do the lines overlap in height, as those of vertically centred cells do?"""
-        return self.bottom - below.top > _INTERLEAVED * below.size
+    @cached_property
+    def boxes(self) -> Floats:
+        return enclosing(self.word_boxes, self.starts)
 
-    def is_drawn_around(self, other: "PhraseLine") -> bool:
-        """Was the other line drawn between two phrases of this one, as a cell's second line is?"""
-        times = [phrase.drawn for phrase in self.phrases]
-        return min(times) < other.phrases[0].drawn < max(times)
+    @cached_property
+    def centres(self) -> Floats:
+        return (self.boxes[:, 0] + self.boxes[:, 2]) / 2
 
+    @cached_property
+    def middles(self) -> Floats:
+        return (self.boxes[:, 1] + self.boxes[:, 3]) / 2
 
-def lines_of(words: list[TextWord], vertical: Rules) -> list[PhraseLine]:
-    """Group words into lines, from the top down. No phrase crosses a vertical rule."""
-    groups = side_by_side(words, by_largest=True)
-    return [PhraseLine.of(_phrases(group, vertical)) for group in groups]
+    @cached_property
+    def widths(self) -> Floats:
+        return self.boxes[:, 2] - self.boxes[:, 0]
 
+    @cached_property
+    def sizes(self) -> Floats:
+        return np.maximum.reduceat([word.size for word in self.words], self.starts).clip(min=1e-3)
 
-def _phrases(words: list[TextWord], vertical: Rules) -> list[CellPhrase]:
-    level = words[0].middle
-    places = vertical.reaching(level, level).levels
-    sides = np.searchsorted(places, [word.centre for word in words]).tolist()
-    groups, right = [[words[0]]], words[0].right
-    for word, (side, next_side) in zip(words[1:], pairwise(sides), strict=True):
-        if side != next_side or not _goes_on(groups[-1], word, word.left - right):
-            groups.append([])
-        groups[-1].append(word)
-        right = max(right, word.right)
-    return list(map(CellPhrase.of, groups))
+    @cached_property
+    def em(self) -> float:
+        return float(np.median(self.sizes))
 
-
-def _goes_on(phrase: list[TextWord], word: TextWord, gap: float) -> bool:
-    """Does a word belong to the phrase before it? `gap` is in points."""
-    last = phrase[-1]
-    gap /= max(last.size, word.size)
-    if gap < _WITHIN_NUMBER:
-        return gap < WITHIN_WORD or not cues.are_two_numbers(last.text, word.text)
-    if last.text in _OPENING or word.text in _CLOSING:
-        return gap < _AFTER_MARKER
-    if cues.is_number(word.text):
-        return cues.is_currency(last.text) or (
-            gap < _WITHIN_PHRASE and not cues.is_number(last.text)
+    @cached_property
+    def gaps(self) -> Floats:
+        """The gap after each phrase but the last, in ems."""
+        return (self.boxes[1:, 0] - self.boxes[:-1, 2]) / np.maximum(
+            self.sizes[1:], self.sizes[:-1]
         )
-    if len(phrase) == 1 and cues.is_marker_in_table(last.text):
-        is_item = not cues.is_marker_in_table(word.text) and not cues.is_value(word.text)
-        return gap < _AFTER_MARKER and is_item
-    return gap < _WITHIN_PHRASE
+
+    @cached_property
+    def drawn(self) -> tuple[Ints, Ints]:
+        """The places of each phrase's earliest and latest words in the drawing order."""
+        ranks = np.argsort(np.argsort([word.drawn for word in self.words]))
+        return np.minimum.reduceat(ranks, self.starts), np.maximum.reduceat(ranks, self.starts)
+
+    @cached_property
+    def features(self) -> Features:
+        """What each phrase is like on its own."""
+        wording = np.array([[*_wording(text).values()] for text in self.texts], np.float32).T
+        return dict(zip(_wording(" "), wording, strict=True)) | {
+            "width": self.widths / self.sizes,
+            "height": (self.boxes[:, 3] - self.boxes[:, 1]) / self.sizes,
+            "size": self.sizes / self.em,
+            "words": np.diff(self.starts, append=len(self.words)),
+            "bold": np.array([group[0].bold for group in self.groups]),
+        }
+
+    def nearest(self, direction: str, others: Floats | None = None) -> tuple[Ints, Floats]:
+        """Each phrase's neighbour in a direction, or -1, and the gap before it in ems.
+
+        The neighbours are phrases, unless the boxes of `others` are given.
+        """
+        order, signs = _VIEWS[direction]
+        own = (self.boxes[:, order] * signs).astype(np.float32)
+        inset = np.minimum(_INSET * self.sizes, (own[:, 2] - own[:, 0]) / 4)
+        own[:, 0] += inset
+        own[:, 2] -= inset
+        targets = own if others is None else (others[:, order] * signs).astype(np.float32)
+        if not len(targets):
+            return np.full(len(self), -1), np.full(len(self), np.nan)
+        by_distance = np.argsort(targets[:, 1], kind="stable")
+        starts, nears, ends, _ = np.ascontiguousarray(targets[by_distance].T)
+        found = []
+        for batch in np.split(own, range(_BATCH, len(own), _BATCH)):
+            start, near, end, far = batch.T[:, :, None]
+            faces = (starts < end) & (ends > start) & (nears > (near + far) / 2)
+            found.append(np.where(faces.any(axis=1), by_distance[faces.argmax(axis=1)], -1))
+        rows = np.concatenate(found)
+        return rows, np.where(rows < 0, np.nan, (targets[rows, 1] - own[:, 3]) / self.sizes)
 
 
-def are_spread(one: CellPhrase, other: CellPhrase) -> bool:
-    """Might the phrases be one CJK label whose characters are spread over its cell (均等割付)?"""
-    ends = one.words[-1].text, other.words[0].text
-    return all(map(cues.is_cjk_character, ends))
+def means(groups: Ints, values: np.ndarray, count: int = 0) -> Floats:
+    """The mean of the values in each group, or 0 in an empty group."""
+    return np.bincount(groups, values, count) / np.bincount(groups, minlength=count).clip(min=1)
 
 
-def may_wrap(above: CellPhrase, below: CellPhrase, column_width: float) -> bool:
-    """Could `below` continue `above`? This lenient test is for lines that are set close."""
-    is_long = above.width + below.words[0].width > _NEARLY_FULL * column_width
-    return (is_long and not above.text.endswith((":", "："))) or wraps(above, below, column_width)
-
-
-def wraps(above: CellPhrase, below: CellPhrase, column_width: float) -> bool:
-    """Do wording and width show that `below` continues the text of `above`?"""
-    if cues.is_value(above.text) or cues.is_value(below.text):
-        return False
-    if cues.is_item_in_table(below.text):
-        return False
-    first = below.text[0]
-    if above.text.endswith(_UNFINISHED) or (first in "(（" and above.text[0] not in "(（"):
-        return True
-    if column_width < _NARROWEST_WRAPPED * above.size:
-        return False
-    room = column_width - above.width - _SLACK * above.size
-    if cues.is_cjk_character(first):
-        return room < 0 and column_width > 2 * _NARROWEST_WRAPPED * above.size
-    is_full = room < below.words[0].width and len(above.words) > 1
-    return first.islower() and (is_full or above.text[0].isupper())
-
-
-def paragraphs(lines: list[PhraseLine]) -> list[list[CellPhrase]]:
-    """Stacks of long phrases of similar width, each with the shorter line that ends it."""
-    stacks: list[list[CellPhrase]] = []
-    growing: list[list[CellPhrase]] = []
-    for line in lines:
-        growing = [s for s in growing if line.top - s[-1].bottom < _WIDEST_LEADING * s[-1].size]
-        for phrase in line.phrases:
-            stack = next((each for each in growing if _is_under(each[-1], phrase)), None)
-            is_long = phrase.width > _NARROWEST_PROSE * phrase.size
-            if stack is not None:
-                growing.remove(stack)
-                widths = sorted((stack[-1].width, phrase.width))
-                if is_long and widths[0] > _RAGGED * widths[1]:
-                    stack.append(phrase)
-                    growing.append(stack)
-                    continue
-                if len(stack) >= _LEAST_LINES - 1 and phrase.width < stack[-1].width:
-                    stack.append(phrase)
-                    continue
-            if is_long:
-                stacks.append([phrase])
-                growing.append(stacks[-1])
-    pairs = (pair for line in lines for pair in pairwise(line.phrases))
-    labels = {label for label, after in pairs if cues.is_numeric(after.text)}
-    return [
-        stack
-        for stack in stacks
-        if len(stack) >= _LEAST_LINES
-        and len(labels.intersection(stack)) < _LABELS * len(stack)
-        and _runs_on(stack)
-    ]
-
-
-def free_paragraphs(lines: list[PhraseLine]) -> list[list[CellPhrase]]:
-    """The paragraphs that do not seem to be cells of a table."""
-    drawn = sorted((phrase for line in lines for phrase in line.phrases), key=attrgetter("drawn"))
-    neighbours = defaultdict(list)
-    for one, other in pairwise(drawn):
-        neighbours[one].append(other)
-        neighbours[other].append(one)
-    return [stack for stack in paragraphs(lines) if not _is_among_cells(stack, neighbours)]
-
-
-def _is_among_cells(
-    stack: list[CellPhrase], neighbours: dict[CellPhrase, list[CellPhrase]]
-) -> bool:
-    """Do short texts stand beside the stack that were drawn just before or after its lines?"""
-    box = Box(*around(stack))
-    cells = sum(
-        box.top < other.middle < box.bottom
-        and (other.right < box.left or other.left > box.right)
-        and other.width < _NARROWEST_PROSE * other.size
-        and not cues.is_marker_in_table(other.text)
-        for phrase in stack
-        for other in neighbours[phrase]
-    )
-    return cells * _LINES_PER_CELL >= len(stack)
-
-
-def _runs_on(stack: list[CellPhrase]) -> bool:
-    """Do most lines continue the one above? Long labels make a stack too, but each begins anew."""
-
-    def goes_on(above: CellPhrase, below: CellPhrase) -> bool:
-        first = below.text[0]
-        if abs(above.right - below.right) < _FLUSH * above.size:
-            return True
-        return first.isalpha() and not first.isupper() and not cues.is_cjk_character(first)
-
-    return 2 * sum(starmap(goes_on, pairwise(stack))) >= len(stack) - 1
-
-
-def _is_under(above: CellPhrase, phrase: CellPhrase) -> bool:
-    reach = _INDENT * above.size
-    is_flush = abs(phrase.left - above.left) < reach or abs(phrase.right - above.right) < above.size
-    return is_flush and phrase.left < above.right and phrase.top > above.middle
+def extents(groups: Ints, lows: ArrayLike, highs: ArrayLike, count: int) -> tuple[Floats, Floats]:
+    """The least of the lows and the greatest of the highs in each group, or NaN in an empty one."""
+    least, greatest = np.full((2, count), np.nan)
+    np.fmin.at(least, groups, lows)
+    np.fmax.at(greatest, groups, highs)
+    return least, greatest

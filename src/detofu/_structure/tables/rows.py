@@ -1,216 +1,293 @@
-"""Cut a region into rows: at its rules, and between lines that share no cell.
+"""Cut a table into rows: at its horizontal rules, and between lines that share no cell.
 
-Rules separate rows, unless they only separate groups of records. Lines are one row if they were
-drawn cell by cell, or if their text wraps, so long as no cell gets two numbers. A band is the rows
-between two rules, and a record is a row with a number beside its label.
+One model rates each phrase as the continuation of the one above it. A second weighs those ratings
+across each line, to tell whether it begins a row. A third finds the heading rows. A band is the
+lines between two rules.
 """
 
-from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import partial
-from itertools import chain, groupby, pairwise
+import re
 
 import numpy as np
 
-from detofu._structure import cues
-from detofu._structure.geometry import Rules
+from detofu._structure.geometry import Region
 from detofu._structure.tables.columns import Columns
-from detofu._structure.tables.phrases import CellPhrase, PhraseLine, may_wrap, wraps
+from detofu._structure.tables.models import Ask, Features, Question, at, doubts, log_odds, named
+from detofu._structure.tables.phrases import extents, means
+from detofu._values import Bools, Floats, Ints
 
-# In ems.
-_WIDEST_LEADING = 0.8  # between the lines of one cell
-_BLANK_LINE = 1.0
+_MOST_HEADING_ROWS = 8
+_LEAST_RULES = 2  # inside a table that has a rule between every two rows
+_BEYOND_DOUBT = 0.9965  # the least probability of a row that such a table has no rule for
+_MOST = 0.6  # of such a table's rules cross its labels
+_RULE_INSET = 0.12  # of a column's width
+_BLANK_LINE = 1.0  # ems
+_TIGHTER = 0.15  # ems by which the lines of a cell are closer than those across a rule
 
-_TIGHT = 0.85  # lines closer than this share of the distance between records are one row
-_RECORDS_PER_BAND = 2  # with so many, a table's rules part groups of rows and not rows
-_LEAST_IN_LIST = {1: 3, 2: 5}  # with 1 or 2 bands, so many labelled lines in one are separate rows
-_MOST_HEADING_LINES = 12
-
-
-@dataclass
-class GridRow:
-    lines: list[PhraseLine]
-    cells: dict[int, list[CellPhrase]]  # by the column in which each phrase begins
-    rules: Rules | None = None  # the rules just above the row
-    is_heading: bool = False  # the row is one line of the column headings
-    values: set[int] = field(default_factory=set)  # the columns that hold nothing but a number
-
-    @classmethod
-    def of(cls, lines: list[PhraseLine], columns: Columns) -> "GridRow":
-        cells: dict[int, list[CellPhrase]] = {}
-        for phrase in (phrase for line in lines for phrase in line.phrases):
-            cells.setdefault(columns.span(phrase)[0], []).append(phrase)
-        values = {n for n, cell in cells.items() if all(cues.is_value(p.text) for p in cell)}
-        return cls(lines, cells, values=values)
-
-    @property
-    def is_labelled(self) -> bool:
-        return 0 in self.cells and len(self.cells) > 1
-
-    @property
-    def is_record(self) -> bool:
-        """Has the row a number to the right of its first cell?"""
-        return bool(self.values - {min(self.cells)})
+_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
-def rows_of(lines: list[PhraseLine], rules: Rules, columns: Columns) -> list[GridRow]:
-    singles = [GridRow.of([line], columns) for line in lines]
-    _place_rules(singles, rules, columns)
-    heading = _heading_lines(singles, columns)
-    headings = singles[:heading]
-    if all(gutter.rules for gutter in columns.gutters):
-        alike = partial(_have_same_rules, columns=columns)
-        headings = [row for band in _bands(headings) for row in _gathered(band, columns, alike)]
-    for row in headings:
-        row.is_heading = True
-    drawn = (_as_drawn(band, columns) for band in _bands(singles[heading:]))
-    tiers = [_gathered(band, columns, _is_interleaved) for band in drawn]
-    pitch = _record_pitch([row for band in tiers for row in band])
-    goes_on = partial(_goes_on, columns=columns, pitch=pitch)
-    bands = [_gathered(band, columns, goes_on) for band in tiers]
-    if _are_rows_ruled(bands, columns):
-        bands = [band if _records(band) > 1 else [_united(band, columns)] for band in bands]
-    return headings + [row for band in bands for row in band]
+class Rows:
+    """A table's rows, and which of its phrases continue a cell."""
+
+    def __init__(self, region: Region, columns: Columns, ask: Ask) -> None:
+        self._columns, self._phrases = columns, columns.phrases
+        phrases, lines = self._phrases, _TableLines(region, columns)
+
+        self.uppers, self.lowers = lines.stacked()
+        wraps = ask(Question.WRAP, self._wrap_features(lines), (phrases, self.uppers, self.lowers))
+        features = lines.features | self._weighed(wraps, lines.count)
+        begins = ask(Question.ROW, features, (phrases, lines.rule_shares))
+        is_aside = means(phrases.lines, phrases.features["begins_bracket"]) > 0.5
+        is_list = (begins > _BEYOND_DOUBT) & ~is_aside
+        begins[lines.within_ruled_rows() & ~is_list] = 0
+        begins[lines.drawn_within_cells(self.uppers, self.lowers)] = 0
+        begins[lines.must_begin] = 1
+        self.of_phrases: Ints = (np.cumsum(begins > 0.5) - 1)[phrases.lines]
+        self.continues: Bools = (wraps > 0.5) | lines.in_merged_cell(self.uppers, self.lowers)
+
+        firsts = np.flatnonzero(begins > 0.5)
+        self.ruled: Bools = lines.ruled[firsts[1:]]  # for each edge between rows, and each column
+        self.edges: Floats = np.r_[region.box.top, lines.edges[firsts[1:]], region.box.bottom]
+        _, top, _, bottom = phrases.boxes.T
+        self.tops, self.bottoms = extents(self.of_phrases, top, bottom, len(firsts))
+
+        headings = ask(Question.HEADING, self._heading_features(), (phrases, self.of_phrases))
+        likeliest = np.cumsum(np.r_[0, log_odds(headings)[:-1][:_MOST_HEADING_ROWS]]).argmax()
+        self.heading_count = int(likeliest)
+        is_one_row = self.of_phrases[self.uppers] == self.of_phrases[self.lowers]
+        is_open = ~(is_one_row & lines.within_ruled_rows()[phrases.lines[self.lowers]])
+        self.evidence = doubts("wrap", wraps[is_open]) | doubts("row", begins)
+        self.evidence["wraps_overruled"] = (1 - wraps[is_one_row & is_open]).max(initial=0)
+        self.evidence["wraps_across_rows"] = (self.continues & ~is_one_row).sum()
+
+    def __len__(self) -> int:
+        return len(self.edges) - 1
+
+    def _wrap_features(self, lines: "_TableLines") -> Features:
+        phrases, columns, uppers, lowers = self._phrases, self._columns, self.uppers, self.lowers
+        left, top, right, bottom = phrases.boxes.T / phrases.em
+        column, own = columns.firsts[lowers], phrases.features
+        first, last = columns.firsts[uppers], columns.lasts[uppers]
+        text_width = (columns.rights[last] - columns.lefts[first]) / phrases.em
+        full_width = (columns.edges[last + 1] - columns.edges[first]) / phrases.em
+        first_words = np.diff(phrases.word_boxes[phrases.starts, ::2]).ravel() / phrases.em
+        needed = (right - left)[uppers] + np.where(own["is_cjk"], 1, first_words)[lowers]
+        gaps = top[lowers] - bottom[uppers]
+        gap_above, gap_below = np.full((2, len(phrases)), np.nan)
+        gap_above[lowers], gap_below[uppers] = gaps, gaps
+        narrowest, widest = extents(column, gaps, gaps, len(columns))
+        upper_line, lower_line = phrases.lines[uppers], phrases.lines[lowers]
+        passed = np.cumsum(lines.rule_shares)
+        in_band = lines.in_bands[lines.bands[lower_line]]
+        drawn_first, drawn_last = phrases.drawn
+        ends = named("upper", own, uppers) | named("lower", own, lowers)
+        ends |= named("line", lines.features, lower_line)
+        return ends | {
+            "gap": gaps,
+            "gap_over_above": gaps - gap_above[uppers],
+            "gap_over_below": gaps - gap_below[lowers],
+            "gap_over_narrowest": gaps - narrowest[column],
+            "gap_under_widest": widest[column] - gaps,
+            "gap_over_figures": gaps - lines.figure_gap,
+            "lines_apart": lower_line - upper_line,
+            "rules_passed": passed[lower_line] - passed[upper_line],
+            "room": text_width - needed,
+            "room_to_edges": full_width - needed,
+            "column_width": text_width,
+            "indent": left[lowers] - left[uppers],
+            "upper_indent": left[uppers] - columns.lefts[first] / phrases.em,
+            "offset": np.abs(phrases.centres[lowers] - phrases.centres[uppers]) / phrases.em,
+            "same_span": (first == column) & (last == columns.lasts[lowers]),
+            "same_weight": own["bold"][uppers] == own["bold"][lowers],
+            "drawn_next": drawn_first[lowers] - drawn_last[uppers] == 1,
+            "column": column,
+            "column_fill": (lines.slots >= 0).mean(axis=0)[column],
+            "column_values": means(columns.firsts, own["is_value"], len(columns))[column],
+            "column_lower": means(columns.firsts, own["begins_lower"], len(columns))[column],
+            "column_in_band": in_band[np.arange(len(column)), column],
+            "column_ruled": lines.ruled.sum(axis=0)[column] / len(lines.in_bands),
+        }
+
+    def _weighed(self, wraps: Floats, count: int) -> Features:
+        """For each line, the ratings of the pairs that end in it, or begin in the line above."""
+        lines, found = self._phrases.lines, Features()
+        for name, groups in (("ending", lines[self.lowers]), ("leaving", lines[self.uppers] + 1)):
+            least, most = extents(groups, wraps, wraps, count)
+            total = np.bincount(groups, log_odds(wraps), count)
+            found |= {f"{name}_least": least, f"{name}_most": most, f"{name}_total": total}
+        is_close = lines[self.lowers] - lines[self.uppers] == 1
+        close = extents(lines[self.lowers][is_close], wraps[is_close], wraps[is_close], count)
+        found |= {"close_least": close[0], "close_most": close[1]}
+        return _with_neighbours(found)
+
+    def _heading_features(self) -> Features:
+        phrases, columns, rows = self._phrases, self._columns, self.of_phrases
+        own, count, numbers = phrases.features, len(self), np.arange(len(self))
+        is_year = [bool(_YEAR.fullmatch(text)) for text in phrases.texts]
+        signals = {name: own[name] for name in ("is_value", "digits", "bold", "size", "length")}
+        is_late = rows >= count // 2
+        for name, values in list(signals.items()):
+            usual = means(columns.firsts[is_late], values[is_late], len(columns))
+            signals[f"{name}_over_usual"] = values - usual[columns.firsts]
+        signals |= {"years": np.array(is_year), "spans": columns.lasts - columns.firsts}
+        signals |= {"column": columns.firsts, "brackets": own["begins_bracket"]}
+        found = {name: means(rows, values, count) for name, values in signals.items()}
+        filled = np.zeros((count, len(columns)), bool)
+        filled[rows, columns.firsts] = True
+        below = np.r_[self.ruled.mean(axis=1), 0]
+        found |= {"fill": filled.mean(axis=1), "has_stub": filled[:, 0], "rule_below": below}
+        found["height"] = (self.bottoms - self.tops) / phrases.em
+        return _with_neighbours(found) | {
+            "row": numbers,
+            "rows": np.full(count, count),
+            "ruled_rows": np.full(count, below.mean()),
+            "full_rules_above": np.cumsum(below == 1) - (below == 1),
+            "values_above": np.cumsum(found["is_value"]) - found["is_value"],
+            "columns_headed": np.r_[0, np.maximum.accumulate(filled).mean(axis=1)[:-1]],
+        }
 
 
-def _bands(rows: list[GridRow]) -> list[list[GridRow]]:
-    """Group rows into bands, each from one rule to the next."""
-    firsts = [number for number, row in enumerate(rows) if row.rules or not number]
-    return [rows[first:end] for first, end in pairwise([*firsts, len(rows)])]
+class _TableLines:
+    """A table's lines, with the rules above each and what each holds."""
+
+    def __init__(self, region: Region, columns: Columns) -> None:
+        self._columns, phrases = columns, columns.phrases
+        self.count = count = phrases.lines[-1] + 1
+        self.slots = np.full((count, len(columns)), -1)  # the phrase in each line and column
+        places = np.c_[phrases.lines, columns.firsts, columns.lasts].tolist()
+        for number, (line, first, last) in enumerate(places):
+            self.slots[line, first : last + 1] = number
+        self._middles = means(phrases.lines, phrases.middles)
+        self._tops, self._bottoms = extents(
+            phrases.lines, phrases.boxes[:, 1], phrases.boxes[:, 3], count
+        )
+        self.edges = (np.roll(self._bottoms, 1) + self._tops) / 2  # above each line
+
+        rules, self.ruled = region.horizontal, np.zeros(self.slots.shape, bool)
+        starts = ends = (columns.lefts + columns.rights) / 2
+        if columns.are_ruled:  # A rule then crosses its whole column, unlike an underline.
+            insets = np.diff(columns.edges) * _RULE_INSET
+            starts, ends = columns.edges[:-1] + insets, columns.edges[1:] - insets
+        lines_below = np.searchsorted(self._middles, rules.levels)
+        for line in set(lines_below.tolist()) - {0, count}:
+            own = rules[lines_below == line]
+            self.ruled[line] = own.cover(starts) & own.cover(ends)
+            self.edges[line] = own.levels.mean()
+        self.edges[1:] = np.maximum.accumulate(self.edges[1:])
+        self.rule_shares = self.ruled.mean(axis=1)
+        # A rule that has text right under it, or runs under several columns, is a fact.
+        is_over_text = (self.ruled & (self.slots >= 0)).any(axis=1)
+        self.must_begin = is_over_text | (self.ruled.sum(axis=1) > 1)
+        self.must_begin[0] = True
+        self.bands = np.cumsum(self.must_begin) - 1
+        self.in_bands = np.add.reduceat(self.slots >= 0, np.flatnonzero(self.must_begin), dtype=int)
+        self._values = at(phrases.features["is_value"], self.slots) == 1
+        self._figures = np.add.reduceat(self._values, np.flatnonzero(self.must_begin), dtype=int)
+        self._gaps = np.r_[np.nan, self._tops[1:] - self._bottoms[:-1]] / phrases.em
+        self._ruled_gap = _median(self._gaps[1:][self.must_begin[1:]])
+        self._clashes = np.r_[0, (self._values[1:] & self._values[:-1]).sum(axis=1)]
+        self.figure_gap = _median(self._gaps[self._clashes > 0])
+        # Accounts rule only their figures, and their labels are still rows.
+        is_text = 2 * self._values.sum(axis=0) < (self.slots >= 0).sum(axis=0)
+        inner, is_text[0] = self.ruled[self.must_begin][1:], True
+        crossing = np.count_nonzero(inner[:, is_text].any(axis=1))
+        self._is_grid = columns.are_ruled and crossing >= max(_LEAST_RULES, _MOST * len(inner))
+        self.features = self._features()
+
+    def stacked(self) -> tuple[Ints, Ints]:
+        """Each pair of phrases of which one is the next under the other, with no rule between."""
+        lines, columns = self._columns.phrases.lines, self._columns
+        latest = np.vstack([np.full(len(columns), -1), np.maximum.accumulate(self.slots)])
+        middle = columns.at(columns.phrases.centres)
+        uppers = latest[lines, middle]
+        rules = np.cumsum(self.ruled, axis=0)
+        is_unruled = rules[lines, middle] == rules[lines[uppers], middle]
+        lowers = np.flatnonzero((uppers >= 0) & is_unruled)
+        return uppers[lowers], lowers
+
+    def within_ruled_rows(self) -> Bools:
+        """Which lines lie in a band of a full grid, where the figures show no more than one row?"""
+        has_records = 2 * (self._figures > 1).sum(axis=1) > (self._figures > 0).sum(axis=1)
+        has_records |= self._figures.max(axis=1) > 2
+        stands_apart = (self._gaps > _BLANK_LINE) & (self.slots[:, 0] >= 0)
+        may_begin = has_records[self.bands] | stands_apart | (self.features["walls_differ"] > 0)
+        return self._is_grid & ~may_begin
+
+    def drawn_within_cells(self, uppers: Ints, lowers: Ints) -> Bools:
+        """Which lines have several phrases, each drawn right after the one above it?"""
+        phrases = self._columns.phrases
+        follows = phrases.drawn[0][lowers] - phrases.drawn[1][uppers] == 1
+        counts = np.bincount(phrases.lines[lowers], follows, self.count)
+        # A table may also be drawn one column after another, or have one cell for many records.
+        is_by_row = (self.features["drawn_later"].sum() > 2) & (self._gaps < _BLANK_LINE / 2)
+        return is_by_row & (counts >= self.features["phrases"].clip(min=2)) & (self._clashes == 0)
+
+    def in_merged_cell(self, uppers: Ints, lowers: Ints) -> Bools:
+        """Which pairs are close, and in one cell of a grid because a rule stops short of them?"""
+        columns, phrases, pairs = self._columns, self._columns.phrases, np.array([uppers, lowers])
+        own, widths = phrases.features, columns.lasts - columns.firsts
+        gaps = (phrases.boxes[lowers, 1] - phrases.boxes[uppers, 3]) / phrases.em
+        is_stacked = (own["is_cjk"] * (own["length"] == 1))[pairs].all(axis=0)  # vertical writing
+        is_one = (is_stacked | (gaps < self._ruled_gap - _TIGHTER)) & np.equal(*widths[pairs])
+        passes_rule = np.not_equal(*self.bands[phrases.lines[pairs]])
+        return self._is_grid & passes_rule & is_one & ~own["is_value"][pairs].all(axis=0)
+
+    def _features(self) -> Features:
+        """For each line: what it and the lines around it hold, and how far apart they are."""
+        phrases, count, numbers = self._columns.phrases, self.count, np.arange(self.count)
+        filled = self.slots >= 0
+        values, gaps = self._values, self._gaps
+        steps = np.r_[np.nan, np.diff(self._middles)] / phrases.em
+        earliest, latest = extents(phrases.lines, phrases.drawn[0], phrases.drawn[1], count)
+        resumed, ended = np.minimum.accumulate(earliest[::-1])[::-1], np.maximum.accumulate(latest)
+        bold = means(phrases.lines, phrases.features["bold"])
+        own = {
+            "fill": filled.mean(axis=1),
+            "phrases": np.bincount(phrases.lines),
+            "values": values.sum(axis=1) / filled.sum(axis=1),
+            "has_stub": filled[:, 0],
+            "only_stub": filled[:, 0] & (np.bincount(phrases.lines) == 1),
+            "lower": means(phrases.lines, phrases.features["begins_lower"]),
+            "gap": gaps,
+            "step": steps,
+            "rule": self.rule_shares,
+            "drawn_later": np.r_[True, resumed[1:] > ended[:-1]],
+        }
+        firsts, band = np.flatnonzero(self.must_begin), self.bands
+        fullest, figures = self.in_bands.max(axis=1), self._figures.max(axis=1)
+        walls = self._columns.ruled_at(self._middles)
+        of_table = {
+            "bands": len(firsts),
+            "bands_of_one_line": np.mean(fullest == 1),
+            "table_fill": filled.mean(),
+            "table_walls": walls.sum() / max(1, walls.size),
+            "table_drawn_by_line": own["drawn_later"].mean(),
+        }
+        own = _with_neighbours(own) | {name: np.full(count, v) for name, v in of_table.items()}
+        return own | {
+            "number": numbers,
+            "in_band": numbers - firsts[band],
+            "band_fullest": fullest[band],
+            "band_typical": np.median(self.in_bands, axis=1)[band],
+            "band_stubs": self.in_bands[band, 0],
+            "band_figures": figures[band],
+            "clashes": self._clashes,
+            "shared": np.r_[0, (filled[1:] & filled[:-1]).sum(axis=1)] / filled.sum(axis=1),
+            "walls_differ": np.r_[0, (walls[1:] != walls[:-1]).sum(axis=1)],
+            "bold_change": np.abs(np.diff(bold, prepend=np.nan)),
+            "gap_over_figures": gaps - self.figure_gap,
+            "gap_over_median": gaps - _median(gaps[1:]),
+            "gap_over_ruled": gaps - self._ruled_gap,
+            "gap_over_previous": gaps - at(gaps, numbers - 1),
+            "gap_over_next": gaps - at(gaps, numbers + 1),
+        }
 
 
-def _as_drawn(band: list[GridRow], columns: Columns) -> list[GridRow]:
-    """Unite the lines whose drawing overlaps, since most producers draw one cell after another."""
-    times = [[phrase.drawn for phrase in row.lines[0].phrases] for row in band]
-    ended = np.maximum.accumulate(list(map(max, times)))
-    resumed = np.minimum.accumulate(list(map(min, times))[::-1])[::-1]
-    firsts = (np.flatnonzero(ended[:-1] < resumed[1:]) + 1).tolist()
-    groups = [band[first:end] for first, end in pairwise([0, *firsts, len(band)])]
-    if sum(len(group) > 1 or len(group[0].cells) > 1 for group in groups) < 2:
-        return band  # The table may have been drawn column by column.
-    rows = ([_united(group, columns)] if _is_one_row(group) else group for group in groups)
-    return list(chain.from_iterable(rows))
+def _with_neighbours(own: Features) -> Features:
+    """Add the features of the line or row before each, and of the one after it."""
+    numbers = np.arange(len(next(iter(own.values()))))
+    return own | named("previous", own, numbers - 1) | named("next", own, numbers + 1)
 
 
-def _is_one_row(lines: list[GridRow]) -> bool:
-    """Was each column of these lines drawn in one go, and has none of them two numbers?"""
-    drawn = sorted((cell[0].drawn, column) for row in lines for column, cell in row.cells.items())
-    visits = [column for column, _ in groupby(column for _, column in drawn)]
-    values = [column for row in lines for column in row.values]
-    return len(visits) == len(set(visits)) and len(values) == len(set(values))
-
-
-def _place_rules(lines: list[GridRow], rules: Rules, columns: Columns) -> None:
-    """Give each line the rules above it, unless there is no text under them before the next."""
-    lines_above = np.searchsorted([row.lines[0].middle for row in lines], rules.levels)
-    firsts = sorted(set(lines_above.tolist()) & set(range(1, len(lines))))
-    for first, end in pairwise([*firsts, len(lines)]):
-        own = rules[lines_above == first]
-        covered = own.cover(columns.centres)
-        band = [column for row in lines[first:end] for column in row.cells]
-        if covered[band].any() or covered.sum() > 1:
-            lines[first].rules = own
-
-
-def _heading_lines(rows: list[GridRow], columns: Columns) -> int:
-    """How many lines are headings: those above the first full rule, or else the first record."""
-    for count, row in enumerate(rows[: _MOST_HEADING_LINES + 1]):
-        if _clashes(rows[:count]) > 1:
-            break
-        if row.rules is not None and row.rules.cover(columns.centres).all():
-            return count
-    labelled = (0 in row.cells or 1 in row.cells.keys() - row.values for row in rows)
-    count = next((n for n, has_label in enumerate(labelled) if has_label and rows[n].is_record), 0)
-    while count and set(rows[count - 1].cells) == {0}:
-        count -= 1
-    is_plain = not any(row.rules for row in rows[:count]) or not columns.are_ruled
-    return count if count <= _MOST_HEADING_LINES and is_plain and _clashes(rows[:count]) < 2 else 0
-
-
-def _clashes(rows: list[GridRow]) -> int:
-    """The most numbers in any one column, labels aside. Each needs a row of its own."""
-    counts = Counter(column for row in rows for column in row.values - {min(row.cells)})
-    return max(counts.values(), default=0)
-
-
-def _records(band: list[GridRow]) -> int:
-    """The fewest rows that a band can have, to judge by its numbers and its blank lines."""
-    labelled = [row for row in band if row.is_labelled]
-    apart = sum(
-        below.lines[0].top - above.lines[-1].bottom > _BLANK_LINE * below.lines[0].size
-        for above, below in pairwise(labelled)
-    )
-    return max(_clashes(band), apart + 1 if apart else 0)
-
-
-def _record_pitch(rows: list[GridRow]) -> float:
-    """The lower quartile of the distances from one record to the next."""
-    steps = [
-        below.lines[0].middle - above.lines[-1].middle
-        for above, below in pairwise(rows)
-        if below.is_labelled and len(above.cells) > 1
-    ]
-    return sorted(steps)[len(steps) // 4] if steps else 0
-
-
-def _are_rows_ruled(bands: list[list[GridRow]], columns: Columns) -> bool:
-    """Does the table have a rule between every two rows? A rule in one column does not count."""
-    groups: list[list[GridRow]] = []
-    for band in bands:
-        rules = band[0].rules
-        if not groups or (rules is not None and rules.cover(columns.centres).sum() > 1):
-            groups.append([])
-        groups[-1] += band
-    labelled = [sum(row.is_labelled for row in rows) for rows in groups]
-    is_list = max(labelled, default=0) >= _LEAST_IN_LIST.get(len(groups), np.inf)
-    records = labelled if is_list or not columns.are_ruled else list(map(_clashes, groups))
-    return sum(records) < _RECORDS_PER_BAND * len(groups)
-
-
-def _united(rows: list[GridRow], columns: Columns) -> GridRow:
-    if len(rows) == 1:
-        return rows[0]
-    united = GridRow.of([line for row in rows for line in row.lines], columns)
-    united.rules = rows[0].rules
-    return united
-
-
-def _gathered(
-    lines: list[GridRow], columns: Columns, joins: Callable[[GridRow, GridRow], bool]
-) -> list[GridRow]:
-    """Unite each line with the row before it, wherever `joins` says so."""
-    rows = lines[:1]
-    for line in lines[1:]:
-        if joins(rows[-1], line):
-            rows[-1] = _united([rows[-1], line], columns)
-        else:
-            rows.append(line)
-    return rows
-
-
-def _have_same_rules(row: GridRow, below: GridRow, columns: Columns) -> bool:
-    above, under = columns.ruled_at(np.array([row.lines[-1].middle, below.lines[0].middle]))
-    return bool((above == under).all())
-
-
-def _is_interleaved(row: GridRow, below: GridRow) -> bool:
-    overlaps = row.lines[-1].interleaves(below.lines[0])
-    return overlaps and not (row.values & below.values or (row.is_labelled and below.is_labelled))
-
-
-def _goes_on(row: GridRow, below: GridRow, columns: Columns, pitch: float) -> bool:
-    """Does `below` continue the cells of the row? `pitch` is the usual distance between records."""
-    last, line = row.lines[-1], below.lines[0]
-    gap = (line.top - last.bottom) / line.size
-    shared = row.cells.keys() & below.cells.keys()
-    if row.values & below.values or gap > _WIDEST_LEADING:
-        return False
-    is_close = line.middle - last.middle < _TIGHT * pitch
-    if is_close and not (row.is_labelled and below.is_labelled):
-        return all(may_wrap(row.cells[n][-1], below.cells[n][0], columns.widths[n]) for n in shared)
-    if not shared:
-        return False
-    if len(shared) == len(below.cells) == 1 and 0 not in shared and not below.values:
-        return True
-    return all(wraps(row.cells[n][-1], below.cells[n][0], columns.widths[n]) for n in shared)
+def _median(values: Floats) -> float:
+    return float(np.median(values)) if len(values) else np.nan

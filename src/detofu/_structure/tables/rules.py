@@ -1,32 +1,30 @@
-"""Find a page's rules, drawn or typed, and the frames in which they meet as a grid does."""
+"""Find a page's rules, drawn or typed, and the words between them."""
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise, product
 
 import numpy as np
 
 from detofu._structure import cues
 from detofu._structure.geometry import TOUCHING, Box, Region, Rules, around, turned
 from detofu._structure.upright import TextWord, UprightPage
-from detofu._values import Bools, Floats, Ints
+from detofu._text.page import PageText
+from detofu._values import Bools, Floats
 
 # In ems.
 _UNDERLINE = 0.3  # the most that an underline lies from the bottom of a word's box
+_BETWEEN_CELLS = 1.0
 _WIDEST_SPACE = 0.8
 _ONE_LINE = 1.8  # a shorter vertical rule spans only one line of text
 _WITHIN = 0.2  # a rule that is so far from both ends of a word cuts through it
+
+_LEAST_SLANT = 0.3  # the sine of an angle to the line, or to its normal
 
 _LEADER = re.compile(rf"[{cues.LEADER_DOTS}](?: ?[{cues.LEADER_DOTS}]){{3,}}|[‥…]{{2,}}")
 _SHORT_LEADER = re.compile(r"(?<=[^\W\d]) ?\.(?: ?\.)+")
 _TYPED_RULE = re.compile(r"[-_=–—]{6,}|[─━═┄┈]{2,}")
 _TYPED_BAR = re.compile(r"[│┃║┌-╋╒-╬]")
-
-BRIDGED = 1.6  # ems: the gap between the blocks of one table, or between the boxes of its cells
-_LEAST_BRIDGES = 2
-_STRIPE = 0.55  # a rule longer than this share of a frame's width is the edge of a shaded row
-_MOST_CROSSINGS = (
-    25_000_000  # pairs of a horizontal and a vertical rule; a page with more is a drawing
-)
 
 
 @dataclass(frozen=True)
@@ -41,28 +39,56 @@ class RuledWords:
 def ruled_words(page: UprightPage, wanted: Bools, turn: complex) -> RuledWords | None:
     """The words that the wanted clusters make, and all rules. None if there is no word."""
     boxes, edges = page.boxes(turn), turned(page.ruling.edges, turn)
-    leaders, dashes, bars = _ornaments(page.text.clusters.texts.tolist())
+    leaders, dashes, bars = _ornaments(page.text.clusters.texts.tolist(), boxes)
     is_text = wanted & ~(page.text.clusters.blank | leaders | dashes | bars)
     if not is_text.any():
         return None
     is_level = edges[:, 1] == edges[:, 3]
     horizontal = _rules(np.vstack([edges[is_level], boxes[dashes]]))
     vertical = _rules(np.vstack([edges[~is_level], boxes[bars]])[:, [1, 0, 3, 2]])
-    words = page.words(is_text, turn, horizontal, vertical)
+    words = _with_whole_headings(page.words(is_text, turn, horizontal, vertical), page.text, turn)
     horizontal = horizontal[~_underlines(horizontal, vertical, words)]
     vertical = vertical[~_strays(vertical, words)]
     region = Region(Box(*around(words)), horizontal, vertical)
     return RuledWords(words, region, turned(page.ruling.curves, turn))
 
 
-def _ornaments(texts: list[str]) -> tuple[Bools, Bools, Bools]:
+def _with_whole_headings(words: list[TextWord], page: PageText, turn: complex) -> list[TextWord]:
+    """Make one word of each turned line. A slanted one is narrowed to its foot, over its column."""
+    firsts = [word.clusters[0] for word in words]
+    directions = (page.clusters.segments.directions[firsts] / turn).tolist()
+    lines, runs = page.clusters.lines[firsts].tolist(), [(directions[0], words[:1])]
+    for at, (last, word) in enumerate(pairwise(words), 1):
+        goes_on = abs(directions[at].imag) > _LEAST_SLANT and lines[at] == lines[at - 1]
+        if goes_on and max(word.top - last.bottom, last.top - word.bottom) < word.size:
+            runs[-1][1].append(word)
+        else:
+            runs.append((directions[at], [word]))
+    return [_joined(run, way) if abs(way.imag) > _LEAST_SLANT else run[0] for way, run in runs]
+
+
+def _joined(words: list[TextWord], direction: complex) -> TextWord:
+    left, top, right, bottom = around(words)
+    size, drawn, bold = words[0].size, words[0].drawn, words[0].bold
+    if abs(direction.real) > _LEAST_SLANT:
+        left = left if direction.imag > 0 else right - size
+        right = left + size
+    text, clusters = " ".join(w.text for w in words), np.concatenate([w.clusters for w in words])
+    return TextWord(left, top, right, bottom, size, text, clusters, drawn, bold)
+
+
+def _ornaments(texts: list[str], boxes: Floats) -> tuple[Bools, Bools, Bools]:
     """Which clusters are leader dots, which are typed horizontal rules, and which vertical."""
-    text = "".join(each[0] for each in texts)
+    text, (left, top, right, bottom) = "".join(each[0] for each in texts), boxes.T
+    # Dashes or dots that stand far apart are cells that say "nil".
+    breaks = np.flatnonzero(left[1:] - right[:-1] > _BETWEEN_CELLS * (bottom - top)[1:]) + 1
+    stretches = list(pairwise([0, *breaks.tolist(), len(text)]))
 
     def matching(*patterns: re.Pattern[str]) -> Bools:
         found = np.zeros(len(texts), bool)
-        for match in (match for pattern in patterns for match in pattern.finditer(text)):
-            found[match.start() : match.end()] = True
+        for pattern, stretch in product(patterns, stretches):
+            for match in pattern.finditer(text, *stretch):
+                found[match.start() : match.end()] = True
         return found
 
     leaders = matching(_LEADER, _SHORT_LEADER) if _LEADER.search(text) else matching()
@@ -101,61 +127,3 @@ def _underlines(rules: Rules, vertical: Rules, words: list[TextWord]) -> Bools:
             met = vertical.between(start - TOUCHING, end + TOUCHING)
             found[number] = not len(met.reaching(level - TOUCHING, level + TOUCHING))
     return found
-
-
-def frames(page: Region, em: float) -> list[Region]:
-    """The regions whose rules are connected, the smallest first, as one may lie in another."""
-    horizontal, vertical = page.horizontal, page.vertical
-    if not 0 < len(horizontal) * len(vertical) < _MOST_CROSSINGS:
-        return []
-    meet = _passes(horizontal, vertical) & _passes(vertical, horizontal).T
-    links = np.argwhere(meet) + np.array([0, len(horizontal)])
-    groups = components(len(horizontal) + len(vertical), links)
-
-    # Join two groups if several rules go on from one to the other, or if one is a single rule.
-    bridges = np.vstack([_bridges(horizontal, em), _bridges(vertical, em) + len(horizontal)])
-    pairs, counts = np.unique(np.sort(groups[bridges]), axis=0, return_counts=True)
-    has_single = np.bincount(groups)[pairs].min(axis=1) == 1
-    groups = components(len(groups), pairs[(counts >= _LEAST_BRIDGES) | has_single])[groups]
-
-    across, down = groups[: len(horizontal)], groups[len(horizontal) :]
-    is_loose, lengths = ~np.isin(across, down), horizontal.ends - horizontal.starts
-    found = []
-    for group in np.intersect1d(across, down).tolist():
-        box = _box(horizontal[across == group], vertical[down == group])
-        # Shaded rows inside the frame count as its rules, but check boxes do not.
-        counts = (across == group) | is_loose | (lengths > _STRIPE * box.width)
-        found.append(Region(box, horizontal[counts], vertical[down == group]).part(box))
-    return sorted(found, key=lambda region: region.box.width * region.box.height)
-
-
-def components(count: int, links: Ints) -> Ints:
-    """The connected components of a graph: for each node, the lowest node that it is linked to."""
-    groups = np.arange(count)
-    while (groups[links[:, 0]] != groups[links[:, 1]]).any():
-        ends = groups[links]
-        np.minimum.at(groups, ends.max(axis=1), ends.min(axis=1))
-        while (groups != groups[groups]).any():
-            groups = groups[groups]
-    return groups
-
-
-def _passes(rules: Rules, others: Rules) -> np.ndarray:
-    """For each rule and each of the others, at right angles: does it reach the other's level?"""
-    starts, ends = rules.starts[:, None] - TOUCHING, rules.ends[:, None] + TOUCHING
-    return (starts <= others.levels) & (others.levels <= ends)
-
-
-def _bridges(rules: Rules, em: float) -> Ints:
-    """The pairs of rules that lie in one line, with only a small gap between them."""
-    lines = np.cumsum(np.diff(rules.levels, prepend=-np.inf) > TOUCHING / 2)
-    order = np.lexsort((rules.starts, lines))
-    one, other = order[:-1], order[1:]
-    near = (lines[one] == lines[other]) & (rules.starts[other] - rules.ends[one] < BRIDGED * em)
-    return np.c_[one[near], other[near]]
-
-
-def _box(horizontal: Rules, vertical: Rules) -> Box:
-    xs = np.r_[horizontal.starts, horizontal.ends, vertical.levels]
-    ys = np.r_[vertical.starts, vertical.ends, horizontal.levels]
-    return Box(xs.min(), ys.min(), xs.max(), ys.max())
