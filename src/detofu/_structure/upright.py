@@ -193,6 +193,12 @@ def extents(lines: Sequence[TextLine], turn: complex) -> Floats:
     return upright_bounds(corners(lines), turn)
 
 
+def extents_of_groups(groups: Sequence[Sequence[TextLine]], turn: complex) -> Floats:
+    """The box around each group of lines. No group may be empty."""
+    starts = np.cumsum([0, *map(len, groups)])[:-1]
+    return enclosing(extents([line for group in groups for line in group], turn), starts)
+
+
 def corners(lines: Sequence[TextLine]) -> Points:
     """A column for each line, with its four corners in user space."""
     measures = np.array([(n.left, n.right, n.middle, n.size / 2) for n in lines]).reshape(-1, 4)

@@ -132,9 +132,10 @@ def _likely_count(
     page: PageLines, rows: list[EdgeRow], body: BodyType, others: list[EdgeRow]
 ) -> int:
     """How many of the outermost rows the model takes for a head. It knows horizontal text only."""
-    heads = examples(page, rows, body) if rows and not rows[0].crosswise else {}
     is_nearly_empty = len(page.lines) < _FEWEST_LINES and not page.tables
-    if not heads or page.turn == DOWN or is_nearly_empty:
+    if not rows or rows[0].crosswise or page.turn == DOWN or is_nearly_empty:
+        return 0
+    if not (heads := examples(page, rows, body)):
         return 0
     chances = model("heads").probability(by_feature(list(heads.values()))).tolist()
     likely = 0

@@ -13,7 +13,7 @@ from detofu._structure.blocks.features import BodyType
 from detofu._structure.blocks.page_lines import PageLines
 from detofu._structure.geometry import turned
 from detofu._structure.tables import PageTable
-from detofu._structure.upright import extents
+from detofu._structure.upright import extents_of_groups
 from detofu._values import Floats, Ints
 
 _MOST_PARTS = 3000  # a page with more parts is a map, whose labels have no order
@@ -26,11 +26,8 @@ def ordered_parts(
     """The page's paragraphs and tables. `stacks` hold its lines, less heads and page numbers."""
     turn = page.turn
     runs: list[list[Paragraph] | list[PageTable]] = [*breaks.paragraphs(stacks, body)]
-    boxes, drawn = [], []
-    for stack in stacks:
-        own = extents(stack, turn)
-        boxes.append([*own[:, :2].min(axis=0), *own[:, 2:].max(axis=0)])
-        drawn.append([extreme(line.drawn for line in stack) for extreme in (min, max)])
+    boxes = extents_of_groups(stacks, turn).tolist()
+    drawn = [[extreme(line.drawn for line in stack) for extreme in (min, max)] for stack in stacks]
     for table in page.tables:
         runs.append([table])
         boxes.append(list(turned(np.array([table.table.box]), turn)[0]))

@@ -6,7 +6,7 @@ from detofu._structure.blocks.drafts import DraftBlock
 from detofu._structure.blocks.features import Example
 from detofu._structure.blocks.page_lines import PageLines
 from detofu._structure.geometry import turned
-from detofu._structure.upright import SHORTEST_PROSE, extents, like_sized
+from detofu._structure.upright import SHORTEST_PROSE, extents_of_groups, like_sized
 from detofu._values import Bools, Floats
 
 _CLOSE, _NEAR = 1, 4  # ems
@@ -15,12 +15,12 @@ _MOST_EDGES = 2000  # so many of a drawing's edges show where it is
 
 def boxes_of(drafts: list[DraftBlock], turn: complex) -> Floats:
     """The left, top, right and bottom of each block, in the upright space of `turn`."""
-    boxes = []
-    for draft in drafts:
-        own = turned(np.array([draft.table.table.box]), turn) if draft.table else None
-        own = extents(draft.lines, turn) if own is None else own
-        boxes.append([*own[:, :2].min(axis=0), *own[:, 2:].max(axis=0)])
-    return np.array(boxes).reshape(-1, 4)
+    is_table = np.array([draft.table is not None for draft in drafts], bool)
+    tables = np.array([draft.table.table.box for draft in drafts if draft.table]).reshape(-1, 4)
+    boxes = np.empty((len(drafts), 4))
+    boxes[is_table] = turned(tables, turn)
+    boxes[~is_table] = extents_of_groups([draft.lines for draft in drafts if not draft.table], turn)
+    return boxes
 
 
 def gaps(boxes: Floats, others: Floats) -> tuple[Floats, Floats]:
