@@ -181,6 +181,5 @@ def test_mutated_files_each_get_a_result_or_a_clear_error(command, write, tmp_pa
     assert [
         row["error"] for row in report if row["exit_code"] == 1 or "seconds" in str(row["error"])
     ] == []
-    assert (
-        len(files(tmp_path / "out")) == sum(row["status"] == "done" for row in report) > count / 3
-    )
+    results = [name for name in files(tmp_path / "out") if not name.startswith(".detofu")]
+    assert len(results) == sum(row["status"] == "done" for row in report) > count / 3

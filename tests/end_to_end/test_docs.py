@@ -80,11 +80,10 @@ def test_the_commands_on_the_ledger(command):
 
 
 def test_the_corrections_example(command, write):
-    [example] = blocks("docs/corrections.md", "toml")
-    assert (
-        '"corrected"'
-        in command("glyphs", "ledger.pdf", "--json", "--corrections", write("c", example)).out
-    )
+    of_glyph, of_word = blocks("docs/corrections.md", "toml")
+    glyphs = command("glyphs", "ledger.pdf", "--json", "--corrections", write("g", of_glyph))
+    assert '"corrected"' in glyphs.out
+    assert command("text", "ledger.pdf", "--corrections", write("w", of_word)).returncode == 0
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -109,13 +109,16 @@ def test_outlines_keep_their_place_among_live_text_and_are_noted():
     assert (finding.kind, finding.pages) == (detofu.FindingKind.OUTLINES, (1,))
 
 
-@pytest.mark.parametrize("mode", [0, 3], ids=["live", "invisible"])
-def test_outlines_under_text_are_not_doubled(mode):
+@pytest.mark.parametrize(
+    ("mode", "kinds"), [(0, []), (3, ["ocr layer"])], ids=["live", "invisible"]
+)
+def test_outlines_under_text_are_not_doubled(mode, kinds):
     builder = Builder()
     font = builder.font("serif", FIGURES).map(builder.pdf)
     builder.page(filled("serif", FIGURES), f"{mode} Tr", builder.show(font, FIGURES, size=12))
     document = detofu.open(builder.bytes())
-    assert (document.extract_text(), document.findings) == (as_read(FIGURES), [])
+    assert document.extract_text() == as_read(FIGURES)
+    assert [finding.kind for finding in document.findings] == kinds
 
 
 def test_nor_are_they_doubled_where_their_highlight_is_drawn_just_before():
