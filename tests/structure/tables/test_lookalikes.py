@@ -1,6 +1,9 @@
 """Things that only one of the judge's rules tells from a table."""
 
-from tests.builders.tables import Sheet
+import cmath
+import random
+
+from tests.builders.tables import STOCK, Sheet
 from tests.structure.blocks.compositor import Compositor
 
 
@@ -27,3 +30,13 @@ def test_a_grid_with_an_axis_is_a_chart():
 
     assert rows(["75", "50", "25", "0"]) == []
     assert rows(["75", "50", "20", "0"]) != []
+
+
+def test_the_labels_of_a_map_make_no_table_but_its_key_does():
+    sheet, chance = Sheet().table(STOCK, top=780).grid(), random.Random(0)
+    for _ in range(300):
+        way = cmath.rect(0.3, chance.uniform(-1.5, 1.5))  # small print at any angle
+        matrix = f"{way.real:f} {way.imag:f} {-way.imag:f} {way.real:f}"
+        name = f"{chance.choice(['Mill', 'Oak', 'Harbour', 'North'])} Road"
+        sheet.put(name, chance.randrange(20, 520), chance.randrange(60, 600), matrix=matrix)
+    assert sheet.rows() == [STOCK]

@@ -15,7 +15,7 @@ from detofu._structure.tables.models import Ask, Question
 from detofu._structure.tables.regions import CERTAIN, NO_EVIDENCE, Cluster, clusters
 from detofu._structure.tables.rules import RuledWords, ruled_words
 from detofu._structure.upright import TextWord, UprightPage
-from detofu._values import Ints
+from detofu._values import Bools, Ints, Points
 
 _TURNS = (1, 1j, -1, -1j)
 _LEAST_WORDS = 3
@@ -24,6 +24,8 @@ _FEW_LINES = 6  # and so is one with no more lines than this
 _TALLEST_ROW = 3.5  # ems
 _MARGIN = 1.2  # ems from a table's text to its outer rules
 _OVERHANG = 8.0  # ems by which those rules may pass its text
+_ONE_DIRECTION = 5  # degrees
+_LEAST_PARALLEL = 0.25  # a page is a map if no direction has this share of its words
 
 
 class FoundGrid(NamedTuple):
@@ -38,6 +40,7 @@ def find_grids(page: UprightPage) -> Iterator[FoundGrid]:
     baselines = page.text.ups * -1j
     quarters = np.rint(np.angle(baselines) / (np.pi / 2)).astype(int) % len(_TURNS)
     free, firsts = ~page.text.clusters.watermark, page.text.words.starts
+    free &= ~_map_labels(baselines, firsts)
     for quarter in np.argsort(-np.bincount(quarters[firsts]), kind="stable").tolist():
         turn = _TURNS[quarter]
         if np.count_nonzero((free & (quarters == quarter))[firsts]) < _LEAST_WORDS:
@@ -56,6 +59,14 @@ def find_grids(page: UprightPage) -> Iterator[FoundGrid]:
             own = np.union1d(own, np.flatnonzero(loose & free & grid.box.holds_each(boxes)))
             free[own] = False
             yield FoundGrid(grid, turn, own, confidence)
+
+
+def _map_labels(baselines: Points, firsts: Ints) -> Bools:
+    """The slanted clusters of a page whose words run in all directions. `firsts` begin words."""
+    degrees = np.rint(np.angle(baselines, deg=True) / _ONE_DIRECTION).astype(int) * _ONE_DIRECTION
+    commonest = np.bincount(degrees[firsts] % 360).max(initial=0)
+    is_map = commonest < _LEAST_PARALLEL * len(firsts)
+    return (degrees % 90 != 0) & is_map
 
 
 class TableSearch:
