@@ -79,3 +79,14 @@ def test_a_plain_grid_is_surer_than_ragged_text():
     ]
     [ragged] = Sheet().table(rows, widths=(62, 46), pitch=12).tables()
     assert ragged.cut_confidence < 0.8 < plain.cut_confidence
+
+
+def test_numbered_sections_are_contents_unless_amounts_follow_them():
+    def rows(*ends):
+        titles = zip(
+            ["2.1", "2.2", "2.3", "2.4"], ["Oil", "Roads", "Beds", "Carts"], ends, strict=True
+        )
+        return Sheet().table(list(titles), widths=(40, 120, 60), align=0).across(0, -1).rows()
+
+    assert rows("9", "14", "", "12") == []
+    assert rows("9.50", "14.25", "3.10", "12.00") != []

@@ -5,7 +5,7 @@ A ruled grid is never put to the models, and they have seen no curves and no ver
 
 import re
 from collections import Counter, defaultdict
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import fmean
 
 import numpy as np
@@ -15,7 +15,7 @@ from detofu._structure.geometry import TOUCHING
 from detofu._structure.tables.cells import CellGrid, GridCell
 from detofu._values import Floats
 
-_MOST = 0.6
+_MOST, _NEARLY_ALL = 0.6, 0.85
 _LEAST_INK, _SPARSE_INK = 0.025, 0.15  # the share of the area that text covers
 _CURVES_OF_A_CHART = 0.5  # the length of a chart's curves, as a share of that of its text
 _LEAST_TICKS = 4  # on an axis
@@ -24,6 +24,8 @@ _MANY_COLUMNS = 5
 _PAGE_OF_TEXT = 600  # characters
 _SQUARE = 1.7  # ems; the side of a box for one character
 
+# A number such as 2.1 or A.3 and then a title, with no amount after it.
+_SECTION = re.compile(r"(?:\d{1,2}|[A-Z])(?:\.\d{1,2})+ [^\W\d](?!.*\d[.,]\d{2,}\b(?!\.))")
 _PAGE_NUMBER = re.compile(r"\d{1,4}|[ivx]{1,6}")
 _TICK_LABEL = re.compile(r"[$€£¥]?(-?\d+(?:\.\d+)?)%?")
 
@@ -89,12 +91,17 @@ def _is_list(grid: CellGrid) -> bool:
 
 
 def _is_contents(grid: CellGrid) -> bool:
-    """Is this grid a table of contents: titles beside rising page numbers that have no heading?"""
-    pages, titles = ([c for c in grid.cells if c.columns[-1] == grid.shape[1] - n] for n in (1, 2))
-    if len(pages) < _LEAST_ENTRIES or not all(_PAGE_NUMBER.fullmatch(cell.text) for cell in pages):
-        return False
-    numbers = [int(cell.text) for cell in pages if cell.text.isdecimal()]
-    return numbers == sorted(numbers) and not any(map(_is_figure, titles))
+    """Is this grid a table of contents: numbered sections, or rising pages, with no headings?"""
+    rows = [[c.text for c in row] for _, row in groupby(grid.cells, lambda cell: cell.rows[0])]
+    sections = [bool(_SECTION.match(" ".join(row))) for row in rows]
+    if sections[0] and fmean(sections) > _MOST:
+        return True
+    pages = [row[-1] for row in rows if row[1:] and not cues.is_numeric(row[-2])]
+    numbers = [int(page) for page in pages if _PAGE_NUMBER.fullmatch(page) and page.isdecimal()]
+    rises = fmean([one <= other for one, other in pairwise(numbers)] or [1]) > _NEARLY_ALL
+    is_headed = len(rows[0]) > 1 and not _PAGE_NUMBER.fullmatch(rows[0][-1])
+    count = sum(bool(_PAGE_NUMBER.fullmatch(page)) for page in pages)
+    return rises and not is_headed and count >= max(_LEAST_ENTRIES, _MOST * len(rows))
 
 
 def _is_squared_paper(grid: CellGrid) -> bool:
