@@ -127,3 +127,8 @@ def test_a_folder_gets_a_workbook_for_each_pdf_with_doubts_marked(command, write
 def test_a_workbook_is_not_printed(command, ledger):
     done = command("tables", ledger, "--xlsx")
     assert (done.returncode, done.out) == (2, "")
+
+
+def test_thousands_that_are_typed_in_both_ways_are_not_guessed_to_be_fractions():
+    assert values(["7.704", "16,947", "1,248,804"]) == [None, 16947, 1248804]
+    assert values(["7.704", "16,947", "0.125"]) == [7.704, 16947, 0.125]

@@ -276,3 +276,14 @@ def test_what_is_no_table(draw):
 
 def test_a_page_without_text():
     assert Sheet().draw("50 50 200 200 re S").rows() == []
+
+
+def test_years_over_pairs_of_columns_belong_to_the_grid_below_them():
+    body = [["Item", *["Tons", "Cost"] * 4]]
+    body += [[row[0], *row[1:3] * 4] for row in STOCK[1:]]
+    sheet = Sheet().table(body, widths=(90, 50)).grid()
+    for pair in range(4):
+        sheet.put(str(2011 + pair), sheet.xs[2 + 2 * pair], 704, align=0.5)
+    [rows] = sheet.rows()
+    assert list(filter(str.isdecimal, rows[0])) == ["2011", "2012", "2013", "2014"]
+    assert rows[2:] == body[1:]

@@ -20,6 +20,7 @@ _TITLE = 1.4  # a line in type so much larger than the table's is a title
 _LEAST_BRIDGES = 2
 _STRIPE = 0.55  # a rule longer than this share of a frame's width is the edge of a shaded row
 _FILLED_ROW = 0.6  # a row has text in this share of the columns
+_FEWEST_SPANNERS, _WIDEST_SPAN = 3, 4  # headings over groups of columns, and columns in a group
 _SENTENCE = 0.5  # a line wider than this share of a frame is a sentence
 _MOST_CROSSINGS = 25_000_000  # of a horizontal and a vertical rule; a page with more is a drawing
 
@@ -54,17 +55,23 @@ def with_outer_rows(frame: Region, words: list[TextWord]) -> Box:
         for line in outwards:
             own = Box(*around(line))
             gap = max(own.top - box.bottom, box.top - own.bottom)
-            if gap > _NEXT_ROW * line[0].size or not _is_row(PhraseSet.of(line), levels):
+            is_near = gap <= _NEXT_ROW * line[0].size
+            if not is_near or not _is_row(PhraseSet.of(line), levels, may_span=outwards is above):
                 break
             box = Box(*around([box, own]))
     return box
 
 
-def _is_row(words: PhraseSet, gutters: Floats) -> bool:
-    """Has a line text in most columns, and none that runs from one into the next?"""
+def _is_row(words: PhraseSet, gutters: Floats, may_span: bool) -> bool:
+    """Has a line text in most columns, and none that runs from one into the next?
+
+    With `may_span`, a heading over each group of columns is enough, such as a year over two.
+    """
     firsts, lasts = np.searchsorted(gutters, words.boxes.T[::2])
     crosses = (firsts[:-1] != lasts[1:]) & (words.gaps < WIDE_GAP)
-    is_full = len(set(firsts.tolist())) >= max(2, _FILLED_ROW * (len(gutters) + 1))
+    filled, columns = len(set(firsts.tolist())), len(gutters) + 1
+    is_full = filled >= max(2, _FILLED_ROW * columns)
+    is_full |= may_span and filled >= max(_FEWEST_SPANNERS, columns / _WIDEST_SPAN)
     return is_full and not crosses.any() and not cues.is_caption_or_note(" ".join(words.texts))
 
 

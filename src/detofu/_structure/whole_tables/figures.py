@@ -7,7 +7,7 @@ rest of its document. If none of them does, the cell has no value.
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from detofu._scripts.properties import is_ideographic, is_kana
@@ -120,14 +120,14 @@ def read_figures(
     table_mark = _shown_mark(amount for cell, amount in amounts.items() if cell.column)
     figures = {}
     for column in columns:
-        mark = _shown_mark(column.values())
+        mark, is_mixed = _shown_mark(column.values()), _mixes_separators(column.values())
         for cell, amount in column.items():
             readings = set(filter(None, map(amount.read, mark or ".,")))
             if len(readings) > 1:
                 assumed = table_mark or document_mark() or _implied_mark(columns)
                 readings = set(filter(None, map(amount.read, assumed or "")))
-            if readings:
-                figures[cell] = readings.pop()
+            if readings and not ((figure := readings.pop()).places and is_mixed):
+                figures[cell] = figure
     return figures
 
 
@@ -225,6 +225,17 @@ def _by_column(amounts: dict[Cell, _Amount]) -> list[dict[Cell, _Amount]]:
 def _shown_mark(amounts: Iterable[_Amount]) -> str | None:
     """The decimal mark of the numbers that can be read in one way only."""
     return _majority(Counter(marks for each in amounts if len(marks := each.marks) == 1))
+
+
+def _mixes_separators(amounts: Collection[_Amount]) -> bool:
+    """Has a column both 7.704 and 16,947, and no number that is certainly a fraction?
+
+    Its author may have typed thousands in both ways, so neither is read as a fraction.
+    """
+    ambiguous = "".join(each.digits for each in amounts if len(each.marks) > 1)
+    certain = (each.read(each.marks) for each in amounts if len(each.marks) == 1)
+    has_fraction = any(figure and figure.places for figure in certain)
+    return "." in ambiguous and "," in ambiguous and not has_fraction
 
 
 def _implied_mark(columns: list[dict[Cell, _Amount]]) -> str | None:
