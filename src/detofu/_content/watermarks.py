@@ -50,7 +50,7 @@ def watermarks(placed: PlacedMarks, shown: Bools) -> Bools:
     )
     styles, which = np.unique(np.rint(features), axis=0, return_inverse=True)
     for style in range(len(styles) if len(styles) <= _MOST_STYLES else 0):
-        members = rows[which == style]
+        members = rows[which.ravel() == style]  # NumPy 2.0.0 gives a column
         letters = members[inked[members]]
         if len(letters) >= _FEWEST_MARKS:
             smaller = body[_LARGE * sizes[body] <= sizes[letters[0]]]
