@@ -8,7 +8,7 @@ and an edge is wherever the colour changes.
 import numpy as np
 
 from detofu._content.boxes import are_boxes, around, clipped, sides, united
-from detofu._values import Bools, Floats, Ints, Paths, Ruling
+from detofu._values import Bools, Floats, Ints, PageMarks, Paths, Ruling
 
 # In points.
 _PIXEL = 0.5
@@ -21,25 +21,27 @@ _LEAST_FILLED = 0.85  # a shape that fills this share of its box is a box, perha
 _LEVELS = 40  # the levels of red, green and blue that count as different
 
 
-def ruling(paths: Paths) -> Ruling:
-    boxes, colours, curves = _painted(paths)
+def ruling(paths: Paths, marks: PageMarks) -> Ruling:
+    """`marks` tell which of the paths are text in outlines, whose stems are no rules."""
+    boxes, colours, curves = _painted(paths, marks)
     images = around(paths.images)
     thin = images[sides(images).min(axis=1) <= _THIN]
     black = np.zeros((len(thin), 3))
     return Ruling(_edges(np.vstack([boxes, thin]), np.vstack([colours, black])), curves)
 
 
-def _painted(paths: Paths) -> tuple[Floats, Floats, Floats]:
+def _painted(paths: Paths, marks: PageMarks) -> tuple[Floats, Floats, Floats]:
     """The boxes and lines in painting order, their colours, and the boxes of other segments."""
     bounds = around(paths.points)
     firsts = np.flatnonzero(np.diff(paths.subpaths, prepend=-1))
     shapes, owners = united(bounds, firsts), paths.owners[firsts]
-    is_box = paths.filled[owners] & _is_box(paths, shapes, firsts)
+    is_letter = _is_letter(shapes, paths.paint_index[owners], marks)
+    is_box = paths.filled[owners] & _is_box(paths, shapes, firsts) & ~is_letter
     fills = np.where(_is_hole(shapes, owners)[:, None], 1, paths.fills[owners])
 
     # Of any other shape, only the outline counts.
     stroked = paths.stroked[paths.owners]
-    outlined = stroked | ~is_box[paths.subpaths]
+    outlined = stroked | ~(is_box | is_letter)[paths.subpaths]
     is_line = outlined & ~paths.curved & (sides(bounds).min(axis=1) <= _SLANT)
     inks = np.where(stroked[:, None], paths.strokes[paths.owners], paths.fills[paths.owners])
     is_curve = outlined & ~is_line & (sides(bounds).max(axis=1) > _SHORTEST_CURVE)
@@ -52,6 +54,17 @@ def _painted(paths: Paths) -> tuple[Floats, Floats, Floats]:
     order = order[are_boxes(boxes[order])]
     curves = clipped(bounds[is_curve], paths.clips[paths.owners[is_curve]])
     return boxes[order], colours[order], curves[are_boxes(curves)]
+
+
+def _is_letter(shapes: Floats, paint_index: Ints, marks: PageMarks) -> Bools:
+    """Is each subpath painted with text in outlines, and no larger than a letter?
+
+    All the paths of a form XObject have one paint index, so its rules are told by their size.
+    """
+    if not marks.paint_index:
+        return np.zeros(len(shapes), bool)
+    is_small = sides(shapes).max(axis=1) < np.median(np.abs(marks.across))
+    return is_small & np.isin(paint_index, marks.paint_index)
 
 
 def _thickened(lines: Floats, widths: Floats) -> Floats:

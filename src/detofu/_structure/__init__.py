@@ -12,7 +12,7 @@ from detofu._pdf.handles import ParsedDocument
 from detofu._pdf.objects import page_box
 from detofu._pdf.streams import bounded_streams
 from detofu._text.page import PageText
-from detofu._values import Ruling
+from detofu._values import PageMarks, Ruling
 from detofu.errors import LimitError
 from detofu.settings import Limits
 
@@ -86,7 +86,7 @@ class DocumentStructure:
         if number not in self._views:
             page = self._pdf.pages[number - 1].obj
             text = marked_up(self._pages[number], page, self._typefaces, self._body_styles)
-            ruling = self._ruling(page)
+            ruling = self._ruling(page, text.marks)
             self._views[number] = UprightPage(text, page_box(page), ruling, self._typefaces)
         return self._views[number]
 
@@ -102,13 +102,13 @@ class DocumentStructure:
 
         return body_styles(self._pages.values(), self._typefaces)
 
-    def _ruling(self, page: pikepdf.Object) -> Ruling:
+    def _ruling(self, page: pikepdf.Object, marks: PageMarks) -> Ruling:
         from detofu._content.paths import painted_paths
         from detofu._content.rules import ruling
 
         try:
             with bounded_streams(self._limits):
-                return ruling(painted_paths(page, self._context))
+                return ruling(painted_paths(page, self._context), marks)
         except PastLimitError as error:
             raise LimitError(f"{self._file}: {error}") from None
 

@@ -3,7 +3,11 @@
 import cmath
 import random
 
+import detofu
+from detofu.api import analysis_of
+from tests.builders import Builder
 from tests.builders.tables import STOCK, Sheet
+from tests.outlines.drawing import filled
 from tests.structure.blocks.compositor import Compositor
 
 
@@ -40,3 +44,22 @@ def test_the_labels_of_a_map_make_no_table_but_its_key_does():
         name = f"{chance.choice(['Mill', 'Oak', 'Harbour', 'North'])} Road"
         sheet.put(name, chance.randrange(20, 520), chance.randrange(60, 600), matrix=matrix)
     assert sheet.rows() == [STOCK]
+
+
+def test_the_stems_of_letters_in_outlines_are_no_rules():
+    builder = Builder()
+    builder.page(
+        filled("serif", "Hill mills filled the little inlet\nwith timber and illicit silk")
+    )
+    document = detofu.open(builder.bytes())
+    assert document.pages[0].text.startswith("Hill mills")
+    structure = analysis_of(document).structure("a.pdf")
+    assert len(structure._upright(1).ruling.edges) == 0
+
+
+def test_a_ruled_table_in_outlines_keeps_its_rules():
+    sheet = Sheet()
+    sheet.put = lambda text, x, y, align=0: sheet.draw(
+        filled("serif", text, size=10, x=x - align * sheet.width(text), y=y)
+    )
+    assert sheet.table(STOCK).grid().rows() == [STOCK]
