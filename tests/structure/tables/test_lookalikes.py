@@ -63,3 +63,10 @@ def test_a_ruled_table_in_outlines_keeps_its_rules():
         filled("serif", text, size=10, x=x - align * sheet.width(text), y=y)
     )
     assert sheet.table(STOCK).grid().rows() == [STOCK]
+
+
+def test_items_with_bare_numbers_are_a_table_only_under_headings():
+    items = [[str(n), row[0]] for n, row in enumerate(STOCK[1:], 1)]
+    headed = [["Rank", "Item"], *items]
+    assert Sheet().table(items, widths=(40, 90), align=0).across(0, -1).rows() == []
+    assert Sheet().table(headed, widths=(40, 90), align=0).across(0, 1, -1).rows() == [headed]

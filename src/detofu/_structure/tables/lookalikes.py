@@ -26,6 +26,7 @@ _SQUARE = 1.7  # ems; the side of a box for one character
 
 # A number such as 2.1 or A.3 and then a title, with no amount after it.
 _SECTION = re.compile(r"(?:\d{1,2}|[A-Z])(?:\.\d{1,2})+ [^\W\d](?!.*\d[.,]\d{2,}\b(?!\.))")
+_ITEM_NUMBER = re.compile(r"\d{1,3}")
 _PAGE_NUMBER = re.compile(r"\d{1,4}|[ivx]{1,6}")
 _TICK_LABEL = re.compile(r"[$€£¥]?(-?\d+(?:\.\d+)?)%?")
 
@@ -86,8 +87,14 @@ def _has_axis(grid: CellGrid) -> bool:
 
 
 def _is_list(grid: CellGrid) -> bool:
-    markers = (cues.is_marker_in_table(c.text) for c in grid.cells if c.columns[0] == 0)
-    return grid.shape[1] == 2 and all(markers)
+    """Is this grid a list: bullets or numbers beside words, with no headings?"""
+    if grid.shape[1] != 2:
+        return False
+    labels = [cell.text for cell in grid.cells if cell.columns[0] == 0]
+    numbers = [int(label) for label in labels if _ITEM_NUMBER.fullmatch(label)]
+    counts_items = numbers == list(range(1, len(labels) + 1))
+    is_wordy = not any(_is_figure(cell) for cell in grid.cells if cell.columns[0])
+    return all(map(cues.is_marker_in_table, labels)) or (counts_items and is_wordy)
 
 
 def _is_contents(grid: CellGrid) -> bool:
