@@ -103,6 +103,16 @@ def test_a_piece_of_a_letter_gets_the_entry_that_spells_the_most_words():
     assert "".join(entries[page.marks.glyphs]) == "mnap mnop no"
 
 
+def test_glyphs_drawn_out_of_order_keep_the_exchanged_entries_that_word_gave_them():
+    """The word that is drawn "rn" is typed "nr", as some Indic signs are drawn out of order."""
+    analysis = analysis_of(detofu.open(healthy("serif", "rnap rnop", but={"r": "n", "n": "r"})))
+    [page] = analysis.pages
+    assert page.plain() == "rnap rnop\n"
+    page = replace(page, spans=[Span((0, 1), "nr", 1), Span((5, 6), "nr", 1)])
+    entries = best_entries([page], analysis.decisions)
+    assert "".join(entries[page.marks.glyphs]) == "nrap nrop"
+
+
 def under_predefined_cmap(name, codec, text, false):
     """The text is drawn rightly, but the code of its first character is that of `false`."""
     codes = {char: (false if char == text[0] else char).encode(codec) for char in text}

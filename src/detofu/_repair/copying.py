@@ -63,13 +63,31 @@ def best_entries(pages: Sequence[PageText], decisions: list[Decision]) -> Texts:
     for sample, count in counts.items():
         for glyph in adjustable.intersection(sample.glyphs):
             by_glyph[glyph][sample] = count
+    # Word's maps exchange the letters of glyphs that are drawn out of order. Changing one entry at
+    # a time cannot find such a solution, so the search also starts from the old map.
+    old = entries.copy()
+    old[list(by_glyph)] = pages[0].spellings.given[list(by_glyph)]
+    (best, spelt), (from_old, spelt_from_old) = (_searched(e, by_glyph) for e in (entries, old))
+    if spelt_from_old.total() > spelt.total():
+        proven = list({glyph for sample in spelt_from_old for glyph in sample.glyphs})
+        best[proven] = from_old[proven]
+    return best
+
+
+def _searched(
+    start: Texts, by_glyph: dict[int, Counter[_SpellingSample]]
+) -> tuple[Texts, Counter[_SpellingSample]]:
+    """The best entries near `start`, and the samples that they spell correctly."""
+    entries = start.copy()
     parts = [unicodedata.normalize("NFD", entry) for entry in entries]
     for _ in range(_MOST_ROUNDS):
         improved = [glyph for glyph in sorted(by_glyph) if _improve(parts, glyph, by_glyph[glyph])]
         entries[improved] = [unicodedata.normalize("NFC", parts[glyph]) for glyph in improved]
         if not improved:
             break
-    return entries
+    samples = {sample: count for own in by_glyph.values() for sample, count in own.items()}
+    spelt = (each for each in samples if each.text == "".join(parts[n] for n in each.glyphs))
+    return entries, Counter({sample: samples[sample] for sample in spelt})
 
 
 def _improve(parts: list[str], glyph: int, samples: Counter[_SpellingSample]) -> bool:
