@@ -39,6 +39,8 @@ def lookalikes(document: DocumentGlyphs, decisions: dict[int, Decision]) -> dict
     glyphs, predictions = document.glyphs, document.predictions
     unread = {}
     for font, words in _words_by_font(glyphs, decisions, document.sequence).items():
+        if document.fonts[font].outlined:  # It may gather the signs of several formula fonts.
+            continue
         if not _has_strange_shapes(words, decisions, predictions) or _is_language(words, decisions):
             continue
         shared = _shared_signs(words, decisions, predictions)
