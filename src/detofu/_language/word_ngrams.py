@@ -87,7 +87,7 @@ class Language:
         return np.where(is_space & np.roll(is_space, 1), 0, scores.clip(max=0))
 
     def _letters(self, word: str) -> tuple[str, float]:
-        """Split a word into its padded runs of letters, and a flat cost for all else in it."""
+        """A word's runs of letters, padded and joined, and the total cost of all else in it."""
         word = substituted(word, self.script.from_variant)
         bare = word.translate(self._without_points)
         runs = self._non_letters.split(bare)

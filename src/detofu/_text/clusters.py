@@ -31,7 +31,7 @@ class Clusters:
     traits: Bools  # see `spellings.traits`
     confidences: Floats
     lines: Ints  # the number of its line, in reading order
-    glosses: Bools  # it is furigana
+    glosses: Bools  # true for furigana, the small reading aids beside Japanese text
     watermark: Bools
     segments: Segments
     gaps: Floats  # the gap before it in visual order, in ems

@@ -166,7 +166,7 @@ class Flow:
 
     order: Ints  # its row in PageMarks
     lines: Ints  # the line that it belongs to; lines are numbered in order
-    glosses: Bools  # it is furigana
+    glosses: Bools  # true for furigana, the small reading aids beside Japanese text
     gaps: Floats  # the room before it, in ems
     word_gaps: Floats  # the least room that would be a space, were it between two letters
     heads: Points  # where it begins, on the middle of its line

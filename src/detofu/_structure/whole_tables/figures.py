@@ -126,7 +126,8 @@ def read_figures(
             if len(readings) > 1:
                 assumed = table_mark or document_mark() or _implied_mark(columns)
                 readings = set(filter(None, map(amount.read, assumed or "")))
-            if readings and not ((figure := readings.pop()).places and is_mixed):
+            figure = readings.pop() if readings else None
+            if figure and not (is_mixed and figure.places):
                 figures[cell] = figure
     return figures
 
