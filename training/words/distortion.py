@@ -1,61 +1,89 @@
-"""Make clean strips stand for typefaces that the reader never met. It runs where training does."""
+"""Make clean strips stand for typefaces that the reader never met."""
 
+import random
+
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
 from detofu._render.word_images import HEIGHT
-from training.words.strips import FINE, WIDTH
+from training.words.strips import FINE, WIDTH, Strip
 
 _UNTOUCHED = 0.1  # of the strips
+_STRENGTHS = 0.3, 1.05
+_LEVELS = 64  # of a blend, which is done in 16-bit integers for speed
 
 
-def distorted(canvases: Tensor, lengths: Tensor, styles: Tensor) -> tuple[Tensor, Tensor]:
-    """The reader's pictures, and the style at every second column of them.
-
-    The first `lengths` columns of the canvases fill the pictures. `styles` are by canvas column.
-    """
-    strength = (_uniform(canvases, 0, 1) > _UNTOUCHED) * _uniform(canvases, 0.4, 1.25)
-    ink = _reweighted(canvases[:, None].half() / 255, strength).float()
-    x, y = _places(ink, lengths.view(-1, 1, 1, 1).float(), strength)
+def distorted(strips: list[Strip], chance: random.Random) -> tuple[Tensor, Tensor]:
+    """The reader's pictures, and the style at every second column of them."""
+    strengths = [(chance.random() > _UNTOUCHED) * chance.uniform(*_STRENGTHS) for _ in strips]
+    canvases = [
+        _reweighted(strip.canvas, strength, chance)
+        for strip, strength in zip(strips, strengths, strict=True)
+    ]
+    # Each pixel of a picture is the mean of four fine ones, wherever it is taken from.
+    sums = np.stack([_box_sums(canvas, FINE) for canvas in canvases])
+    ink = torch.from_numpy(sums)[:, None].float()
+    strength = torch.tensor(strengths).view(-1, 1, 1, 1)
+    x, y = _places(torch.tensor([strip.length for strip in strips]).view_as(strength), strength)
     grid = torch.cat([x * (2 / ink.shape[3]) - 1, y * (2 / ink.shape[2])], dim=1)
     ink = functional.grid_sample(ink, grid.permute(0, 2, 3, 1), align_corners=False)
-    pictures = functional.avg_pool2d(ink, FINE) ** _normal(ink, 0.15 * strength).exp()
-    columns = x[:, 0, HEIGHT * FINE // 2, FINE :: 2 * FINE].long().clamp(0, styles.shape[1] - 1)
+    pictures = (ink / (255 * FINE**2)) ** _normal(0.15 * strength).exp()
+    styles = torch.from_numpy(np.stack([strip.styles for strip in strips]))
+    columns = x[:, 0, HEIGHT // 2, ::2].long().clamp(0, styles.shape[1] - 1)
     return pictures, styles.gather(1, columns).long()
 
 
-def _reweighted(ink: Tensor, strength: Tensor) -> Tensor:
+def _reweighted(
+    canvas: NDArray[np.uint8], strength: float, chance: random.Random
+) -> NDArray[np.int16]:
     """Thicken or thin the strokes in four directions, as other nibs would, and round them."""
+    ink = canvas.astype(np.int16)
     for shift in ((0, 1), (1, 0), (1, 1), (1, -1)):
-        one, other = ink.roll(shift, (2, 3)), ink.roll((-shift[0], -shift[1]), (2, 3))
         is_diagonal = all(shift)
-        amount = (_normal(ink, 0.3 if is_diagonal else 0.4) + 0.05) * strength
-        thicker, thinner = one.maximum(other).maximum(ink), one.minimum(other).minimum(ink)
+        amount = chance.gauss(0.05, 0.3 if is_diagonal else 0.4) * strength
         # A hairline grows faint, and never vanishes.
-        amount = amount.clamp(-0.3 if is_diagonal else -0.55, 1)
-        ink = ink.lerp(thicker.where(amount > 0, thinner), amount.abs().half())
-    blurred = functional.avg_pool2d(ink, 3, 1, 1)
-    rounded = ((blurred - _uniform(ink, 0.25, 0.45).half()) * 3 + 0.5).clamp(0, 1) * (
-        blurred > 0.03
-    )
-    return ink.lerp(rounded, (_uniform(ink, -1, 1).clamp(min=0) * strength.clamp(max=1)).half())
+        amount = min(max(amount, -0.3 if is_diagonal else -0.55), 1)
+        step = shift[0] * ink.shape[1] + shift[1]
+        extreme = np.maximum if amount > 0 else np.minimum
+        neighbours = extreme(np.roll(ink, step), np.roll(ink, -step))
+        ink = _blended(ink, extreme(neighbours, ink), abs(amount))
+    if (amount := chance.uniform(-1, 1) * min(strength, 1)) > 0:
+        blurred = np.pad(_box_sums(ink, 3) // 9, 1)
+        rounded = ((blurred - chance.randint(64, 115)) * 3 + 128).clip(0, 255)
+        ink = _blended(ink, rounded, amount)
+    return ink
 
 
-def _places(ink: Tensor, lengths: Tensor, strength: Tensor) -> tuple[Tensor, Tensor]:
-    """Where each fine pixel comes from: x from the canvas's left edge, and y from its middle."""
-    rows, columns = HEIGHT * FINE, WIDTH * FINE
+def _blended(one: NDArray[np.int16], other: NDArray[np.int16], share: float) -> NDArray[np.int16]:
+    return one + (other - one) * round(share * _LEVELS) // _LEVELS
+
+
+def _box_sums(ink: NDArray[np.int16], side: int) -> NDArray[np.int16]:
+    height, width = (length - side + 1 for length in ink.shape)
+    rows = sum((ink[at : at + height] for at in range(1, side)), ink[:height])
+    return sum((rows[:, at : at + width] for at in range(1, side)), rows[:, :width])
+
+
+def _places(lengths: Tensor, strength: Tensor) -> tuple[Tensor, Tensor]:
+    """Where each pixel comes from: x from the canvas's left edge, and y from its middle.
+
+    The first `lengths` columns of the canvases fill the pictures.
+    """
     # The height follows the width in part, so that letters change in size as well as in shape.
-    scale = (lengths / columns) ** 0.5 * _normal(ink, 0.085 * strength).exp()
-    y = _drifting(_noise(ink, (6, 1), (rows, 1)) * 0.17 * strength, dim=2)
-    y = (y - y[:, :, rows // 2, None]) * rows * scale + _normal(ink, 1.3 * FINE * strength)
-    x = _drifting(_noise(ink, (1, 70), (1, columns)) * 0.2 * strength, dim=3) * lengths
-    is_slanted = _uniform(ink, 0, 1) < 0.15
-    x = x + y * (is_slanted * _uniform(ink, -0.12, 0.36) + _normal(ink, 0.02)) * strength.sign()
+    scale = (lengths / (WIDTH * FINE)) ** 0.5 * _normal(0.085 * strength).exp()
+    y = _drifting(_noise(0.17 * strength, (6, 1), (HEIGHT, 1)), dim=2)
+    y = (y - y.mean(dim=2, keepdim=True)) * HEIGHT * FINE * scale + _normal(1.3 * FINE * strength)
+    x = _drifting(_noise(0.2 * strength, (1, 70), (1, WIDTH)), dim=3) * lengths
+    is_slanted = torch.rand_like(strength) < 0.15
+    slant = is_slanted * torch.empty_like(strength).uniform_(-0.12, 0.36)
+    x = x + y * (slant * strength.sign() + _normal(0.02 * strength))
     # Smooth fields bend the strokes, and move a letter's parts against each other.
     for knots, pixels in (((4, 28), 0.7), ((8, 64), 0.42)):
-        x = x + _noise(ink, knots, (rows, columns)) * (pixels * FINE * strength)
-        y = y + _noise(ink, knots, (rows, columns)) * (pixels * FINE * strength)
+        x = x + _noise(pixels * FINE * strength, knots, (HEIGHT, WIDTH))
+        y = y + _noise(pixels * FINE * strength, knots, (HEIGHT, WIDTH))
     return x, y
 
 
@@ -65,14 +93,10 @@ def _drifting(log_pace: Tensor, dim: int) -> Tensor:
     return (pace.cumsum(dim) - pace / 2) / pace.sum(dim, keepdim=True)
 
 
-def _noise(batch: Tensor, knots: tuple[int, int], size: tuple[int, int]) -> Tensor:
-    coarse = torch.randn(len(batch), 1, *knots, device=batch.device)
+def _noise(deviations: Tensor, knots: tuple[int, int], size: tuple[int, int]) -> Tensor:
+    coarse = torch.randn(len(deviations), 1, *knots) * deviations
     return functional.interpolate(coarse, size, mode="bilinear", align_corners=True)
 
 
-def _normal(batch: Tensor, deviation: Tensor | float) -> Tensor:
-    return torch.randn(len(batch), 1, 1, 1, device=batch.device) * deviation
-
-
-def _uniform(batch: Tensor, low: float, high: float) -> Tensor:
-    return torch.empty(len(batch), 1, 1, 1, device=batch.device).uniform_(low, high)
+def _normal(deviations: Tensor) -> Tensor:
+    return torch.randn_like(deviations) * deviations

@@ -5,7 +5,6 @@ import random
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -18,8 +17,7 @@ from training.words.network import Encoder, Outputs
 from training.words.strips import Strips
 from training.words.styles import OTHER, script_code
 
-STRIPS_PER_STEP = 192
-_ECHOES = 2  # distortions of each strip, which cost less than drawing another
+STRIPS_PER_STEP = 32
 _SLOWING = 0.6
 _PACE = 0.3
 _STYLE_WEIGHT, _GAP_WEIGHT = 0.3, 1.0
@@ -33,8 +31,7 @@ _COLUMNS = {
 
 
 class Batch(NamedTuple):
-    canvases: Tensor
-    lengths: Tensor
+    pictures: Tensor
     styles: Tensor
     script_numbers: Tensor
     is_labelled: Tensor
@@ -50,14 +47,13 @@ class Batches(Dataset[Batch]):
 
     def __getitem__(self, step: int) -> Batch:
         chance = random.Random(step)
+        torch.manual_seed(step)
         drawn = [self._strips.draw(chance) for _ in range(self._size)]
         # Latin must hold its own against the letters of every script.
         codes = [chance.choice(_CODES) if s.style == LATIN else script_code(s.style) for s in drawn]
         labels = [_COLUMNS[c][x] for s, c in zip(drawn, codes, strict=True) for x in s.labels]
         return Batch(
-            torch.from_numpy(np.stack([strip.canvas for strip in drawn])),
-            torch.tensor([strip.length for strip in drawn]),
-            torch.from_numpy(np.stack([strip.styles for strip in drawn])),
+            *distorted(drawn, chance),
             torch.tensor([_CODES.index(code) for code in codes]),
             torch.tensor([strip.style != OTHER for strip in drawn]),
             torch.tensor(labels),
@@ -93,11 +89,9 @@ def fit(batches: Batches, steps: int, checkpoint: Path) -> tuple[Encoder, Output
 def _loss(
     encoder: Encoder, outputs: Outputs, batch: Batch, device: torch.device
 ) -> tuple[Tensor, Tensor]:
-    canvases, lengths, styles, script_numbers, is_labelled, labels = (
-        torch.cat([part.to(device, non_blocking=True)] * _ECHOES) for part in batch[:-1]
+    pictures, styles, script_numbers, is_labelled, labels = (
+        part.to(device, non_blocking=True) for part in batch[:-1]
     )
-    with torch.autocast(device.type, enabled=False):
-        pictures, styles = distorted(canvases, lengths, styles)
     features = encoder(pictures)
     style_loss = functional.cross_entropy(
         outputs.styles(features).flatten(0, 1).float(),
@@ -111,7 +105,7 @@ def _loss(
         logs.transpose(0, 1),
         labels,
         [logs.shape[1]] * len(logs),
-        batch.counts.tolist() * _ECHOES,
+        batch.counts.tolist(),
         reduction="none",
         zero_infinity=True,
     )

@@ -5,9 +5,9 @@ from detofu._values.words import NASTALIQ, OTHER
 
 # How often each style is drawn. OTHER has no labels: the reader only learns to know it.
 SHARES = {
-    "Arab": 11, "Hebr": 3, "Deva": 9, "Beng": 7, "Taml": 3, "Telu": 7, "Thai": 3, "Tibt": 3,
-    "Gujr": 6, "Guru": 3, "Orya": 6, "Knda": 7, "Mlym": 7, "Sinh": 6, "Khmr": 6, "Mymr": 5,
-    "Laoo": 4, "Ethi": 8, "Armn": 3.5, "Geor": 2, LATIN: 2.5, NASTALIQ: 5, OTHER: 6,
+    "Arab": 10, "Hebr": 2, "Deva": 8, "Beng": 7, "Taml": 2.5, "Telu": 7, "Thai": 3, "Tibt": 4,
+    "Gujr": 6, "Guru": 2.5, "Orya": 6, "Knda": 8, "Mlym": 7, "Sinh": 7, "Khmr": 6, "Mymr": 5,
+    "Laoo": 3, "Ethi": 8, "Armn": 2.5, "Geor": 1.5, LATIN: 2.5, NASTALIQ: 11, OTHER: 4,
 }  # fmt: skip
 # The first stands for gaps, and for the digits and punctuation that all scripts share.
 STYLES = ["", *SHARES]
