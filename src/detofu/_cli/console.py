@@ -5,11 +5,12 @@ import sys
 from contextlib import suppress
 from typing import TextIO
 
+from detofu._io.deflated import Data
 from detofu._io.files import write_all
 from detofu._io.messages import printable
 
 
-def write_result(data: bytes) -> None:
+def write_result(data: Data) -> None:
     """Write to standard output. This raises `BrokenPipeError` if the reader has closed the pipe."""
     if sys.stdout is None:
         raise OSError("standard output is closed")
@@ -39,6 +40,6 @@ def write_message(text: str) -> None:
             _write(sys.stderr, text.encode(sys.stderr.encoding, "backslashreplace"))
 
 
-def _write(stream: TextIO, data: bytes) -> None:
+def _write(stream: TextIO, data: Data) -> None:
     stream.flush()
     write_all(getattr(stream.buffer, "raw", stream.buffer), data)

@@ -1,6 +1,5 @@
 """Encode the commands' results as lines of JSON or of text. docs/json.md has the formats."""
 
-import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -34,24 +33,23 @@ def finding_fields(findings: Sequence[Finding], warnings: Sequence[str] = ()) ->
 
 
 def json_result(file: str, **members: object) -> bytes:
-    """One file's result, which begins with the format's version and the file's name.
+    """One file's result, which begins with the format's version and the file's name."""
+    return b"".join(json_pieces(file, **members))
 
-    A member that is an iterator becomes an array. Its items are encoded one at a time, because a
-    book's pages take ten times more memory as objects than as JSON.
-    """
-    line = io.BytesIO()
-    line.write(b'{"version": %d, "file": %b' % (_VERSION, _encoded(file)))
+
+def json_pieces(file: str, **members: object) -> Iterator[bytes]:
+    """The same in pieces. A member that is an iterator becomes an array, one item at a time."""
+    yield b'{"version": %d, "file": %b' % (_VERSION, _encoded(file))
     for name, value in members.items():
-        line.write(b", %b: " % _encoded(name))
+        yield b", %b: " % _encoded(name)
         if isinstance(value, Iterator):
-            line.write(b"[")
+            yield b"["
             for index, item in enumerate(value):
-                line.write((b", " if index else b"") + _encoded(item))
-            line.write(b"]")
+                yield (b", " if index else b"") + _encoded(item)
+            yield b"]"
         else:
-            line.write(_encoded(value))
-    line.write(b"}\n")
-    return line.getvalue()
+            yield _encoded(value)
+    yield b"}\n"
 
 
 def _encoded(value: object) -> bytes:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from detofu._io.access import copy_access
+from detofu._io.deflated import Data, pieces
 from detofu._io.messages import cause
 from detofu.errors import OutputError
 
@@ -92,14 +93,15 @@ def naming_write_faults(target: Path) -> Iterator[None]:
         raise OutputError(f"{target}: cannot write it: {cause(error)}") from error
 
 
-def write_all(file: BinaryIO, data: bytes) -> None:
+def write_all(file: BinaryIO, data: Data) -> None:
     """Write all the data, although an unbuffered file or a non-blocking pipe may take less."""
-    rest = memoryview(data)
-    while rest:
-        if written := file.write(rest):
-            rest = rest[written:]
-        else:
-            select.select([], [file], [])
+    for piece in pieces(data):
+        rest = memoryview(piece)
+        while rest:
+            if written := file.write(rest):
+                rest = rest[written:]
+            else:
+                select.select([], [file], [])
 
 
 def write_whole(target: Path, data: bytes) -> None:
@@ -107,7 +109,7 @@ def write_whole(target: Path, data: bytes) -> None:
     write_together({target: data})
 
 
-def write_together(files: Mapping[Path, bytes]) -> None:
+def write_together(files: Mapping[Path, Data]) -> None:
     """Write several files. None gets its final name until all have been written."""
     with ExitStack() as stack:
         for target, data in files.items():
@@ -142,7 +144,7 @@ def temporary_stem(target: Path) -> Path:
 
 
 @contextmanager
-def _replacing(target: Path, data: bytes) -> Iterator[str | None]:
+def _replacing(target: Path, data: Data) -> Iterator[str | None]:
     """Write to a temporary file, which replaces the target unless the `with` block raises.
 
     The block is told what the target would lose, if anything.
@@ -151,7 +153,7 @@ def _replacing(target: Path, data: bytes) -> Iterator[str | None]:
     try:
         with part.open("xb") as file:
             lost = copy_access(target, part) if target.exists() else None
-            file.write(data)
+            file.writelines(pieces(data))
             file.flush()
             os.fsync(file.fileno())
         yield lost

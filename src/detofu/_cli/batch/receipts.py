@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from detofu._cli.batch.tasks import Job, Task
+from detofu._io.deflated import Data, pieces
 from detofu.errors import ExitCode
 
 _FOLDER = ".detofu"
@@ -78,8 +79,11 @@ def stamp(source: Path | bytes) -> str:
     return f"{status.st_size} {status.st_mtime_ns}"
 
 
-def digest(data: bytes) -> str:
-    return hashlib.blake2b(data, digest_size=16).hexdigest()
+def digest(data: Data) -> str:
+    hashed = hashlib.blake2b(digest_size=16)
+    for piece in pieces(data):
+        hashed.update(piece)
+    return hashed.hexdigest()
 
 
 def digest_of_file(path: Path) -> str | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from detofu._io.deflated import Data
 from detofu._io.limits import PastLimitError
 from detofu.errors import DetofuError, ExitCode, LimitError
 from detofu.values import DOUBTFUL, UNREAD, Finding
@@ -29,7 +30,7 @@ class Task(NamedTuple):
 class Outcome:
     """A task's result. The supervisor writes it, so that a worker can be killed at any time."""
 
-    output: bytes | None = None
+    output: Data | None = None
     files: dict[Path, bytes] = field(default_factory=dict)  # other files to write, such as fonts
     warnings: list[str] = field(default_factory=list)  # the command's own, besides the findings
     findings: list[Finding] = field(default_factory=list)

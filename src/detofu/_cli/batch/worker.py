@@ -178,9 +178,10 @@ def _serve(job: Job, pipe: Connection, cores: int, scratch: str | None) -> None:
 
 
 def _send(pipe: Connection, outcome: Outcome) -> None:
-    """The output goes apart from the rest, since pickling would copy it, and it may be large."""
-    pipe.send(replace(outcome, output=outcome.output and b""))
-    pipe.send_bytes(outcome.output or b"")
+    """Plain bytes go apart from the rest, since pickling would copy them, and they may be many."""
+    apart = outcome.output if isinstance(outcome.output, bytes) else b""
+    pipe.send(replace(outcome, output=b"") if apart else outcome)
+    pipe.send_bytes(apart)
 
 
 def _received(pipe: Connection) -> Outcome:

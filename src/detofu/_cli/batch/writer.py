@@ -12,6 +12,7 @@ from detofu._cli.batch.receipts import Receipt, Receipts, digest, digest_of_file
 from detofu._cli.batch.tasks import Outcome, Task
 from detofu._cli.console import write_result
 from detofu._io import files
+from detofu._io.deflated import Data
 from detofu._io.messages import some
 
 
@@ -46,14 +47,14 @@ class ResultWriter:
             if outcome.output is not None:
                 write_result(outcome.output)
         elif self._destination.in_place:
-            assert outcome.output is not None
+            assert isinstance(outcome.output, bytes)
             self._remove_leftovers(task.target)
             files.write_in_place(task.target, outcome.output)
         else:
             self._write_files(task, task.target, outcome)
 
     def _write_files(self, task: Task, target: Path, outcome: Outcome) -> None:
-        result = {task.part(name): data for name, data in outcome.parts.items()}
+        result: dict[Path, Data] = {task.part(name): data for name, data in outcome.parts.items()}
         for path in result:
             self._guard.claim(path, task.name)
         if outcome.output is not None:
@@ -79,7 +80,7 @@ class ResultWriter:
                 f"--skip-existing keeps {some(differing)}, though this run's result differs"
             )
 
-    def _kept(self, result: Mapping[Path, bytes], old: Receipt | None) -> list[Path]:
+    def _kept(self, result: Mapping[Path, Data], old: Receipt | None) -> list[Path]:
         """The files that --skip-existing spares: of a whole result, those not known to be ours."""
         is_whole = all(map(files.is_stored, result)) and (old is None or old.code is not None)
         if not (self._destination.skip_existing and is_whole):
@@ -90,7 +91,7 @@ class ResultWriter:
         self,
         path: Path,
         target: Path,
-        changes: Mapping[Path, bytes],
+        changes: Mapping[Path, Data],
         old: Receipt | None,
         new: Receipt,
     ) -> Receipt:
@@ -125,7 +126,7 @@ class ResultWriter:
             and files.is_stored(target.parent / name)
         ]
 
-    def _put(self, contents: Mapping[Path, bytes]) -> None:
+    def _put(self, contents: Mapping[Path, Data]) -> None:
         for path in contents:
             self._remove_leftovers(path)
         files.write_together(contents)

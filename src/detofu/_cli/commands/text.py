@@ -8,7 +8,8 @@ import click
 from detofu._cli import flags
 from detofu._cli.batch.tasks import Outcome
 from detofu._cli.launch import launch, several
-from detofu._export.json_lines import fields, finding_fields, json_result, table_fields
+from detofu._export.json_lines import fields, finding_fields, json_pieces, table_fields
+from detofu._io.deflated import Deflated
 
 if TYPE_CHECKING:
     from detofu.api import Document
@@ -70,6 +71,6 @@ def _work(
         }
         for page in map(copy, document.pages)  # a page keeps its characters, and a copy is freed
     )
-    sections = list(map(asdict, document.sections))
-    result = json_result(name, pages=pages, sections=sections, **finding_fields(document.findings))
-    return Outcome(result, findings=document.findings)
+    sections = map(asdict, document.sections)
+    result = json_pieces(name, pages=pages, sections=sections, **finding_fields(document.findings))
+    return Outcome(Deflated(result), findings=document.findings)
