@@ -107,7 +107,7 @@ RUNS = st.builds(
 def test_a_parser_finds_each_character_in_its_style(kind, text):
     """Emphasis may be dropped, but is never added."""
     assume(text)
-    chars = zip(text.text, text.styles, text.links, strict=True)
+    chars = zip(text.text, text.styles, text.all_links(), strict=True)
     wanted = [each for each in chars if not each[0].isspace()]
     for page in pages(text, kind):
         assert page.blocks == BLOCK_TAGS[kind]

@@ -75,7 +75,7 @@ def _with_addresses(text: StyledText) -> StyledText:
     """Give a link to each web address that has none, and is not code."""
     if not _ADDRESS.search(text.text):
         return text
-    links, start = list(text.links), 0
+    links, start = list(text.all_links()), 0
     for run in text.without(EMPHASIS).runs():
         end = start + len(run.text)
         is_text = not run.link and Style.CODE not in run.style
@@ -83,7 +83,7 @@ def _with_addresses(text: StyledText) -> StyledText:
             start = found.start()
             bare = _BARE_ADDRESS.match(text.text, start)
             word = text[start : (text.text + " ").index(" ", start)]
-            if bare and not any(word.styles) and not any(word.links):
+            if bare and not any(word.styles) and not word.links:
                 link, stop = _BARE, bare.end()
             elif found[0].lower().startswith("ftp"):
                 link, stop = "", found.end()
@@ -93,7 +93,7 @@ def _with_addresses(text: StyledText) -> StyledText:
             links[start:stop] = [link] * (stop - start)
             start = stop
         start = end
-    return StyledText(text.text, text.styles, tuple(links))
+    return StyledText(text.text, text.styles, tuple(links) if any(links) else ())
 
 
 def _tidied(text: StyledText) -> StyledText:
@@ -105,7 +105,7 @@ def _tidied(text: StyledText) -> StyledText:
     for start, end in (*units, *_stretches(text.links)):
         shared = reduce(and_, (styles[at] for at in range(start, end) if text.text[at] != " "), -1)
         styles[start:end] = [style & (shared | ~int(EMPHASIS)) for style in styles[start:end]]
-    runs = StyledText(text.text, tuple(styles), text.links).runs()
+    runs = StyledText(text.text, bytes(styles), text.links).runs()
     styles = [int(run.style) for run in runs for _ in run.text]
     for style, worth in _WORTH_MARKING.items():
         for start, end in _stretches([each & int(style) for each in styles]):
@@ -113,7 +113,7 @@ def _tidied(text: StyledText) -> StyledText:
             is_kept = worth.search(text.text, first, last)
             for at in (*range(start, first), *range(last, end)) if is_kept else range(start, end):
                 styles[at] &= ~int(style)
-    return StyledText(text.text, tuple(styles), text.links)
+    return StyledText(text.text, bytes(styles), text.links)
 
 
 def _stretches(values: Sequence[object]) -> list[tuple[int, int]]:
@@ -127,7 +127,8 @@ def _inner_span(text: StyledText, start: int, end: int) -> tuple[int, int]:
     padded = f" {text.text} "
     if _flanks(padded[start + 1], padded[start]) and _flanks(padded[end], padded[end + 1]):
         return start, end
-    kept = [at for at in range(start, end) if text.links[at] or not _is_mark(text.text[at])]
+    links = text.all_links()
+    kept = [at for at in range(start, end) if links[at] or not _is_mark(text.text[at])]
     return (kept[0], kept[-1] + 1) if kept else (start, start)
 
 

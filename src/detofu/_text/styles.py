@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntFlag, auto
+from functools import cache
 from itertools import chain, groupby
 from typing import NamedTuple, TypeVar
 
@@ -62,31 +63,38 @@ class StyledText:
     """A string with a style for each character. It slices, adds and joins as a string does."""
 
     text: str
-    styles: tuple[int, ...]  # a `Style` for each character
-    links: tuple[str, ...]  # the address that each character leads to, or ""
+    styles: bytes  # a `Style` for each character
+    links: tuple[str, ...] = ()  # as `all_links`, or empty if none leads anywhere
 
     @classmethod
     def of(cls, text: str, style: int = Style.NONE, link: str = "") -> "StyledText":
-        return cls(text, (int(style),) * len(text), (link,) * len(text))
+        return cls(text, bytes((style,)) * len(text), (link,) * len(text) if link else ())
 
     @classmethod
     def join(cls, parts: Iterable["StyledText"], separator: str = "") -> "StyledText":
-        between = cls.of(separator)
-        pieces = [piece for part in parts for piece in (between, part)][1:]
-        styles = chain.from_iterable(piece.styles for piece in pieces)
-        links = chain.from_iterable(piece.links for piece in pieces)
-        return cls("".join(piece.text for piece in pieces), tuple(styles), tuple(links))
+        parts = list(parts)
+        text = separator.join([part.text for part in parts])
+        styles = bytes(len(separator)).join([part.styles for part in parts])
+        if not any(part.links for part in parts):
+            return cls(text, styles)
+        between = ("",) * len(separator)
+        links = chain.from_iterable(between + part.all_links() for part in parts)
+        return cls(text, styles, tuple(links)[len(separator) :])
+
+    def all_links(self) -> tuple[str, ...]:
+        """The address that each character leads to, or ""."""
+        return self.links or ("",) * len(self.text)
 
     def __len__(self) -> int:
         return len(self.text)
 
     def __getitem__(self, span: slice) -> "StyledText":
-        return StyledText(self.text[span], self.styles[span], self.links[span])
+        links = self.links[span]
+        return StyledText(self.text[span], self.styles[span], links if any(links) else ())
 
     def __add__(self, other: "StyledText") -> "StyledText":
-        return StyledText(
-            self.text + other.text, self.styles + other.styles, self.links + other.links
-        )
+        links = self.all_links() + other.all_links() if self.links or other.links else ()
+        return StyledText(self.text + other.text, self.styles + other.styles, links)
 
     def respelt(self, text: str) -> "StyledText":
         """Other characters in the same styles, place by place. Any beyond the end have none."""
@@ -96,8 +104,7 @@ class StyledText:
         return StyledText(text, padded.styles, padded.links)
 
     def without(self, styles: int) -> "StyledText":
-        kept = ~int(styles)
-        return StyledText(self.text, tuple(style & kept for style in self.styles), self.links)
+        return StyledText(self.text, self.styles.translate(_keeping(~int(styles))), self.links)
 
     def strip(self, chars: str | None = None) -> "StyledText":
         stripped = self.text.strip(chars)
@@ -116,15 +123,16 @@ class StyledText:
             start = found.start()
             new = replacement if isinstance(replacement, str) else replacement(found[0])
             if found[0] != new:
-                parts += self[done:start], self.of(new, self.styles[start], self.links[start])
+                link = self.links[start] if self.links else ""
+                parts += self[done:start], self.of(new, self.styles[start], link)
                 done = found.end()
         return self.join([*parts, self[done:]]) if parts else self
 
     def runs(self) -> list[Run]:
         """The runs of one style and link. White space has only what both its neighbours share."""
-        if not any(self.styles) and not any(self.links):
+        if not self.styles.strip(b"\0") and not self.links:
             return [Run(self.text, Style.NONE)]
-        styles, links = [*self.styles, 0], [*self.links, ""]  # the last serves for both ends
+        styles, links = [*self.styles, 0], [*self.all_links(), ""]  # the last serves for both ends
         for start, end in (space.span() for space in _WHITE_SPACE.finditer(self.text)):
             styles[start:end] = [styles[start - 1] & styles[end]] * (end - start)
             links[start:end] = [links[end] if links[start - 1] == links[end] else ""] * (
@@ -135,12 +143,12 @@ class StyledText:
 
     def plain(self) -> str:
         """The text without its struck-out parts, and with Unicode superscripts and subscripts."""
-        if not any(style & _IN_PLAIN_TEXT for style in set(self.styles)):
+        styles = self.styles.translate(_keeping(_IN_PLAIN_TEXT))
+        if not styles.strip(b"\0"):
             return self.text
-        styles = tuple(style & _IN_PLAIN_TEXT for style in self.styles)
         parts: list[str] = []
         follows_cut = False
-        for text, style, _ in StyledText(self.text, styles, ("",) * len(self)).runs():
+        for text, style, _ in StyledText(self.text, styles).runs():
             if style & Style.STRUCK:
                 follows_cut = True
                 continue
@@ -151,6 +159,12 @@ class StyledText:
                 parts.append(shown)
                 follows_cut = False
         return "".join(parts).rstrip()
+
+
+@cache
+def _keeping(mask: int) -> bytes:
+    """A table for `bytes.translate` that keeps only some styles."""
+    return bytes(style & mask for style in range(256))
 
 
 def plain_texts(texts: list[str], styles: list[int]) -> list[str]:

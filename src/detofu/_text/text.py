@@ -43,11 +43,13 @@ def styled(
     parts = (_SEPARATORS[apart.astype(int)] + clusters.texts[rows]).tolist()
     lengths = np.fromiter(map(len, parts), int, len(parts))
     of_chars = np.repeat(rows, lengths)
-    styles, links = clusters.styles[of_chars], [""] * len(of_chars)
+    styles, links = clusters.styles[of_chars], []
     if markup is not None:
         marks = clusters.marks[clusters.starts[of_chars]]
         styles, links = styles | markup.styles[marks], markup.links[marks].tolist()
-    whole = StyledText("".join(parts), tuple(styles.tolist()), tuple(links))
+    whole = StyledText(
+        "".join(parts), styles.astype(np.uint8).tobytes(), tuple(links) if any(links) else ()
+    )
     bounds = np.append(0, np.cumsum(lengths))[np.cumsum([0, *map(len, groups)])].tolist()
     return [whole[start:end].strip() for start, end in pairwise(bounds)]
 
