@@ -152,5 +152,7 @@ class Analysis:
     @cached_property
     def counts(self) -> list[int]:
         """How often each glyph stands in the text."""
-        shown = np.concatenate([np.zeros(0, np.int32), *(p.glyphs_in_text() for p in self.pages)])
-        return np.bincount(shown, minlength=len(self.decisions)).tolist()
+        counts = np.zeros(len(self.decisions), int)
+        for page in self.pages:
+            np.add.at(counts, page.glyphs_in_text(), 1)
+        return counts.tolist()

@@ -30,6 +30,12 @@ class Paint(NamedTuple):
     def at(self, rows: Ints | Bools | slice) -> "Paint":
         return Paint._make(column[rows] for column in self)
 
+    def rectangles(self) -> Floats | None:
+        """The box and colour of each solid rectangle, or None if other paths are painted too."""
+        if not (self.is_solid | self.is_image).all():
+            return None
+        return np.concatenate([self.boxes, self.colours], axis=1)[~self.is_image]
+
     def of_page(self, rows: slice, hidden: Bools, uncertain: Bools) -> "Paint":
         """The paint in one page's rows. The two flags are given for each of those rows."""
         own = self.at(slice(*self.rows.searchsorted([rows.start, rows.stop])))

@@ -63,12 +63,14 @@ def place(
         notes=record.notes,
         stroked=record.stroked,
         pictures=record.pictures,
+        rectangles=record.paint.rectangles(),
         contours=record.contours,
         has_images=record.has_images,
         damaged=record.damaged,
         fonts={name: indices[font] for name, font in record.fonts.items() if font in indices},
     )
-    return _as_seen(PlacedMarks(marks, record, metrics.blank[glyphs], mirrored=leftwards < 0))
+    shown, hidden = _as_seen(PlacedMarks(marks, record, metrics.blank[glyphs], leftwards < 0))
+    return shown.packed(), hidden
 
 
 def _ocr_percents(record: PageRecord, origins: Points) -> Ints:

@@ -63,10 +63,10 @@ def _flows(pages: list[PageMarks]) -> Iterator[Flow]:
     whole = _flow(PageMarks.joined(pages), numbers)
     spans = starmap(slice, pairwise(np.searchsorted(numbers[whole.order], range(len(pages) + 1))))
     for span, first_row in zip(spans, accumulate(counts, initial=0), strict=False):
-        own = {name: column[span] for name, column in vars(whole).items()}
+        own = {name: column[span].copy() for name, column in vars(whole).items()}
         own["order"] = (own["order"] - first_row).astype(np.int32)
         own["lines"] = (own["lines"] - own["lines"][:1]).astype(np.int32)
-        yield Flow(**own)
+        yield Flow(**own).packed()
 
 
 def _flow(shown: PageMarks, pages: Ints) -> Flow:

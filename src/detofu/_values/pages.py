@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from detofu._values.arrays import Bools, Floats, Ints, Points
+from detofu._values.runs import Packable
 
 SPACE = -1  # in a sequence of glyph numbers: a gap between words, or the end of a line
 # The most confidence that text from OCR has. It is the least that is not doubtful, since text that
@@ -41,7 +42,7 @@ class ContentSource(NamedTuple):
 
 
 @dataclass(frozen=True)
-class PageMarks:
+class PageMarks(Packable):
     """A row for each place where a page shows a glyph, in drawing order.
 
     Points and vectors are complex numbers, x + yj, in the page's default user space.
@@ -65,6 +66,8 @@ class PageMarks:
     obscured: tuple[int, ...] = ()  # the glyph of each mark that colour or paint hides
     stroked: tuple[int, ...] = ()  # the strings that are filled and stroked, to look bold
     pictures: Floats = field(default_factory=lambda: np.zeros((0, 4)))  # each image's box
+    # The box and the RGB of each solid rectangle, or None if the page paints other shapes too.
+    rectangles: Floats | None = None
     contours: tuple[int, ...] = ()  # how many segments each letter-like filled contour has
     paint_index: tuple[int, ...] = ()  # of each mark made from outlines; see `Paths`
     has_images: bool = False  # it has images, or enough curves to be text in outlines
@@ -158,7 +161,7 @@ class Span:
 
 
 @dataclass(frozen=True)
-class Flow:
+class Flow(Packable):
     """A page's marks, line after line. Each array has a row for each of them.
 
     It is made from geometry alone, so a line of Arabic or Hebrew runs from its left end.
