@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import pikepdf
 from fontTools.ttLib import TTFont
 from numpy.typing import NDArray
 
@@ -75,19 +74,16 @@ def _draw_face(
         return
     random = np.random.default_rng(zlib.crc32(target.name.encode()))
     font = TTFont(face.path, fontNumber=face.face, lazy=True)
-    with pikepdf.new() as pdf:
-        embedded = font_file.embed(pdf, font)
-        if face.foreign:
-            found = list(glyphs.foreign_examples(font, face.foreign))
-            found = [found[n] for n in random.permutation(len(found))[:_FOREIGN_PER_FACE]]
-        else:
-            national = repertoire(face.language, sources.unihan(work)) if face.language else None
-            found = list(glyphs.examples(font, national))
-        known = sorted(
-            {(name, label_of[t, form]) for name, t, form in found if (t, form) in label_of}
-        )
-        chosen = [pair for pair in known if random.random() * _ALWAYS_DRAWN < emphasis[pair[1]]]
-        pictures, boxes = draw(embedded, [font_file.code(font, name) for name, _ in chosen])
+    embedded = font_file.embed(font)
+    if face.foreign:
+        found = list(glyphs.foreign_examples(font, face.foreign))
+        found = [found[n] for n in random.permutation(len(found))[:_FOREIGN_PER_FACE]]
+    else:
+        national = repertoire(face.language, sources.unihan(work)) if face.language else None
+        found = list(glyphs.examples(font, national))
+    known = sorted({(name, label_of[t, form]) for name, t, form in found if (t, form) in label_of})
+    chosen = [pair for pair in known if random.random() * _ALWAYS_DRAWN < emphasis[pair[1]]]
+    pictures, boxes = draw(embedded, [font_file.code(font, name) for name, _ in chosen])
     labels = np.array([label for _, label in chosen])
     advances = np.array([font["hmtx"][name][0] for name, _ in chosen]) / font["head"].unitsPerEm
     geometry = np.column_stack([boxes, advances]).astype(np.float32)

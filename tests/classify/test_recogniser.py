@@ -25,9 +25,8 @@ FACES = Path(__file__).parents[1] / "faces"
 def drawings(face, text):
     font = TTFont(FACES / f"{face}.ttf")
     names = [font.getBestCmap()[ord(char)] for char in text]
-    with pikepdf.new() as pdf:
-        codes = [font_file.code(font, name) for name in names]
-        pictures, boxes = glyph_cells.draw(font_file.embed(pdf, font), codes)
+    codes = [font_file.code(font, name) for name in names]
+    pictures, boxes = glyph_cells.draw(font_file.embed(font), codes)
     advances = [font["hmtx"][name][0] / font["head"].unitsPerEm for name in names]
     return pictures, np.column_stack([boxes, advances]).astype(np.float32)
 
@@ -113,8 +112,17 @@ def test_a_damaged_network_is_named_when_it_is_first_needed(tmp_path):
 def test_a_font_that_was_met_in_another_file_is_not_drawn_again(monkeypatch):
     data = broken("serif", ENGLISH)
     first = detofu.extract_text(data)
-    monkeypatch.setattr(glyph_cells, "cells", None)
+    monkeypatch.setattr(glyph_cells, "_pages", None)
     assert detofu.extract_text(data) == first == as_read(ENGLISH)
+
+
+def test_a_glyph_is_drawn_alike_wherever_it_stands_among_the_others():
+    text = "agRs7W" * 30
+    pictures, geometry = drawings("serif", text)
+    for row, char in enumerate(text[:6]):
+        [picture], [measures] = drawings("serif", char)
+        assert (pictures[row::6] == picture).all()
+        assert (geometry[row::6] == measures).all()
 
 
 def test_the_same_codes_in_another_font_are_drawn_afresh():

@@ -119,8 +119,8 @@ def test_the_output_does_not_depend_on_the_jobs(command, write, kind):
 
 
 def test_many_glyphs_are_drawn_and_recognised_alike_on_any_number_of_cores():
-    builder, face = Builder(), TTFont(Path(__file__).parents[1] / "faces" / "serif.ttf")
-    font = font_file.embed(builder.pdf, face)
+    face = TTFont(Path(__file__).parents[1] / "faces" / "serif.ttf")
+    font = font_file.embed(face)
     codes = [font_file.code(face, name) for name in islice(cycle(face.getGlyphOrder()), 500)]
 
     def readings():

@@ -52,6 +52,14 @@ def test_any_box(box):
     assert detofu.extract_text(builder.bytes()) == as_read(TEXT)
 
 
+def test_a_font_matrix_may_move_glyphs_back_to_their_origin():
+    builder, font = Builder.of("serif", TEXT, "type3")
+    for procedure in font.dictionary.CharProcs.values():
+        procedure.write(procedure.read_bytes().replace(b"d0", b"d0 1 0 0 1 0 -3000 cm"))
+    font.dictionary.FontMatrix[5] = 3000 * font.dictionary.FontMatrix[3]
+    assert detofu.extract_text(builder.bytes()) == as_read(TEXT)
+
+
 def test_glyphs_may_hang_far_below_their_origin():
     builder, font = Builder.of("serif", TEXT, "type3")
     for procedure in font.dictionary.CharProcs.values():

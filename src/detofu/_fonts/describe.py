@@ -10,11 +10,12 @@ import numpy as np
 import pikepdf
 
 from detofu._fonts import probe, type3
-from detofu._fonts.copies import Inflater, drawable_copy, upright
+from detofu._fonts.copies import drawable_copy, upright
 from detofu._fonts.font import PdfFont
 from detofu._fonts.hints import hints, hints_without_glyphs
 from detofu._fonts.table import FontTable
 from detofu._fonts.type3 import FontScale
+from detofu._pdf.font_copy import FontCopier
 from detofu._pdf.handles import FontUse
 from detofu._values import Bools, Claim, Floats, FontInfo, GlyphMetrics, GlyphUse, MappingSource
 
@@ -38,11 +39,10 @@ def describe_fonts(
     metrics = GlyphMetrics(*np.zeros((3, count)), *np.zeros((3, count), bool))
     fonts: list[FontUse] = []
     glyphs: dict[int, GlyphUse] = {}
-    inflater = Inflater(pdf)
+    copier = FontCopier(pdf)
     for index, font in enumerate(table.shown()):
-        inflated = inflater.inflated(font)
-        description = _describe(pdf, font, inflated, visible, mirroring)
-        glyphs |= _glyph_uses(pdf, inflated, index, description, visible)
+        description = _describe(copier, font, visible, mirroring)
+        glyphs |= _glyph_uses(copier, font, index, description, visible)
         fonts.append(use := description.use)
         metrics.displacements[use.glyphs] = description.displacements
         metrics.advances[use.glyphs] = description.advances
@@ -55,15 +55,16 @@ def describe_fonts(
 
 
 def _describe(
-    pdf: pikepdf.Pdf, font: PdfFont, inflated: PdfFont, visible: Bools, mirroring: Floats
+    copier: FontCopier, font: PdfFont, visible: Bools, mirroring: Floats
 ) -> _FontDescription:
-    """`inflated` is the same font with its program decompressed, for queries to PDFium."""
     glyphs = np.array(list(font.numbers.values()))
-    copy, codes = drawable_copy(pdf, inflated)
+    dictionary, codes = drawable_copy(copier.pdf, font)
     mirrored = font.type3 and bool(mirroring[glyphs].sum() > 0)
     if font.type3:
-        size, drawable = type3.fit(pdf, copy, codes, mirrored), True
+        size, drawable = type3.fit(copier, dictionary, codes, mirrored), True
+        copy = copier.copy(dictionary)
     else:
+        copy = copier.copy(dictionary)
         metrics = probe.measure(copy, codes, font.vertical)
         size, drawable = FontScale(metrics.advances, np.abs(metrics.advances)), metrics.embedded
     info = FontInfo(
@@ -78,7 +79,7 @@ def _describe(
     existing = font.existing_map()
     mapped = existing.texts
     is_suspect = info.drawable and existing.is_malformed
-    ignored = _ignored_entries(pdf, inflated, mapped, visible) if is_suspect else {}
+    ignored = _ignored_entries(copier, font, mapped, visible) if is_suspect else {}
     use = FontUse(
         info,
         glyphs,
@@ -87,7 +88,7 @@ def _describe(
         font.descriptor,
         font.program,
         font.splitter,
-        upright(pdf, copy) if font.vertical else copy,
+        copier.copy(upright(dictionary)) if font.vertical else copy,
         codes,
         em=size.em,
         mirrored=mirrored,
@@ -98,20 +99,20 @@ def _describe(
 
 
 def _ignored_entries(
-    pdf: pikepdf.Pdf, font: PdfFont, mapped: dict[bytes, str], visible: Bools
+    copier: FontCopier, font: PdfFont, mapped: dict[bytes, str], visible: Bools
 ) -> dict[bytes, str]:
     codes = [code for code, glyph in font.numbers.items() if code in mapped and visible[glyph]]
-    read = _read(pdf, font, codes)
+    read = _read(copier, font, codes)
     return {
         code: mapped[code] for code, claim in read.items() if claim.source is MappingSource.CODE
     }
 
 
 def _glyph_uses(
-    pdf: pikepdf.Pdf, font: PdfFont, index: int, description: _FontDescription, visible: Bools
+    copier: FontCopier, font: PdfFont, index: int, description: _FontDescription, visible: Bools
 ) -> dict[int, GlyphUse]:
     """The font's glyphs, by glyph number."""
-    given = _given(pdf, font, description.use)
+    given = _given(copier, font, description.use)
     has_mixed_bitmaps = description.use.info.mixed_bitmaps  # such a font's codes are serial numbers
     if has_mixed_bitmaps:
         given |= {
@@ -122,7 +123,7 @@ def _glyph_uses(
     # Reading the font program is slow, so it is done only if some code lacks a text.
     known = sum(c.text.isprintable() and c.source is not MappingSource.CODE for c in given.values())
     hinted = (
-        hints(pdf, font)
+        hints(copier, font)
         if description.use.info.drawable and not has_mixed_bitmaps and known < len(font.numbers)
         else {}
     )
@@ -144,31 +145,31 @@ def _glyph_uses(
     }
 
 
-def _given(pdf: pikepdf.Pdf, font: PdfFont, use: FontUse) -> dict[bytes, Claim]:
+def _given(copier: FontCopier, font: PdfFont, use: FontUse) -> dict[bytes, Claim]:
     mapped = use.existing_map
     by_map = {
         code: Claim(mapped[code], MappingSource.MAP) for code in font.numbers if code in mapped
     }
     unmapped = [code for code in font.numbers if code not in mapped]
     if use.info.drawable:
-        return _read(pdf, font, unmapped) | by_map
-    return _read_by_encoding(pdf, font, use, unmapped) | by_map
+        return _read(copier, font, unmapped) | by_map
+    return _read_by_encoding(copier, font, use, unmapped) | by_map
 
 
 def _read_by_encoding(
-    pdf: pikepdf.Pdf, font: PdfFont, use: FontUse, codes: list[bytes]
+    copier: FontCopier, font: PdfFont, use: FontUse, codes: list[bytes]
 ) -> dict[bytes, Claim]:
     """For a font that cannot be drawn, also follow an embedded CMap, which PDFium would not."""
     if font.composite and font.cmap and None not in font.cids:
-        copy = use.drawable_copy.copy()
-        copy.ToUnicode = pdf.make_stream(b"")
         by_cid = dict(zip(font.numbers, use.drawable_codes, strict=True))
-        read = probe.read(pdf.make_indirect(copy), [by_cid[code] for code in codes])
+        read = probe.read(use.drawable_copy.with_map(b""), [by_cid[code] for code in codes])
         return {code: read[by_cid[code]] for code in codes if by_cid[code] in read}
-    return _read(pdf, font, codes)
+    return _read(copier, font, codes)
 
 
-def _read(pdf: pikepdf.Pdf, font: PdfFont, codes: list[bytes]) -> dict[bytes, Claim]:
+def _read(copier: FontCopier, font: PdfFont, codes: list[bytes]) -> dict[bytes, Claim]:
     """Read codes through the horizontal CMap, since PDFium drops a space in vertical text."""
-    asked = upright(pdf, font.dictionary) if font.vertical and font.cmap_name else font.dictionary
-    return probe.read(asked, codes)
+    if not codes:
+        return {}
+    asked = upright(font.dictionary) if font.vertical and font.cmap_name else font.dictionary
+    return probe.read(copier.copy(asked), codes)

@@ -17,6 +17,7 @@ from pikepdf import Dictionary, Name
 
 from detofu._fonts import probe
 from detofu._fonts.font import PdfFont
+from detofu._pdf.font_copy import FontCopier
 from detofu._values import Claim, Floats, MappingSource
 
 _STANDARD_FONTS = ("Helvetica", "Helvetica-Bold", "Times-Roman", "Times-Bold", "Times-Italic")
@@ -123,11 +124,13 @@ def _standard_widths() -> dict[str, list[float]]:
     """Each WinAnsi character's width in each standard font, in ems."""
     codes = [bytes([code]) for code in range(ord(" "), 256)]
     with pikepdf.new() as pdf:
-        font = pdf.make_indirect(Dictionary(Type=Name.Font, Subtype=Name.Type1))
+        font = Dictionary(Type=Name.Font, Subtype=Name.Type1)
         font.Encoding, columns = Name.WinAnsiEncoding, []
         for name in _STANDARD_FONTS:
             font.BaseFont = Name(f"/{name}")
-            columns.append(probe.measure(font, codes, vertical=False).advances)
+            columns.append(
+                probe.measure(FontCopier(pdf).copy(font), codes, vertical=False).advances
+            )
     texts = (code.decode("cp1252", "ignore") for code in codes)
     return dict(zip(texts, np.transpose(columns).tolist(), strict=True))
 

@@ -8,12 +8,12 @@ import io
 import re
 from collections import defaultdict
 
-import pikepdf
 from pikepdf import Array, Dictionary, Name, String
 
 from detofu._fonts import code_pages, glyph_orders, probe, tex_names
 from detofu._fonts.font import PdfFont
 from detofu._pdf import objects
+from detofu._pdf.font_copy import FontCopier
 from detofu._values import Claim, Floats, MappingSource
 
 _LONGEST_DIRECTORY = 1024  # bytes of a TrueType font's list of tables
@@ -22,16 +22,18 @@ _POST_WITH_NAMES = b"\0\2"
 _COLLECTION = re.compile(rb"Adobe(Japan1|GB1|CNS1|Korea1)")  # adjacent in a CFF's string index
 
 
-def hints(pdf: pikepdf.Pdf, font: PdfFont) -> dict[bytes, list[Claim]]:
+def hints(copier: FontCopier, font: PdfFont) -> dict[bytes, list[Claim]]:
     """The hints for each code of an embedded font."""
     found = defaultdict(list)
-    names = {} if font.composite else _glyph_names(font)
+    names = {} if font.composite else _glyph_names(copier, font)
     sources = {
         MappingSource.ENCODING: {
             c: text for c, name in names.items() if (text := tex_names.TEXTS.get(name))
         },
-        MappingSource.PROGRAM: _from_truetype(font) if font.composite else _from_names(names),
-        MappingSource.COLLECTION: _from_collection(pdf, font) if font.composite else {},
+        MappingSource.PROGRAM: _from_truetype(copier, font)
+        if font.composite
+        else _from_names(names),
+        MappingSource.COLLECTION: _from_collection(copier, font) if font.composite else {},
     }
     for source, texts in sources.items():
         for code, text in texts.items():
@@ -66,13 +68,13 @@ def hints_without_glyphs(
     return {code: [claim] for code, claim in found.items() if code in unmapped}
 
 
-def _glyph_names(font: PdfFont) -> dict[bytes, str]:
+def _glyph_names(copier: FontCopier, font: PdfFont) -> dict[bytes, str]:
     differences = objects.differences(font.dictionary)
     names = {code: objects.name_text(name) for code, name in differences.items()}
     if font.program_key == Name.FontFile2 or font.numbers.keys() <= names.keys():
         return names
     is_compact = font.program_key == Name.FontFile3
-    return tex_names.built_in_names(objects.data(font.program), is_compact) | names
+    return tex_names.built_in_names(copier.data(font.program), is_compact) | names
 
 
 def _from_names(names: dict[bytes, str]) -> dict[bytes, str]:
@@ -84,13 +86,13 @@ def _from_names(names: dict[bytes, str]) -> dict[bytes, str]:
     return {code: agl.toUnicode(name) for code, name in names.items()}
 
 
-def _from_truetype(font: PdfFont) -> dict[bytes, str]:
+def _from_truetype(copier: FontCopier, font: PdfFont) -> dict[bytes, str]:
     """Invert the font's `cmap` table, and fall back on its glyph names (ISO 32000-1, 9.7.4.2)."""
     if Name.FontFile2 not in font.descriptor:
         return {}
     ids = font.glyph_ids
     try:
-        by_id = _texts_by_id(objects.data(font.program), set(ids.values()) - {0})
+        by_id = _texts_by_id(copier.data(font.program), set(ids.values()) - {0})
     except Exception:  # noqa: BLE001 (fontTools may raise anything for a damaged table)
         return {}
     return {code: by_id[glyph] for code, glyph in ids.items() if glyph in by_id}
@@ -114,9 +116,9 @@ def _texts_by_id(program: bytes, wanted: set[int]) -> dict[int, str]:
     return texts | {glyph: chr(point) for point, glyph in reversed(found)}
 
 
-def _from_collection(pdf: pikepdf.Pdf, font: PdfFont) -> dict[bytes, str]:
+def _from_collection(copier: FontCopier, font: PdfFont) -> dict[bytes, str]:
     """Look CIDs up in PDFium's copy of Adobe's tables, if the CFF program names a collection."""
-    named = Name.FontFile3 in font.descriptor and _COLLECTION.search(objects.data(font.program))
+    named = Name.FontFile3 in font.descriptor and _COLLECTION.search(copier.data(font.program))
     if not named:
         return {}
     label = Dictionary(Registry=String("Adobe"), Ordering=String(named[1]), Supplement=0)
@@ -129,7 +131,7 @@ def _from_collection(pdf: pikepdf.Pdf, font: PdfFont) -> dict[bytes, str]:
         for code, cid in zip(font.numbers, font.cids, strict=True)
         if cid
     }
-    read = probe.read(pdf.make_indirect(labelled), list(codes))
+    read = probe.read(copier.copy(labelled), list(codes))
     return {
         codes[cid]: claim.text
         for cid, claim in read.items()

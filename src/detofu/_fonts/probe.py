@@ -13,6 +13,7 @@ from pikepdf import Dictionary, Name
 from pypdfium2 import raw
 
 from detofu._pdf import pdfium
+from detofu._pdf.font_copy import FontCopier, FontCopy
 from detofu._values import Claim, Floats, MappingSource
 
 _CODES_PER_PAGE = 200
@@ -32,7 +33,7 @@ class ProbedMetrics(NamedTuple):
 
 
 def measure(
-    font: pikepdf.Object, codes: list[bytes], vertical: bool, with_boxes: bool = False
+    font: FontCopy, codes: list[bytes], vertical: bool, with_boxes: bool = False
 ) -> ProbedMetrics:
     """Measure advances by showing the codes in a row, and reading where each one begins."""
     rows = ["".join(f"<{c.hex()}> Tj " for c in [*batch, batch[0]]) for batch in _batches(codes)]
@@ -65,7 +66,7 @@ def _origins(marks: list[raw.FPDF_PAGEOBJECT]) -> Floats:
     return np.frombuffer(matrices, np.float32).reshape(-1, 6)[:, 4:].astype(float)
 
 
-def ink(font: pikepdf.Object, codes: list[bytes], boxes: Floats) -> Floats:
+def ink(font: FontCopy, codes: list[bytes], boxes: Floats) -> Floats:
     """Shrink each glyph's box to its ink, by rendering it. A blank glyph's box is all zeros."""
     sides = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
     scales = _INNER_CELL / np.where(sides > 0, sides, 1)
@@ -95,13 +96,15 @@ def cids(cmap_name: str, codes: list[bytes], vertical: bool = False) -> list[int
         font = Dictionary(Type=Name.Font, Subtype=Name.Type0, DescendantFonts=[holder])
         font.Encoding = Name(f"/{cmap_name.removesuffix('V').removesuffix('H')}{'HV'[vertical]}")
         pairs = (f"BT /F 1000 Tf <{code.hex()}> Tj <{code.hex()}> Tj ET" for code in codes)
-        with pdfium.scratch_pages(pdf.make_indirect(font), [(_PAGE, " ".join(pairs))]) as document:
+        with pdfium.scratch_pages(
+            FontCopier(pdf).copy(font), [(_PAGE, " ".join(pairs))]
+        ) as document:
             places = (mark.get_matrix() for mark in document[0].get_objects(max_depth=1))
             found = [round(place.f if vertical else place.e) for place in places]
     return found[1::2] if len(found) == 2 * len(codes) else [0] * len(codes)
 
 
-def read(font: pikepdf.Object, codes: list[bytes]) -> dict[bytes, Claim]:
+def read(font: FontCopy, codes: list[bytes]) -> dict[bytes, Claim]:
     """The text that PDFium extracts for each code."""
     if not codes:
         return {}

@@ -10,6 +10,7 @@ from pikepdf import Dictionary, Name
 from detofu._fonts import probe
 from detofu._fonts.font import PdfFont
 from detofu._pdf import objects, syntax
+from detofu._pdf.font_copy import FontCopier
 from detofu._pdf.streams import check_drawings
 from detofu._values import Floats
 
@@ -59,7 +60,7 @@ def drawable_copy(pdf: pikepdf.Pdf, font: PdfFont) -> pikepdf.Object:
         if content:
             inked = _in_black(_BOX.sub(rb"\1 0 0 0 0 d1", content))
             copy.CharProcs[name] = streams[name] if inked == content else pdf.make_stream(inked)
-    return pdf.make_indirect(copy)
+    return copy
 
 
 def _resources(font: PdfFont, contents: list[bytes]) -> pikepdf.Object:
@@ -97,13 +98,16 @@ class FontScale(NamedTuple):
     lift: float = 0  # in ems
 
 
-def fit(pdf: pikepdf.Pdf, copy: pikepdf.Object, codes: list[bytes], mirrored: bool) -> FontScale:
+def fit(copier: FontCopier, copy: pikepdf.Object, codes: list[bytes], mirrored: bool) -> FontScale:
     """Estimate the em from the ink, since a Type 3 font declares none and its boxes may be loose.
 
-    If the glyphs lie far from the baseline, the copy's matrix is changed to move them there.
+    If the glyphs lie far from the baseline, the copy's glyphs are moved there.
     """
     matrix = objects.numbers(copy.get(Name.FontMatrix), 6) or _USUAL_MATRIX
-    displacements, boxes = _measured(pdf, copy, codes, matrix)
+    if any(matrix[4:]):
+        _move_glyphs(copier.pdf, copy, matrix, *matrix[4:])
+        copy.FontMatrix = matrix = [*matrix[:4], 0, 0]
+    displacements, boxes = _measured(copier, copy, codes, matrix)
     inked = boxes[:, 2] > boxes[:, 0]
     if not inked.any():
         return FontScale(displacements, np.abs(displacements))
@@ -116,15 +120,30 @@ def fit(pdf: pikepdf.Pdf, copy: pikepdf.Object, codes: list[bytes], mirrored: bo
     lift = 0.0
     if levels.min() < _LOWEST * em or levels.max() > _HIGHEST * em:
         lift = float((_LOWEST + _HIGHEST) * em - levels.min() - levels.max()) / 2
-        copy.FontMatrix = [*matrix[:5], matrix[5] + (-lift if mirrored else lift)]
+        _move_glyphs(copier.pdf, copy, matrix, 0, -lift if mirrored else lift)
     advances = boxes[:, 2] / em + _BITMAP_BEARINGS * inked if is_mixed else displacements / em
     return FontScale(
         displacements, np.abs(advances), em, em == 1 and not is_mixed, is_mixed, lift / em
     )
 
 
+def _move_glyphs(
+    pdf: pikepdf.Pdf, copy: pikepdf.Object, matrix: list[float], x: float, y: float
+) -> None:
+    """Move the glyphs by a distance in text space.
+
+    The font's matrix could do that, but PDFium would misplace their bounds, and so not draw them.
+    """
+    a, b, c, d = matrix[:4]
+    if area := a * d - b * c:
+        move = b"1 0 0 1 %f %f cm\n" % ((x * d - y * c) / area, (y * a - x * b) / area)
+        procedures = copy.CharProcs
+        for name in list(procedures.keys()):
+            procedures[name] = pdf.make_stream(move + objects.data(procedures[name]))
+
+
 def _measured(
-    pdf: pikepdf.Pdf, copy: pikepdf.Object, codes: list[bytes], matrix: list[float]
+    copier: FontCopier, copy: pikepdf.Object, codes: list[bytes], matrix: list[float]
 ) -> tuple[Floats, Floats]:
     """The displacements and ink boxes. Tiny fonts are enlarged, as PDFium rounds to 1/1000."""
     widths = np.abs([objects.number(width) or 0 for width in objects.items(copy.get(Name.Widths))])
@@ -132,9 +151,9 @@ def _measured(
     unit = min(usual / _USUAL_ADVANCE, 1) or 1
     scaled = copy.copy()
     scaled.FontMatrix = [number / unit for number in matrix]
-    scaled = pdf.make_indirect(scaled)
-    metrics = probe.measure(scaled, codes, vertical=False, with_boxes=True)
-    return metrics.advances * unit, probe.ink(scaled, codes, metrics.boxes) * unit
+    font = copier.copy(scaled)
+    metrics = probe.measure(font, codes, vertical=False, with_boxes=True)
+    return metrics.advances * unit, probe.ink(font, codes, metrics.boxes) * unit
 
 
 def _em(boxes: Floats, displacements: Floats, is_mixed: bool) -> float:

@@ -19,6 +19,7 @@ from detofu._ocr.installation import OcrError, missing_packs
 from detofu._ocr.placement import OcrGlyph, placed_glyphs
 from detofu._ocr.recognition import recognise
 from detofu._ocr.scans import NEEDS_OCR, pages_in_need
+from detofu._pdf.font_copy import FontCopy
 from detofu._pdf.handles import FontUse, ParsedDocument
 from detofu._text import PageText, Spellings
 from detofu._text.ocr_layers import nonsense
@@ -126,7 +127,7 @@ def _with_font(parsed: ParsedDocument, texts: list[str], pages: list[int]) -> Pa
         descriptor=Dictionary(),
         program=None,
         splitter=re.compile(b"." * _CODE_BYTES, re.S),
-        drawable_copy=Dictionary(),
+        drawable_copy=FontCopy(),
         drawable_codes=codes,
         em=1,
         mirrored=False,

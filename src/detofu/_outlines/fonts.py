@@ -10,6 +10,7 @@ import pikepdf
 from detofu._outlines import type3
 from detofu._outlines.faces import Faces
 from detofu._outlines.occurrences import Occurrences
+from detofu._pdf.font_copy import FontCopier
 from detofu._pdf.handles import FontUse, ParsedDocument
 from detofu._values import Floats, FontInfo, GlyphUse, Ints, PageMarks, Points
 
@@ -44,6 +45,7 @@ def joined(
             shown = np.isin(occurrences.shapes, members)
             fonts.append(
                 _font(
+                    pdf,
                     f"(outlines {len(fonts) - len(parsed.fonts) + 1})",
                     type3.font(pdf, [_glyph(occurrences, face_table, metrics, n) for n in members]),
                     numbers[members],
@@ -88,7 +90,12 @@ def _glyph(
 
 
 def _font(
-    name: str, dictionary: pikepdf.Object, glyphs: Ints, pages: list[int], supplementary: bool
+    pdf: pikepdf.Pdf,
+    name: str,
+    dictionary: pikepdf.Object,
+    glyphs: Ints,
+    pages: list[int],
+    supplementary: bool,
 ) -> FontUse:
     return FontUse(
         FontInfo(
@@ -105,7 +112,7 @@ def _font(
         descriptor=pikepdf.Dictionary(),
         program=None,
         splitter=_ONE_BYTE,
-        drawable_copy=dictionary,
+        drawable_copy=FontCopier(pdf).copy(dictionary),
         drawable_codes=type3.CODES[: len(glyphs)],
         em=1,
         mirrored=False,

@@ -19,6 +19,7 @@ from detofu._outlines import letters, type3
 from detofu._outlines.contours import Contours
 from detofu._outlines.geometry import bounds
 from detofu._outlines.letters import UnscaledPrediction
+from detofu._pdf.font_copy import FontCopier
 from detofu._render import glyph_cells
 from detofu._scripts.properties import is_square_letter
 from detofu._values import Bools, Points
@@ -110,7 +111,8 @@ class ShapeIndex:
                 glyphs = [
                     type3.Type3Glyph(each.drawing(), each.size / _SPECIMEN_SIZE) for each in batch
                 ]
-                pictures, _ = glyph_cells.draw(type3.font(pdf, glyphs), type3.CODES[: len(batch)])
+                font = FontCopier(pdf).copy(type3.font(pdf, glyphs))
+            pictures, _ = glyph_cells.draw(font, type3.CODES[: len(batch)])
             predictions = letters.classify(pictures, np.zeros((len(batch), 5), np.float32))
             for shape, picture, prediction in zip(batch, pictures, predictions, strict=True):
                 shape.picture, shape.first_prediction, shape.prediction = (

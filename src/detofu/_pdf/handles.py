@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pikepdf
 
+from detofu._pdf.font_copy import FontCopy
 from detofu._values import FontInfo, GlyphUse, Ints, Notice, PageMarks
 
 Resources = tuple[pikepdf.Object, ...]  # a stream's resources, then those of its callers
@@ -23,7 +24,7 @@ class FontUse:
     descriptor: pikepdf.Object
     program: pikepdf.Object | None
     splitter: re.Pattern[bytes]  # splits a string into codes
-    drawable_copy: pikepdf.Object  # a font that draws the same glyphs upright
+    drawable_copy: FontCopy  # a font that draws the same glyphs upright
     drawable_codes: list[bytes]  # the code of each glyph in that copy
     em: float  # in text space units
     mirrored: bool

@@ -7,36 +7,43 @@ from contextlib import contextmanager
 import pikepdf
 import pypdfium2 as pdfium
 
+from detofu._pdf.font_copy import FontCopy, WrittenObject
 from detofu._pdf.host import ENGINES
+
+_PAGE = b"<</Type/Page/MediaBox[0 0 %d %d]/Resources<</Font<</F 1 0 R>>>>/Contents %d 0 R>>"
+_PAGE_TREE = b"<</Type/Pages/Kids[%b]/Count %d>>"
+_CATALOGUE = b"<</Type/Catalog/Pages %d 0 R>>"
+_TRAILER = b"trailer\n<</Size %d/Root %d 0 R>>\nstartxref\n%d\n%%%%EOF\n"
 
 
 @contextmanager
 def scratch_pages(
-    font: pikepdf.Object,
-    pages: Iterable[tuple[tuple[int, int], str]],
-    to_unicode: bytes | None = None,
+    font: FontCopy, pages: Iterable[tuple[tuple[int, int], str]]
 ) -> Iterator[pdfium.PdfDocument]:
-    """Open a document whose pages, each a size and a content stream, have `font` as /F.
-
-    If `to_unicode` is given, it replaces the font's map in that document.
-    """
-    scratch = io.BytesIO()
-    with pikepdf.new() as pdf:
-        resources = pikepdf.Dictionary(Font=pikepdf.Dictionary(F=pdf.copy_foreign(font)))
-        if to_unicode is not None:
-            resources.Font.F.ToUnicode = pdf.make_stream(to_unicode)
-        for size, content in pages:
-            page = pdf.add_blank_page(page_size=size)
-            page.Resources = resources
-            page.Contents = pdf.make_stream(content.encode())
-        pdf.save(
-            scratch,
-            compress_streams=False,
-            stream_decode_level=pikepdf.StreamDecodeLevel.none,
-            fix_metadata_version=False,
-        )
-    with ENGINES, pdfium.PdfDocument(scratch.getvalue()) as document:
+    """Open a document whose pages, each a size and a content stream, have `font` as /F."""
+    objects, kids = list(font.objects), []
+    for size, content in pages:
+        objects.append(WrittenObject.stream(content.encode()))
+        objects.append(WrittenObject(_PAGE % (*size, len(objects))))
+        kids.append(b"%d 0 R" % len(objects))
+    objects.append(WrittenObject(_PAGE_TREE % (b" ".join(kids), len(kids))))
+    objects.append(WrittenObject(_CATALOGUE % len(objects)))
+    with ENGINES, pdfium.PdfDocument(_file(objects)) as document:
         yield document
+
+
+def _file(objects: list[WrittenObject]) -> bytes:
+    """A PDF of these objects, the last of which is its catalogue (ISO 32000-1, 7.5)."""
+    parts, rows = [b"%PDF-1.7\n"], [b"0000000000 65535 f \n"]
+    offset = len(parts[0])
+    for number, (head, data) in enumerate(objects, 1):
+        stream = () if data is None else (b"\nstream\n", data, b"\nendstream")
+        own = (b"%d 0 obj\n" % number, head, *stream, b"\nendobj\n")
+        parts += own
+        rows.append(b"%010d 00000 n \n" % offset)
+        offset += sum(map(len, own))
+    trailer = _TRAILER % (len(rows), len(objects), offset)
+    return b"".join([*parts, b"xref\n0 %d\n" % len(rows), *rows, trailer])
 
 
 @contextmanager

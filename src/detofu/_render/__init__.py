@@ -4,11 +4,9 @@ PDFium draws with the PDF's own font object, so every kind of font is handled as
 Files from one source often embed identical fonts, so drawings are cached by a digest of the font.
 """
 
-import hashlib
 from itertools import compress
 
 import numpy as np
-import pikepdf
 from numpy.typing import NDArray
 
 from detofu._pdf.handles import FontUse
@@ -38,7 +36,7 @@ def draw_glyphs(fonts: list[FontUse], glyphs: list[GlyphUse], wanted: Bools) -> 
 
 def _draw_cached(font: FontUse, codes: list[bytes]) -> tuple[NDArray[np.uint8], Floats]:
     """Like `glyph_cells.draw`, but only for the codes that are not in the cache."""
-    digest = _digest(font.drawable_copy)
+    digest = font.drawable_copy.digest
     keys = {code: (digest, font.em, font.mirrored, code) for code in codes}
     found = {code: known for code, key in keys.items() if (known := _cache.get(key))}
     if new := [code for code in keys if code not in found]:
@@ -49,18 +47,3 @@ def _draw_cached(font: FontUse, codes: list[bytes]) -> tuple[NDArray[np.uint8], 
         _cache.update((keys[code], found[code]) for code in new)
     pictures, boxes = zip(*(found[code] for code in codes), strict=True)
     return np.array(pictures), np.array(boxes)
-
-
-def _digest(font: pikepdf.Object) -> bytes:
-    """Hash every object that the font refers to. Copying makes the object numbers canonical."""
-    digest = hashlib.sha256()
-    with pikepdf.new() as pdf:
-        pdf.copy_foreign(font)
-        for part in pdf.objects:
-            if isinstance(part, pikepdf.Stream):
-                digest.update(part.stream_dict.unparse() + part.read_raw_bytes())
-            elif isinstance(part, pikepdf.Object):
-                digest.update(part.unparse(resolved=True))
-            else:  # pikepdf gives a number as one of Python's
-                digest.update(f"{part} ".encode())
-    return digest.digest()

@@ -1,29 +1,52 @@
-"""Draw a font's glyphs with PDFium, each in its own cell of a scratch page."""
+"""Draw a font's glyphs with PDFium, each in its own cell.
 
+The glyphs stand far apart on a scratch page, and each is rendered alone at the same coordinates. On
+one large bitmap, rounding would make a glyph's pixels depend on its place among the others.
+"""
+
+import ctypes
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
-import pikepdf
 from numpy.typing import NDArray
+from pypdfium2 import raw
 
 from detofu._io.cores import spread
 from detofu._pdf import pdfium
+from detofu._pdf.font_copy import FontCopy
 from detofu._render.framing import SIDE, frame
 from detofu._values import Bools, Ints
 
 # In pixels. At 50 to the em or fewer, PDFium draws from its glyph cache, which alters shapes.
 EM = 72
-ORIGIN_X, BASELINE = 48, 96  # from a cell's left and top
-_CELL_WIDTH, _CELL_HEIGHT = 200, 176  # multiples of 8
+ORIGIN_X, BASELINE = 48, 96  # from a whole cell's left and top
+_PITCH = 4096  # between glyphs on the page
+_GRID = 8  # a cell's edges are multiples of this
+_MARGIN = 2  # around the bounds that PDFium gives, which are rounded
 _CELLS_PER_PAGE, _PAGES_FOR_A_CORE = 64, 3
 _FAINTEST_INK = 40
 
 _Framed = tuple[NDArray[np.uint8], NDArray[np.float32]]
 
 
+class _GlyphCell(NamedTuple):
+    """The region that is rendered, in pixels from the glyph's origin, with y upwards."""
+
+    left: int
+    bottom: int
+    right: int
+    top: int
+
+
+_WHOLE_CELL = _GlyphCell(-ORIGIN_X, -80, 152, BASELINE)
+# PDFium's bounds leave out the glyph that it borrows from another font for a missing one.
+_USUAL_BOUNDS = (0, -16, 70, 54)
+
+
 def draw(
-    font: pikepdf.Object, codes: Sequence[bytes], *, scale: float = 1, mirrored: bool = False
+    font: FontCopy, codes: Sequence[bytes], *, scale: float = 1, mirrored: bool = False
 ) -> _Framed:
     """Return each code's framed picture, and its ink box in ems (all zero if it has no ink).
 
@@ -31,7 +54,10 @@ def draw(
     """
 
     def drawn(columns: Sequence[Sequence[bytes]]) -> Iterator[_Framed]:
-        return map(_framed, cells(font, list(chain(*columns)), scale=scale, mirrored=mirrored))
+        for page, count in _pages(font, list(chain(*columns)), scale, mirrored):
+            # PDFium rounds bounds to thousandths of a unit, which is too coarse for a tiny font.
+            cell = _cell_around(page) if scale == 1 else _WHOLE_CELL
+            yield _framed(_rendered(page, count, cell), cell)
 
     if not codes:
         return np.zeros((0, SIDE, SIDE), np.uint8), np.zeros((0, 4), np.float32)
@@ -39,41 +65,95 @@ def draw(
     return np.concatenate(pictures), np.concatenate(boxes)
 
 
-def _framed(page: NDArray[np.uint8]) -> _Framed:
-    pictures = np.zeros((len(page), SIDE, SIDE), np.uint8)
-    boxes = np.zeros((len(page), 4), np.float32)
-    inked, extents = _extents(page)
-    crops = np.column_stack([inked, extents]).tolist()
-    inks = [page[cell, top:bottom, left:right] for cell, left, bottom, right, top in crops]
-    pictures[inked] = frame(inks)
-    boxes[inked, 0::2] = extents[:, 0::2] - ORIGIN_X
-    boxes[inked, 1::2] = BASELINE - extents[:, 1::2]
-    return pictures, boxes / np.float32(EM)
-
-
 def cells(
-    font: pikepdf.Object,
+    font: FontCopy,
     codes: Sequence[bytes],
     *,
     scale: float = 1,
     mirrored: bool = False,
     zoom: int = 1,
 ) -> Iterator[NDArray[np.uint8]]:
-    """Yield the cells' pixels, a page at a time. The PDFium lock is held until the last page."""
-    with pdfium.scratch_pages(font, _pages(codes, scale, mirrored)) as document:
-        for page in document:
-            bitmap = page.render(scale=zoom, grayscale=True).to_numpy()
-            page.close()
-            ink = np.invert(bitmap, out=bitmap)
-            yield ink.reshape(-1, _CELL_HEIGHT * zoom, _CELL_WIDTH * zoom)
+    """Yield whole cells' pixels, a page at a time. The PDFium lock is held until the last page."""
+    for page, count in _pages(font, codes, scale, mirrored):
+        yield _rendered(page, count, _WHOLE_CELL, zoom)
 
 
-def _extents(page: NDArray[np.uint8]) -> tuple[Ints, Ints]:
+def _columns(codes: Sequence[bytes]) -> list[Sequence[bytes]]:
+    return [codes[at : at + _CELLS_PER_PAGE] for at in range(0, len(codes), _CELLS_PER_PAGE)]
+
+
+def _pages(
+    font: FontCopy, codes: Sequence[bytes], scale: float, mirrored: bool
+) -> Iterator[tuple[raw.FPDF_PAGE, int]]:
+    """Yield each page, which has one column of glyphs, and the number of its glyphs."""
+    size, columns = EM * scale, _columns(codes)
+    matrix = f"{size:f} 0 0 {-size if mirrored else size:f} 0"
+    shown = (
+        "".join(f"{matrix} {row * _PITCH} Tm<{code.hex()}>Tj " for row, code in enumerate(column))
+        for column in columns
+    )
+    contents = (((1, 1), f"BT /F 1 Tf {column}ET") for column in shown)
+    with pdfium.scratch_pages(font, contents) as document:
+        pages = []  # they stay open, or PDFium would load the font again for each
+        for number, column in enumerate(columns):
+            pages.append(document[number])
+            yield pages[-1].raw, len(column)
+
+
+def _cell_around(page: raw.FPDF_PAGE) -> _GlyphCell:
+    """The part of a whole cell that any glyph of the page may reach. Most need a fifth of it."""
+    left, bottom, right, top = edges = [ctypes.c_float() for _ in range(4)]
+    bounds = []
+    for row in range(raw.FPDFPage_CountObjects(page)):
+        raw.FPDFPageObj_GetBounds(raw.FPDFPage_GetObject(page, row), *edges)
+        y = row * _PITCH
+        bounds.append((left.value, bottom.value - y, right.value, top.value - y))
+    sides = list(zip(_USUAL_BOUNDS, *bounds, strict=True))
+    low = np.fmax([(min(side) - _MARGIN) // _GRID * _GRID for side in sides[:2]], _WHOLE_CELL[:2])
+    high = np.fmin(
+        [(max(side) + _MARGIN) // -_GRID * -_GRID for side in sides[2:]], _WHOLE_CELL[2:]
+    )
+    return _GlyphCell(*map(int, low), *map(int, high))
+
+
+def _rendered(
+    page: raw.FPDF_PAGE, count: int, cell: _GlyphCell, zoom: int = 1
+) -> NDArray[np.uint8]:
+    """The ink in each glyph's cell."""
+    height, width = (cell.top - cell.bottom) * zoom, (cell.right - cell.left) * zoom
+    ink, paper = np.empty((count, height, width), np.uint8), np.empty((height, width), np.uint8)
+    bitmap = raw.FPDFBitmap_CreateEx(width, height, raw.FPDFBitmap_Gray, paper.ctypes.data, width)
+    matrix = raw.FS_MATRIX(zoom, 0, 0, zoom, -cell.left * zoom, 0)
+    clip = raw.FS_RECTF(0, 0, width, height)
+    try:
+        for row in range(count):
+            paper.fill(255)
+            matrix.f = (row * _PITCH + cell.top - 1) * zoom  # the page's top is at 1
+            raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, matrix, clip, raw.FPDF_GRAYSCALE)
+            np.invert(paper, out=ink[row])
+    finally:
+        raw.FPDFBitmap_Destroy(bitmap)
+    return ink
+
+
+def _framed(ink: NDArray[np.uint8], cell: _GlyphCell) -> _Framed:
+    pictures = np.zeros((len(ink), SIDE, SIDE), np.uint8)
+    boxes = np.zeros((len(ink), 4), np.float32)
+    inked, extents = _extents(ink)
+    crops = zip(inked.tolist(), extents.tolist(), strict=True)
+    pictures[inked] = frame(
+        [ink[n, top:bottom, left:right] for n, (left, bottom, right, top) in crops]
+    )
+    boxes[inked] = extents * (1, -1, 1, -1) + (cell.left, cell.top) * 2
+    return pictures, boxes / np.float32(EM)
+
+
+def _extents(ink: NDArray[np.uint8]) -> tuple[Ints, Ints]:
     """The indices of the cells that have ink, and the ink's left, bottom, right and top in each."""
     # Eight pixels are packed into a byte, and rows are merged in two steps, since NumPy is slow
     # to reduce many short rows.
-    count, row = len(page), _CELL_WIDTH // 8
-    bits = np.packbits(page >= _FAINTEST_INK).reshape(count, -1)
+    count, row = len(ink), ink.shape[2] // 8
+    bits = np.packbits(ink >= _FAINTEST_INK).reshape(count, -1)
     eight_rows = np.bitwise_or.reduce(bits.reshape(count, -1, 8 * row), axis=1)
     one_row = np.bitwise_or.reduce(eight_rows.reshape(count, 8, row), axis=1)
     (left, right), (first, last) = _ends(np.unpackbits(one_row, axis=1) > 0), _ends(bits > 0)
@@ -84,22 +164,3 @@ def _extents(page: NDArray[np.uint8]) -> tuple[Ints, Ints]:
 def _ends(rows: Bools) -> tuple[Ints, Ints]:
     """The indices of the first and the last true value in each row."""
     return rows.argmax(axis=1), rows.shape[1] - 1 - rows[:, ::-1].argmax(axis=1)
-
-
-def _columns(codes: Sequence[bytes]) -> list[Sequence[bytes]]:
-    return [codes[at : at + _CELLS_PER_PAGE] for at in range(0, len(codes), _CELLS_PER_PAGE)]
-
-
-def _pages(
-    codes: Sequence[bytes], scale: float, mirrored: bool
-) -> Iterator[tuple[tuple[int, int], str]]:
-    """Each page is one column of cells, with a glyph clipped to each cell."""
-    size = EM * scale
-    matrix = f"{size:f} 0 0 {-size if mirrored else size:f} {ORIGIN_X}"
-    for column in _columns(codes):
-        shown = (
-            f"q 0 {row * _CELL_HEIGHT} {_CELL_WIDTH} {_CELL_HEIGHT} re W n BT /F 1 Tf "
-            f"{matrix} {(row + 1) * _CELL_HEIGHT - BASELINE} Tm <{code.hex()}> Tj ET Q"
-            for row, code in enumerate(reversed(column))
-        )
-        yield (_CELL_WIDTH, _CELL_HEIGHT * len(column)), "\n".join(shown)

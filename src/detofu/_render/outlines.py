@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 import numpy as np
-import pikepdf
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from detofu._pdf import pdfium, to_unicode
+from detofu._pdf.font_copy import FontCopy
 from detofu._pdf.handles import FontUse
 from detofu._render import glyph_cells
 
@@ -32,12 +32,12 @@ def outlines(font: FontUse, codes: Sequence[bytes]) -> list[str]:
     return [path for batch in batches for path in _paths(font.drawable_copy, batch)]
 
 
-def _paths(font: pikepdf.Object, codes: Sequence[bytes]) -> list[str]:
+def _paths(font: FontCopy, codes: Sequence[bytes]) -> list[str]:
     """PDFium looks up outlines by Unicode value, so each code is mapped to a private-use one."""
     points = dict(zip(codes, _PRIVATE_USE, strict=False))
     labels = to_unicode.cmap({code: chr(point) for code, point in points.items()})
     pages = [((100, 100), f"BT /F 1 Tf <{codes[0].hex()}> Tj ET")]
-    with pdfium.scratch_pages(font, pages, to_unicode=labels) as document:
+    with pdfium.scratch_pages(font.with_map(labels), pages) as document:
         page = document[0]
         loaded = raw.FPDFTextObj_GetFont(raw.FPDFPage_GetObject(page, 0))
         paths = (raw.FPDFFont_GetGlyphPath(loaded, points[code], 1) for code in codes)

@@ -6,6 +6,7 @@ import pikepdf
 from pikepdf import Array, Dictionary, Name
 
 from detofu._pdf import objects, pdfium
+from detofu._pdf.font_copy import FontCopier, FontCopy
 from detofu._pdf.handles import FontUse
 from detofu._pdf.passwords import unlocked
 
@@ -31,23 +32,25 @@ def is_signed(pdf: pikepdf.Pdf, size: int) -> bool:
     return False
 
 
-def codes_drawn_differently(font: FontUse, codes: list[bytes], cmap: bytes) -> set[bytes]:
+def codes_drawn_differently(
+    pdf: pikepdf.Pdf, font: FontUse, codes: list[bytes], cmap: bytes
+) -> set[bytes]:
     """The codes that PDFium would draw differently under a new ToUnicode map."""
     if Name.FontFile2 not in font.descriptor:
         return set()
-    renderings = zip(
-        codes, _renderings(font, codes, None), _renderings(font, codes, cmap), strict=True
-    )
+    copy = FontCopier(pdf).copy(font.dictionary)
+    before, after = _renderings(copy, codes), _renderings(copy.with_map(cmap), codes)
+    renderings = zip(codes, before, after, strict=True)
     return {code for code, old, new in renderings if old != new}
 
 
-def _renderings(font: FontUse, codes: list[bytes], cmap: bytes | None) -> list[bytes]:
-    """The pixels of each code, drawn with `cmap` in place of the font's own map."""
+def _renderings(font: FontCopy, codes: list[bytes]) -> list[bytes]:
+    """The pixels of each code."""
     rows = (codes[at : at + _COLUMNS] for at in range(0, len(codes), _COLUMNS))
     shown = (f" {_CELL} 0 Td ".join(f"<{code.hex()}> Tj" for code in row) for row in rows)
     start = f"BT /F {_CELL // 3} Tf {_CELL // 3} {_CELL // 2} Td"
     pages = (((_COLUMNS * _CELL, _CELL), f"{start} {row} ET") for row in shown)
-    with pdfium.scratch_pages(font.dictionary, pages, to_unicode=cmap) as document:
+    with pdfium.scratch_pages(font, pages) as document:
         strips = (page.render(grayscale=True).to_numpy().T for page in document)
         cells = [cell.tobytes() for strip in strips for cell in strip.reshape(_COLUMNS, -1)]
     return cells[: len(codes)]

@@ -11,7 +11,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
-from pikepdf import Name, Stream
+from pikepdf import Name, Pdf, Stream
 
 from detofu._fonts import probe
 from detofu._pdf import objects, to_unicode
@@ -66,7 +66,7 @@ def new_maps(analysis: Analysis, entries: Texts) -> tuple[list[NewMap], list[int
         for_others = _entries_for_other_readers(texts, numbers, analysis, entries)
         if is_mostly_true:  # keep unused codes' entries, since a form field may need them later
             texts = {code: text for code, text in font.existing_map.items() if text} | texts
-        new = _preserving_appearance(NewMap(font, texts, for_others, cids), changed)
+        new = _preserving_appearance(analysis.pdf, NewMap(font, texts, for_others, cids), changed)
         if new.texts != font.existing_map:
             maps.append(new)
     return maps, unmapped
@@ -148,18 +148,18 @@ def _cids(font: FontUse, codes: list[bytes]) -> tuple[dict[bytes, int], set[byte
     return {code: cid for code, cid in cids.items() if code not in clashing}, clashing
 
 
-def _preserving_appearance(new: NewMap, changed: list[bytes]) -> NewMap:
+def _preserving_appearance(pdf: Pdf, new: NewMap, changed: list[bytes]) -> NewMap:
     """Keep the old entry of each code that the new map would draw differently.
 
     This happens because a viewer may choose a TrueType glyph by its text.
     """
     font, codes = new.font, list(dict.fromkeys([*changed, *new.for_others]))
-    if not (altered := checks.codes_drawn_differently(font, codes, new.cmap())):
+    if not (altered := checks.codes_drawn_differently(pdf, font, codes, new.cmap())):
         return new
     texts = {code: text for code, text in new.texts.items() if code not in altered}
     texts |= {code: font.existing_map[code] for code in altered if code in font.existing_map}
     for_others = {code: text for code, text in new.for_others.items() if code not in altered}
     new = replace(new, texts=texts, for_others=for_others)
-    if checks.codes_drawn_differently(font, codes, new.cmap()):
+    if checks.codes_drawn_differently(pdf, font, codes, new.cmap()):
         raise RefusalError(f"a new map would change the look of font {font.info.name}")
     return new

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pikepdf
 from numpy.typing import NDArray
 
 from detofu._decide.texts import is_meaningful, spelt_out
@@ -73,9 +72,8 @@ def _drawn(face: Any) -> ReferenceFace:
         if is_meaningful(chr(point)):
             texts[name].append(unicodedata.normalize("NFC", spelt_out(chr(point))))
     advances = [face["hmtx"][name][0] / face["head"].unitsPerEm for name in texts]
-    with pikepdf.new() as pdf:
-        codes = [font_file.code(face, name) for name in texts]
-        pictures, boxes = glyph_cells.draw(font_file.embed(pdf, face), codes)
+    codes = [font_file.code(face, name) for name in texts]
+    pictures, boxes = glyph_cells.draw(font_file.embed(face), codes)
     return ReferenceFace(list(texts.values()), pictures, np.column_stack([boxes, advances]))
 
 
