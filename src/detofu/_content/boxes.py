@@ -1,13 +1,14 @@
 """Arrays of boxes on the page. Each box is a row of its left, bottom, right and top."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from detofu._io.batches import batches
 from detofu._values import Bools, Floats, Ints, PageMarks, Points
 
 INWARDS = np.array([1, 1, -1, -1])  # the direction in which each side moves when a box shrinks
-_BOXES_AT_ONCE = 256
+_BOXES_AT_ONCE, _PAIRS_AT_ONCE = 256, 50_000
 
 
 def of_marks(
@@ -41,8 +42,15 @@ def sides(boxes: Floats) -> Floats:
     return boxes[:, 2:] - boxes[:, :2]
 
 
+def thicknesses(boxes: Floats) -> Floats:
+    """The shorter side of each box."""
+    return np.minimum(boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1])
+
+
 def clipped(boxes: Floats, clips: Floats) -> Floats:
-    return np.hstack([np.maximum(boxes, clips)[:, :2], np.minimum(boxes, clips)[:, 2:]])
+    inner = np.maximum(boxes, clips)
+    inner[:, 2:] = np.minimum(boxes, clips)[:, 2:]
+    return inner
 
 
 def are_boxes(boxes: Floats) -> Bools:
@@ -68,20 +76,25 @@ def last_meeting(
     `counts` filters the touching pairs. It gets two arrays, of indices into `boxes` and `others`.
     """
     last = np.full(len(boxes), -1)
+    if not len(boxes) or not len(others):
+        return last
     # Boxes at similar heights are batched, so that each batch touches few of the others.
-    by_height = np.argsort(boxes[:, 1], kind="stable")
-    for start in range(0, len(boxes) if len(others) else 0, _BOXES_AT_ONCE):
-        batch = by_height[start : start + _BOXES_AT_ONCE]
-        own = boxes[batch]
-        near = np.flatnonzero(meet(united(own, np.zeros(1, int)), others))
-        if not len(near):
-            continue
-        these, those = np.nonzero(meet(own[:, None], others[near]))
+    by_height = boxes[:, 1].argsort(kind="stable")
+    starts = np.arange(0, len(boxes), _BOXES_AT_ONCE)
+    boxes, others = np.asfortranarray(boxes.take(by_height, axis=0)), np.asfortranarray(others)
+
+    def touching() -> Iterator[Ints]:
+        for start, reach in zip(starts.tolist(), united(boxes, starts), strict=True):
+            if len(near := meet(reach, others).nonzero()[0]):
+                table = meet(others[near, None], boxes[start : start + _BOXES_AT_ONCE])
+                those, these = np.divmod(table.ravel().nonzero()[0], table.shape[1])
+                yield np.array([by_height[start + these], near[those]])
+
+    for pairs in batches(touching(), np.size, _PAIRS_AT_ONCE):
+        these, those = np.concatenate(pairs, axis=1)
         if len(these):
-            these, those = batch[these], near[those]
-            np.maximum.at(
-                last, these, np.where(counts(these, those), those, -1) if counts else those
-            )
+            chosen = np.where(counts(these, those), those, -1) if counts else those
+            np.maximum.at(last, these, chosen)
     return last
 
 

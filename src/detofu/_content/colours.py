@@ -32,16 +32,17 @@ def rgb(components: Floats, counts: Floats, spaces: Ints) -> tuple[Floats, Bools
 
     `components` has four columns, of which `counts` were given. With none, it is black (8.6.8).
     """
-    values, space = components.clip(0, 1), spaces[:, None]
-    converted = np.select(
-        [space == UNKNOWN, counts[:, None] == 0, space == GREY, space == RGB, space == CMYK],
-        [_UNKNOWN_GREY, 0, values[:, :1], values[:, :3], (1 - values[:, :3]) * (1 - values[:, 3:])],
-        1 - values.max(axis=1, keepdims=True),
-    )
-    is_valid = (counts == 0) | (counts == COMPONENTS[spaces]) & (values == components).all(axis=1)
-    return converted, (spaces < TINT) & is_valid
+    given = np.ascontiguousarray(components.T)  # NumPy is slow on rows of four
+    values = np.minimum(np.maximum(given, 0), 1)
+    converted = np.where(spaces == GREY, values[0], values[:3])
+    if spaces.max(initial=GREY) > RGB:
+        converted = np.where(spaces == CMYK, (1 - values[:3]) * (1 - values[3]), converted)
+        converted = np.where(spaces == TINT, 1 - values.max(axis=0), converted)
+    converted = np.where(spaces == UNKNOWN, _UNKNOWN_GREY, converted * (counts != 0))
+    is_valid = (counts == 0) | (counts == COMPONENTS[spaces]) & (values == given).all(axis=0)
+    return converted.T, (spaces < TINT) & is_valid
 
 
 def alike(these: Floats, those: Floats | float) -> Bools:
-    same: Bools = (np.abs(these - those) <= _SAME).all(axis=-1)
-    return same
+    near: Bools = np.abs(these - those) <= _SAME
+    return near[..., 0] & near[..., 1] & near[..., 2]

@@ -77,7 +77,7 @@ class PageContent:
         self.parts = [Operations.of([step.BEGIN_TEXT]), *_enclosed(body)]
 
     def __len__(self) -> int:
-        return sum(map(len, self.parts))
+        return sum([len(part.steps) for part in self.parts])
 
     def add_form(
         self,
@@ -106,8 +106,8 @@ class PageContent:
             parsed = next(parse_streams([[form]], self._with_segments))
             body = self._read(form, parsed, own, (*callers, form.objgen))
             whole = _NONE
-            has_paths = self._with_segments and step.PAINT in body.steps
-            if body.shows_text or step.IMAGE in body.steps or has_paths:
+            has_paths = self._with_segments and body.has(step.PAINT)
+            if body.shows_text or body.has(step.IMAGE) or has_paths:
                 whole = Operations.joined(_enclosed(*_form_prologue(form), body))
                 if Name.OC in form:
                     is_off = self.context.layers.hide(form.OC)
@@ -132,10 +132,10 @@ class PageContent:
         parsed, places, piece_places = own.operations, own.places, own.piece_places
         source = ContentStream(streams, resources, tokens, piece_places, replaced)
 
-        shows = parsed.steps >= step.SHOW
-        self.has_images |= not shows.any() and tokens.count(b"c") > _CURVES_OF_A_PICTURE
+        shows = (parsed.steps >= step.SHOW).nonzero()[0]
+        self.has_images |= not len(shows) and tokens.count(b"c") > _CURVES_OF_A_PICTURE
         self.contours += path_boxes.intricate_contours(tokens)
-        parsed.subjects[shows] = np.searchsorted(piece_places, places[shows]) + len(self.strings)
+        parsed.subjects[shows] = piece_places.searchsorted(places[shows]) + len(self.strings)
         self.sources.append(ContentSource(len(self.strings), tuple(s.objgen for s in streams)))
         self.strings += tokens.pieces
         if self._with_segments:
@@ -155,21 +155,22 @@ class PageContent:
             self._find_spans(parsed, places, source)
         cells = self._pattern_cells(parsed, places, source, callers)
         body = self._spliced(parsed, places, source, callers).balanced()
-        self.has_images |= bool((body.steps == step.IMAGE).any())
+        self.has_images |= body.has(step.IMAGE)
         return Operations.joined([*_enclosed(body), *cells]) if cells else body
 
     def _select_fonts(
         self, parsed: Operations, places: Ints, source: ContentStream, nested: bool
     ) -> None:
-        rows = np.flatnonzero(parsed.steps == step.FONT)
-        tokens, which = source.tokens.distinct((places[rows] - 2).clip(0))
+        rows = (parsed.steps == step.FONT).nonzero()[0]
+        tokens, which = source.tokens.distinct(np.maximum(places[rows] - 2, 0))
         parsed.subjects[rows], are_type3 = len(self.fonts) + which, []
         for name in map(syntax.name, tokens):
-            dictionary = objects.resource(source.resources, Name.Font, name)
-            subject = self._font(dictionary, source)
-            are_type3.append(_is_type3(dictionary))
-            if not nested or objects.name_text(name) not in self.font_names:
-                self.font_names[objects.name_text(name)] = self.fonts[subject]
+            font = self.fonts[
+                self._font(objects.resource(source.resources, Name.Font, name), source)
+            ]
+            are_type3.append(font.type3)
+            if (text := objects.name_text(name)) not in self.font_names or not nested:
+                self.font_names[text] = font
         parsed.numbers[rows, step.IS_TYPE3] = np.array(are_type3, bool)[which]
 
     def _font(self, dictionary: pikepdf.Object | None, source: ContentStream) -> int:
@@ -242,8 +243,9 @@ class PageContent:
         if self._with_segments or len(font := objects.items(state.get(Name.Font))) != 2:
             return _NONE
         size = objects.number(font[1]) or 0
-        setting = Operations.of([step.FONT], [size, _is_type3(font[0]), 0, 0, 0, 0])
-        setting.subjects[0] = self._font(font[0], source)
+        subject = self._font(font[0], source)
+        setting = Operations.of([step.FONT], [size, self.fonts[subject].type3, 0, 0, 0, 0])
+        setting.subjects[0] = subject
         return setting
 
     def _mask(self, state: pikepdf.Object, source: ContentStream, callers: _Callers) -> Operations:
@@ -254,9 +256,9 @@ class PageContent:
         self, parsed: Operations, places: Ints, source: ContentStream, callers: _Callers
     ) -> list[Operations]:
         """The text of one cell of each tiling pattern, in the stream's own space (8.7.3.1)."""
-        colouring = _sets_colour(parsed)
-        if not colouring.any() or not any(Name.Pattern in table for table in source.resources):
+        if not any(Name.Pattern in table for table in source.resources):
             return []
+        colouring = _sets_colour(parsed)
         parsed.subjects[colouring] = places[colouring] - 1  # the token that may name a pattern
         body = parsed.balanced()
         shown = _sets_colour(body) & ~PlacedSpans(body, self.spans).within(HIDDEN)
@@ -311,8 +313,8 @@ def _settings(state: pikepdf.Object) -> list[float]:
 
 
 def _name_colour_spaces(parsed: Operations, places: Ints, source: ContentStream) -> None:
-    selects = (parsed.steps == step.FILL_SPACE) | (parsed.steps == step.STROKE_SPACE)
-    if len(rows := np.flatnonzero(selects & (parsed.subjects == colours.UNKNOWN))):
+    rows = ((parsed.steps == step.FILL_SPACE) | (parsed.steps == step.STROKE_SPACE)).nonzero()[0]
+    if len(rows := rows[parsed.subjects[rows] == colours.UNKNOWN]):
         tokens, which = source.tokens.distinct((places[rows] - 1).clip(0))
         named = ((token, source.named(Name.ColorSpace, token)) for token in tokens)
         spaces = (syntax.name(token) if space is None else space for token, space in named)
@@ -324,15 +326,11 @@ def _sets_colour(operations: Operations) -> Bools:
     return sets
 
 
-def _is_type3(font: object) -> bool:
-    return isinstance(font, Dictionary) and font.get(Name.Subtype) == Name.Type3
-
-
 def _by_operand(
     parsed: Operations, kind: int, places: Ints, tokens: Tokens
 ) -> dict[bytes, list[int]]:
     """The rows of one step, grouped by their last operand."""
-    rows, groups = np.flatnonzero(parsed.steps == kind), dict[bytes, list[int]]()
+    rows, groups = (parsed.steps == kind).nonzero()[0], dict[bytes, list[int]]()
     if not len(rows):
         return groups
     for row, token in zip(rows.tolist(), tokens.at(places[rows] - 1), strict=True):

@@ -19,6 +19,7 @@ from detofu._io.batches import batches
 from detofu._pdf import syntax
 from detofu._pdf.streams import decoded
 from detofu._values import Bools, Floats, Ints
+from detofu._values.columns import begins_run, shifted
 
 # The kinds of row (steps). Each string and each number in a TJ array gets its own row.
 (
@@ -102,6 +103,8 @@ _NUMBERS_TAKEN[[LINE_WIDTH, *range(FONT, SHOW)]] = 1
 _NUMBERS_TAKEN[[MOVE_TO, LINE_TO, MOVE, MOVE_AND_LEAD, SPACE_AND_SHOW]] = 2
 _NUMBERS_TAKEN[[CURVE_FROM_START, CURVE_INTO_END, RECTANGLE]] = 4
 _NUMBERS_TAKEN[[CURVE_TO, TRANSFORM, SET_LINE]] = 6
+_DEFAULT_NUMBERS = np.zeros((SPACE_AND_SHOW + 1, len(IDENTITY)))
+_DEFAULT_NUMBERS[[BEGIN_TEXT, IMAGE]] = IDENTITY, UNIT_SQUARE
 
 
 @dataclass(frozen=True)
@@ -130,6 +133,9 @@ class Operations:
         columns = zip(*((p.steps, p.numbers, p.subjects) for p in parts), strict=True)
         return cls(*map(np.concatenate, columns))
 
+    def has(self, step: int) -> bool:
+        return step in self.steps.tobytes()
+
     @property
     def shows_text(self) -> bool:
         return bool((self.steps >= SHOW).any())
@@ -138,20 +144,23 @@ class Operations:
         """Add any missing Q or EMC at the end, and drop those that close nothing."""
         operations = self
         for opening, closing in ((SAVE, RESTORE), (BEGIN_SPAN, END_SPAN)):
-            depths = np.cumsum((operations.steps == opening) * 1 - (operations.steps == closing))
-            if len(depths) and (depths[-1] or depths.min() < 0):
-                floors = np.minimum.accumulate(depths.clip(max=0))
+            rows = ((operations.steps == opening) | (operations.steps == closing)).nonzero()[0]
+            if not len(rows):
+                continue
+            depths = np.where(operations.steps[rows] == opening, 1, -1).cumsum()
+            if depths[-1] or depths.min() < 0:
+                floors = np.minimum.accumulate(np.minimum(depths, 0))
+                kept = np.ones(len(operations), bool)
+                kept[rows] = floors == shifted(floors)
                 missing = Operations.of([closing] * (depths[-1] - floors[-1]))
-                operations = Operations.joined(
-                    [operations[np.diff(floors, prepend=0) == 0], missing]
-                )
+                operations = Operations.joined([operations[kept], missing])
         return operations
 
     def pairs(self, opening: int, closing: int) -> tuple[Ints, Ints]:
         """The opening rows and their closing rows, by depth. The table must be balanced."""
-        rows = np.flatnonzero((self.steps == opening) | (self.steps == closing))
+        rows = ((self.steps == opening) | (self.steps == closing)).nonzero()[0]
         closes = self.steps[rows] == closing
-        by_depth = rows[np.argsort(np.cumsum(1 - 2 * closes) + closes, kind="stable")]
+        by_depth = rows[((1 - 2 * closes).cumsum() + closes).argsort(kind="stable")]
         return by_depth[::2], by_depth[1::2]
 
 
@@ -161,29 +170,28 @@ def _parse(tokens: Tokens, with_segments: bool) -> tuple[Operations, Ints, Ints]
     keys = tokens.keys()
     kinds = _KINDS.take(keys)
     operators = np.flatnonzero(kinds > _PIECE)
-    lengths = np.diff(operators, prepend=-1)
-    owners = np.repeat(kinds[operators], lengths)
+    lengths = operators - shifted(operators, -1)
+    owners = kinds.take(operators).repeat(lengths)
     table = _ROLES_WITH_SEGMENTS if with_segments else _ROLES
-    roles = table.take(owners.astype(np.intp) * len(table) + kinds[: len(owners)])
-    places = np.flatnonzero(roles)
-    steps, subjects = roles[places], _SUBJECTS.take(keys.take(places)).astype(int)
+    roles = table.take(owners.astype(np.uint16) * np.uint16(len(table)) + kinds[: len(owners)])
+    places = (roles != _NOTHING).nonzero()[0]
+    steps, subjects = roles.take(places), _SUBJECTS.take(keys.take(places)).astype(int)
 
     # Each row takes its numbers from the tokens before its operator. A KERN is its own number.
-    counts = _NUMBERS_TAKEN[steps]
+    counts = _NUMBERS_TAKEN.take(steps)
     colouring = np.flatnonzero((steps >= FILL_SPACE) & (steps <= STROKE_COLOUR))
     given, spaces = lengths[np.searchsorted(operators, places[colouring])] - 1, subjects[colouring]
-    counts[colouring] = np.where(spaces < 0, given.clip(max=COUNT), colours.COMPONENTS[spaces])
-    rows = np.repeat(np.arange(len(steps)), counts)
-    columns = np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]
-    sources = (places - counts + (steps == KERN))[rows] + columns
-    numbers = np.zeros((len(steps), 6))
-    numbers[rows, columns] = tokens.numbers(sources.clip(0))
+    counts[colouring] = np.where(spaces < 0, np.minimum(given, COUNT), colours.COMPONENTS[spaces])
+    rows = np.arange(len(steps)).repeat(counts)
+    columns = np.arange(len(rows)) - (counts.cumsum() - counts).take(rows)
+    sources = (places - counts + (steps == KERN)).take(rows) + columns
+    operands = np.maximum(sources, 0)
+    numbers = _DEFAULT_NUMBERS.take(steps, axis=0)
+    numbers.put(rows * len(IDENTITY) + columns, tokens.numbers(operands))
     numbers[colouring, COUNT] = given * (spaces != colours.UNKNOWN)
-    numbers[steps == BEGIN_TEXT] = IDENTITY
-    numbers[steps == IMAGE] = UNIT_SQUARE
     # Viewers ignore a matrix or a curve that lacks operands.
-    lacking = (sources < 0) | (kinds[sources.clip(0)] != _OPERAND)
-    steps[rows[lacking & (counts[rows] == len(IDENTITY))]] = _NOTHING
+    lacking = rows[(sources < 0) | (kinds.take(operands) != _OPERAND)]
+    steps[lacking[counts[lacking] == len(IDENTITY)]] = _NOTHING
 
     parsed = Operations(steps, numbers, subjects)
     if len(ends := np.flatnonzero((steps == CLIP) | (steps == PAINT) & (not with_segments))):
@@ -203,16 +211,17 @@ def _with_boxes(
     `ends` are the CLIP and PAINT rows, and `paths` their paths. Also returns the old index of each
     new row.
     """
-    firsts = np.flatnonzero(np.diff(subpaths.paths, prepend=-1))
+    firsts = begins_run(subpaths.paths).nonzero()[0]
     parsed.numbers[ends, :SHAPE] = united(subpaths.boxes, firsts)[paths]
     parsed.numbers[ends, SHAPE] = subpaths.shapes[firsts[paths]]
 
     paints = parsed.steps[ends] == PAINT
-    repeats = np.ones(len(parsed), int)
-    repeats[ends[paints]] = np.bincount(subpaths.paths)[paths[paints]]
-    rows = np.repeat(np.arange(len(parsed)), repeats)
-    parsed, painted = parsed[rows], np.isin(subpaths.paths, paths[paints])
-    if painted.any():
+    rows, counts = np.arange(len(parsed)), np.bincount(subpaths.paths)[paths[paints]]
+    if (counts > 1).any():  # else each PAINT has its one subpath already
+        repeats = np.ones(len(parsed), int)
+        repeats[ends[paints]] = counts
+        rows = rows.repeat(repeats)
+        parsed, painted = parsed[rows], np.isin(subpaths.paths, paths[paints])
         table = np.column_stack([subpaths.boxes, subpaths.shapes])
         parsed.numbers[parsed.steps == PAINT, : SHAPE + 1] = table[painted]
     return parsed, rows
@@ -240,8 +249,8 @@ def parse_streams(
         tokens = Tokens(*(each.content for each in batch))
         operations, places, piece_places = _parse(tokens, with_segments)
         for each, (start, end, own) in zip(batch, tokens.parts(), strict=True):
-            rows = slice(*np.searchsorted(places, (start, end)))
-            pieces = slice(*np.searchsorted(piece_places, (start, end)))
+            rows = slice(*places.searchsorted((start, end)).tolist())
+            pieces = slice(*piece_places.searchsorted((start, end)).tolist())
             yield ParsedStreams(
                 each, own, operations[rows], places[rows] - start, piece_places[pieces] - start
             )

@@ -22,6 +22,7 @@ from detofu._io.limits import PastLimitError
 from detofu._pdf import objects
 from detofu._pdf.handles import ParsedDocument
 from detofu._values import Floats, Ints, PageMarks, Paths
+from detofu._values.runs import packed_if_many
 from detofu.settings import Limits
 
 # Pages are shared out among cores in whole sections, and no batch crosses a section's end. So
@@ -68,7 +69,7 @@ class ParsedPages:
 
 
 def parse_pages(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> ParsedPages:
-    """PageRecord the codes that the pages show, describe their fonts, and then place each glyph."""
+    """Record the codes that the pages show, describe their fonts, and then place each glyph."""
     table, pages, numbers = FontTable(pdf, limits.glyphs), list(pdf.pages), list(page_numbers)
     context = ContentContext(pdf, table, limits)
     records = _record_pages(context, [pages[number - 1].obj for number in numbers])
@@ -81,12 +82,19 @@ def parse_pages(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -
 
     indices = {font.number: index for index, font in enumerate(table.shown())}
     by_number = dict(zip(numbers, records, strict=True))
-    placed = [place(number, each, metrics, indices) for number, each in by_number.items()]
-    shown, hidden = [marks for marks, _ in placed], [marks for _, marks in placed if marks]
+    hidden: list[PageMarks] = []
+
+    def placed() -> Iterator[PageMarks]:
+        for number, each in by_number.items():
+            marks, unseen = place(number, each, metrics, indices)
+            hidden.extend([unseen] if unseen else [])
+            yield marks
+
+    shown = list(packed_if_many(placed(), lambda marks: len(marks.glyphs)))
     font_of_glyph = np.array([glyph.font for glyph in glyphs], int)
     pages_of_font: list[list[int]] = [[] for _ in fonts]
     for marks in shown:
-        for index in np.flatnonzero(np.bincount(font_of_glyph[marks.glyphs])).tolist():
+        for index in np.bincount(font_of_glyph.take(marks.glyphs)).nonzero()[0].tolist():
             pages_of_font[index].append(marks.number)
     fonts = [replace(font, pages=own) for font, own in zip(fonts, pages_of_font, strict=True)]
     document = ParsedDocument(fonts, glyphs, shown, hidden)

@@ -28,7 +28,7 @@ class Paint(NamedTuple):
     is_image: Bools
 
     def at(self, rows: Ints | Bools | slice) -> "Paint":
-        return Paint._make(column[rows] for column in self)
+        return Paint._make([column[rows] for column in self])
 
     def rectangles(self) -> Floats | None:
         """The box and colour of each solid rectangle, or None if other paths are painted too."""
@@ -38,9 +38,10 @@ class Paint(NamedTuple):
 
     def of_page(self, rows: slice, hidden: Bools, uncertain: Bools) -> "Paint":
         """The paint in one page's rows. The two flags are given for each of those rows."""
-        own = self.at(slice(*self.rows.searchsorted([rows.start, rows.stop])))
-        if not len(own.rows):
-            return own
+        start, end = self.rows.searchsorted((rows.start, rows.stop)).tolist()
+        if start == end:
+            return _NO_PAINT
+        own = self.at(slice(start, end))
         places = own.rows - rows.start
         sure = ~uncertain[places]
         own = own._replace(
@@ -52,8 +53,14 @@ class Paint(NamedTuple):
         return own.at(~hidden[places])
 
 
+_NO_ROWS, _NO_FLAGS = np.zeros((0, 4), np.float32), np.zeros(0, bool)
+_NO_PAINT = Paint(np.zeros(0, int), _NO_ROWS, _NO_ROWS[:, 0], _NO_ROWS[:, :3], *[_NO_FLAGS] * 4)
+
+
 def painted(operations: Operations, state: GraphicsState) -> Paint:
-    images, paints = (np.flatnonzero(operations.steps == kind) for kind in (step.IMAGE, step.PAINT))
+    images, paints = ((operations.steps == kind).nonzero()[0] for kind in (step.IMAGE, step.PAINT))
+    if not len(images) and not len(paints):
+        return _NO_PAINT
     flags = operations.subjects[paints]
     fills, strokes = paints[flags & step.FILLS != 0], paints[flags & step.STROKES != 0]
     unknown = np.append(images, paints[flags == step.UNKNOWN_PAINT])
@@ -89,9 +96,10 @@ def under_scan(
 
     A scan may come in strips. A black-and-white scan may be a stencil mask, over white text.
     """
-    under, images = np.zeros(len(rows), bool), paint.at(paint.is_image)
-    if not len(rows) or not len(images.rows) or images.rows[-1] < rows[0]:
+    under, image_rows = np.zeros(len(rows), bool), paint.rows[paint.is_image]
+    if not len(rows) or not len(image_rows) or image_rows[-1] < rows[0]:
         return under
+    images = paint.at(paint.is_image)
     page_area = (page_box[2] - page_box[0]) * (page_box[3] - page_box[1])
     x, y = origins.real, origins.imag
     is_white = inks.is_known & colours.alike(inks.colours, 1)

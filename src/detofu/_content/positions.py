@@ -12,7 +12,8 @@ from detofu._content.strikes import struck
 from detofu._content.visibility import PlacedMarks, obscured
 from detofu._content.watermarks import watermarks
 from detofu._pdf.handles import OUTLINES_RESOURCE, ObjectNumber
-from detofu._values import Bools, Floats, GlyphMetrics, Ints, PageMarks, Points
+from detofu._values import Floats, GlyphMetrics, Ints, PageMarks, Points
+from detofu._values.columns import begins_run, run_lengths
 from detofu._values.pages import OCR_PERCENT
 
 _MOSTLY_HIDDEN = 0.5  # of a page's marks
@@ -23,38 +24,38 @@ def place(
     number: int, record: PageRecord, metrics: GlyphMetrics, indices: dict[ObjectNumber, int]
 ) -> tuple[PageMarks, PageMarks | None]:
     """The marks that a viewer shows, and the hidden ones, if any."""
-    glyphs, starts = record.glyphs, np.cumsum(record.lengths) - record.lengths
-    x, y, origin = np.repeat(record.matrices, record.lengths, axis=1)
-    size, char_spacing, word_spacing, stretch, rise = np.repeat(
-        record.parameters[:5], record.lengths, axis=1
-    )
-    vertical, ems = metrics.vertical[glyphs], metrics.ems[glyphs]
-    displacements = metrics.displacements[glyphs]
+    glyphs, lengths = record.glyphs.astype(np.intp), record.lengths.astype(np.intp)
+    starts = lengths.cumsum() - lengths
 
-    # The distance of each glyph from the start of its line, in text space.
-    steps = displacements * size + char_spacing + word_spacing * metrics.word_space[glyphs]
-    steps *= np.where(vertical, 1, stretch)
-    kerns = np.zeros(len(glyphs))
-    kerns[starts] = record.parameters[5]
-    travelled = _sums_before(steps + kerns, np.repeat(record.lines, record.lengths)) + kerns
-
-    # One em along and across the line, on the page.
+    # One em along and across the line, on the page. These arrays have a row for each string.
+    x, y, origin = record.matrices
+    size, _, _, stretch, rise, shift = record.parameters
+    vertical, ems = metrics.vertical[glyphs[starts]], metrics.ems[glyphs[starts]]
     right, up = x * size * stretch * ems, y * size * ems
     forward, other = np.where(vertical, -up, right), np.where(vertical, right, up)
     direction = np.where(forward, np.sign(forward), 1)
     leftwards = (other / direction).imag
-    moves = np.cumsum(_line_starts(record.lines), dtype=np.int32)
-    origins = bounded(origin + travelled * np.where(vertical, y, x) + rise * y)
+
+    # The distance of each glyph from the start of its line, in text space.
+    sizes, char_spacings, word_spacings = record.parameters[:3].repeat(lengths, axis=1)
+    steps = metrics.displacements[glyphs] * sizes + char_spacings
+    steps += word_spacings * metrics.word_space[glyphs]
+    steps *= np.where(vertical, 1, stretch).repeat(lengths)
+    kerns = np.zeros(len(glyphs))
+    kerns[starts] = shift
+    travelled = _sums_before(steps + kerns, record.lines.repeat(lengths)) + kerns
+    along = travelled * np.where(vertical, y, x).repeat(lengths)
+    origins = bounded(origin.repeat(lengths) + along + (rise * y).repeat(lengths))
     marks = PageMarks(
         number,
-        glyphs,
+        record.glyphs,
         origins=origins,
-        forward=bounded(forward),
-        across=bounded(1j * direction * np.abs(leftwards)),
+        forward=bounded(forward).repeat(lengths),
+        across=bounded(1j * direction * np.abs(leftwards)).repeat(lengths),
         advances=metrics.advances[glyphs].astype(np.float32),
-        vertical=vertical,
-        moves=np.repeat(moves, record.lengths),
-        strings=np.repeat(record.strings, record.lengths),
+        vertical=vertical.repeat(lengths),
+        moves=begins_run(record.lines).cumsum(dtype=np.int32).repeat(lengths),
+        strings=record.strings.repeat(lengths),
         struck=np.zeros(len(glyphs), bool),
         watermark=np.zeros(len(glyphs), bool),
         ocr_percents=_ocr_percents(record, origins),
@@ -69,8 +70,8 @@ def place(
         damaged=record.damaged,
         fonts={name: indices[font] for name, font in record.fonts.items() if font in indices},
     )
-    shown, hidden = _as_seen(PlacedMarks(marks, record, metrics.blank[glyphs], leftwards < 0))
-    return shown.packed(), hidden
+    mirrored = (leftwards < 0).repeat(lengths)
+    return _as_seen(PlacedMarks(marks, record, metrics.blank[glyphs], mirrored))
 
 
 def _ocr_percents(record: PageRecord, origins: Points) -> Ints:
@@ -100,14 +101,12 @@ def _as_seen(placed: PlacedMarks) -> tuple[PageMarks, PageMarks | None]:
         has_copy = placed.with_copies(~hidden)
         redrawn = visibility.whole(unseen & has_copy, placed.word_starts)
         unseen = (unseen | cut_short) & ~has_copy
-    marks = replace(
-        placed.marks,
-        struck=struck(placed, ~hidden),
-        watermark=watermarks(placed, ~hidden),
-        obscured=tuple(placed.marks.glyphs[unseen].tolist()),
-    )
+    marks, seen = placed.marks, ~hidden
+    marks.struck[:], marks.watermark[:] = struck(placed, seen), watermarks(placed, seen)
+    if unseen.any():
+        marks = replace(marks, obscured=tuple(marks.glyphs[unseen].tolist()))
     # An /ActualText covers a range of marks, so a page that has one is not reordered.
-    if not record.replacements and (banded := banding.joined(placed, ~hidden, redrawn)):
+    if not record.replacements and (banded := banding.joined(placed, seen, redrawn)):
         order, paint_order = banded
         joined = replace(marks.taken(order), moves=marks.moves[paint_order])
         return joined, marks.only(hidden) if hidden.any() else None
@@ -124,11 +123,5 @@ def _sums_before(steps: Floats, lines: Ints) -> Floats:
     if (lines[1:] < lines[:-1]).any():
         order = np.argsort(lines, kind="stable")
         return _sums_before(steps[order], lines[order])[np.argsort(order)]
-    sums = np.cumsum(steps) - steps
-    starts = np.flatnonzero(_line_starts(lines))
-    return sums - np.repeat(sums[starts], np.append(starts[1:], len(steps)) - starts)
-
-
-def _line_starts(lines: Ints) -> Bools:
-    changes: Bools = lines != np.append(-1, lines[:-1])
-    return changes
+    sums, starts = steps.cumsum() - steps, begins_run(lines).nonzero()[0]
+    return sums - sums[starts].repeat(run_lengths(starts, len(steps)))

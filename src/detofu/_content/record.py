@@ -18,6 +18,7 @@ from detofu._content.state import GraphicsState, Inks, bounded
 from detofu._pdf import objects
 from detofu._pdf.handles import ObjectNumber
 from detofu._values import ActualText, Bools, ContentSource, Floats, Ints, Points
+from detofu._values.columns import shifted
 
 _Item = TypeVar("_Item")
 _FILL_AND_STROKE = 2  # a text rendering mode (ISO 32000-1, 9.3.6)
@@ -31,7 +32,7 @@ class _ShownStrings:
         rows = np.flatnonzero(operations.steps >= step.KERN)
         self.state = state = GraphicsState(operations, rows)
         is_string = operations.steps[rows] != step.KERN
-        owners = np.repeat(range(len(pages)), list(map(len, pages)))[rows]
+        owners = np.arange(len(pages)).repeat(list(map(len, pages)))[rows]
 
         # Look each string up in its font. `map` keeps this loop, the hottest one, out of Python.
         default = [pages[0].context.fonts.find(None)] if len(rows) else []
@@ -51,27 +52,24 @@ class _ShownStrings:
         kerns = operations.numbers[rows, 0] * ~is_string * state.sizes / -1000
         kerns *= np.where(vertical, 1, stretches)
         # A number in a TJ array shifts the next string, unless a new line starts first.
-        following: Ints = np.cumsum(lengths > 0) - (lengths > 0)
+        following: Ints = shifted(np.minimum(lengths, 1)).cumsum()
         same_line = np.append(lines[shown], -1)[following] == lines
         shifts = np.bincount(following, kerns * same_line, len(shown) + 1)[:-1]
         spacings = state.parameter(step.CHAR_SPACING), state.parameter(step.WORD_SPACING)
         parameters = np.array([state.sizes, *spacings, stretches, state.parameter(step.RISE)])
 
-        self.glyphs = np.fromiter(chain.from_iterable(glyph_lists), np.int32)
+        self.glyphs = np.fromiter(chain.from_iterable(glyph_lists), np.int32, lengths.sum())
         self.rows, self.lengths = rows[shown], lengths[shown].astype(np.int32)
         self.subjects = operations.subjects[self.rows].astype(np.int32)
         self.lines, self.visible = lines[shown].astype(np.int32), state.visible()[shown]
         self.modes = state.parameter(step.MODE)[shown]
         self.inks = _inks(state, self.rows, self.modes, state.in_type3[shown])
-        self.matrices = bounded(np.array(matrices)[:, shown])
-        self.parameters = np.vstack([parameters[:, shown], shifts]).astype(np.float32)
+        self.matrices = bounded(np.array(matrices).take(shown, axis=1))
+        self.parameters = np.vstack([parameters.take(shown, axis=1), shifts], dtype=np.float32)
         self.glyphs_before = np.append(0, np.cumsum(self.lengths))
-        self._string_rows = rows[is_string]
-
-    def ordinals(self, own: slice, first_row: int) -> Ints:
-        """The index of each string among all from `first_row` on, including empty ones."""
-        places = np.searchsorted(self._string_rows, self.rows[own])
-        return (places - np.searchsorted(self._string_rows, first_row)).astype(np.int32)
+        # The index of each string among all of its page, including empty ones.
+        earlier = shifted(np.bincount(owners[is_string], minlength=len(pages))).cumsum()
+        self.ordinals = (is_string.cumsum()[shown] - 1 - earlier[owners[shown]]).astype(np.int32)
 
 
 def _inks(state: GraphicsState, rows: Ints, modes: Floats, in_type3: Bools) -> Inks:
@@ -135,7 +133,7 @@ def record(pages: list[PageContent]) -> list[PageRecord]:
 
 def _of_page(page: PageContent, rows: slice, shown: _ShownStrings, paint: Paint) -> PageRecord:
     operations = shown.operations[rows]
-    own = slice(*shown.rows.searchsorted([rows.start, rows.stop]))
+    own = slice(*shown.rows.searchsorted((rows.start, rows.stop)).tolist())
     string_rows = shown.rows[own] - rows.start
 
     def boxes(of: Ints) -> Floats:
@@ -146,7 +144,7 @@ def _of_page(page: PageContent, rows: slice, shown: _ShownStrings, paint: Paint)
     drawn = stand_ins.find(spans, operations, boxes, counts, page.context.fonts)
     for stand_in in drawn:
         counts[stand_in.row] = 1
-    is_clipped = step.CLIP in operations.steps
+    is_clipped = operations.has(step.CLIP)
     hidden, uncertain = spans.within(HIDDEN), spans.within(UNCERTAIN)
     paint, inks = paint.of_page(rows, hidden, uncertain), shown.inks.at(own)
     box = objects.page_box(page.page)
@@ -157,7 +155,7 @@ def _of_page(page: PageContent, rows: slice, shown: _ShownStrings, paint: Paint)
         shown.lengths[own],
         strings=shown.subjects[own],
         lines=shown.lines[own],
-        ordinals=shown.ordinals(own, rows.start),
+        ordinals=shown.ordinals[own],
         rows=string_rows.astype(np.int32),
         inks=inks,
         visible=shown.visible[own] & ~is_ocr,
@@ -176,8 +174,8 @@ def _of_page(page: PageContent, rows: slice, shown: _ShownStrings, paint: Paint)
         widgets=tuple(page.widgets),
         fonts={name: font.number for name, font in page.font_names.items()},
         paint=paint,
-        strike_outs=np.vstack([np.zeros((0, 4)), *page.strike_outs]),
-        pictures=boxes(np.flatnonzero(operations.steps == step.IMAGE)),
+        strike_outs=np.concatenate([np.zeros((0, 4)), *page.strike_outs]),
+        pictures=boxes((operations.steps == step.IMAGE).nonzero()[0]),
         contours=tuple(page.contours),
         has_images=page.has_images,
         damaged=page.damaged,
@@ -189,7 +187,7 @@ def appearances(records: list[PageRecord], glyph_count: int) -> tuple[Bools, Flo
     visible, mirroring = np.zeros(glyph_count, bool), np.zeros(glyph_count)
     for each in records:
         x, y, _ = each.matrices
-        visible[each.glyphs[np.repeat(each.visible, each.lengths)]] = True
+        visible[each.glyphs[each.visible.repeat(each.lengths)]] = True
         handedness = np.sign((y.conjugate() * x).imag) * np.sign(each.parameters[3])
-        np.add.at(mirroring, each.glyphs, np.repeat(handedness, each.lengths).astype(float))
+        np.add.at(mirroring, each.glyphs, handedness.astype(float).repeat(each.lengths))
     return visible, mirroring

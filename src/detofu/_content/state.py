@@ -17,6 +17,7 @@ from detofu._content.operations import Operations
 from detofu._content.path_boxes import LONE_RECTANGLE
 from detofu._pdf.objects import EVERYWHERE
 from detofu._values import Bools, Floats, Ints, Points
+from detofu._values.columns import begins_run, run_lengths
 
 _AXIS_TOLERANCE = 1e-4  # the slope up to which a line is horizontal or vertical
 _FARTHEST = 1e12  # larger coordinates come from damaged matrices, and could overflow
@@ -24,7 +25,10 @@ _FARTHEST = 1e12  # larger coordinates come from damaged matrices, and could ove
 
 def bounded(points: Points) -> Points:
     """Points in single precision, with absurd values replaced by zero."""
-    return np.where(np.abs(points) < _FARTHEST, points, 0).astype(np.complex64)
+    single = np.ascontiguousarray(points, np.complex64)
+    if np.abs(single.view(np.float32)).max(initial=0) < _FARTHEST / 2:  # as in any sound file
+        return single
+    return np.where(np.abs(points) < _FARTHEST, single, 0)
 
 
 class Matrices(NamedTuple):
@@ -77,7 +81,8 @@ class GraphicsState:
         self._subjects = operations.subjects
         self._saves, self._restores = operations.pairs(step.SAVE, step.RESTORE)
         self._is_restore, self._all = operations.steps == step.RESTORE, np.arange(len(operations))
-        self._present = np.bincount(operations.steps, minlength=step.SPACE_AND_SHOW + 1)
+        self._present = operations.steps.tobytes()  # for quick tests of whether a step occurs
+        self._state_rows = (operations.steps == step.SET_STATE).nonzero()[0]
         selections = self.in_force(operations.steps == step.FONT, rows)
         self.fonts: Ints = operations.subjects[selections]
         self.sizes: Floats = np.where(selections, operations.numbers[selections, 0], 0)
@@ -87,10 +92,11 @@ class GraphicsState:
         """The value of a text state parameter. The " operator also sets both spacings."""
         column = {step.WORD_SPACING: 0, step.CHAR_SPACING: 1}.get(setter)
         also = step.SPACE_AND_SHOW if column is not None else setter
-        if not self._present[setter] and not self._present[also]:
+        if setter not in self._present and also not in self._present:
             return np.full(len(self._rows), float(default))
         setters = (self._steps == setter) | (self._steps == also)
-        if (self._numbers[setters, 0] == default).all() and not self._present[step.SPACE_AND_SHOW]:
+        is_default = (self._numbers[:, 0].compress(setters) == default).all()
+        if is_default and step.SPACE_AND_SHOW not in self._present:
             return np.full(len(self._rows), float(default))
         sources = self.in_force(setters, self._rows)
         columns = np.where(self._steps[sources] == setter, 0, column or 0)
@@ -102,18 +108,22 @@ class GraphicsState:
             if stroking
             else (step.FILL_SPACE, step.FILL_COLOUR, step.FILL_OPACITY)
         )
+        if not len(rows):
+            return Inks(np.zeros((0, 3)), rows < 0, rows < 0)
         selects = self._steps == space
-        sources, which = np.unique(
-            self.in_force(selects | (self._steps == colour), rows), return_inverse=True
-        )
-        numbers = self._numbers[sources] * (sources[:, None] != 0)
-        spaces = self._subjects[self.in_force(selects, sources)].clip(colours.GREY)
+        sources = self.in_force(selects | (self._steps == colour), rows)
+        firsts = begins_run(sources).nonzero()[0]  # each run of rows is converted once
+        sources, lengths = sources[firsts], run_lengths(firsts, len(rows))
+        numbers = self._numbers.take(sources, axis=0)
+        numbers[sources == 0] = 0
+        spaces = np.maximum(self._subjects[self.in_force(selects, sources)], colours.GREY)
         rgb, is_exact = colours.rgb(numbers[:, : step.COUNT], numbers[:, step.COUNT], spaces)
         opacities, mixes = self._transparency(rows, opacity)
         is_plain = (opacities == 1) & ~mixes
-        on_paper = 1 - (1 - rgb[which]) * opacities[:, None]
+        on_paper = 1 - (1 - rgb.T).repeat(lengths, axis=1) * opacities
         # A pattern may have gaps, and the colourant /None paints nothing.
-        return Inks(on_paper, is_exact[which] & is_plain, (spaces < colours.TINT)[which] & is_plain)
+        is_opaque = (spaces < colours.TINT).repeat(lengths) & is_plain
+        return Inks(on_paper.T, is_exact.repeat(lengths) & is_plain, is_opaque)
 
     def is_plain(self, rows: Ints) -> Bools:
         """Is painting at each row opaque, with no blending, soft mask or overprint?"""
@@ -125,7 +135,7 @@ class GraphicsState:
 
         A form's content inherits the transparency in force at its Do, whatever it sets itself.
         """
-        if not len(rows) or not self._present[step.SET_STATE]:
+        if not len(rows) or step.SET_STATE not in self._present:
             return np.ones(len(rows)), np.zeros(len(rows), bool)
         groups = np.flatnonzero(self._steps == step.BEGIN_GROUP)
         both, own = np.append(rows, groups), slice(len(rows))
@@ -142,10 +152,10 @@ class GraphicsState:
     def _setting(self, column: int, rows: Ints, default: float) -> Floats:
         """A parameter that graphics state dictionaries set (8.4.5)."""
         values = self._numbers[:, column]
-        setters = (self._steps == step.SET_STATE) & (values != step.UNSET)
-        if not len(rows) or (values[setters] == default).all():
+        given = values[self._state_rows]
+        if not len(rows) or not ((given != step.UNSET) & (given != default)).any():
             return np.full(len(rows), float(default))
-        sources = self.in_force(setters, rows)
+        sources = self.in_force((self._steps == step.SET_STATE) & (values != step.UNSET), rows)
         return np.where(sources, values[sources], default)
 
     def line_widths(self, rows: Ints) -> Floats:
@@ -180,24 +190,24 @@ class GraphicsState:
     def lines(self) -> tuple[Ints, Matrices]:
         """For each row: the row that last set the text line matrix, and that matrix on the page."""
         steps, rows = self._steps, self._rows
-        offsets = self._numbers[:, 0] + 1j * self._numbers[:, 1]
+        offsets = self._numbers.view(complex)[:, 0]
         moves = (steps == step.MOVE) | (steps == step.MOVE_AND_LEAD)
         feeds = (steps == step.NEXT_LINE) | (steps > step.SHOW)
-        shifts = offsets * moves
+        shifts = np.where(moves, offsets, 0)
         if feeds.any():
             setters = (steps == step.LEADING) | (steps == step.MOVE_AND_LEAD)
             leadings = np.where(moves, -offsets.imag, offsets.real) * setters
             shifts[feeds] = -1j * leadings[self.in_force(setters, np.flatnonzero(feeds))]
         resets = (steps == step.BEGIN_TEXT) | (steps == step.SET_LINE)
         starts = resets | moves | feeds
-        bases = np.maximum.accumulate(self._all * (resets | self._is_restore))[rows]
+        bases = _latest(resets | self._is_restore)[rows]
         if self._is_restore[bases].any():
             lines, bases = self.in_force(starts, rows), self.in_force(resets, rows)
             shift = self._summed(shifts, starts, resets)[lines]
         else:
-            lines, travelled = np.maximum.accumulate(self._all * starts)[rows], np.cumsum(shifts)
+            lines, travelled = _latest(starts)[rows], shifts.cumsum()
             shift = travelled[rows] - travelled[bases]
-        x, y, origin = Matrices.of(self._numbers[bases])
+        x, y, origin = Matrices.of(self._numbers.take(bases, axis=0))
         line = Matrices(x, y, origin + shift.real * x + shift.imag * y)
         return lines, line.then(self.transforms())
 
@@ -224,14 +234,14 @@ class GraphicsState:
 
     def boxes(self, rows: Ints) -> Floats:
         """The boxes of CLIP, PAINT or IMAGE rows, in the page's space."""
-        left, bottom, right, top = self._numbers[rows, :4].T
+        left, bottom, right, top = self._numbers.take(rows, axis=0).T[:4]
         corners = np.array([x + 1j * y for x in (left, right) for y in (bottom, top)])
         return around(self.transforms(rows).apply(corners.T))
 
     def clips(self, rows: Ints) -> Floats:
         """For each row, a box that holds the clipping path (8.5.4)."""
         places, boxes = self._clips
-        return boxes[places[rows]]
+        return boxes.take(places[rows], axis=0)
 
     @cached_property
     def _clips(self) -> tuple[Ints, Floats]:
@@ -262,18 +272,25 @@ class GraphicsState:
         """
         setters = self._steps == setter
         setters[0] = True
-        sources = np.flatnonzero(setters)
-        places = (np.cumsum(setters) - 1)[self.in_force(setters, self._all)]
-        return sources, places[(sources - 1).clip(0)], places
+        sources, indices = setters.nonzero()[0], np.empty(len(setters), int)
+        indices[sources] = np.arange(len(sources))
+        places = indices.take(self.in_force(setters, self._all))
+        return sources, places[np.maximum(sources - 1, 0)], places
 
     def in_force(self, setters: Bools, rows: Ints) -> Ints:
         """The setter row in force at each row, or 0. A Q restores the one in force at its q."""
         if not len(rows) or not setters.any():
             return np.zeros(len(rows), int)
-        latest = np.maximum.accumulate(self._all * (setters | self._is_restore))
+        latest = _latest(setters | self._is_restore)
         sources = self._all.copy()
         sources[self._restores] = pending = latest[self._saves]
         # Before a q there may be a Q, which refers to an earlier q in turn.
         while self._is_restore[pending].any():
             sources[self._restores] = pending = sources[pending]
-        return sources[latest[rows]]
+        return sources.take(latest.take(rows))
+
+
+def _latest(flags: Bools) -> Ints:
+    """For each row, the last flagged row up to it, or 0."""
+    rows = np.concatenate(([0], flags.nonzero()[0]))
+    return rows.repeat(run_lengths(rows, len(flags)))

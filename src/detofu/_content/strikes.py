@@ -27,17 +27,18 @@ def struck(placed: PlacedMarks, shown: Bools) -> Bools:
     record, marks, paint = placed.record, placed.marks, placed.record.paint
     if not len(paint.rows) and not len(record.strike_outs):
         return np.zeros(len(shown), bool)
-    thicknesses = boxes.sides(paint.boxes).min(axis=1)
+    thicknesses = boxes.thicknesses(paint.boxes)
     is_rule = paint.is_rectangle & (thicknesses < _THICKEST_RULE) & ~colours.alike(paint.colours, 1)
     is_rule &= thicknesses <= paint.border_widths + _ROUNDING  # a hollow rectangle is no rule
     if not is_rule.any() and not len(record.strike_outs):
         return np.zeros(len(shown), bool)
 
     # A strike must cross a short line through the middle of each mark.
-    low, high = np.where(marks.vertical[:, None], _MIDDLE_OF_A_COLUMN, _MIDDLE).T
-    middles = boxes.of_marks(marks, (marks.advances / 2,) * 2, (low, high))
-    centres = np.tile((middles[:, :2] + middles[:, 2:]) / 2, 2)
-    found = boxes.last_meeting(centres, record.strike_outs) >= 0
+    middles = boxes.of_marks(marks, (marks.advances / 2,) * 2, _heights(marks.vertical))
+    found = np.zeros(len(shown), bool)
+    if len(record.strike_outs):
+        centres = np.tile((middles[:, :2] + middles[:, 2:]) / 2, 2)
+        found = boxes.last_meeting(centres, record.strike_outs) >= 0
     rows = np.flatnonzero(shown & record.visible[placed.strings])
     found[_ruled_through(placed, rows, middles, paint.at(is_rule))] = True
     if found.any():
@@ -45,6 +46,12 @@ def struck(placed: PlacedMarks, shown: Bools) -> Bools:
         is_letter = marks.advances > _NARROWEST_LETTER
         found = found[np.maximum.accumulate(np.arange(len(found)) * is_letter)]
     return found & shown
+
+
+def _heights(vertical: Bools) -> tuple[Floats, Floats]:
+    """The least and the greatest height of a strike through each mark."""
+    low, high = (np.where(vertical, *ems) for ems in zip(_MIDDLE_OF_A_COLUMN, _MIDDLE, strict=True))
+    return low, high
 
 
 def _ruled_through(placed: PlacedMarks, rows: Ints, middles: Floats, rules: Paint) -> Ints:
@@ -61,7 +68,7 @@ def _ruled_through(placed: PlacedMarks, rows: Ints, middles: Floats, rules: Pain
         mark = rows[row]
         corners = corners_of(mark, rule) / placed.sizes[mark, None]
         extent, height = corners[:, 1] - corners[:, 0], corners.imag.mean(axis=1)
-        low, high = np.where(marks.vertical[mark, None], _MIDDLE_OF_A_COLUMN, _MIDDLE).T
+        low, high = _heights(marks.vertical[mark])
         is_thin: Bools = np.abs(extent.imag) < np.minimum(_THICKEST, np.abs(extent.real) / 2)
         return is_thin & (low <= height) & (height <= high)
 

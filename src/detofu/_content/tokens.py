@@ -14,6 +14,7 @@ import numpy as np
 
 from detofu._pdf import syntax
 from detofu._values import Bools, Floats, Ints
+from detofu._values.columns import begins_run, run_lengths, shifted
 
 _BLANKS = bytes.maketrans(b"[]{}\t\n\v\f\r", b" " * 9)
 _ARRAY_WITH_WORDS = re.compile(rb"\[[^\[\]A-Za-z]*+[A-Za-z][^\[\]]*+\](?=\s*TJ)")
@@ -51,15 +52,16 @@ class Tokens:
         self._text = b" %b " % _BARRIER.join(texts) + b" " * _LONGEST_NUMBER
         self._bytes = np.frombuffer(self._text, np.uint8)
         blank, solidus = self._bytes == _SPACE, self._bytes == ord("/")
-        self._starts = np.flatnonzero(~blank[1:] & (blank[:-1] | solidus[1:])) + 1
-        self._ends = np.flatnonzero(~blank[:-1] & (blank[1:] | solidus[1:])) + 1
+        follows_blank = shifted(blank, True)
+        self._starts = (~blank & follows_blank | solidus).nonzero()[0]
+        self._ends = (~follows_blank & (blank | solidus)).nonzero()[0]
         self._lengths_of = list(map(len, texts))
 
     def parts(self) -> Iterator[tuple[int, int, "Tokens"]]:
         """For each stream: its start and end among all the tokens, and its own `Tokens`."""
         keys, offset = self.keys(), 1
         for length, pieces in zip(self._lengths_of, self._pieces_of, strict=True):
-            start, end = np.searchsorted(self._starts, (offset, offset + length)).tolist()
+            start, end = self._starts.searchsorted((offset, offset + length)).tolist()
             offset += length + len(_BARRIER)
             part, own = copy(self), slice(start, end)
             part._starts, part._ends, part._keys = self._starts[own], self._ends[own], keys[own]
@@ -77,16 +79,16 @@ class Tokens:
         """The distinct tokens at some places, in order of appearance, and each place's index."""
         starts = self._starts[places]
         lengths = self._ends[places] - starts
+        repeats: Ints | int = 1
         if len(places) > _FEW and lengths.max() <= _PACKED:
-            # Read eight bytes at each start, and shift out those that follow the token.
+            # Look only at the first of each run of equal tokens. To compare them, read eight bytes
+            # at each start, and shift out those that follow the token.
             packed = np.ndarray(len(self._text) - _PACKED, "<u8", self._text, strides=1)[starts]
-            packed <<= (8 * (_PACKED - lengths)).astype(np.uint64)
-            _, firsts, which = np.unique(packed, return_index=True, return_inverse=True)
-            order = np.argsort(firsts)
-            return self.at(places[firsts[order]]), np.argsort(order)[which]
+            firsts = begins_run(packed << (8 * (_PACKED - lengths)).view(np.uint64)).nonzero()[0]
+            places, repeats = places[firsts], run_lengths(firsts, len(places))
         numbers: dict[bytes, int] = {}
         found = [numbers.setdefault(token, len(numbers)) for token in self.at(places)]
-        return list(numbers), np.array(found, int)
+        return list(numbers), np.array(found, int).repeat(repeats)
 
     def keys(self) -> Ints:
         """Each token's `key`. A token too long to be an operator gets the key of a space."""
@@ -105,8 +107,8 @@ class Tokens:
     def numbers(self, places: Ints, too_large: float = 0) -> Floats:
         """The value of each token. As in viewers, it is that of its longest valid prefix, or 0."""
         # One column for each token, and one row for each offset in it.
-        starts = self._starts[places]
-        width = min(int((self._ends[places] - starts).max(initial=2)), _LONGEST_NUMBER)
+        starts = self._starts.take(places)
+        width = min(int((self._ends.take(places) - starts).max(initial=2)), _LONGEST_NUMBER)
         offsets = _OFFSETS[:width]
         chars = self._bytes.take(starts + offsets)
         digits = chars - np.uint8(ord("0"))

@@ -49,7 +49,7 @@ class PlacedMarks:
     @cached_property
     def strings(self) -> Ints:
         """The index of each mark's string in the record."""
-        return np.repeat(np.arange(len(self.record.lengths)), self.record.lengths)
+        return np.arange(len(self.record.lengths)).repeat(self.record.lengths)
 
     @cached_property
     def sizes(self) -> Floats:
@@ -62,7 +62,7 @@ class PlacedMarks:
     @cached_property
     def clips(self) -> Floats:
         assert self.record.clips is not None
-        return self.record.clips[self.strings]
+        return self.record.clips.T.repeat(self.record.lengths, axis=1).T  # each side is contiguous
 
     @cached_property
     def boxes(self) -> Floats:
@@ -130,8 +130,11 @@ class PlacedMarks:
 def hidden(placed: PlacedMarks) -> Bools:
     """The marks in a layer that is off, outside their clip, or off the page."""
     record, unseen = placed.record, _in_off_layer(placed.record)
+    is_on_page = _all_inside(placed.marks.origins, record.page_box)
+    if is_on_page and record.clips is None:
+        return unseen
     cut = np.zeros(len(unseen), bool)
-    if not _all_inside(placed.marks.origins, record.page_box):
+    if not is_on_page:
         cut = whole(~boxes.meet(placed.boxes, np.array(record.page_box)), placed.gaps > _RUN_GAP)
         # A little text off the page is a printer's note or a running head, and harmless. Much of
         # it is another page of the same sheet. If all text is off the page, the box may be wrong.
@@ -159,7 +162,7 @@ def _in_off_layer(record: PageRecord) -> Bools:
     off = record.in_off_layer
     if record.has_images:
         off = off & record.visible & ~off.all()
-    return np.repeat(off, record.lengths)
+    return off.repeat(record.lengths)
 
 
 def _clipped(placed: PlacedMarks, in_off_layer: Bools) -> Bools:
@@ -186,7 +189,7 @@ def _clipped(placed: PlacedMarks, in_off_layer: Bools) -> Bools:
 
 def _all_inside(points: Points, box: tuple[float, ...]) -> bool:
     left, bottom, right, top = box
-    x, y = points.real, points.imag
+    x, y = points.real.copy(), points.imag.copy()  # NumPy compares contiguous arrays far sooner
     return bool(((left <= x) & (x <= right) & (bottom <= y) & (y <= top)).all())
 
 
@@ -194,12 +197,13 @@ def obscured(placed: PlacedMarks, hidden: Bools) -> Bools:
     """The marks, not yet hidden, that have their background's colour or lie under solid paint."""
     record, paint = placed.record, placed.record.paint
     found, judged = np.zeros(len(hidden), bool), record.inks.is_known & record.visible
-    solids = paint.at(paint.is_solid & (boxes.sides(paint.boxes).min(axis=1) > _THINNEST_COVER))
+    is_cover = paint.is_solid & (boxes.thicknesses(paint.boxes) > _THINNEST_COVER)
     has_white = (judged & colours.alike(record.inks.colours, _PAPER)).any()
-    if record.damaged or not (len(solids.rows) or has_white):
+    if record.damaged or not (has_white or is_cover.any()):
         return found
+    solids = paint.at(is_cover)
     judged = judged[placed.strings] & ~hidden
-    rows, inks = record.rows[placed.strings], record.inks.colours[placed.strings]
+    rows, inks = record.rows[placed.strings], record.inks.colours.take(placed.strings, axis=0)
 
     # The last solid rectangle that contains a mark either covers it or is its background.
     last = boxes.last_containing(placed.cores, solids.boxes)
@@ -262,7 +266,7 @@ def _on_other_text(placed: PlacedMarks, marks: Ints, shown: Bools, inks: Floats)
 def _is_redrawn(placed: PlacedMarks, marks: Ints, paint: Paint) -> Bools:
     """Is an image or a letter-sized path painted over each mark? It may show the same text."""
     rows, later = placed.record.rows[placed.strings[marks]], paint.at(~paint.is_rectangle)
-    heights = boxes.sides(later.boxes).min(axis=1)
+    heights = boxes.thicknesses(later.boxes)
 
     def may_be_text(mark: Ints, other: Ints) -> Bools:
         is_letter = heights[other] < _TALLEST_OUTLINED_LETTER * placed.sizes[marks[mark]]

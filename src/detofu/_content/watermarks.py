@@ -8,11 +8,11 @@ import numpy as np
 
 from detofu._content import boxes
 from detofu._content.visibility import PlacedMarks
-from detofu._values import Bools, Floats, Ints, Points
+from detofu._values import Bools, Ints, Points
 
 _PALE, _WHITE = 0.55, 0.98  # lightness, from 0 for black to 1
 _PALE_IF_SLANTED = 0.45
-_LEAST_SLANT = np.radians(12)  # from the nearest edge of the page
+_LEAST_SLOPE = np.tan(np.radians(12))  # from the nearest edge of the page
 _LARGE = 2.0  # times the size of most of the page's text
 _FEWEST_MARKS, _FEWEST_CROSSED = 2, 3
 _LEAST_CROSSING, _LEAST_CROSSING_IF_SLANTED = 0.4, 0.15  # share of marks over other text
@@ -25,10 +25,10 @@ _MOST_STYLES = 16  # a page with more candidate styles is a map or a poster
 def watermarks(placed: PlacedMarks, shown: Bools) -> Bools:
     """Marks of one size, slant and colour are judged together, since a watermark may repeat."""
     record = placed.record
-    found = np.repeat(record.in_watermark, record.lengths) & shown
+    found = record.in_watermark.repeat(record.lengths) & shown
     lightness = record.inks.colours @ _LUMINANCE
     is_pale = (lightness >= _PALE) & (lightness < _WHITE)
-    is_slanted = _slants(record.matrices[0]) > _LEAST_SLANT
+    is_slanted = _are_slanted(record.matrices[0])
     is_pale |= is_slanted & (lightness >= _PALE_IF_SLANTED) & (lightness < _WHITE)
     if not (record.visible & (is_pale | is_slanted)).any():
         return found
@@ -61,9 +61,9 @@ def watermarks(placed: PlacedMarks, shown: Bools) -> Bools:
     return found
 
 
-def _slants(directions: Points) -> Floats:
-    """The angle between each direction and the nearest axis."""
-    return np.abs(np.angle(directions.astype(complex) ** 4)) / 4
+def _are_slanted(directions: Points) -> Bools:
+    x, y = np.abs(directions.real), np.abs(directions.imag)
+    return np.minimum(x, y) > _LEAST_SLOPE * np.maximum(x, y)
 
 
 def _lie_across(placed: PlacedMarks, letters: Ints, others: Ints, least_share: float) -> bool:

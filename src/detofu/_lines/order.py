@@ -6,7 +6,7 @@ that were drawn from the left, and parts of a single column that were drawn out 
 (the small readings beside Japanese text) and then any watermark follow the rest of their page.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain, pairwise, starmap
 from typing import NamedTuple
@@ -19,6 +19,7 @@ from detofu._lines import overprints, segments, spacing, vertical
 from detofu._lines.segments import DOWN, FAR, RUN_STEP, Segments, parallel, within
 from detofu._scripts.properties import is_full_width
 from detofu._values import Bools, Floats, Flow, Ints, PageMarks
+from detofu._values.runs import packed_if_many
 
 # In ems.
 _ABUTTING = (-0.5, 0.45)  # the gap between two pieces of one line
@@ -46,7 +47,11 @@ _MOST_BETWEEN = 16  # lines that are checked for lying between two others
 def arrange(pages: list[PageMarks]) -> list[Flow]:
     """Each page's marks in reading order. Pages go in batches, so that NumPy is called less."""
     groups = list(batches(pages, lambda page: len(page.glyphs), _MARKS_AT_ONCE))
-    return spread(lambda share: chain(*map(_flows, share)), groups, _BATCHES_FOR_A_CORE)
+
+    def flows(share: Sequence[list[PageMarks]]) -> Iterator[Flow]:
+        return packed_if_many(chain.from_iterable(map(_flows, share)), lambda own: len(own.order))
+
+    return spread(flows, groups, _BATCHES_FOR_A_CORE)
 
 
 def arrange_in_groups(page: PageMarks, groups: Ints) -> Flow:
@@ -66,7 +71,7 @@ def _flows(pages: list[PageMarks]) -> Iterator[Flow]:
         own = {name: column[span].copy() for name, column in vars(whole).items()}
         own["order"] = (own["order"] - first_row).astype(np.int32)
         own["lines"] = (own["lines"] - own["lines"][:1]).astype(np.int32)
-        yield Flow(**own).packed()
+        yield Flow(**own)
 
 
 def _flow(shown: PageMarks, pages: Ints) -> Flow:

@@ -8,13 +8,14 @@ parsing. Here a *piece* is a token that cannot be found by splitting at spaces: 
 import re
 from binascii import unhexlify
 from collections.abc import Iterator
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import cast
 
 import pikepdf
 
 PIECE = b"\0"  # replaces each piece in the content
 
+_NAMES_KEPT = 1024  # each page names the same few fonts
 _NESTING = 12  # the deepest nesting of parentheses in a string
 _STRING = reduce(lambda inner, _: rb"\((?:[^()\\]++|\\.|%b)*+\)" % inner, range(_NESTING), rb"(?!)")
 _NAME = rb"/[^\s\0()<>\[\]{}/%]*+"
@@ -22,6 +23,8 @@ _COMMENT = rb"%[^\r\n]*+"
 # An inline image's data ends at an EI that stands alone and is followed by ASCII text.
 _IMAGE_DATA = rb"ID(?<![!-=?-Z^-~]ID)\s.*?(?:(?<![!-=?-~])EI(?=\s[\s -~]{6}|[\s -~]{0,6}\Z)|\Z)"
 _PIECE = re.compile(rb"(<(?:<|[^<>]*+>)|%b|>>|%b|\x00)" % (_STRING, _COMMENT), re.S)
+# The same for content with only hexadecimal strings. One first byte is found three times as fast.
+_HEX_PIECE, _OTHER_STARTS = re.compile(rb"(<(?:<|[^<>]*+>))"), (b"(", b"%", b"\0", b">>")
 _ANY_IMAGE = re.compile(rb"BI[\s\0]*+/")
 _UP_TO_IMAGE_DATA = re.compile(
     rb"(?:[^(%%/B]++|%b|%b|%b|\(|B(?!I[\s\0]*+/))*+BI(.*?)(?<![A-Za-z/])ID[\s\0]"
@@ -54,7 +57,11 @@ def without_pieces(content: bytes) -> tuple[bytes, list[bytes]]:
 
     Comments and the data of inline images are removed.
     """
-    parts = _PIECE.split(without_image_data(content))
+    content = without_image_data(content)
+    if not any(start in content for start in _OTHER_STARTS):
+        parts = _HEX_PIECE.split(content)
+        return b" \0 ".join(parts[::2]), parts[1::2]
+    parts = _PIECE.split(content)
     pieces = parts[1::2]
     if min(pieces, default=b"(") >= b"(":  # the usual case: no comment and no null byte
         return b" \0 ".join(parts[::2]), pieces
@@ -93,6 +100,7 @@ def piece_extents(content: bytes) -> list[tuple[int, int]]:
     return [piece.span() for piece in _PIECE.finditer(content) if piece[0][0] in b"<(>"]
 
 
+@lru_cache(_NAMES_KEPT)
 def name(token: bytes) -> pikepdf.Name | None:
     written = re.match(_NAME, token)
     if not written or written[0] == b"/":
@@ -120,7 +128,10 @@ def string(piece: bytes) -> bytes:
 
 
 def from_hex(digits: bytes) -> bytes:
-    clean = digits.translate(None, _NOT_HEX)
+    try:
+        return unhexlify(digits.strip(b"<>"))
+    except ValueError:  # white space, or an odd number of digits
+        clean = digits.translate(None, _NOT_HEX)
     return unhexlify(clean + b"0" if len(clean) % 2 else clean)
 
 

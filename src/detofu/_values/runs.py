@@ -4,21 +4,28 @@ A mark's size, direction, string and line are mostly those of the mark before it
 a book's marks and lines take less than half of the memory.
 """
 
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
 
-_FEWEST_ROWS = 1000  # a shorter column is not worth the time
+from detofu._values.columns import begins_run, run_lengths
+
+_Table = TypeVar("_Table", bound="Packable")
+
+_ROWS_LEFT_PLAIN = 200_000  # in a document; they take some 10 MB for each kind of table
+_FEWEST_ROWS = 200  # the runs of a shorter column save nothing
 _LEAST_MEAN_RUN = 4
+_INTEGERS = {1: np.uint8, 2: np.uint16, 4: np.uint32, 8: np.uint64}  # by size
 _COLUMNS_IN_USE = 64  # enough for the tables of two pages
 
 
 class _RunColumn:
     def __init__(self, column: np.ndarray, starts: np.ndarray) -> None:
         self.values = column[starts]
-        self.lengths = np.diff(starts, append=len(column)).astype(np.int32)
+        self.lengths = run_lengths(starts, len(column)).astype(np.int32)
 
 
 @lru_cache(_COLUMNS_IN_USE)
@@ -30,11 +37,13 @@ def _encoded(column: object) -> _RunColumn | None:
     """The runs of a column, if it has few."""
     if not isinstance(column, np.ndarray) or column.ndim != 1 or len(column) < _FEWEST_ROWS:
         return None
-    # Bits are compared, since -0.0 equals 0.0 but gives a vector another angle.
-    bits = column.view(f"u{column.itemsize}") if column.itemsize <= 8 else None
-    if bits is None or np.count_nonzero(new := bits[1:] != bits[:-1]) * _LEAST_MEAN_RUN > len(bits):
+    if (integers := _INTEGERS.get(column.itemsize)) is None:
         return None
-    return _RunColumn(column, np.append(0, new.nonzero()[0] + 1))
+    # Bits are compared, since -0.0 equals 0.0 but gives a vector another angle.
+    begins = begins_run(column.view(integers))
+    if np.count_nonzero(begins) * _LEAST_MEAN_RUN > len(column):
+        return None
+    return _RunColumn(column, begins.nonzero()[0])
 
 
 class Packable:
@@ -57,3 +66,11 @@ class Packable:
             if (runs := vars(self).get("_runs", {}).get(name)) is None:
                 raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
             return _expanded(runs)
+
+
+def packed_if_many(tables: Iterable[_Table], size: Callable[[_Table], int]) -> Iterator[_Table]:
+    """The tables of a document's pages. The first stay as they are, since packing takes time."""
+    rows = 0
+    for table in tables:
+        rows += size(table)
+        yield table.packed() if rows > _ROWS_LEFT_PLAIN else table
