@@ -24,8 +24,9 @@ def reading_sequence(pages: list[PageMarks], flows: list[Flow]) -> Ints:
     """The document's glyph numbers in reading order, with `SPACE` before each word."""
     parts: list[Ints] = [np.zeros(0, np.int32)]
     for marks, flow in zip(pages, flows, strict=True):
-        breaks = np.flatnonzero(word_starts(marks, flow))
-        parts.append(np.insert(marks.glyphs[flow.order], breaks, SPACE))
+        starts = word_starts(marks, flow)
+        parts.append(part := np.full(len(starts) + np.count_nonzero(starts), SPACE, np.int32))
+        part[np.arange(len(starts)) + starts.cumsum()] = marks.glyphs.take(flow.order)
     return np.concatenate(parts)
 
 
@@ -35,19 +36,15 @@ def overlaid(pages: list[PageMarks], flows: list[Flow], tops: Floats) -> set[int
     `tops` has the top of each glyph's ink. A quotation mark that is kerned over a period does not
     count, because a period is too low to be a letter.
     """
-    shown, overlapping = [np.zeros(0, int)], [np.zeros(0, bool)]
+    shown, overlapping = np.zeros((2, len(tops)), int)
     for marks, flow in zip(pages, flows, strict=True):
-        glyphs = marks.glyphs[flow.order]
-        if not len(glyphs):
-            continue
+        glyphs = marks.glyphs.take(flow.order)
+        np.add.at(shown, glyphs, 1)
         steps = ((flow.heads[1:] - flow.tails[:-1]) / flow.directions[1:]).real
-        overlaps = (steps < -_LEAST_OVERLAP * flow.sizes[1:]) & (np.diff(flow.lines) == 0)
-        overlaps &= np.diff(glyphs) != 0
-        tall = tops[glyphs] > _HIGHEST_PERIOD
-        over_next = np.append(overlaps & tall[1:], False)
-        over_previous = np.append(False, overlaps & tall[:-1])
-        shown.append(glyphs)
-        overlapping.append(over_next | over_previous)
-    every = np.concatenate(shown)
-    usually = np.bincount(every, np.concatenate(overlapping)) > np.bincount(every) / 2
-    return set(np.flatnonzero(usually).tolist())
+        firsts = (steps < -_LEAST_OVERLAP * flow.sizes[1:]).nonzero()[0]
+        firsts = firsts[flow.lines[firsts] == flow.lines[firsts + 1]]
+        if len(firsts := firsts[glyphs[firsts] != glyphs[firsts + 1]]):
+            over_next = firsts[tops[glyphs[firsts + 1]] > _HIGHEST_PERIOD]
+            over_previous = firsts[tops[glyphs[firsts]] > _HIGHEST_PERIOD] + 1
+            np.add.at(overlapping, glyphs[np.union1d(over_next, over_previous)], 1)
+    return set(np.flatnonzero(overlapping > shown / 2).tolist())

@@ -19,6 +19,7 @@ from detofu._lines import overprints, segments, spacing, vertical
 from detofu._lines.segments import DOWN, FAR, RUN_STEP, Segments, parallel, within
 from detofu._scripts.properties import is_full_width
 from detofu._values import Bools, Floats, Flow, Ints, PageMarks
+from detofu._values.columns import begins_run, run_lengths
 from detofu._values.runs import packed_if_many
 
 # In ems.
@@ -33,6 +34,7 @@ _RUBY_FULL_WIDTH, _BASE_FULL_WIDTH = 0.7, 0.4  # least shares of full-width mark
 _INVISIBLY_SMALL = 0.002  # points; some tools hide their own notes at this size
 _MARKS_AT_ONCE, _BATCHES_FOR_A_CORE = 20_000, 3
 _RUNS_AT_ONCE = 128  # runs that are compared with their neighbours in one array
+_PAIRS_AT_ONCE = 20_000
 _PARTS = _BODY, _FURIGANA, _WATERMARK = range(3)  # the parts of a page, in reading order
 
 # In ems.
@@ -64,7 +66,7 @@ def arrange_in_groups(page: PageMarks, groups: Ints) -> Flow:
 def _flows(pages: list[PageMarks]) -> Iterator[Flow]:
     """Arrange several pages as one array, and split the result by page."""
     counts = [len(page.glyphs) for page in pages]
-    numbers = np.repeat(range(len(pages)), counts)
+    numbers = np.arange(len(pages)).repeat(counts)
     whole = _flow(PageMarks.joined(pages), numbers)
     spans = starmap(slice, pairwise(np.searchsorted(numbers[whole.order], range(len(pages) + 1))))
     for span, first_row in zip(spans, accumulate(counts, initial=0), strict=False):
@@ -91,10 +93,13 @@ def _ordered(shown: PageMarks, pages: Ints) -> tuple[Ints, Ints, Bools, Segments
     if not len(rows):
         return rows, rows, dropped[rows], marks[rows]
     wide = is_full_width(shown.advances[rows])
-    marks = vertical.with_vertical_lines(marks[rows], shown.vertical[rows], wide)
-    watermark_edges = np.flatnonzero(np.diff(shown.watermark[rows])) + 1
-    starts = np.union1d(segments.run_starts(marks), watermark_edges)
-    runs, lengths = segments.of_runs(marks, starts), np.diff(starts, append=len(rows))
+    drawn = marks[rows] if len(rows) < len(marks) else marks
+    starts = segments.run_starts(drawn)
+    marks = vertical.with_vertical_lines(drawn, starts, shown.vertical[rows], wide)
+    begins = begins_run(shown.watermark[rows])
+    begins[starts if marks is drawn else segments.run_starts(marks)] = True
+    starts = begins.nonzero()[0]
+    runs, lengths = segments.of_runs(marks, starts), run_lengths(starts, len(rows))
 
     abutting, glosses = _neighbours(runs, np.add.reduceat(wide, starts, dtype=int) / lengths)
     parts = np.where(shown.watermark[rows[starts]], _WATERMARK, np.where(glosses, _FURIGANA, _BODY))
@@ -112,7 +117,8 @@ def _neighbours(runs: Segments, full_width: Floats) -> tuple[list[tuple[int, int
     """The pairs of runs that abut on a line, and which runs are furigana beside another."""
     abutting: list[tuple[int, int]] = []
     glosses = np.zeros(len(runs), bool)
-    for these, those in _nearby_pairs(runs):
+    for pairs in batches(_nearby_pairs(runs), np.size, _PAIRS_AT_ONCE):
+        these, those = np.concatenate(pairs, axis=1)
         one, other = runs[these], runs[those]
         offset, size_ratio = one.offset_to(other), one.sizes / other.sizes
         meet = one.in_line_with(other, offset) & within(offset.along, _ABUTTING)
@@ -120,6 +126,8 @@ def _neighbours(runs: Segments, full_width: Floats) -> tuple[list[tuple[int, int
         abutting += zip(these[meet].tolist(), those[meet].tolist(), strict=True)
 
         is_ruby = within(offset.across, _RUBY_DISTANCE) & (size_ratio < _RUBY_SIZE)
+        if not is_ruby.any():
+            continue
         alongside = (offset.along < 0) & (other.offset_to(one).along < 0)
         japanese = (full_width[these] > _RUBY_FULL_WIDTH) & (full_width[those] > _BASE_FULL_WIDTH)
         is_ruby &= alongside & japanese & parallel(one.directions, other.directions)
@@ -127,16 +135,17 @@ def _neighbours(runs: Segments, full_width: Floats) -> tuple[list[tuple[int, int
     return abutting, glosses
 
 
-def _nearby_pairs(runs: Segments) -> Iterator[tuple[Ints, Ints]]:
-    """In batches, the pairs of runs whose lines are near each other. A sort finds them."""
+def _nearby_pairs(runs: Segments) -> Iterator[Ints]:
+    """In batches of two rows, the pairs of runs whose lines are near each other."""
     levels = runs.levels
     by_level, reaches = np.argsort(levels), _NEARBY * runs.sizes
     for at in range(0, len(runs), _RUNS_AT_ONCE):
         batch = by_level[at : at + _RUNS_AT_ONCE]
         reach = reaches[batch].max()
         near = np.flatnonzero(within(levels, (levels[batch[0]] - reach, levels[batch[-1]] + reach)))
-        these, those = np.nonzero(np.abs(levels[batch, None] - levels[near]) < reaches[batch, None])
-        yield batch[these], near[those]
+        are_near = np.abs(levels[batch, None] - levels[near]) < reaches[batch, None]
+        these, those = np.divmod(are_near.ravel().nonzero()[0], max(len(near), 1))
+        yield np.array([batch[these], near[those]])
 
 
 def _lines(runs: Segments, abutting: list[tuple[int, int]], layers: Ints) -> Ints:
@@ -209,7 +218,7 @@ def _from_the_top(runs: Segments, ranks: Ints, set_apart: Bools) -> Ints:
     if not is_horizontal.any():
         return ranks
     rows = np.flatnonzero(is_horizontal)[np.argsort(ranks[is_horizontal], kind="stable")]
-    starts = np.flatnonzero(np.diff(ranks[rows], prepend=-1))
+    starts = begins_run(ranks[rows]).nonzero()[0]
 
     bands = np.zeros(ranks.max() + 1, int)
     bands[ranks[rows[starts]]] = _bands(_line_boxes(runs[rows], starts))

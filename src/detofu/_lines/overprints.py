@@ -47,9 +47,8 @@ def _originals(glyphs: Ints, segments: Segments, reach: Floats) -> Ints:
             kinds * _HASH_MULTIPLIER + np.floor(bands + shift).astype(np.int64)
         ) * _HASH_MULTIPLIER
         order = np.argsort(hashes & -_PLACES | places)
-        one, other = order[:-1], order[1:]
-        close = np.abs(segments.heads[one] - segments.heads[other]) < reach[one]
-        close &= kinds[one] == kinds[other]
+        close = np.abs(np.diff(segments.heads[order])) < reach[order[:-1]]
+        close[close] = kinds[order[:-1][close]] == kinds[order[1:][close]]
         if close.any():
             starts = np.append(True, ~close)
             firsts = np.minimum.reduceat(groups[order], np.flatnonzero(starts))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from detofu._values import Bools, Floats, Flow, Ints, PageMarks, Points
+from detofu._values.columns import run_lengths
 
 FAR = 1e6  # a distance, in ems or points, that keeps pages or lines apart in one array
 DOWN = -1j
@@ -37,8 +38,8 @@ def within(values: Floats, bounds: tuple[float, float]) -> Bools:
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """`range(start, start + length)` for each start and length, in one array."""
-    ends = np.cumsum(lengths)
-    return np.arange(lengths.sum()) + np.repeat(starts - (ends - lengths), lengths)
+    offsets = (starts + lengths - lengths.cumsum()).repeat(lengths)
+    return np.arange(len(offsets)) + offsets
 
 
 def parallel(directions: Points, others: Points | complex) -> Bools:
@@ -57,7 +58,7 @@ class Segments:
         return len(self.sizes)
 
     def __getitem__(self, rows: Ints | slice) -> "Segments":
-        return Segments(*(column[rows] for column in vars(self).values()))
+        return Segments(*[column[rows] for column in vars(self).values()])
 
     @property
     def middles(self) -> Points:
@@ -91,7 +92,8 @@ def of_marks(marks: PageMarks, pages: Ints) -> Segments:
 
 
 def of_flow(flow: Flow) -> Segments:
-    return Segments(flow.heads, flow.tails, flow.directions, flow.sizes, np.zeros_like(flow.lines))
+    pages = np.zeros(len(flow.order), np.int8)
+    return Segments(flow.heads, flow.tails, flow.directions, flow.sizes, pages)
 
 
 def run_starts(marks: Segments) -> Ints:
@@ -99,10 +101,10 @@ def run_starts(marks: Segments) -> Ints:
     before, after = marks[:-1], marks[1:]
     offset = before.offset_to(after)
     joined = before.in_line_with(after, offset) & within(offset.along, RUN_STEP)
-    starts = np.r_[True, ~joined]
-    letters = np.flatnonzero(marks.lengths > _LEAST_ADVANCE * marks.sizes)
-    starts[letters[1:]] |= _steps_leftwards(marks[letters])
-    return np.flatnonzero(starts)
+    starts = np.concatenate(([True], ~joined))
+    letters = (marks.lengths > _LEAST_ADVANCE * marks.sizes).nonzero()[0]
+    starts[letters[1:]] |= _steps_leftwards(marks[letters] if len(letters) < len(marks) else marks)
+    return starts.nonzero()[0]
 
 
 def _steps_leftwards(letters: Segments) -> Bools:
@@ -113,7 +115,12 @@ def _steps_leftwards(letters: Segments) -> Bools:
     before, after = letters[:-1], letters[1:]
     turns = before.directions.conj()
     heads, tails = (np.diff(letters.heads) * turns).real, (np.diff(letters.tails) * turns).real
-    behind = (np.maximum(heads, tails) < 0) & before.in_line_with(after, before.offset_to(after))
+    behind: Bools = np.maximum(heads, tails) < 0
+    rows = behind.nonzero()[0]
+    one, other = before[rows], after[rows]
+    behind[rows] = one.in_line_with(other, one.offset_to(other))
+    if not behind.any():
+        return behind
     clear = behind & (tails < -_CLEAR_STEP_BACK * before.lengths)
     beside_clear = np.r_[False, clear, False]
     leftwards: Bools = clear | behind & (beside_clear[:-2] | beside_clear[2:])
@@ -123,7 +130,7 @@ def _steps_leftwards(letters: Segments) -> Bools:
 def of_runs(marks: Segments, starts: Ints) -> Segments:
     """A segment for each run. It lies on the line of the largest marks, not on a superscript's."""
     directions = marks.directions[starts]
-    turn = np.repeat(directions.conj(), np.diff(starts, append=len(marks)))
+    turn = directions.conj().repeat(run_lengths(starts, len(marks)))
     heads, tails, weights = marks.heads * turn, marks.tails * turn, (marks.sizes**2) ** 2
     level = 1j * np.add.reduceat(heads.imag * weights, starts) / np.add.reduceat(weights, starts)
     return Segments(

@@ -4,14 +4,12 @@ A gap is judged against the line's own letter spacing (tracking) and the width o
 """
 
 import re
-from typing import TypeVar
 
 import numpy as np
 
 from detofu._lines.segments import FAR, Segments
 from detofu._values import Bools, Floats, Flow, Ints, Texts
-
-_Column = TypeVar("_Column", bound=np.ndarray)
+from detofu._values.columns import begins_run, run_lengths, shifted
 
 # The narrowest gaps that are spaces, in ems. Japanese and Chinese have no word spaces, but their
 # lines are justified and kerned by up to half an em.
@@ -39,7 +37,7 @@ _ENDS_AMOUNT, _BEGINS_AMOUNT = (
 
 
 def line_starts(lines: Ints) -> Bools:
-    return lines != _before(lines, -1)
+    return begins_run(lines)
 
 
 def gaps(marks: Segments, lines: Ints) -> Floats:
@@ -53,14 +51,14 @@ def gaps(marks: Segments, lines: Ints) -> Floats:
     for _ in range(_MOST_ACCENTS):
         tails[1:] = np.maximum(tails[1:], tails[:-1])
         heads[:-1] = np.minimum(heads[:-1], heads[1:])
-    room = (heads - _before(tails)) / np.maximum(marks.sizes, _before(marks.sizes))
+    room = (heads - shifted(tails)) / np.maximum(marks.sizes, shifted(marks.sizes))
     return np.where(starts, 0, room).astype(np.float32)
 
 
 def leaders(glyphs: Ints, advances: Floats) -> Bools:
     """For each mark: is it in a dot leader, which is one narrow glyph that is repeated?"""
-    repeats = np.cumsum(glyphs != _before(glyphs, -1))
-    return (np.bincount(repeats)[repeats] >= _FEWEST_DOTS) & (advances < _WIDEST_DOT)
+    repeats = run_lengths(begins_run(glyphs).nonzero()[0], len(glyphs))
+    return (repeats >= _FEWEST_DOTS).repeat(repeats) & (advances < _WIDEST_DOT)
 
 
 def word_gaps(lines: Ints, gaps: Floats, widths: Floats, in_leader: Bools) -> Floats:
@@ -81,14 +79,18 @@ def _tracking(lines: Ints, gaps: Floats, in_leader: Bools) -> Floats:
 
 def spaces(gaps: Floats, word_gaps: Floats, ideographic: Bools) -> Bools:
     """For each mark or cluster: is the gap before it a space?"""
-    after_ideograph = _before(ideographic)
+    if not ideographic.any():
+        return gaps > word_gaps
+    after_ideograph = shifted(ideographic)
     both, either = ideographic & after_ideograph, ideographic | after_ideograph
     least = np.where(either, _BESIDE_IDEOGRAPH, word_gaps)
     wide = gaps > np.where(both, _BETWEEN_IDEOGRAPHS, least)
 
     # A word spread evenly over its cell (均等割付) has the same gap twice in a row.
+    if not (wide & both).any():
+        return wide
     spread = both & (gaps < _WIDEST_EVEN_SPACING)
-    even = spread & _before(spread) & (np.abs(gaps - _before(gaps)) < _SAME_GAP)
+    even = spread & shifted(spread) & (np.abs(gaps - shifted(gaps)) < _SAME_GAP)
     even[:-1] |= even[1:]
     return wide & ~even
 
@@ -99,7 +101,7 @@ def with_numbers_apart(
     """Add a space at each slight gap between two amounts, as in columns that nearly touch."""
     least = np.maximum(word_gaps - _BETWEEN_LETTERS, 0) + _BETWEEN_NUMBERS
     spaced = spaced.copy()
-    for at in np.flatnonzero((gaps > least) & ~spaced).tolist():
+    for at in ((gaps > least) & ~spaced).nonzero()[0].tolist():
         if texts[at].isdecimal() and texts[at - 1].isdecimal():
             rows = range(max(0, at - _LONGEST_NUMBER), min(len(texts), at + _LONGEST_NUMBER))
             near = [
@@ -116,7 +118,7 @@ def without_letter_spacing(spaced: Bools, gaps: Floats, blank: Bools) -> Bools:
 
     Where a space glyph has the same gap on both sides, the gaps near it are only letter spacing.
     """
-    blanks = np.flatnonzero(spaced[:-1] & blank[:-1])
+    blanks = (spaced[:-1] & blank[:-1]).nonzero()[0]
     if not len(blanks):
         return spaced
     loose = spaced & (gaps < _WIDEST_LETTER_SPACING)
@@ -128,13 +130,8 @@ def without_letter_spacing(spaced: Bools, gaps: Floats, blank: Bools) -> Bools:
 def placeholders(flow: Flow, blank: Bools, ideographic: Bools) -> Ints:
     """The space glyphs between two ideographs that the second one covers. They are no spaces."""
     between = blank[1:-1] & ideographic[:-2] & ideographic[2:]
-    rows = 1 + np.flatnonzero(between & (flow.lines[:-2] == flow.lines[2:]))
+    if not len(rows := 1 + between.nonzero()[0]):
+        return rows
+    rows = rows[flow.lines[rows - 1] == flow.lines[rows + 1]]
     middles = (flow.heads[rows] + flow.tails[rows]) / 2
     return rows[((flow.heads[rows + 1] - middles) / flow.directions[rows]).real < 0]
-
-
-def _before(column: _Column, first: int = 0) -> _Column:
-    """The column shifted down by one row, so that each row has the value before it."""
-    shifted = np.full_like(column, first)
-    shifted[1:] = column[:-1]
-    return shifted

@@ -4,7 +4,8 @@ import numpy as np
 
 from detofu._lines import segments
 from detofu._lines.segments import DOWN, Segments, parallel, within
-from detofu._values import Bools
+from detofu._values import Bools, Ints
+from detofu._values.columns import run_lengths
 
 # In ems.
 _WIDEST_CELL = 1.45  # a cell is one character of a vertical line, or a few digits side by side
@@ -16,13 +17,17 @@ _MOST_IN_CELL = 4  # marks
 _MOST_PAIRS = 1 << 22  # comparisons; this limits memory on a hostile page
 
 
-def with_vertical_lines(marks: Segments, vertical: Bools, wide: Bools) -> Segments:
-    """Turn upright characters that are placed one below another into a vertical line."""
-    starts = segments.run_starts(marks)
-    runs, lengths = segments.of_runs(marks, starts), np.diff(starts, append=len(marks))
-    vertical = vertical[starts]
+def with_vertical_lines(marks: Segments, starts: Ints, vertical: Bools, wide: Bools) -> Segments:
+    """Turn upright characters that are placed one below another into a vertical line.
+
+    `starts` are those of the runs. If there are no such characters, `marks` itself is returned.
+    """
+    vertical, wide, lengths = vertical[starts], wide[starts], run_lengths(starts, len(marks))
+    if not (vertical | wide & (lengths <= _MOST_IN_CELL)).any():
+        return marks
+    runs = segments.of_runs(marks, starts)
     cells = ~vertical & (runs.lengths < _WIDEST_CELL * runs.sizes) & (lengths <= _MOST_IN_CELL)
-    turned, ideographs = _turned(runs, cells), wide[starts] & cells
+    turned, ideographs = _turned(runs, cells), wide & cells
 
     in_column = _stacked(turned, vertical, ideographs)
     # On a page that is mostly columns, a character on its own runs down as well.
@@ -58,7 +63,7 @@ def _stacked(turned: Segments, vertical: Bools, ideographs: Bools) -> Bools:
     offset = before.offset_to(after)
     below = parallel(before.directions, after.directions) & (np.abs(offset.across) < _OFF_AXIS)
     firsts = np.flatnonzero(np.append(True, ~(below & within(offset.along, _STACKED))))
-    heights = np.diff(firsts, append=len(turned))
+    heights = run_lengths(firsts, len(turned))
     # A table's column of short numbers is stacked too, but it is not made of ideographs.
     columns = np.add.reduceat(ideographs, firsts, dtype=int) > np.maximum(1, heights / 2)
     return np.repeat(columns | np.logical_or.reduceat(vertical, firsts), heights)

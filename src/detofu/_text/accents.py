@@ -34,19 +34,24 @@ _LEAST_DROP, _OFF_CENTRE = 0.1, 0.1  # ems by which a dot below is lowered, and 
 def is_accent(text: str) -> bool:
     if text in _COMBINING_FORMS:
         return True
-    marks = bool(text) and all(unicodedata.category(char) in ("Mn", "Me") for char in text)
+    if not text or text.isalnum():
+        return False
+    marks = all(unicodedata.category(char) in ("Mn", "Me") for char in text)
     return marks and script(text[0]) in _SCRIPTS_JOINED_BY_POSITION
 
 
 def dots_below(are_periods: Bools, texts: Texts, flow: Flow) -> Ints:
     """The periods that are lowered and centred under a letter, which is how TeX makes ṣ and ệ."""
-    periods = np.flatnonzero(are_periods)
-    near = (periods[:, None] + (-1, 1)).clip(0, len(texts) - 1)
+    if not len(periods := are_periods.nonzero()[0]):
+        return periods
+    near = np.minimum(np.maximum(periods[:, None] + (-1, 1), 0), len(texts) - 1)
     steps = (
         (flow.heads[periods] + flow.tails[periods])[:, None] - flow.heads[near] - flow.tails[near]
     )
     steps, sizes = steps / 2 / flow.directions[near], flow.sizes[near]
     under = (np.abs(steps.real) < _OFF_CENTRE * sizes) & (steps.imag < -_LEAST_DROP * sizes)
+    if not under.any():
+        return periods[:0]
     under &= flow.lines[near] == flow.lines[periods, None]
     # The two must be drawn in turn. Otherwise the dotted line of a form would give false dots.
     under &= np.abs(flow.order[near] - flow.order[periods, None]) == 1

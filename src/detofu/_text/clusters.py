@@ -12,9 +12,10 @@ import numpy as np
 from detofu._lines import segments, spacing
 from detofu._lines.segments import Segments
 from detofu._text import accents, checkboxes, superscripts
-from detofu._text.spellings import BLANK, COMBINING, IDEOGRAPHIC, Spellings, traits
+from detofu._text.spellings import BLANK, IDEOGRAPHIC, Spellings, traits
 from detofu._text.styles import Style
 from detofu._values import Bools, Floats, Flow, Ints, PageMarks, Span, Texts
+from detofu._values.columns import begins_run, run_lengths, shifted
 
 _JOINERS = frozenset("\u200c\u200d")
 
@@ -58,12 +59,14 @@ class Clusters:
 
 def clusters(marks: PageMarks, flow: Flow, spellings: Spellings, spans: Sequence[Span]) -> Clusters:
     """The page's clusters in visual order. Where spans overlap, the later one wins."""
-    glyphs = marks.glyphs[flow.order]
+    order = flow.order.astype(np.intp)
+    glyphs = marks.glyphs[order].astype(np.intp)
     grouping = _Grouping(flow, spellings, glyphs)
     dots = accents.dots_below(spellings.periods[glyphs], grouping.texts, flow)
     covered = spacing.placeholders(flow, grouping.traits[:, BLANK], grouping.traits[:, IDEOGRAPHIC])
-    grouping.texts[covered] = ""
+    firsts: Ints | slice
     if spans or len(dots) or len(covered) or not spellings.alone[glyphs].all():
+        grouping.texts[covered] = ""
         grouping.add_spans(spans, len(marks.glyphs))
         grouping.add_accents(spellings.accents[glyphs], dots, spellings.ink_middles[glyphs])
         grouping.add_ticks(spellings.squares[glyphs])
@@ -71,36 +74,42 @@ def clusters(marks: PageMarks, flow: Flow, spellings: Spellings, spans: Sequence
         firsts = grouping.owners[members[starts]]
         zero_width = grouping.is_overlaid | grouping.joiners(spellings.traits[glyphs, BLANK])
         shapes = _extents(segments.of_flow(flow), members, starts, zero_width)
-        gaps = spacing.gaps(shapes, flow.lines[firsts])
-    else:  # as on most pages, where each mark is a cluster
-        members = starts = firsts = grouping.owners
-        shapes, gaps = segments.of_flow(flow), flow.gaps
+        gaps, shown = spacing.gaps(shapes, flow.lines[firsts]), flow.order[members]
+        bounds, places = np.append(starts, len(members)), np.arange(len(starts))
+    else:  # as on most pages: each mark is a cluster, so the flow's arrays are shared
+        firsts, shapes, gaps, shown = slice(None), segments.of_flow(flow), flow.gaps, flow.order
+        bounds = np.arange(len(order) + 1)
+        places = bounds[:-1]
 
-    own = grouping.traits[firsts]
-    texts, lines, rows = grouping.texts[firsts], flow.lines[firsts], flow.order[firsts]
-    spaced = spacing.spaces(gaps, flow.word_gaps[firsts], own[:, IDEOGRAPHIC])
-    spaced = spacing.with_numbers_apart(spaced, gaps, flow.word_gaps[firsts], lines, texts)
-    spaced = spacing.without_letter_spacing(spaced, gaps, own[:, BLANK])
-    spaced &= ~own[:, BLANK] & ~own[:, COMBINING]
-    spaced[1:] &= ~own[:-1, BLANK]
-    styles = superscripts.find(shapes, lines, texts, spaced, ~own[:, BLANK] & ~own[:, COMBINING])
-    styles[marks.struck[rows] & ~own[:, BLANK]] |= Style.STRUCK.value
-    confidences, percents = grouping.confidences[firsts], marks.ocr_percents[rows]
+    own, word_gaps = grouping.traits[firsts], flow.word_gaps[firsts]
+    texts, lines, rows = grouping.texts[firsts], flow.lines[firsts], order[firsts]
+    blank, ideographic, combining, _ = own.T.copy()
+    is_letter = ~(blank | combining)
+    spaced = spacing.spaces(gaps, word_gaps, ideographic)
+    spaced = spacing.with_numbers_apart(spaced, gaps, word_gaps, lines, texts)
+    spaced = spacing.without_letter_spacing(spaced, gaps, blank) & is_letter & ~shifted(blank)
+    styles = superscripts.find(shapes, lines, texts, spaced, is_letter)
+    if marks.struck.any():
+        styles[marks.struck[rows] & ~blank] |= Style.STRUCK.value
+    confidences = grouping.confidences[firsts]
+    if marks.ocr_percents.any():
+        percents = marks.ocr_percents[rows]
+        confidences = np.where(percents > 0, np.minimum(confidences, percents / 100), confidences)
     return Clusters(
-        marks=flow.order[members],
-        starts=starts,
-        ends=np.append(starts[1:], len(members))[: len(starts)],
+        marks=shown,
+        starts=bounds[:-1],
+        ends=bounds[1:],
         texts=texts,
         styles=styles,
         traits=own,
-        confidences=np.where(percents > 0, np.minimum(confidences, percents / 100), confidences),
+        confidences=confidences,
         lines=lines,
         glosses=flow.glosses[firsts],
         watermark=marks.watermark[rows],
         segments=shapes,
         gaps=gaps,
         spaced=spaced,
-        places=np.arange(len(starts)),
+        places=places,
     )
 
 
@@ -111,13 +120,15 @@ class _Grouping:
         self._flow = flow
         self.owners = np.arange(len(glyphs))
         self.texts = spellings.texts[glyphs]
-        self.traits = spellings.traits[glyphs]
+        self.traits = spellings.traits.take(glyphs, axis=0)
         self.confidences = spellings.confidences[glyphs]
         self.is_overlaid = np.zeros(len(glyphs), bool)  # an accent or a tick
         self._in_span = np.zeros(len(glyphs), bool)
 
     def add_spans(self, spans: Sequence[Span], mark_count: int) -> None:
         """Make a cluster of each span. If a span covers several lines, the first gets its text."""
+        if not spans:
+            return
         place_of = np.full(mark_count, -1)
         place_of[self._flow.order] = range(len(self.owners))
         place_list, lines, firsts = place_of.tolist(), self._flow.lines, []
@@ -132,8 +143,9 @@ class _Grouping:
     def add_accents(self, are_accents: Bools, dots_below: Ints, ink_middles: Floats) -> None:
         dots_below = dots_below[~self._in_span[dots_below]]
         self.texts[dots_below] = accents.DOT_BELOW
-        loose = np.union1d(np.flatnonzero(are_accents & ~self._in_span), dots_below)
-        if not len(loose):
+        is_loose = are_accents & ~self._in_span
+        is_loose[dots_below] = True
+        if not len(loose := is_loose.nonzero()[0]):
             return
         pairs = accents.letters(loose, ink_middles[loose], self.texts[self.owners], self._flow)
         for letter, accent in sorted(pairs, key=lambda pair: abs(pair[0] - pair[1])):
@@ -171,13 +183,13 @@ class _Grouping:
         """The rows of all clusters that have text, accents last, and where each cluster starts."""
         members = np.lexsort((self.is_overlaid, self.owners))
         members = members[self.texts[self.owners[members]] != ""]
-        return members, np.flatnonzero(np.diff(self.owners[members], prepend=-1))
+        return members, begins_run(self.owners[members]).nonzero()[0]
 
 
 def _extents(marks: Segments, members: Ints, starts: Ints, zero_width: Bools) -> Segments:
     """The segment of each cluster. Its accents and joiners add nothing to its length."""
     if not len(starts):
         return marks[starts]
-    firsts = np.repeat(members[starts], np.diff(starts, append=len(members)))
+    firsts = members[starts].repeat(run_lengths(starts, len(members)))
     marks = replace(marks, tails=np.where(zero_width, marks.heads, marks.tails))
     return segments.of_runs(marks[np.where(zero_width[members], firsts, members)], starts)

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -37,12 +38,18 @@ class Spellings:
 
 
 BLANK, IDEOGRAPHIC, COMBINING, RIGHT_TO_LEFT = range(4)
+_TEXTS_KEPT = 8192  # fonts and files share most of their characters
 
 
 def traits(texts: Texts) -> Bools:
     """A row for each text, with columns `BLANK`, `IDEOGRAPHIC`, `COMBINING`, `RIGHT_TO_LEFT`."""
-    tests = str.isspace, lambda text: is_ideographic(text[:1]), is_combining, is_right_to_left
-    return np.column_stack([_where(test, texts) for test in tests])
+    return np.frombuffer(bytearray().join(map(_traits, texts.tolist())), bool).reshape(-1, 4)
+
+
+@lru_cache(_TEXTS_KEPT)
+def _traits(text: str) -> bytes:
+    found = text.isspace(), is_ideographic(text[:1]), is_combining(text), is_right_to_left(text)
+    return bytes(found)
 
 
 def _plain(text: str) -> str:

@@ -16,7 +16,7 @@ import numpy as np
 
 from detofu._lines.segments import MIDDLE, Segments
 from detofu._text.styles import Style
-from detofu._values import Bools, Ints, Texts
+from detofu._values import Bools, Ints, Texts, columns
 
 # In ems of the larger text.
 _LEAST_DROP = 0.06  # word processors lower a subscript by 0.08
@@ -57,36 +57,40 @@ class _LinePiece(NamedTuple):
 
 def find(segments: Segments, lines: Ints, texts: Texts, spaced: Bools, inked: Bools) -> Ints:
     """A `Style` for each cluster, in visual order. Only the `inked` clusters are examined."""
-    styles, rows = np.zeros(len(lines), np.uint8), np.flatnonzero(inked)
-    sizes, turns = segments.sizes[rows], segments.directions[rows].conj()
+    styles, rows = np.zeros(len(lines), np.uint8), inked.nonzero()[0]
+    sizes, turns, lines = segments.sizes[rows], segments.directions[rows].conj(), lines[rows]
     heads, tails = segments.heads[rows], segments.tails[rows]
     ems = np.maximum(sizes[1:], sizes[:-1])
     steps = (heads[1:] - tails[:-1]) * turns[:-1]
-    shifted = np.abs(steps.imag - MIDDLE * np.diff(sizes)) > _LEAST_DROP * ems
-    apart = (np.diff(lines[rows]) != 0) | (steps.real > _ADJOINING * ems)
+    shifted = np.abs(steps.imag - MIDDLE * (sizes[1:] - sizes[:-1])) > _LEAST_DROP * ems
+    apart = (lines[1:] != lines[:-1]) | (steps.real > _ADJOINING * ems)
     if not (shifted & ~apart).any():  # as on most pages
         return styles
 
     resized = ems > _SAME_SIZE * np.minimum(sizes[1:], sizes[:-1])
-    cuts = np.flatnonzero(np.r_[True, shifted | resized | apart, True])
-    phrases = np.flatnonzero(np.r_[True, apart, True])
-    follows_space = spaced[rows] | (np.diff(rows, prepend=0) > 1)
-    spelt = np.where(follows_space, " " + texts[rows], texts[rows]).tolist()
+    cuts, phrases = _bounds(shifted | resized | apart), _bounds(apart)
+    follows_space, spelt = spaced[rows] | (rows - columns.shifted(rows) > 1), texts[rows]
+    spelt[follows_space] = " " + spelt[follows_space]
 
     def piece(start: int, end: int, turn: complex) -> _LinePiece:
         head, tail = complex(heads[start]) * turn, complex(tails[end - 1]) * turn
-        text, size = "".join(spelt[start:end]), float(sizes[start])
+        text, size = "".join(spelt[start:end].tolist()), float(sizes[start])
         return _LinePiece(
             rows[start:end], text, head.real, tail.real, head.imag - MIDDLE * size, size
         )
 
-    for phrase in np.unique(np.cumsum(apart)[shifted & ~apart]).tolist():
-        first, last = np.searchsorted(cuts, phrases[phrase : phrase + 2])
+    for phrase in set(apart.cumsum()[shifted & ~apart].tolist()):
+        first, last = cuts.searchsorted(phrases[phrase : phrase + 2]).tolist()
         turn = complex(turns[cuts[first]])
         pieces = [piece(*span, turn) for span in pairwise(cuts[first : last + 1].tolist())]
         for each, style in zip(pieces, _styles(pieces), strict=True):
             styles[each.rows] = style
     return styles
+
+
+def _bounds(is_cut: Bools) -> Ints:
+    """Where each part starts, and where the last ends, given a flag for each pair of neighbours."""
+    return np.concatenate(([True], is_cut, [True])).nonzero()[0]
 
 
 def _styles(pieces: list[_LinePiece]) -> list[Style]:
