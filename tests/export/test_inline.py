@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 from detofu._export.markdown import markdown
 from detofu._structure.blocks import StyledBlock
 from detofu._text.styles import Style, StyledText
-from detofu.blocks import Block, BlockKind
+from detofu.blocks import BlockKind
 
 COMMONMARK = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 TAGS = {
@@ -63,8 +63,7 @@ class Page(HTMLParser):
 def written(text, kind="paragraph"):
     cells = [[StyledText.of("")], [text]] if kind == "table" else ()
     text = StyledText.of("• ") + text if kind == "list item" else text
-    block = Block(BlockKind(kind), text.plain(), (0, 0, 1, 1), 1, level=1)
-    [only] = markdown([StyledBlock(block, text, cells)])
+    [only] = markdown([StyledBlock(BlockKind(kind), text, level=1, cells=cells)])
     return only
 
 

@@ -19,8 +19,9 @@ import detofu
 from detofu._classify.trees import load_trees
 from detofu._structure.blocks import breaks, edges, features, kinds, order
 from detofu._structure.blocks.drafts import DraftBlock
-from detofu._structure.blocks.features import BodyType, Example, by_feature
+from detofu._structure.blocks.features import BodyType, by_feature
 from detofu._structure.blocks.page_lines import PageLines
+from detofu._structure.tables.models import Features
 from detofu._structure.upright import SHORTEST_PROSE, TextLine
 from detofu.blocks import BlockKind
 from training.layout import boosting, truth
@@ -43,8 +44,14 @@ _SAMPLED_CLUSTERS = 7  # of each line, to find its block
 
 
 class Labelled(NamedTuple):
-    example: Example
+    example: dict[str, float]
     label: bool | str
+
+
+def _each(columns: Features) -> list[dict[str, float]]:
+    """The features of each example."""
+    rows = np.array(list(columns.values()), float).T.tolist()
+    return [dict(zip(columns, row, strict=True)) for row in rows]
 
 
 @dataclass
@@ -69,9 +76,7 @@ class Sample:
     @classmethod
     def read(cls, known: truth.Truth) -> Self:
         with detofu.open(known.pdf, trust_maps=True) as document:
-            structure, numbers = document._structure, range(1, len(known.pages) + 1)
-            pages = [PageLines.of(structure._upright(n), structure.tables(n)) for n in numbers]
-        return cls.of(known, pages)
+            return cls.of(known, document._structure.page_lines())
 
     def kind(self, line: TextLine) -> Kind | None:
         return self.blocks[line].kind if line in self.blocks else None
@@ -93,9 +98,11 @@ def head_examples(sample: Sample) -> Iterator[Labelled]:
         for page in whole, _on_other_paper(whole, chance), _on_other_paper(bare, chance):
             body = _body([page])
             for rows in edges.edges(page):
-                heads = edges.examples(page, rows, body) if rows and not rows[0].crosswise else {}
-                for count, example in heads.items():
-                    is_head = all(furniture.issuperset(row.lines) for row in rows[:count])
+                is_rated = rows and not rows[0].crosswise
+                heads = list(edges.possible_heads(page, rows, body)) if is_rated else []
+                examples = _each(edges.examples(heads, body)) if heads else []
+                for head, example in zip(heads, examples, strict=True):
+                    is_head = all(furniture.issuperset(row.lines) for row in head.rows)
                     yield Labelled(example, is_head)
                     if not is_head:
                         break
@@ -112,7 +119,7 @@ def break_examples(sample: Sample) -> Iterator[Labelled]:
     for page in sample.pages:
         stacks = page.stacks(furniture)
         pairs = [pair for stack in stacks for pair in pairwise(stack)]
-        examples = breaks.examples(list(map(breaks.Column, stacks)), body)
+        examples = _each(breaks.StackedLines([stacks]).pairs(body)) if pairs else []
         for (line, below), example in zip(pairs, examples, strict=True):
             upper, lower = sample.blocks.get(line), sample.blocks.get(below)
             if not upper or not lower:
@@ -125,20 +132,18 @@ def break_examples(sample: Sample) -> Iterator[Labelled]:
 
 def kind_examples(sample: Sample) -> Iterator[Labelled]:
     body, furniture = _body(sample.pages), sample.furniture
-    drafted = [
-        (page, list(map(DraftBlock.of, order.ordered_parts(page, page.stacks(furniture), body))))
-        for page in sample.pages
-    ]
-    for page in kinds.examples(drafted, body):
-        for draft, example in page.items():
-            kind = sample.kind(max(draft.lines, key=lambda line: line.width))
-            is_box_title = kind is Kind.CALLOUT and example["bold"] and example["in_words"]
-            # A bold line over a table, with no label such as "Table 2", reads as a heading.
-            is_bold_line = example["bold"] == example["lines"] == 1 and not example["ends_stop"]
-            if kind is Kind.CAPTION and example["after_table"] and not example["caption"]:
-                kind = Kind.HEADING if is_bold_line else kind
-            if kind and not is_box_title:  # which may fairly be called a heading, or not
-                yield Labelled(example, str(_KINDS.get(kind, BlockKind.PARAGRAPH)))
+    parts = zip(sample.pages, order.ordered_parts(sample.pages, furniture, body), strict=True)
+    drafted = [(page, list(map(DraftBlock.of, own))) for page, own in parts]
+    drafts, columns = kinds.examples(drafted, body)
+    for draft, example in zip(drafts, _each(columns), strict=True):
+        kind = sample.kind(max(draft.lines, key=lambda line: line.width))
+        is_box_title = kind is Kind.CALLOUT and example["bold"] and example["in_words"]
+        # A bold line over a table, with no label such as "Table 2", reads as a heading.
+        is_bold_line = example["bold"] == example["lines"] == 1 and not example["ends_stop"]
+        if kind is Kind.CAPTION and example["after_table"] and not example["caption"]:
+            kind = Kind.HEADING if is_bold_line else kind
+        if kind and not is_box_title:  # which may fairly be called a heading, or not
+            yield Labelled(example, str(_KINDS.get(kind, BlockKind.PARAGRAPH)))
 
 
 class Task(NamedTuple):

@@ -77,7 +77,7 @@ def painted(operations: Operations, state: GraphicsState) -> Paint:
     is_rectangle &= state.transforms(rows).keep_rectangles() & ~is_image
     table = Paint(
         rows,
-        boxes.astype(np.float32),
+        boxes,
         np.where(is_stroke & is_rectangle, widths, np.inf).astype(np.float32),
         inks.colours.astype(np.float32),
         inks.is_known,

@@ -31,7 +31,6 @@ def painted_paths(page: pikepdf.Object, context: ContentContext) -> Paths:
     paints = paints[painted]
 
     flags = operations.subjects[paints]
-    images = state.transforms(np.flatnonzero(steps == step.IMAGE)).apply(_RECTANGLE_CORNERS[:4])
     is_counted = np.isin(steps, (step.PAINT, step.DRAW, step.IMAGE))
     is_counted &= operations.numbers[:, step.OF_THE_PAGE] == 1
     spans = PlacedSpans(operations, content.spans)
@@ -53,7 +52,6 @@ def painted_paths(page: pikepdf.Object, context: ContentContext) -> Paths:
         silent=silent[paints],
         strings_before=np.cumsum(steps >= step.SHOW)[paints],
         paint_index=np.cumsum(is_counted)[paints],
-        images=images[(np.abs(images) < _FARTHEST).all(axis=1)],
     )
 
 

@@ -5,6 +5,8 @@ over what they drew before. So the page's boxes and lines are painted, in order,
 and an edge is wherever the colour changes.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from detofu._content.boxes import are_boxes, around, clipped, sides, united
@@ -21,17 +23,22 @@ _LEAST_FILLED = 0.85  # a shape that fills this share of its box is a box, perha
 _LEVELS = 40  # the levels of red, green and blue that count as different
 
 
-def ruling(paths: Paths, marks: PageMarks) -> Ruling:
-    """`marks` tell which of the paths are text in outlines, whose stems are no rules."""
-    boxes, colours, curves = _painted(paths, marks)
-    images = around(paths.images)
-    thin = images[sides(images).min(axis=1) <= _THIN]
+def ruling(marks: PageMarks, read_paths: Callable[[], Paths]) -> Ruling:
+    """A page's edges and curves. Most pages only fill rectangles, and need no second reading."""
+    if marks.rectangles is None or marks.paint_index:
+        boxes, colours, curves = _painted(read_paths(), marks)
+    else:
+        boxes, colours, curves = marks.rectangles[:, :4], marks.rectangles[:, 4:], np.zeros((0, 4))
+    thin = marks.pictures[sides(marks.pictures).min(axis=1) <= _THIN]  # some rules are images
     black = np.zeros((len(thin), 3))
     return Ruling(_edges(np.vstack([boxes, thin]), np.vstack([colours, black])), curves)
 
 
 def _painted(paths: Paths, marks: PageMarks) -> tuple[Floats, Floats, Floats]:
-    """The boxes and lines in painting order, their colours, and the boxes of other segments."""
+    """The boxes and lines in painting order, their colours, and the boxes of other segments.
+
+    `marks` tell which of the paths are text in outlines, whose stems are no rules.
+    """
     bounds = around(paths.points)
     firsts = np.flatnonzero(np.diff(paths.subpaths, prepend=-1))
     shapes, owners = united(bounds, firsts), paths.owners[firsts]

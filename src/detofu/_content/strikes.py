@@ -60,7 +60,7 @@ def _ruled_through(placed: PlacedMarks, rows: Ints, middles: Floats, rules: Pain
 
     def corners_of(mark: Ints, rule: Ints) -> Points:
         """Two opposite corners of each rule, relative to the mark's origin and direction."""
-        corners = np.ascontiguousarray(rules.boxes[rule]).view(np.complex64)
+        corners = np.ascontiguousarray(rules.boxes[rule], np.float32).view(np.complex64)
         rotated: Points = corners * placed.directions[mark, None].conjugate()
         return rotated - placed.places[mark, None]
 

@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import reduce
 from itertools import groupby
-from operator import and_
+from operator import and_, or_
 from typing import NamedTuple
 
 from detofu._text.styles import Run, Style, StyledText
@@ -21,8 +21,11 @@ _ENTITY = re.compile(r"&(?=#?\w+;)")
 # The first group is underscores within a word, which mean nothing.
 _SPECIAL_IN_LINK = re.compile(rf"((?<=[^\W_])_+(?=[^\W_]))|[\\`*\[\]<|~$_]|{_ENTITY.pattern}")
 _AUTOLINK_START = r"(?i:(?<=ftp)|(?<=http)|(?<=https)):(?=//)|(?<=www)\."
-_SPECIAL = re.compile(f"{_SPECIAL_IN_LINK.pattern}|{_AUTOLINK_START}")
+# The lookahead only makes the search quicker.
+_SPECIAL = re.compile(rf"(?=[\\`*\[\]<|~$_&:.])(?:{_SPECIAL_IN_LINK.pattern}|{_AUTOLINK_START})")
 _BACKTICKS = re.compile("`+")
+_STYLED = re.compile(rb"[^\0]+")  # in the styles of a text
+_CODE_UNEMPHASISED = bytes(s & ~int(EMPHASIS) if s & int(Style.CODE) else s for s in range(256))
 
 _ALPHABETIC = "A-Za-zÀ-ÖØ-öø-ɏͰ-ԯḀ-῿"  # Latin, Greek and Cyrillic
 _WORD = re.compile(f"[{_ALPHABETIC}]+")
@@ -63,7 +66,12 @@ _WITHIN_LINKS = (_Delimited(Style.SUPERSCRIPT, "sup"), _Delimited(Style.SUBSCRIP
 
 
 def inline(text: StyledText, in_table: bool = False) -> str:
-    return _around_links(_tidied(_with_addresses(text)).runs(), _AROUND_LINKS, in_table)
+    text = _with_addresses(text)
+    if not text.links and not any(text.styles):
+        return _escaped(Run(text.text, Style.NONE))
+    runs = _tidied(text).runs()
+    used = reduce(or_, set(text.styles), 0)
+    return _around_links(runs, [each for each in _AROUND_LINKS if used & int(each.style)], in_table)
 
 
 def backticks(code: str, least: int = 1) -> str:
@@ -73,7 +81,7 @@ def backticks(code: str, least: int = 1) -> str:
 
 def _with_addresses(text: StyledText) -> StyledText:
     """Give a link to each web address that has none, and is not code."""
-    if not _ADDRESS.search(text.text):
+    if "://" not in text.text and "www." not in text.text.lower():
         return text
     links, start = list(text.all_links()), 0
     for run in text.without(EMPHASIS).runs():
@@ -98,17 +106,20 @@ def _with_addresses(text: StyledText) -> StyledText:
 
 def _tidied(text: StyledText) -> StyledText:
     """Drop the emphasis that would cut a word or a link, or would only be noise."""
-    if not any(text.styles):
-        return text
-    styles = [s & ~int(EMPHASIS) if s & int(Style.CODE) else s for s in text.styles]
-    units = [word.span() for word in _WORD.finditer(text.text)]
-    for start, end in (*units, *_stretches(text.links)):
-        shared = reduce(and_, (styles[at] for at in range(start, end) if text.text[at] != " "), -1)
-        styles[start:end] = [style & (shared | ~int(EMPHASIS)) for style in styles[start:end]]
+    styles = bytearray(text.styles.translate(_CODE_UNEMPHASISED))
+    if len(set(styles)) > 1:
+        words = (word.span() for word in _WORD.finditer(text.text))
+        for start, end in (*words, *_stretches(text.links)):
+            if len(set(own := styles[start:end])) > 1:
+                chars = zip(own, text.text[start:end], strict=True)
+                shared = reduce(and_, (style for style, char in chars if char != " "), -1)
+                styles[start:end] = (style & (shared | ~int(EMPHASIS)) for style in own)
     runs = StyledText(text.text, bytes(styles), text.links).runs()
-    styles = [int(run.style) for run in runs for _ in run.text]
+    text = StyledText(text.text, b"".join(bytes([n.style]) * len(n.text) for n in runs), text.links)
+    styles = bytearray(text.styles)
     for style, worth in _WORTH_MARKING.items():
-        for start, end in _stretches([each & int(style) for each in styles]):
+        for stretch in _STYLED.finditer(text.without(~int(style)).styles):
+            start, end = stretch.span()
             first, last = _inner_span(text, start, end)
             is_kept = worth.search(text.text, first, last)
             for at in (*range(start, first), *range(last, end)) if is_kept else range(start, end):

@@ -28,7 +28,7 @@ _SHORTEST_FENCE = 3
 
 def markdown(blocks: Iterable[StyledBlock]) -> Iterator[str]:
     """The Markdown of each block."""
-    for is_list, group in groupby(blocks, lambda each: each.block.kind is BlockKind.LIST_ITEM):
+    for is_list, group in groupby(blocks, lambda each: each.kind is BlockKind.LIST_ITEM):
         alike = list(group)
         yield from _list(alike) if is_list else map(_block, alike)
 
@@ -36,10 +36,10 @@ def markdown(blocks: Iterable[StyledBlock]) -> Iterator[str]:
 def _block(styled: StyledBlock) -> str:
     if styled.cells:
         return _table(styled.cells)
-    match styled.block.kind:
+    match styled.kind:
         case BlockKind.HEADING:
             text = _CLOSING_HASHES.sub(r"\\", inline(_title(styled.text)))
-            return f"{'#' * styled.block.level} {text}"
+            return f"{'#' * styled.level} {text}"
         case BlockKind.CODE:
             code = styled.text.plain()
             fence = backticks(code, _SHORTEST_FENCE)
@@ -66,13 +66,13 @@ def _title(text: StyledText) -> StyledText:
 
 
 def _list(items: list[StyledBlock]) -> Iterator[str]:
-    bullets = {(item.block.level, item.text.text[:1]) for item in items}
+    bullets = {(item.level, item.text.text[:1]) for item in items}
     task_levels = {level for level, bullet in bullets if bullet in checkboxes.SQUARES}
     task_levels &= {level for level, bullet in bullets if bullet in _CHOSEN}
     markers: list[str] = []  # the markers of the last item and of the items around it
-    for block, text, *_ in items:
-        outer, before = markers[: block.level - 1], markers[block.level - 1 : block.level]
-        marker, content = _item(text, block.level in task_levels, *before)
+    for _, text, level, *_ in items:
+        outer, before = markers[: level - 1], markers[level - 1 : level]
+        marker, content = _item(text, level in task_levels, *before)
         markers = [*outer, marker]
         yield " " * len("".join(outer)) + marker + content
 

@@ -1,11 +1,11 @@
 """Write blocks as running text: plain paragraphs, Markdown, or sections of Markdown."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from detofu._export.markdown import markdown
 from detofu._structure import DocumentStructure
-from detofu._structure.blocks import BlockLayout, StyledBlock
+from detofu._structure.blocks import BlockLayout, StyledBlock, tab_separated
+from detofu._structure.whole_tables.joining import Chain
 from detofu._text.styles import StyledText
 from detofu.blocks import BlockKind, Section
 
@@ -47,8 +47,8 @@ def sections(structure: DocumentStructure, unread_pages: Collection[int]) -> lis
     path: list[StyledBlock] = []
     for styled in _whole_blocks(structure):
         is_new = not groups
-        if styled.block.kind is BlockKind.HEADING:
-            outer = [heading for heading in path if heading.block.level < styled.block.level]
+        if styled.kind is BlockKind.HEADING:
+            outer = [heading for heading in path if heading.level < styled.level]
             is_new = is_new or not outer or groups[-1][1][-1] is not outer[-1]
             path = [*outer, styled]
         blocks = [] if is_new else groups.pop()[1]
@@ -62,7 +62,7 @@ def _section(
 ) -> Section:
     pages = sorted({number for styled in blocks for number in styled.pages})
     is_unread = any(number in unread_pages for number in pages)
-    confidence = 0.0 if is_unread else min(styled.block.confidence for styled in blocks)
+    confidence = 0.0 if is_unread else min(styled.confidence for styled in blocks)
     path = tuple(heading.text.plain() for heading in headings)
     return Section(path, _joined(markdown(blocks)), tuple(pages), confidence)
 
@@ -81,30 +81,31 @@ def _with_page_marks(blocks: list[StyledBlock], numbers: Sequence[int]) -> Itera
 def _whole_blocks(structure: DocumentStructure) -> list[StyledBlock]:
     """The body of all pages, in which the pieces of a table make one block."""
     layout, blocks = structure.blocks, list[StyledBlock]()
-    owners = {id(piece.table): id(t) for t in structure.whole_tables for _, piece in t.pieces}
-    places: dict[int, int] = {}  # of each whole table, among the blocks
+    places: dict[Chain, int] = {}  # of each whole table, among the blocks
     for styled in _body(each for n in layout.page_numbers for each in layout.beginning_on(n)):
-        piece = styled.block.table
-        if piece and piece.continues:
-            at = places[owners[id(piece)]]
-            blocks[at] = _extended(blocks[at], styled, piece.heading_rows)
+        if (piece := styled.table) and piece.chain in places:
+            at = places[piece.chain]
+            blocks[at] = _extended(blocks[at], styled, piece.repeated_rows)
             continue
         if piece:
-            places[owners[id(piece)]] = len(blocks)
+            places[piece.chain] = len(blocks)
         blocks.append(styled)
     return blocks
 
 
 def _extended(table: StyledBlock, piece: StyledBlock, repeated_rows: int) -> StyledBlock:
     rows = piece.cells[repeated_rows:]
-    lines = ("\t".join(cell.plain() for cell in row) for row in rows)
-    text = table.text + StyledText.of("".join(f"\n{line}" for line in lines if line.strip()))
-    block = replace(table.block, confidence=min(table.block.confidence, piece.block.confidence))
-    return StyledBlock(block, text, [*table.cells, *rows], [*table.pages, *piece.pages])
+    lines = tab_separated(rows)
+    return table._replace(
+        text=table.text + StyledText.of(f"\n{lines}" if lines else ""),
+        confidence=min(table.confidence, piece.confidence),
+        pages=[*table.pages, *piece.pages],
+        cells=[*table.cells, *rows],
+    )
 
 
 def _body(blocks: Iterable[StyledBlock]) -> list[StyledBlock]:
-    return [styled for styled in blocks if styled.block.kind not in _LEFT_OUT]
+    return [styled for styled in blocks if styled.kind not in _LEFT_OUT]
 
 
 def _plain(blocks: list[StyledBlock]) -> Iterator[str]:

@@ -19,6 +19,7 @@ from detofu.settings import Limits
 if TYPE_CHECKING:
     from detofu._structure.blocks import BlockLayout
     from detofu._structure.blocks.declared import Declarations
+    from detofu._structure.blocks.page_lines import PageLines
     from detofu._structure.tables import PageTable
     from detofu._structure.typefaces import Typeface
     from detofu._structure.upright import UprightPage
@@ -48,7 +49,7 @@ class DocumentStructure:
 
     def tables(self, number: int) -> "list[PageTable]":
         """The tables of one page, or its pieces of them, from the top down."""
-        return self._tables.on_page(number)
+        return [piece.as_read() for piece in self._tables.on_page(number)]
 
     @cached_property
     def whole_tables(self) -> "list[WholeTable]":
@@ -66,8 +67,13 @@ class DocumentStructure:
         """The blocks of all pages."""
         from detofu._structure.blocks import BlockLayout
 
-        pages, tables = list(map(self._upright, self._pages)), list(map(self.tables, self._pages))
-        return BlockLayout(pages, tables, self._languages, self._declarations())
+        return BlockLayout(self.page_lines(), self._languages, self._declarations())
+
+    def page_lines(self) -> "list[PageLines]":
+        """Each page's tables and other lines, of which blocks are made."""
+        from detofu._structure.blocks.page_lines import PageLines
+
+        return [PageLines.of(self._upright(n), self._tables.on_page(n)) for n in self._pages]
 
     def _declarations(self) -> "dict[int, Declarations]":
         from detofu._content.bookmarks import bookmarks
@@ -108,7 +114,7 @@ class DocumentStructure:
 
         try:
             with bounded_streams(self._limits):
-                return ruling(painted_paths(page, self._context), marks)
+                return ruling(marks, lambda: painted_paths(page, self._context))
         except PastLimitError as error:
             raise LimitError(f"{self._file}: {error}") from None
 

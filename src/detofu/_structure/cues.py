@@ -5,10 +5,9 @@ Tables and blocks share these cues, so a language that is added here is known to
 
 import re
 import unicodedata
-from collections import Counter
 
 from detofu._scripts.properties import is_unspaced
-from detofu._structure.typefaces import Typeface
+from detofu._structure.typefaces import FaceShares
 
 _CJK_NUMERAL = "[一二三四五六七八九十百千〇零壹貳參肆伍陸柒捌玖拾]+"
 
@@ -127,8 +126,7 @@ def is_numbered(text: str) -> bool:
 
 def are_consecutive_items(text: str, other: str) -> bool:
     """Do the texts begin with numbers of one form, such as (b) and (c), that are one apart?"""
-    this, that = _ENUMERATOR.match(text), _ENUMERATOR.match(other)
-    if not this or not that:
+    if not (this := _ENUMERATOR.match(text)) or not (that := _ENUMERATOR.match(other)):
         return False
     labels = this[0].strip(), that[0].strip()
     steps = [abs(ord(one) - ord(two)) for one, two in zip(*labels, strict=False) if one != two]
@@ -255,6 +253,8 @@ def is_cjk_character(text: str) -> bool:
 
 def unbreakable_start(texts: list[str]) -> int:
     """How many of a word's first clusters must stand on one line."""
+    if "".join(texts).isascii():
+        return len(texts)
     for count, text in enumerate(texts[1:], 1):
         last = texts[count - 1][-1]
         if unicodedata.east_asian_width(last) == "W" and not "가" <= last <= "힣":
@@ -270,16 +270,12 @@ def unbreakable_start(texts: list[str]) -> int:
 _NEARLY_ALL = 0.85
 
 
-def is_bold(faces: Counter[Typeface]) -> bool:
-    """Is nearly all of a text bold? `faces` counts its clusters by typeface."""
-    return _bold_share(faces) > _NEARLY_ALL
+def is_bold(faces: FaceShares) -> bool:
+    """Is nearly all of a text bold?"""
+    return faces.bold > _NEARLY_ALL
 
 
-def weights_differ(faces: Counter[Typeface], others: Counter[Typeface]) -> bool:
+def weights_differ(faces: FaceShares, others: FaceShares) -> bool:
     """Is one line bold, while the other has no bold at all? A run-in title leaves some bold."""
-    lighter, bolder = sorted([_bold_share(faces), _bold_share(others)])
+    lighter, bolder = sorted([faces.bold, others.bold])
     return lighter == 0 and bolder > _NEARLY_ALL
-
-
-def _bold_share(faces: Counter[Typeface]) -> float:
-    return sum(count for face, count in faces.items() if face.bold) / faces.total()

@@ -4,18 +4,34 @@ In upright space x grows to the right and y grows downwards, so the next line is
 in vertical text. A `turn` is the text's direction in user space, as a complex number of length one.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from operator import attrgetter
 from typing import Protocol, Self, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from detofu._values import Bools, Floats, Points
+from detofu._lines.segments import ranges
+from detofu._values import Bools, Floats, Ints, Points
 
 TOUCHING = 2.5  # points; rules that come so close meet, and the two edges of a line are one rule
 _SHORTEST_RULE = 4.0  # points
 SAME_LINE = 0.45  # ems between the middles of two texts on one line; a superscript is within it
+
+# For each right angle: the sides of a box that become its x, y, x and y, and their signs.
+_RIGHT_ANGLES: dict[complex, tuple[Ints, Floats]] = {
+    turn: (np.array([x, y, x + 2, y + 2]), np.array(signs * 2, float))
+    for turn, x, y, signs in (
+        (1, 0, 1, [1, -1]),
+        (1j, 1, 0, [1, 1]),
+        (-1, 0, 1, [-1, 1]),
+        (-1j, 1, 0, [-1, -1]),
+    )
+}
+SIDES = ("left", "top", "right", "bottom")
+TURNS = tuple(_RIGHT_ANGLES)  # anticlockwise
 
 
 @dataclass(slots=True, eq=False)
@@ -45,30 +61,49 @@ class Box:
 
     def holds(self, other: "Box") -> bool:
         """Is the other box's central point inside this box?"""
-        return self.left < other.centre < self.right and self.top < other.middle < self.bottom
+        return (
+            self.top < (other.top + other.bottom) / 2 < self.bottom
+            and self.left < (other.left + other.right) / 2 < self.right
+        )
 
     def holds_each(self, boxes: Floats) -> Bools:
         x, y = (boxes[:, :2] + boxes[:, 2:]).T / 2
         return (x > self.left) & (x < self.right) & (y > self.top) & (y < self.bottom)
 
 
+def measures(items: Sequence[object], *names: str) -> Floats:
+    """A row for each item, and a column for each of two or more of their attributes."""
+    values = chain.from_iterable(map(attrgetter(*names), items))
+    return np.fromiter(values, float, len(items) * len(names)).reshape(-1, len(names))
+
+
+def median(values: ArrayLike) -> float:
+    """The median, or NaN of no values. On short arrays `np.median` takes five times as long."""
+    ordered = np.sort(values)
+    count = len(ordered)
+    return float(ordered[(count - 1) // 2] + ordered[count // 2]) / 2 if count else np.nan
+
+
 def around(boxes: Iterable[Box]) -> tuple[float, float, float, float]:
     """The left, top, right and bottom of the smallest box that encloses all the boxes."""
-    lefts, tops, rights, bottoms = zip(
-        *((box.left, box.top, box.right, box.bottom) for box in boxes), strict=True
-    )
+    lefts, tops, rights, bottoms = zip(*map(attrgetter(*SIDES), boxes), strict=True)
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 def turned(boxes: Floats, turn: complex) -> Floats:
     """Convert boxes from user space to upright space. The same call converts them back."""
+    if turn in _RIGHT_ANGLES:
+        order, signs = _RIGHT_ANGLES[turn]
+        moved = boxes.take(order, axis=1) * signs + 0.0  # Adding zero replaces -0.0 by 0.0.
+        one, other = moved[:, :2], moved[:, 2:]
+        return np.concatenate([np.minimum(one, other), np.maximum(one, other)], axis=1)
     x0, y0, x1, y1 = boxes.T
     return upright_bounds(np.array([x + 1j * y for x in (x0, x1) for y in (y0, y1)]), turn)
 
 
 def upright_bounds(corners: Points, turn: complex) -> Floats:
     """A left, top, right and bottom for each column of `corners`, which are in user space."""
-    upright = corners.conjugate() * turn + 0j  # Adding zero replaces -0.0 by 0.0.
+    upright = corners.conjugate() * turn
     x, y = upright.real, upright.imag
     return np.column_stack([x.min(axis=0), y.min(axis=0), x.max(axis=0), y.max(axis=0)])
 
@@ -114,7 +149,7 @@ class Rules:
     def __len__(self) -> int:
         return len(self.levels)
 
-    def __getitem__(self, rows: Bools) -> Self:
+    def __getitem__(self, rows: Bools | slice) -> Self:
         return type(self)(self.levels[rows], self.starts[rows], self.ends[rows])
 
     def joined(self, gap: float = TOUCHING) -> "Rules":
@@ -131,7 +166,9 @@ class Rules:
         shifts = lines * (self.ends.max() - self.starts.min() + 2 * gap)
         order = np.argsort(self.starts + shifts)
         reached = np.maximum.accumulate((self.ends + shifts)[order])
-        firsts = np.flatnonzero(np.r_[True, (self.starts + shifts)[order][1:] > reached[:-1] + gap])
+        firsts = np.flatnonzero(
+            (self.starts + shifts)[order] > np.append(-np.inf, reached[:-1] + gap)
+        )
         levels = np.add.reduceat(self.levels[order], firsts) / np.diff(firsts, append=len(self))
         starts, ends = self.starts[order][firsts], np.maximum.reduceat(self.ends[order], firsts)
         order = np.argsort(levels)
@@ -140,7 +177,7 @@ class Rules:
 
     def between(self, low: float, high: float) -> Self:
         """The rules whose level is within a range."""
-        return self[(self.levels >= low) & (self.levels <= high)]
+        return self[self.levels.searchsorted(low) : self.levels.searchsorted(high, "right")]
 
     def reaching(self, start: float, end: float) -> Self:
         """The rules that run along some part of the stretch from `start` to `end`."""
@@ -148,17 +185,24 @@ class Rules:
 
     def cover(self, places: Floats) -> Bools:
         """For each place along the rules' direction: does any rule pass it?"""
-        return np.any((self.starts[:, None] <= places) & (self.ends[:, None] >= places), axis=0)
+        return ((self.starts[:, None] <= places) & (self.ends[:, None] >= places)).any(axis=0)
 
-    def separate(self, points: Floats, asked: Bools) -> Bools:
+    def separate(self, across: Floats, along: Floats, asked: Bools) -> Bools:
         """For each asked point but the last: does a rule pass between it and the next point?
 
-        A point is its distance across the rules, and then its distance along them.
+        The points are given by their distances across the rules and along them.
         """
-        found = asked & (np.diff(np.searchsorted(self.levels, points[:, 0])) != 0)
-        for at in np.flatnonzero(found).tolist():
-            (one, along), (other, _) = points[at : at + 2]
-            found[at] = len(self.between(min(one, other), max(one, other)).reaching(along, along))
+        found = np.zeros(len(asked), bool)
+        if not len(self):
+            return found
+        bands = self.levels.searchsorted(across)
+        gaps = np.flatnonzero(asked & (bands[1:] != bands[:-1]))
+        # Pair each of these gaps with every rule whose level is in it.
+        ends = across[gaps], across[gaps + 1]
+        firsts = self.levels.searchsorted(np.minimum(*ends))
+        counts = self.levels.searchsorted(np.maximum(*ends), "right") - firsts
+        gaps, rules = gaps.repeat(counts), ranges(firsts, counts)
+        found[gaps[(self.starts[rules] < along[gaps]) & (self.ends[rules] > along[gaps])]] = True
         return found
 
 

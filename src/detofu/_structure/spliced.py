@@ -15,6 +15,7 @@ from detofu._structure.blocks import BlockLayout, StyledBlock
 from detofu._structure.tables import PageTable
 from detofu._structure.whole_tables import WholeTable
 from detofu._text import PageText
+from detofu.blocks import Block
 
 
 class SplicedStructure(DocumentStructure):
@@ -48,6 +49,9 @@ class SplicedStructure(DocumentStructure):
 class _SplicedLayout(BlockLayout):
     def __init__(self, owners: Mapping[int, BlockLayout]) -> None:
         self._owners, self.page_numbers = owners, list(owners)
+
+    def blocks(self, number: int) -> list[Block]:
+        return self._owners[number].blocks(number)
 
     def on_page(self, number: int) -> list[StyledBlock]:
         return self._owners[number].on_page(number)

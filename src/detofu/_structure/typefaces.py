@@ -6,7 +6,7 @@ glyphs themselves are measured, and the name decides only where they leave a dou
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +17,9 @@ from detofu._pdf.handles import FontUse, ParsedDocument
 from detofu._pdf.objects import number
 from detofu._render import glyph_cells
 from detofu._scripts.properties import is_ideographic, script
+from detofu._structure.geometry import median
 from detofu._text.page import PageText
-from detofu._values import Floats, Ints, Texts
+from detofu._values import Bools, Floats, Ints, Texts
 
 # Font descriptors: ISO 32000-1, 9.8
 _FIXED_PITCH, _ITALIC, _FORCE_BOLD = 1, 1 << 6, 1 << 18
@@ -56,6 +57,30 @@ class Typeface(NamedTuple):
     bold: bool = False
     italic: bool = False
     monospaced: bool = False
+
+
+class FaceShares(NamedTuple):
+    """The typefaces of a text. Shares are of its clusters."""
+
+    counts: dict[Typeface, int]
+    main: Typeface
+    bold: float
+    italic: float
+    monospaced: float
+
+    @classmethod
+    def of(cls, runs: Iterable[tuple[Typeface, int]]) -> "FaceShares":
+        """Each run is a typeface and a number of clusters. There must be at least one."""
+        counts: dict[Typeface, int] = {}
+        total = bold = italic = monospaced = 0
+        for face, count in runs:
+            counts[face] = counts.get(face, 0) + count
+            total += count
+            bold += count * face.bold
+            italic += count * face.italic
+            monospaced += count * face.monospaced
+        main = max(counts, key=counts.__getitem__)
+        return cls(counts, main, bold / total, italic / total, monospaced / total)
 
 
 def typefaces(parsed: ParsedDocument, texts: Texts) -> list[Typeface]:
@@ -143,11 +168,12 @@ def _strokes(font: FontUse, texts: list[str], scales: Floats) -> tuple[float, fl
     (cells,) = glyph_cells.cells(
         font.drawable_copy, codes, scale=1 / font.em, mirrored=font.mirrored
     )
-    stems = np.array(list(map(_stem, cells)))
-    if not (inked := stems > 0).any():
+    ink = _InkedPixels.of(cells)
+    stems = _stems(ink, len(cells))
+    if not (has_stem := stems > 0).any():
         return 0, None
     stems = stems * scales[samples] / [_relative_stem(texts[at]) for at in samples]
-    return float(np.median(stems[inked])), _shear(cells[inked]) if upright else None
+    return median(stems[has_stem]), _shear(ink, has_stem) if upright else None
 
 
 def _relative_stem(char: str) -> float:
@@ -156,23 +182,35 @@ def _relative_stem(char: str) -> float:
     return 1 if unicodedata.category(char) == "Ll" else _CAPITAL_STEM
 
 
-def _stem(cell: NDArray[np.uint8]) -> float:
-    """The median length of the runs of ink across stems, in ems, or 0. Grey counts in part."""
-    ink = cell.ravel() / 255
-    starts = np.flatnonzero(np.diff(ink > 0, prepend=False) & (ink > 0))
-    lengths = np.add.reduceat(ink, starts) / glyph_cells.EM
-    across_stems = lengths[lengths < _THICKEST_STEM]
-    has_stems = len(across_stems) > _SHORTEST_STEM * glyph_cells.EM
-    return float(np.median(across_stems)) if has_stems else 0
+class _InkedPixels(NamedTuple):
+    """The pixels that have ink in some glyphs' cells, row after row."""
+
+    cells: Ints
+    rows: Ints
+    columns: Ints
+    shades: Floats  # from 0 to 1
+
+    @classmethod
+    def of(cls, cells: NDArray[np.uint8]) -> "_InkedPixels":
+        places = np.flatnonzero(cells > 0)
+        numbers, rows, columns = np.unravel_index(places, cells.shape)
+        return cls(numbers, rows, columns, cells.take(places) / 255)
 
 
-def _shear(cells: NDArray[np.uint8]) -> float:
-    """The shear that, when it is undone, gathers the glyphs' ink into the fewest columns."""
-    sharpness = np.zeros(len(_SHEARS))
-    for cell in cells:
-        rows, columns = np.divmod(np.flatnonzero(cell > 0), cell.shape[1])
-        ink = cell[rows, columns].astype(float)
-        for at, undone in enumerate(np.rint(columns + _SHEARS[:, None] * rows).astype(int)):
-            sums = np.bincount(undone, ink)
-            sharpness[at] += sums @ sums
-    return float(_SHEARS[sharpness.argmax()])
+def _stems(ink: _InkedPixels, count: int) -> Floats:
+    """Each cell's median length of the runs of ink across stems, in ems, or 0. Grey counts too."""
+    starts = np.flatnonzero(np.diff(ink.columns, prepend=-2) != 1)
+    lengths = np.add.reduceat(ink.shades, starts) / glyph_cells.EM
+    cells = np.where(lengths < _THICKEST_STEM, ink.cells[starts], -1)
+    across_stems = (lengths[cells == cell] for cell in range(count))
+    least = _SHORTEST_STEM * glyph_cells.EM
+    return np.array([median(own) if len(own) > least else 0 for own in across_stems])
+
+
+def _shear(ink: _InkedPixels, wanted: Bools) -> float:
+    """The shear that, when it is undone, gathers the wanted cells' ink into the fewest columns."""
+    width = 2 * int(ink.rows.max() + ink.columns.max())  # The cells are laid side by side.
+    columns, shades = ink.columns + width * ink.cells, ink.shades * wanted[ink.cells]
+    shifts = np.rint(np.outer(_SHEARS, range(ink.rows.max() + 1))).astype(int)
+    profiles = (np.bincount(columns + shift[ink.rows], shades) for shift in shifts)
+    return float(_SHEARS[np.argmax([profile @ profile for profile in profiles])])

@@ -6,9 +6,8 @@ cells could meet, and lines where two columns could.
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property, partial
 from itertools import pairwise
 from operator import attrgetter
@@ -18,19 +17,27 @@ import numpy as np
 from detofu._lines.segments import ranges
 from detofu._lines.spacing import line_starts
 from detofu._structure import cues
-from detofu._structure.geometry import SAME_LINE, Box, Rules, turned, upright_bounds
-from detofu._structure.typefaces import Typeface, faces_of_marks
+from detofu._structure.geometry import (
+    SAME_LINE,
+    TURNS,
+    Box,
+    Rules,
+    measures,
+    turned,
+    upright_bounds,
+)
+from detofu._structure.typefaces import FaceShares, Typeface, faces_of_marks
 from detofu._text.page import PageText
 from detofu._text.styles import StyledText
 from detofu._text.words import enclosing
-from detofu._values import Bools, Floats, Ints, Points, Ruling
+from detofu._values import Bools, Floats, Ints, Ruling
 
 WITHIN_WORD = 0.15  # ems; a wider gap is visible
 _SET_SOLID = 0.01  # ems; a rule over glyphs that follow each other so exactly does not cut them
 WIDE_GAP = 0.75  # ems; no gutter is narrower
 SHORTEST_PROSE = 12  # ems; shorter lines can match in length by chance
 _BETWEEN_CELLS = 3.5  # ems
-_LIKE_SIZE = 1.08  # two font sizes within this ratio count as one
+LIKE_SIZE = 1.08  # two font sizes within this ratio count as one
 _DEGREES_APART = 3  # lines nearer than this in direction are parallel
 _SMALLER_SHARE = 0.85  # so much of a line may be small capitals or indices, and not set its size
 _DRAWN_APART = 200  # glyphs in the drawing order; an overfull line can touch the next column
@@ -41,6 +48,7 @@ FontAndSize = tuple[Typeface, float]  # the size is in points
 _SPACES = re.compile("[ \t\x85\u2028\u2029]{2,}|[\t\x85\u2028\u2029]")  # a lone space stays
 _LIGATURE = re.compile("[\ufb00-\ufb17]")  # Latin and Armenian
 _INVISIBLE = " \u200b\ufeff"
+_UNUSUAL = re.compile("[\t\x85\u200b\u2028\u2029\ufb00-\ufb17\ufe10-\ufe48\ufeff]")
 
 
 @dataclass(slots=True, eq=False)
@@ -54,7 +62,7 @@ class TextWord(Box):
     bold: bool
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(slots=True, eq=False)
 class TextLine:
     """A line of the text layer, or a part of one, in the upright space of its own direction."""
 
@@ -68,7 +76,7 @@ class TextLine:
     median_size: float
     first_font: FontAndSize
     last_font: FontAndSize
-    faces: Counter[Typeface]  # how many of its clusters each typeface sets
+    faces: FaceShares
     first_word: float  # the width that its first word would need on the line before
     widest_gap: float  # in ems
     right_to_left: bool
@@ -84,19 +92,6 @@ class TextLine:
     @property
     def width(self) -> float:
         return self.right - self.left
-
-    @property
-    def bold(self) -> float:
-        """The share of its clusters that are bold."""
-        return sum(n for face, n in self.faces.items() if face.bold) / self.faces.total()
-
-    @property
-    def italic(self) -> float:
-        return sum(n for face, n in self.faces.items() if face.italic) / self.faces.total()
-
-    @property
-    def monospaced(self) -> float:
-        return sum(n for face, n in self.faces.items() if face.monospaced) / self.faces.total()
 
     @property
     def has_cells(self) -> bool:
@@ -126,13 +121,29 @@ class UprightPage:
         """For each cluster, its place in the drawing order."""
         return self.text.clusters.marks[self.text.clusters.starts]
 
+    @property
+    def baselines(self) -> Floats:
+        """For each cluster, the direction of its glyph's baseline, in degrees anticlockwise."""
+        marks, rows = self.text.marks, self.drawn
+        ups = np.where(marks.vertical[rows], -marks.forward[rows], marks.across[rows])
+        return np.angle(ups * -1j, deg=True)
+
+    @cached_property
+    def quarters(self) -> Ints:
+        """For each cluster, the index of the one of `TURNS` that is nearest to its baseline."""
+        return (np.rint(self.baselines / 90) % len(TURNS)).astype(np.int8)
+
+    @cached_property
+    def word_starts(self) -> Ints:
+        return self.text.words.starts
+
     def boxes(self, turn: complex) -> Floats:
         """For each cluster, its box in upright space."""
         return turned(self.text.boxes, turn)
 
-    def lines(self, wanted: Bools) -> Iterator[TextLine]:
+    def lines(self, wanted: Bools) -> list[TextLine]:
         """The lines that the wanted clusters make, cut at every gap that could be a gutter."""
-        return _lines(self, wanted)
+        return _lines(self, wanted) if wanted.any() else []
 
     def words(
         self, wanted: Bools, turn: complex, horizontal: Rules, vertical: Rules
@@ -154,11 +165,12 @@ class UprightPage:
         gap = np.where(is_across[1:], gaps[:, 0], gaps[:, 1])
         shift = np.where(is_across[1:], shifts[:, 1], shifts[:, 0])
 
-        word_numbers = np.searchsorted(self.text.words.starts, rows, "right")
+        word_numbers = np.searchsorted(self.word_starts, rows, "right")
         joined = (np.diff(word_numbers) == 0) & (np.diff(rows) == 1)
         joined &= (gap < WITHIN_WORD) & (shift < SAME_LINE)
         loose = joined & (np.abs(gap) > _SET_SOLID)
-        joined &= ~vertical.separate(centres, loose) & ~horizontal.separate(centres[:, ::-1], loose)
+        x, y = centres.T
+        joined &= ~vertical.separate(x, y, loose) & ~horizontal.separate(y, x, loose)
 
         firsts = np.flatnonzero(np.r_[True, ~joined])
         spans = pairwise([*firsts.tolist(), len(rows)])
@@ -175,11 +187,13 @@ class UprightPage:
 
 
 def like_sized(size: float, other: float) -> bool:
-    return max(size, other) < _LIKE_SIZE * min(size, other)
+    return max(size, other) < LIKE_SIZE * min(size, other)
 
 
 def usual_size(lines: Sequence[TextLine]) -> float:
     """The font size of the median cluster in some lines."""
+    if len(lines) == 1:
+        return lines[0].size
     smaller = sum(len(line.clusters) for line in lines) // 2
     for line in sorted(lines, key=attrgetter("size")):
         smaller -= len(line.clusters)
@@ -190,7 +204,12 @@ def usual_size(lines: Sequence[TextLine]) -> float:
 
 def extents(lines: Sequence[TextLine], turn: complex) -> Floats:
     """The left, top, right and bottom of each line, in the upright space of `turn`."""
-    return upright_bounds(corners(lines), turn)
+    left, right, level, size = measures(lines, "left", "right", "middle", "size").T
+    top, bottom = level - size / 2, level + size / 2
+    if all(line.turn == turn for line in lines):
+        return np.array([np.minimum(left, right), top, np.maximum(left, right), bottom]).T
+    corners = np.array([x - 1j * y for x in (left, right) for y in (top, bottom)])
+    return upright_bounds(corners * np.array([line.turn for line in lines]), turn)
 
 
 def extents_of_groups(groups: Sequence[Sequence[TextLine]], turn: complex) -> Floats:
@@ -199,22 +218,21 @@ def extents_of_groups(groups: Sequence[Sequence[TextLine]], turn: complex) -> Fl
     return enclosing(extents([line for group in groups for line in group], turn), starts)
 
 
-def corners(lines: Sequence[TextLine]) -> Points:
-    """A column for each line, with its four corners in user space."""
-    measures = np.array([(n.left, n.right, n.middle, n.size / 2) for n in lines]).reshape(-1, 4)
-    left, right, level, half = measures.T
-    upright = np.array([x - 1j * y for x in (left, right) for y in (level - half, level + half)])
-    return upright * np.array([line.turn for line in lines])
+def faces_of(lines: Sequence[TextLine]) -> FaceShares:
+    if len(lines) == 1:
+        return lines[0].faces
+    return FaceShares.of(run for line in lines for run in line.faces.counts.items())
 
 
-def _lines(upright: UprightPage, wanted: Bools) -> Iterator[TextLine]:
+def _lines(upright: UprightPage, wanted: Bools) -> list[TextLine]:
     page, clusters = upright.text, upright.text.clusters
     shown = np.argsort(clusters.places)
-    inked = shown[(wanted & ~clusters.blank & (clusters.texts != "\u200b"))[shown]]
+    inked = shown[(wanted & ~clusters.blank)[shown]]
+    inked = inked[clusters.texts[inked] != "\u200b"]
     if not len(inked):
-        return
+        return []
     segments, numbers = clusters.segments[inked], clusters.lines[inked]
-    new_line = np.diff(numbers, prepend=-1) != 0
+    new_line, sizes = line_starts(numbers), segments.sizes
     # Round each direction, so that lines which are nearly parallel share one upright space.
     degrees = np.angle(segments.directions[new_line], deg=True) / _DEGREES_APART
     turns = np.exp(1j * np.radians(degrees.round() * _DEGREES_APART % 360)).round(6)
@@ -222,109 +240,130 @@ def _lines(upright: UprightPage, wanted: Bools) -> Iterator[TextLine]:
 
     # Cut at each wide gap, and between clusters that were drawn far apart.
     heads, tails = segments.heads / turns, segments.tails / turns
-    gaps = (heads.real[1:] - tails.real[:-1]) / np.maximum(segments.sizes[1:], segments.sizes[:-1])
-    drawn = upright.drawn[inked]
-    apart = (gaps > WIDE_GAP) | (np.abs(np.diff(drawn)) > _DRAWN_APART)
-    cuts = np.flatnonzero(new_line | np.r_[True, apart])
+    gaps = (heads.real[1:] - tails.real[:-1]) / np.maximum(sizes[1:], sizes[:-1])
+    drawn, begins = upright.drawn[inked], new_line.copy()
+    begins[1:] |= (gaps > WIDE_GAP) | (np.abs(drawn[1:] - drawn[:-1]) > _DRAWN_APART)
 
     # Each piece has a row in these arrays.
+    cuts = np.flatnonzero(begins)
     ends = np.append(cuts[1:], len(inked))
-    by_size = np.lexsort((segments.sizes, np.repeat(cuts, ends - cuts)))
+    by_size = np.lexsort((sizes, np.cumsum(begins)))
     typical = by_size[cuts + ((ends - cuts - 1) * _SMALLER_SHARE).astype(int)]
-    measures = np.column_stack(
-        [
-            np.minimum.reduceat(heads.real, cuts),
-            np.maximum.reduceat(tails.real, cuts),
-            -heads.imag[typical],
-            segments.sizes[typical],
-            segments.sizes[by_size[(cuts + ends) // 2]],
-        ]
-    )
-    outermost = np.column_stack([end.reduceat(inked, cuts) for end in (np.minimum, np.maximum)])
-    rows, starts = _between(clusters.places, inked[cuts], inked[ends - 1], wanted)
-    parts = np.split(rows, starts[1:])
-    texts, first_words = page.styled(parts), _first_words(page, rows, starts)
+    rows, starts = _between(shown, clusters.places[inked[[cuts, ends - 1]]], wanted)
+    bounds = [*starts.tolist(), len(rows)]
+    parts = [rows[start:end] for start, end in pairwise(bounds)]
+    blank_follows = np.append(clusters.blank[1:] & ~line_starts(clusters.lines)[1:], False)
 
     faces, fonts = faces_of_marks(page, upright.typefaces)
-    face_of = [faces[font] for font in fonts[upright.drawn].tolist()]
-    inked_faces, sizes = [face_of[row] for row in inked.tolist()], clusters.segments.sizes.tolist()
-    blank_follows = np.r_[clusters.blank[1:] & (np.diff(clusters.lines) == 0), False]
-    for at, (start, end) in enumerate(pairwise([*cuts.tolist(), len(inked)])):
-        left, right, middle, size, median_size = measures[at].tolist()
-        first, last = outermost[at].tolist()
-        yield TextLine(
-            clusters=parts[at],
-            styled=normalised(texts[at]),
-            turn=complex(turns[start]),
-            left=left,
-            right=right,
-            middle=middle,
-            size=size,
-            median_size=median_size,
-            first_font=(face_of[first], round(sizes[first], 1)),
-            last_font=(face_of[last], round(sizes[last], 1)),
-            faces=Counter(inked_faces[start:end]),
-            first_word=next(first_words),
-            widest_gap=0,
-            right_to_left=bool(page.right_to_left[inked[start]]),
-            space_follows=bool(blank_follows[parts[at][-1]]),
-            number=int(numbers[start]),
-            drawn=int(drawn[start]),
-        )
+
+    def fonts_of(rows: Ints) -> list[FontAndSize]:
+        own = fonts[upright.drawn[rows]].tolist(), clusters.segments.sizes[rows].tolist()
+        return [(faces[font], round(size, 1)) for font, size in zip(*own, strict=True)]
+
+    columns = {
+        "clusters": parts,
+        "styled": map(normalised, page.styled(parts)),
+        "turn": turns[cuts].tolist(),
+        "left": np.minimum.reduceat(heads.real, cuts).tolist(),
+        "right": np.maximum.reduceat(tails.real, cuts).tolist(),
+        "middle": (-heads.imag[typical]).tolist(),
+        "size": sizes[typical].tolist(),
+        "median_size": sizes[by_size[(cuts + ends) // 2]].tolist(),
+        "first_font": fonts_of(np.minimum.reduceat(inked, cuts)),
+        "last_font": fonts_of(np.maximum.reduceat(inked, cuts)),
+        "faces": _face_shares(faces, fonts[drawn], begins),
+        "first_word": _first_words(page, rows, starts),
+        "widest_gap": [0] * len(cuts),
+        "right_to_left": page.right_to_left[inked[cuts]].tolist(),
+        "space_follows": blank_follows[rows[np.subtract(bounds[1:], 1)]].tolist(),
+        "number": numbers[cuts].tolist(),
+        "drawn": drawn[cuts].tolist(),
+    }
+    return list(map(TextLine, *(columns[field.name] for field in fields(TextLine))))
 
 
-def _between(places: Ints, firsts: Ints, lasts: Ints, wanted: Bools) -> tuple[Ints, list[int]]:
-    """The wanted clusters that are shown from each first to its last, and where each part starts.
+def _between(shown: Ints, places: Ints, wanted: Bools) -> tuple[Ints, Ints]:
+    """The wanted clusters that are shown from each first place to its last, and where parts start.
 
-    Each part is in logical order, and has its spaces.
+    `shown` has the cluster at each place. Each part is in logical order, and has its spaces.
     """
-    counts = places[lasts] - places[firsts] + 1
-    rows = np.argsort(places)[ranges(places[firsts], counts)]
+    firsts, lasts = places
+    counts = lasts - firsts + 1
+    rows = shown[ranges(firsts, counts)]
     rows, parts = rows[wanted[rows]], np.repeat(np.arange(len(counts)), counts)[wanted[rows]]
-    return rows[np.lexsort((rows, parts))], np.flatnonzero(line_starts(parts)).tolist()
+    return rows[np.argsort(parts * len(shown) + rows, kind="stable")], np.flatnonzero(
+        line_starts(parts)
+    )
+
+
+def _face_shares(faces: Sequence[Typeface], fonts: Ints, begins: Bools) -> list[FaceShares]:
+    """The typefaces of each piece. Each cluster has an index in `faces`, and may begin a piece."""
+    starts = np.flatnonzero(begins | line_starts(fonts))
+    counts = np.append(starts[1:], len(fonts)) - starts
+    runs = list(zip(map(faces.__getitem__, fonts[starts].tolist()), counts.tolist(), strict=True))
+    spans = pairwise([*np.flatnonzero(begins[starts]).tolist(), len(runs)])
+    return [FaceShares.of(runs[first:end]) for first, end in spans]
+
+
+def _first_words(page: PageText, rows: Ints, starts: Ints) -> list[float]:
+    """The width of the start of each line, up to the first place where it could be broken."""
+    clusters = page.clusters
+    may_break = np.append((clusters.spaced | clusters.blank)[rows], True)
+    may_break[starts] = True
+    breaks = np.flatnonzero(may_break)
+    lengths = np.minimum(breaks[breaks.searchsorted(starts, "right")] - starts, _LONGEST_WORD)
+    rows = rows[ranges(starts, lengths)]
+    texts, widths = clusters.texts[rows].tolist(), clusters.segments[rows].lengths.tolist()
+    spans = pairwise([0, *np.cumsum(lengths).tolist()])
+    return [sum(widths[a : a + cues.unbreakable_start(texts[a:b])]) for a, b in spans]
+
+
+def joined_lines(page: PageText, groups: Sequence[list[TextLine]]) -> list[TextLine]:
+    """Make one line of each group of pieces that stand side by side, given from the left."""
+    # The text layer spells those that it has in one line, so that their spaces are its own.
+    in_one_line = {
+        at: sorted(parts, key=lambda part: part.clusters[0])
+        for at, parts in enumerate(groups)
+        if len(parts) > 1 and all(part.number == parts[0].number for part in parts)
+    }
+    rows = [np.concatenate([part.clusters for part in parts]) for parts in in_one_line.values()]
+    texts = dict(zip(in_one_line, page.styled(rows) if rows else [], strict=True))
+    return [_joined(parts, in_one_line.get(at), texts.get(at)) for at, parts in enumerate(groups)]
 
 
 def joined_line(page: PageText, parts: list[TextLine]) -> TextLine:
-    """Make one line of pieces that stand side by side. The pieces are given from the left."""
+    return joined_lines(page, [parts])[0]
+
+
+def _joined(
+    parts: list[TextLine], as_read: list[TextLine] | None, text: StyledText | None
+) -> TextLine:
     if len(parts) == 1:
         return parts[0]
     longest = max(parts, key=lambda part: len(part.clusters))
     gap = max(after.left - before.right for before, after in pairwise(parts))
-    left, right = parts[0].left, max(part.right for part in parts)
-    if all(part.number == longest.number for part in parts):
-        parts = sorted(parts, key=lambda part: part.clusters[0])
-        [text] = page.styled([np.concatenate([part.clusters for part in parts])])
-    else:
-        parts = parts[::-1] if longest.right_to_left else parts
-        text = StyledText.join((part.styled for part in parts), " ")
+    if as_read is None or text is None:
+        as_read = parts[::-1] if longest.right_to_left else parts
+        text = StyledText.join((part.styled for part in as_read), " ")
     return replace(
         longest,
-        clusters=np.concatenate([part.clusters for part in parts]),
+        clusters=np.concatenate([part.clusters for part in as_read]),
         styled=normalised(text),
-        left=left,
-        right=right,
-        faces=sum((part.faces for part in parts), Counter()),
-        first_font=parts[0].first_font,
-        last_font=parts[-1].last_font,
-        first_word=parts[0].first_word,
+        left=parts[0].left,
+        right=max(part.right for part in parts),
+        faces=faces_of(as_read),
+        first_font=as_read[0].first_font,
+        last_font=as_read[-1].last_font,
+        first_word=as_read[0].first_word,
         widest_gap=gap / longest.size,
-        space_follows=parts[-1].space_follows,
+        space_follows=as_read[-1].space_follows,
     )
-
-
-def _first_words(page: PageText, rows: Ints, starts: list[int]) -> Iterator[float]:
-    """The width of the start of each line, up to the first place where it could be broken."""
-    clusters = page.clusters
-    texts, widths = clusters.texts[rows].tolist(), clusters.segments.lengths[rows]
-    breaks = np.append(np.flatnonzero((clusters.spaced | clusters.blank)[rows]), len(rows))
-    ends = np.minimum(breaks[np.searchsorted(breaks, starts, "right")], [*starts[1:], len(rows)])
-    for start, end in zip(starts, ends.tolist(), strict=True):
-        count = cues.unbreakable_start(texts[start : min(end, start + _LONGEST_WORD)])
-        yield float(widths[start : start + count].sum())
 
 
 def normalised(line: StyledText) -> StyledText:
     """The line with single spaces, and without presentation forms, which a search would miss."""
+    if "  " not in line.text and not _UNUSUAL.search(line.text):
+        return line.strip(" ") or line
     line = line.respelt(line.text.translate(_vertical_forms())).sub(_SPACES, " ")
     line = line.sub(_LIGATURE, partial(unicodedata.normalize, "NFKC"))
     return line.strip(_INVISIBLE) or line

@@ -141,8 +141,6 @@ class Paths:
     strings_before: Ints  # how many strings the page has shown so far
     paint_index: Ints  # the number of painting and Do operators in the page's stream up to it
 
-    images: Points  # the four corners of each; some producers draw their rules as images
-
 
 class Ruling(NamedTuple):
     """What a page draws around its text, as boxes: left, bottom, right and top."""

@@ -4,11 +4,12 @@ import cmath
 import random
 
 import detofu
+from detofu._structure.tables import models
 from detofu.api import analysis_of
 from tests.builders import Builder
 from tests.builders.tables import STOCK, Sheet
 from tests.outlines.drawing import filled
-from tests.structure.blocks.compositor import Compositor
+from tests.structure.blocks.compositor import HARBOUR, Compositor
 
 
 def test_lines_of_vertical_text_between_rules_are_no_table():
@@ -20,6 +21,26 @@ def test_lines_of_vertical_text_between_rules_are_no_table():
         page.put(number, 102 + 30 * column, 714).put(number, 102 + 30 * column, 644)
     page.draw("90 728 m 210 728 l 90 711 m 210 711 l 90 638 m 210 638 l S")
     assert page.open().pages[0].tables == []
+
+
+def numbered_columns():
+    page = Compositor().columns([f"  {HARBOUR[n % 2][: 6 + n]}" for n in range(8)])
+    for number in range(8):
+        page.put(f"({number + 1})", 497.5 - 16 * number, 700, size=8)
+    return page
+
+
+def test_vertical_prose_with_item_numbers_is_not_put_to_the_models(monkeypatch):
+    monkeypatch.setattr(models, "ask", None)
+    assert numbered_columns().open().pages[0].tables == []
+
+
+def test_a_table_without_rules_is_found_on_a_page_of_vertical_prose():
+    page = numbered_columns().columns(HARBOUR * 4, x=360)
+    for y, row in zip(range(300, 0, -14), STOCK, strict=False):
+        for x, text in zip(range(60, 500, 100), row, strict=False):
+            page.put(text, x, y)
+    assert STOCK in [table.rows for table in page.open().pages[0].tables]
 
 
 def test_squared_writing_paper_is_no_table():

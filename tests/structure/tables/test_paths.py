@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pikepdf
 import pytest
@@ -6,7 +8,9 @@ from hypothesis import strategies as st
 from pikepdf import Dictionary, Name
 
 from detofu._content.content import ContentContext
+from detofu._content.pages import parse_pages
 from detofu._content.paths import painted_paths
+from detofu._content.rules import ruling
 from detofu._fonts import FontTable
 from detofu._io.limits import PastLimitError
 from detofu._pdf.objects import EVERYWHERE
@@ -101,3 +105,23 @@ def test_any_content_gives_finite_paths(words):
         paths = read(pdf, page)
     assert np.isfinite(paths.points).all()
     assert set(paths.owners.tolist()) == set(range(len(paths.filled)))
+
+
+@pytest.mark.parametrize(
+    ("content", "is_read_again"),
+    [
+        ("", False),
+        ("0.9 g 10 10 200 20 re f 0 g 10 30 200 0.75 re f 1 g 50 5 9 40 re f", False),
+        ("0.749999 0 0 0.749999 0 0 cm 0 0 150 90 re W n 57 57 200 1 re f", False),
+        ("10 10 200 20 re S", True),
+        ("10 10 200 20 re 12 12 196 16 re f*", True),
+        ("10 10 m 90 10 l 90 50 l f", True),
+    ],
+)
+def test_only_shapes_other_than_filled_rectangles_need_a_second_reading(content, is_read_again):
+    builder = Builder()
+    paths = paths_of(content, builder)
+    [marks] = parse_pages(builder.pdf, [1], Limits()).document.pages
+    assert (marks.rectangles is None) == is_read_again
+    from_paths = ruling(replace(marks, rectangles=None), lambda: paths)
+    assert ruling(marks, lambda: paths).edges.tolist() == from_paths.edges.tolist()

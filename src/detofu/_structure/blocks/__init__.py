@@ -17,12 +17,9 @@ and 6 (`declared`).
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
-
-import numpy as np
 
 from detofu._scripts.properties import is_ideographic
 from detofu._structure.blocks import continuations, displays, kinds, levels, margins, order
@@ -32,27 +29,29 @@ from detofu._structure.blocks.dehyphenation import LineJoiner
 from detofu._structure.blocks.drafts import DraftBlock
 from detofu._structure.blocks.features import BodyType
 from detofu._structure.blocks.page_lines import PageLines
-from detofu._structure.tables import PageTable
-from detofu._structure.upright import TextLine, UprightPage, normalised
-from detofu._text.page import PageText
+from detofu._structure.upright import TextLine, normalised
+from detofu._structure.whole_tables import PlacedTable
 from detofu._text.replacements import CONTROLS
 from detofu._text.styles import StyledText
-from detofu._values import Ints
 from detofu.blocks import Block, BlockKind
 from detofu.values import UNREAD
 
-__all__ = ["BlockLayout", "StyledBlock"]
+__all__ = ["BlockLayout", "StyledBlock", "tab_separated"]
 
-_WHITE_SPACE = re.compile(r"\s+")
+_WHITE_SPACE = re.compile(r"\s{2,}|[^\S ]")  # a lone space stays
+_BLANK = StyledText.of("")
 
 
 class StyledBlock(NamedTuple):
-    """A block with the styles of its text, which Markdown needs."""
+    """A block as running text needs it, with the styles of its text."""
 
-    block: Block
+    kind: BlockKind
     text: StyledText
+    level: int = 0
+    confidence: float = 1
+    pages: Sequence[int] = ()
     cells: Sequence[Sequence[StyledText]] = ()  # a table's cells, row by row
-    pages: Sequence[int] = ()  # of a block that is given whole
+    table: PlacedTable | None = None
 
 
 class BlockLayout:
@@ -60,17 +59,14 @@ class BlockLayout:
 
     def __init__(
         self,
-        upright: list[UprightPage],
-        tables: list[list[PageTable]],
+        pages: list[PageLines],
         languages: tuple[str, ...],
         declared: Mapping[int, Declarations],
     ) -> None:
-        pages = [PageLines.of(page, own) for page, own in zip(upright, tables, strict=True)]
         self._pages = {page.upright.number: page for page in pages}
         self.page_numbers = list(self._pages)
         lines = [line for page in pages for line in page.lines]
-        spelt = (line for p in upright for line in p.text.spell(np.arange(len(p.text.clusters))))
-        self._joiner = LineJoiner("\n".join(spelt), lines, languages)
+        self._joiner = LineJoiner([page.upright.text for page in pages], lines, languages)
         self._drafts = _drafts(pages, BodyType.of(lines), DeclaredStructure(pages, declared))
         self._continuations = {
             draft.continuation for drafts in self._drafts.values() for draft in drafts
@@ -78,71 +74,75 @@ class BlockLayout:
 
     def blocks(self, number: int) -> list[Block]:
         """A page's public blocks. A block whose text is all struck out is left out."""
-        return [styled.block for styled in self.on_page(number) if styled.block.text]
+        page = self._pages[number]
+        found = [self._public(page, draft) for draft in self._drafts[number]]
+        left, bottom, right, top = page.upright.box
+        found += (Block(n.kind, n.text.text, (left, bottom, right, top), 1.0) for n in _notes(page))
+        return [block for block in found if block.text]
 
     def on_page(self, number: int) -> list[StyledBlock]:
         """A page's blocks, each with only the text that stands on this page."""
         page = self._pages[number]
-        return [*(self._block(page, draft) for draft in self._drafts[number]), *_notes(page)]
+        return [*(self._styled(page, draft) for draft in self._drafts[number]), *_notes(page)]
 
     def beginning_on(self, number: int) -> list[StyledBlock]:
         """The blocks that begin on a page, each with its whole text, pages and confidence."""
-        blocks = [styled._replace(pages=[number]) for styled in self.on_page(number)]
-        for at, draft in enumerate(self._drafts[number]):
-            if draft.continuation and not blocks[at].block.continues:
-                lines, rest, block, pages = draft.lines, draft, blocks[at].block, [number]
-                while rest.continuation:
-                    rest = rest.continuation
-                    lines += rest.lines
-                    pages.append(pages[-1] + 1)
-                    own = self._block(self._pages[pages[-1]], rest).block.confidence
-                    block = replace(block, confidence=min(block.confidence, own))
-                blocks[at] = StyledBlock(block, self._joiner.join(lines), pages=pages)
-        return [styled for styled in blocks if not styled.block.continues]
+        drafts = (draft for draft in self._drafts[number] if draft not in self._continuations)
+        return [*(self._whole(number, draft) for draft in drafts), *_notes(self._pages[number])]
 
-    def _block(self, page: PageLines, draft: DraftBlock) -> StyledBlock:
-        layer = page.upright.text
+    def _whole(self, number: int, draft: DraftBlock) -> StyledBlock:
+        if not draft.continuation:
+            return self._styled(self._pages[number], draft)
+        parts = [draft]
+        while rest := parts[-1].continuation:
+            parts.append(rest)
+        numbers = range(number, number + len(parts))
+        confidence = min(map(_confidence, (self._pages[n] for n in numbers), parts))
+        text = self._joiner.join([line for part in parts for line in part.lines])
+        return StyledBlock(draft.kind, text, draft.level, confidence, numbers)
+
+    def _styled(self, page: PageLines, draft: DraftBlock) -> StyledBlock:
+        cells = [list(map(_on_one_line, row)) for row in draft.table.rows()] if draft.table else []
         if draft.table:
-            return _table_block(draft.table, layer)
-        clusters = np.concatenate([line.clusters for line in draft.lines])
-        boxes = layer.boxes[clusters]
+            text = StyledText.of(tab_separated(cells))
+        elif draft.kind is BlockKind.CODE:
+            text = displays.listing(page.upright.text, draft.lines)
+        elif draft.kind is BlockKind.FORMULA:
+            text = StyledText.join((line.styled for line in draft.lines), " ")
+        else:
+            text = self._joiner.join(draft.lines)
+        confidence, pages = _confidence(page, draft), [page.upright.number]
+        return StyledBlock(draft.kind, text, draft.level, confidence, pages, cells, draft.table)
+
+    def _public(self, page: PageLines, draft: DraftBlock) -> Block:
+        kind, text, level, confidence, *_ = self._styled(page, draft)
+        if draft.table:
+            table = draft.table.as_read().table
+            return Block(kind, text.text, table.box, confidence, table=table)
+        boxes = page.upright.text.boxes[draft.clusters]
         box = (*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
-        text, confidence = self._text(draft, layer), _confidence(layer, clusters)
-        continues = draft in self._continuations
-        block = Block(draft.kind, text.plain(), box, confidence, draft.level, continues)
-        return StyledBlock(block, text)
-
-    def _text(self, draft: DraftBlock, layer: PageText) -> StyledText:
-        if draft.kind is BlockKind.CODE:
-            return displays.listing(layer, draft.lines)
-        if draft.kind is BlockKind.FORMULA:
-            return StyledText.join((line.styled for line in draft.lines), " ")
-        return self._joiner.join(draft.lines)
+        return Block(kind, text.plain(), box, confidence, level, draft in self._continuations)
 
 
-def _confidence(layer: PageText, clusters: Ints) -> float:
-    return round(float(layer.clusters.confidences[clusters].min()), 4)
+def _confidence(page: PageLines, draft: DraftBlock) -> float:
+    return round(float(page.upright.text.clusters.confidences[draft.clusters].min()), 4)
 
 
-def _table_block(found: PageTable, layer: PageText) -> StyledBlock:
-    """A table's block, whose text has a line for each row and tabs between the cells."""
-    table = found.table
-    cells = [[StyledText.of("")] * len(row) for row in table.rows]
-    for cell, lines in zip(table.cells, found.lines, strict=True):
-        cells[cell.row][cell.column] = _on_one_line(lines)
-    rows = ("\t".join(cell.plain() for cell in row) for row in cells)
-    text = "\n".join(row for row in rows if row.strip())
-    block = Block(BlockKind.TABLE, text, table.box, _confidence(layer, found.clusters), table=table)
-    return StyledBlock(block, StyledText.of(text), cells)
+def tab_separated(cells: Sequence[Sequence[StyledText]]) -> str:
+    """A table as plain text: a line for each row that has any text, and tabs between the cells."""
+    rows = ("\t".join(map(StyledText.plain, row)) for row in cells)
+    return "\n".join(row for row in rows if row.strip())
 
 
 def _on_one_line(cell: list[StyledText]) -> StyledText:
     lines = [normalised(line).sub(_WHITE_SPACE, " ").strip() for line in cell]
-    return reduce(_continued, filter(None, lines), StyledText.of("")).strip()
+    return reduce(_continued, filter(None, lines), _BLANK)
 
 
 def _continued(cell: StyledText, line: StyledText) -> StyledText:
-    is_unspaced = is_ideographic(cell.text[-1:]) and is_ideographic(line.text[0])
+    if not cell:
+        return line
+    is_unspaced = is_ideographic(cell.text[-1]) and is_ideographic(line.text[0])
     return StyledText.join([cell, line], "" if is_unspaced else " ")
 
 
@@ -151,7 +151,7 @@ def _drafts(
 ) -> dict[int, list[DraftBlock]]:
     """The blocks of each page, by page number: its body in reading order, and then its asides."""
     marginal = margins.running_heads(pages, body) | declared.furniture(body.size)
-    parts = (order.ordered_parts(page, page.stacks(marginal), body) for page in pages)
+    parts = order.ordered_parts(pages, marginal, body)
     drafted = [
         (page, list(map(DraftBlock.of, own))) for page, own in zip(pages, parts, strict=True)
     ]
@@ -197,6 +197,5 @@ def _asides(page: PageLines, marginal: dict[TextLine, BlockKind]) -> list[DraftB
 def _notes(page: PageLines) -> list[StyledBlock]:
     """A block for each field value and comment that the page does not draw."""
     texts = (CONTROLS.sub(UNREAD, " ".join(note.split())) for note in page.upright.text.marks.notes)
-    left, bottom, right, top = page.upright.box
-    blocks = (Block(BlockKind.NOTE, text, (left, bottom, right, top), 1.0) for text in texts)
-    return [StyledBlock(block, StyledText.of(block.text)) for block in blocks if block.text]
+    pages = [page.upright.number]
+    return [StyledBlock(BlockKind.NOTE, StyledText.of(text), pages=pages) for text in texts if text]

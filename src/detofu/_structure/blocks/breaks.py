@@ -5,25 +5,22 @@ and whether the first word of the second would have fitted on the first.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from math import inf, nan
-from statistics import fmean, median
 
+import numpy as np
+
+from detofu._io.batches import batches
 from detofu._scripts.properties import is_ideographic
 from detofu._structure import cues
 from detofu._structure.blocks.columns import Stack
-from detofu._structure.blocks.features import (
-    BodyType,
-    Example,
-    by_feature,
-    main_font,
-    model,
-    prefixed,
-    wording,
-)
-from detofu._structure.upright import SHORTEST_PROSE, TextLine, like_sized
+from detofu._structure.blocks.features import BodyType, font_numbers, main_font, model, wording
+from detofu._structure.geometry import measures, median
+from detofu._structure.tables.models import Features
+from detofu._structure.upright import LIKE_SIZE, SHORTEST_PROSE, TextLine
+from detofu._values import Bools, Floats
 
 # In ems.
 ALIGNED = 0.45
@@ -35,9 +32,12 @@ _HALF_BRACKET = 0.7
 _LIKELY = 0.2  # under a half, since real paragraphs are less clearly set apart than generated ones
 _NEARLY_ALL = 0.85
 _SPACED = 1.12  # so many times the pitch of a paragraph's lines is space between paragraphs
-_NEARBY = 5  # lines
+_NEARBY, _LINES_AT_ONCE = 5, 2000
+_MORE_BEGINNINGS = 3  # lines set flush right begin at over so many places for each where they end
 _OPENING_BRACKETS = "「『（【〈《"
 _TYPE_MEASURES = ("bold", "italic", "monospaced", "capitals")
+_FLAGS = """upper_contents upper_ends_comma lower_starts_upper lower_starts_lower lower_numbered
+    lower_bold in_sequence runs_on same_font font_goes_on""".split()
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,203 +52,230 @@ class Paragraph:
     closes_column: bool = False
 
 
-def paragraphs(stacks: list[Stack], body: BodyType) -> list[list[Paragraph]]:
-    """The paragraphs of each of a page's stacks."""
-    columns = list(map(Column, stacks))
-    pairs = examples(columns, body)
-    chances = model("breaks").probability(by_feature(pairs)).tolist() if pairs else []
-    breaks = map(_is_break, pairs, chances)
-    found = []
-    for column in columns:
-        count = len(column.stack)
-        starts = [at for at, is_break in enumerate(islice(breaks, count - 1), 1) if is_break]
-        found.append([column.paragraph(*span) for span in pairwise([0, *starts, count])])
-    return found
+def paragraphs(pages: Sequence[list[Stack]], body: BodyType) -> Iterator[list[list[Paragraph]]]:
+    """The paragraphs of each stack of each page."""
+    for batch in batches(pages, lambda stacks: sum(map(len, stacks)), _LINES_AT_ONCE):
+        found: Iterator[list[Paragraph]] = iter([])
+        if any(batch):
+            lines = StackedLines(batch)
+            pairs = lines.pairs(body)
+            found = lines.paragraphs(_are_breaks(pairs, model("breaks").probability(pairs)))
+        yield from (list(islice(found, len(stacks))) for stacks in batch)
 
 
-def _is_break(pair: Example, chance: float) -> bool:
+def _are_breaks(pairs: Features, chances: Floats) -> Bools:
     """The model decides, unless the two lines leave no doubt."""
-    if pair["upper_contents"] or (pair["in_sequence"] and not pair["upper_ends_comma"]):
-        return True
-    is_short = pair["upper_width"] < SHORTEST_PROSE and pair["upper_flush"] == 1
-    is_listed = is_short and pair["upper_size"] == 1  # as the lines of an address are
-    if (
-        (is_listed or pair["bold_change"] == 1)
-        and pair["lower_starts_upper"]
-        and not pair["runs_on"]
-    ):
-        return True
+    has = {name: pairs[name] != 0 for name in _FLAGS}
+    is_entry = has["upper_contents"] | (has["in_sequence"] & ~has["upper_ends_comma"])
+    is_short = (pairs["upper_width"] < SHORTEST_PROSE) & (pairs["upper_flush"] == 1)
+    is_listed = is_short & (pairs["upper_size"] == 1)  # as the lines of an address are
+    is_new = (is_listed | (pairs["bold_change"] == 1)) & has["lower_starts_upper"] & ~has["runs_on"]
     # A bold title that runs in may leave room for only the first word of its sentence.
-    runs_in = pair["upper_bold"] > _NEARLY_ALL and pair["font_goes_on"] and not pair["lower_bold"]
-    return chance > _LIKELY and not (runs_in and pair["spare"] < 0) and not _wraps(pair)
+    runs_in = (pairs["upper_bold"] > _NEARLY_ALL) & has["font_goes_on"] & ~has["lower_bold"]
+    goes_on = (runs_in & (pairs["spare"] < 0)) | _wraps(pairs, has)
+    return is_entry | is_new | ((chances.astype(float) > _LIKELY) & ~goes_on)
 
 
-def _wraps(pair: Example) -> bool:
+def _wraps(pairs: Features, has: dict[str, Bools]) -> Bools:
     """Does a sentence plainly run from a full line into the next, at the usual distance?"""
-    is_next = pair["pitch_to_usual"] < _SPACED and like_sized(pair["size_change"], 1)
-    if pair["lower_starts_lower"] and pair["upper_width"] > _LONG_LINE:
-        is_full = pair["spare"] < RAGGED
-    else:
-        is_full = pair["spare"] < 0 and bool(pair["same_font"])
+    is_next = (pairs["pitch_to_usual"] < _SPACED) & (pairs["size_change"] < LIKE_SIZE)
+    has_no_room, in_lower_case = pairs["spare"] < 0, has["lower_starts_lower"]
+    may_be_ragged = in_lower_case & (pairs["upper_width"] > _LONG_LINE)
+    is_full = np.where(may_be_ragged, pairs["spare"] < RAGGED, has_no_room & has["same_font"])
     # An abbreviation may seem to end the sentence.
-    is_justified = pair["upper_flush"] > 2 and pair["spare"] < 0 and not pair["lower_numbered"]
-    return (
-        bool(pair["runs_on"] or (is_justified and pair["lower_starts_lower"]))
-        and is_next
-        and is_full
-    )
+    is_justified = (pairs["upper_flush"] > 2) & has_no_room & ~has["lower_numbered"]
+    return (has["runs_on"] | (is_justified & in_lower_case)) & is_next & is_full
 
 
-def examples(columns: list["Column"], body: BodyType) -> list[Example]:
-    """The features of each line of a page's stacks, with the line below it."""
-    pitches = _usual_pitches([column.stack for column in columns])
-    pairs = [pair for column in columns for pair in column.pairs(body, pitches)]
-    # The plain ends of paragraphs show how this page marks the others.
-    plain = [pair for pair in pairs if pair["spare"] > RAGGED and pair["upper_ends_stop"]]
-    habits = {
-        "page_spaces": fmean(p["pitch_to_usual"] > _SPACED for p in plain) if plain else nan,
-        "page_indents": fmean(p["shift"] > ALIGNED for p in plain) if plain else nan,
-    }
-    return [pair | habits for pair in pairs]
+class StackedLines:
+    """Measures the lines of some pages' stacks. A line's measure is the width of its column.
 
+    Each array has a row for each line. There must be at least one.
+    """
 
-def _usual_pitches(stacks: list[Stack]) -> dict[int, float]:
-    """For each size in points, the distance between the lines of a sentence."""
-    pitches = defaultdict(list)
-    for line, below in (pair for stack in stacks for pair in pairwise(stack)):
-        in_sentence = not cues.ends_sentence(line.text) and not cues.is_numbered(below.text)
-        is_long = line.width > max(SHORTEST_PROSE * line.size, below.width - RAGGED * line.size)
-        if in_sentence and is_long and like_sized(line.size, below.size):
-            pitches[round(line.size)].append(below.middle - line.middle)
-    return {size: median(found) for size, found in pitches.items() if len(found) > 1}
+    def __init__(self, pages: Sequence[list[Stack]]) -> None:
+        stacks = list(chain.from_iterable(pages))
+        self._lines = lines = list(chain.from_iterable(stacks))
+        self._texts = [line.text for line in lines]
+        self._wording = wording(self._texts)
+        self._pages = np.repeat(range(len(pages)), [sum(map(len, page)) for page in pages])
+        self._counts = counts = np.array(list(map(len, stacks)))
+        left, right, self._size, middle = measures(lines, "left", "right", "size", "middle").T
+        is_mirrored = np.repeat(list(map(_runs_leftwards, stacks)), counts)
+        self._left, self._right = np.where(is_mirrored, [-right, -left], [left, right])
+        self._width = right - left
 
+        # The lines around each one, with itself in the middle. Beyond its stack they repeat.
+        ends = np.repeat(np.cumsum(counts), counts)
+        around = np.arange(len(lines))[:, None] + np.arange(-_NEARBY, _NEARBY + 1)
+        self._nearby = around.clip((ends - np.repeat(counts, counts))[:, None], ends[:, None] - 1)
+        self._in_stack = self._nearby == around
+        self._has_next = self._in_stack[:, _NEARBY + 1]
 
-class Column:
-    """Measures the lines of one stack. A line's measure is the width of its column."""
+        self._pitch = self._next(middle) - middle
+        self._shift = self._shifts()
+        outdents = (self._next(self._right) - self._right) / self._size
+        indents = (self._left - self._next(self._left)) / self._size
+        self._is_centred = (np.abs(indents - outdents) < ALIGNED) & (np.abs(indents) > ALIGNED)
+        to_ends = np.abs(self._right[self._nearby] - self._right[:, None])
+        self._are_flush = self._in_stack & (to_ends < _FLUSH * self._size[:, None])
+        self._room = self._rooms()
 
-    def __init__(self, stack: Stack) -> None:
-        self.stack = stack
-        leftwards = 2 * sum(line.right_to_left for line in stack) > len(stack)
-        mirror = leftwards or _is_flush_right(stack)
-        self._lines = [line.mirrored() for line in stack] if mirror else stack
+    def paragraphs(self, breaks: Bools) -> Iterator[list[Paragraph]]:
+        """The paragraphs of each stack. `breaks` has a row for each line that has one below it."""
+        is_last = ~self._has_next
+        is_last[self._has_next] = breaks
+        ends = np.flatnonzero(is_last) + 1
+        starts = np.append(0, ends[:-1])
+        size, below = self._size, self._next(self._size)
+        closes = ~(np.maximum(size, below) < LIKE_SIZE * np.minimum(size, below))
+        is_alone = np.repeat(self._counts == 1, self._counts)
+        found = map(
+            Paragraph,
+            (self._lines[start:end] for start, end in pairwise([0, *ends.tolist()])),
+            np.where(ends - starts > 1, -self._shift[starts], 0).tolist(),
+            np.where(is_alone, inf, self._room)[ends - 1].tolist(),
+            closes[starts - 1].tolist(),
+            closes[ends - 1].tolist(),
+        )
+        counts = np.add.reduceat(is_last, np.cumsum(self._counts) - self._counts, dtype=int)
+        return (list(islice(found, count)) for count in counts.tolist())
 
-    def paragraph(self, start: int, end: int) -> Paragraph:
-        indent = -self._shift(start) if end - start > 1 else 0
-        room = self._room(end - 1) if len(self.stack) > 1 else inf
-        lines = self.stack[start:end]
-        return Paragraph(lines, indent, room, self._is_edge(start), self._is_edge(end))
+    def pairs(self, body: BodyType) -> Features:
+        """The features of each line that has one below it, together with that one."""
+        own = self._geometry() | body.measures([[line] for line in self._lines]) | self._wording
+        uppers = np.flatnonzero(self._has_next)
+        both = self._spacing() | self._junction()
+        both["follows_sentence"] = self._previous(own["ends_sentence"])
+        both["follows_room"] = self._previous(own["room"])
+        for name in _TYPE_MEASURES:
+            both[f"{name}_change"] = np.abs(own[name] - self._next(own[name]))
+        # The plain ends of paragraphs show how a page marks the others.
+        is_plain = (both["spare"] > RAGGED) & (own["ends_stop"] != 0)
+        both["page_spaces"] = self._share_on_page(both["pitch_to_usual"] > _SPACED, is_plain)
+        both["page_indents"] = self._share_on_page(self._shift > ALIGNED, is_plain)
+        return (
+            {name: column[uppers] for name, column in both.items()}
+            | {f"upper_{name}": column[uppers] for name, column in own.items()}
+            | {f"lower_{name}": column[uppers + 1] for name, column in own.items()}
+        )
 
-    def pairs(self, body: BodyType, pitches: dict[int, float]) -> Iterator[Example]:
-        measures = [self._measures(at, body) for at in range(len(self._lines))]
-        for at, (upper, lower) in enumerate(pairwise(measures)):
-            yield (
-                prefixed("upper", upper)
-                | prefixed("lower", lower)
-                | self._spacing(at, pitches)
-                | self._junction(at)
-                | {f"{name}_change": abs(upper[name] - lower[name]) for name in _TYPE_MEASURES}
-                | {"follows_sentence": measures[at - 1]["ends_sentence"] if at else nan}
-                | {"follows_room": measures[at - 1]["room"] if at else nan}
-            )
-
-    def _measures(self, at: int, body: BodyType) -> Example:
-        line, nearby = self._lines[at], self._nearby(at)
-        geometry = {
-            "width": line.width / line.size,
-            "fill": line.width / max(*(other.width for other in nearby), line.size),
-            "room": self._room(at) / line.size,
-            "inset": (line.left - min(other.left for other in nearby)) / line.size,
-            "flush": len(self._flush_with(at)),
-            "rivals": sum(other.right > line.right - RAGGED * line.size for other in nearby),
-            "widest_gap": line.widest_gap,
+    def _geometry(self) -> Features:
+        nearby, size = self._nearby, self._size
+        rivals = self._right[nearby] > (self._right - RAGGED * size)[:, None]
+        return {
+            "width": self._width / size,
+            "fill": self._width / np.maximum(self._width[nearby].max(axis=1), size),
+            "room": self._room / size,
+            "inset": (self._left - self._left[nearby].min(axis=1)) / size,
+            "flush": self._are_flush.sum(axis=1),
+            "rivals": (rivals & self._in_stack).sum(axis=1),
+            "widest_gap": np.array([line.widest_gap for line in self._lines]),
         }
-        return geometry | body.measures([line]) | wording(line.text)
 
-    def _spacing(self, at: int, pitches: dict[int, float]) -> Example:
-        line, pitch = self._lines[at], self._pitch(at)
-        size = min(line.size, self._lines[at + 1].size)
-        nearby = [below.middle - above.middle for above, below in pairwise(self._nearby(at))]
+    def _spacing(self) -> Features:
+        pitch, size = self._pitch, np.minimum(self._size, self._next(self._size))
+        least = np.fmin.reduce(pitch[self._nearby[:, :-1]], axis=1)
+        usual = self._usual_pitches()
+        keys = zip(self._pages.tolist(), np.rint(size).tolist(), strict=True)
         return {
             "pitch": pitch / size,
-            "pitch_to_usual": pitch / max(pitches.get(round(size), nan), size),
-            "pitch_to_previous": pitch / max(self._pitch(at - 1), size),
-            "pitch_to_next": pitch / max(self._pitch(at + 1), size),
-            "pitch_to_least": pitch / max(min(nearby), size),
+            "pitch_to_usual": pitch / np.maximum([usual.get(key, nan) for key in keys], size),
+            "pitch_to_previous": pitch / np.maximum(self._previous(pitch), size),
+            "pitch_to_next": pitch / np.maximum(self._next(pitch), size),
+            "pitch_to_least": pitch / np.maximum(least, size),
         }
 
-    def _junction(self, at: int) -> Example:
-        line, below = self._lines[at : at + 2]
-        aligned = (n for n in self._nearby(at) if abs(n.left - below.left) < ALIGNED * line.size)
-        is_item = cues.is_item(below.text)
+    def _usual_pitches(self) -> dict[tuple[int, float], float]:
+        """For each page and each size in whole points, the distance between a sentence's lines."""
+        size, below, own = self._size, self._next(self._size), self._wording
+        in_sentence = (own["ends_sentence"] == 0) & (self._next(own["numbered"]) == 0)
+        least = np.maximum(SHORTEST_PROSE * size, self._next(self._width) - RAGGED * size)
+        is_alike = np.maximum(size, below) < LIKE_SIZE * np.minimum(size, below)
+        rows = np.flatnonzero(in_sentence & (self._width > least) & is_alike)
+        pitches = defaultdict(list)
+        columns = (each[rows].tolist() for each in (self._pages, np.rint(size), self._pitch))
+        for page, points, pitch in zip(*columns, strict=True):
+            pitches[page, points].append(pitch)
+        return {key: median(found) for key, found in pitches.items() if len(found) > 1}
+
+    def _junction(self) -> Features:
+        lines, texts, size, below = self._lines, self._texts, self._size, self._next(self._size)
+        first_words = np.array([line.first_word for line in lines])
+        fonts = font_numbers(main_font([line]) for line in lines)
+        following = [*texts[1:], texts[-1]]
+        ideographs = (is_ideographic(a[-1]) or is_ideographic(b[0]) for a, b in pairwise(texts))
         return {
-            "spare": (self._room(at) - below.first_word) / line.size,
-            "shift": self._shift(at),
-            "shift_before": self._shift(at - 1),
-            "shift_after": self._shift(at + 1),
-            "shift_past_word": self._shift(at) - line.first_word / line.size,
-            "overhang": (below.right - line.right) / line.size,
-            "centred": _are_centred(line, below),
-            "size_change": max(line.size, below.size) / min(line.size, below.size),
-            "same_font": main_font([line]) == main_font([below]),
-            "font_goes_on": line.last_font == below.first_font,
-            "runs_on": cues.runs_on(line.text, below.text),
-            "hyphen": line.text[-1] in "-‐\u00ad",
-            "ideographs": is_ideographic(line.text[-1]) or is_ideographic(below.text[0]),
-            "in_sequence": is_item
-            and any(cues.are_consecutive_items(below.text, other.text) for other in aligned),
+            "spare": (self._room - self._next(first_words)) / size,
+            "shift": self._shift,
+            "shift_before": self._previous(self._shift),
+            "shift_after": self._next(self._shift),
+            "shift_past_word": self._shift - first_words / size,
+            "overhang": (self._next(self._right) - self._right) / size,
+            "centred": self._is_centred,
+            "size_change": np.maximum(size, below) / np.minimum(size, below),
+            "same_font": fonts == self._next(fonts),
+            "font_goes_on": np.array([a.last_font == b.first_font for a, b in pairwise(lines)]),
+            "runs_on": np.array(list(map(cues.runs_on, texts, following))),
+            "hyphen": np.array([text[-1] in "-‐\u00ad" for text in texts]),
+            "ideographs": np.array(list(ideographs)),
+            "in_sequence": self._in_sequence(),
         }
 
-    def _room(self, at: int) -> float:
-        """How much of its measure a line leaves empty."""
-        line, nearby = self._lines[at], self._nearby(at)
-        if any(_are_centred(line, other) for other in self._lines[at + 1 : at + 2]):
-            return max(other.width for other in nearby) - line.width
+    def _in_sequence(self) -> Bools:
+        """Is the next line an item, numbered next to one that is in line with it?"""
+        texts, found = self._texts, np.zeros(len(self._lines), bool)
+        offsets = np.abs(self._left[self._nearby] - self._next(self._left)[:, None])
+        is_numbered = self._wording["numbered"] != 0
+        are_alike = (offsets < ALIGNED * self._size[:, None]) & is_numbered[self._nearby]
+        for at in np.flatnonzero(self._next(is_numbered) == 1).tolist():
+            others = set(self._nearby[at, are_alike[at]].tolist()) - {at + 1}
+            found[at] = any(cues.are_consecutive_items(texts[at + 1], texts[n]) for n in others)
+        return found
+
+    def _rooms(self) -> Floats:
+        """How much of its measure each line leaves empty."""
+        nearby, right, size, flush = self._nearby, self._right, self._size, self._are_flush
         # The measure is narrower in a quotation or beside a picture, and some lines overrun it.
-        flush = self._flush_with(at)
-        if line.width > SHORTEST_PROSE * line.size and len(flush) > 1:
-            longer = sum(other.right > line.right + ALIGNED * line.size for other in nearby)
-            in_sentence = sum(not cues.ends_sentence(other.text) for other in flush)
-            adjoins = sum(other in flush for other in self._lines[max(at - 1, 0) : at + 2]) > 1
-            if in_sentence > longer or (adjoins and in_sentence == len(flush)):
-                return 0
-        return max(other.right for other in nearby) - line.right
+        count = flush.sum(axis=1)
+        longer = (self._in_stack & (right[nearby] > (right + ALIGNED * size)[:, None])).sum(axis=1)
+        in_sentence = (flush & (self._wording["ends_sentence"] == 0)[nearby]).sum(axis=1)
+        adjoins = flush[:, _NEARBY - 1] | flush[:, _NEARBY + 1]
+        is_full = (self._width > SHORTEST_PROSE * size) & (count > 1)
+        is_full &= (in_sentence > longer) | (adjoins & (in_sentence == count))
+        rooms = np.where(is_full, 0, right[nearby].max(axis=1) - right)
+        return np.where(self._is_centred, self._width[nearby].max(axis=1) - self._width, rooms)
 
-    def _flush_with(self, at: int) -> list[TextLine]:
-        line = self._lines[at]
-        return [n for n in self._nearby(at) if abs(n.right - line.right) < _FLUSH * line.size]
-
-    def _nearby(self, at: int) -> list[TextLine]:
-        return self._lines[max(at - _NEARBY, 0) : at + _NEARBY + 1]
-
-    def _pitch(self, at: int) -> float:
-        """The distance from a line down to the next."""
-        if not 0 <= at < len(self._lines) - 1:
-            return nan
-        return self._lines[at + 1].middle - self._lines[at].middle
-
-    def _shift(self, at: int) -> float:
-        """How far the next line is indented from this one, in ems."""
-        if not 0 <= at < len(self._lines) - 1:
-            return nan
-        line, below = self._lines[at : at + 2]
-        shift = (below.left - line.left) / line.size
+    def _shifts(self) -> Floats:
+        """How far the next line is indented from each one, in ems."""
+        shifts = (self._next(self._left) - self._left) / self._size
         # The empty half of a full-width bracket may hang in the margin.
-        hangs = (below if shift < 0 else line).text[0] in _OPENING_BRACKETS
-        return 0 if hangs and abs(shift) < _HALF_BRACKET else shift
+        opens = np.array([text[0] in _OPENING_BRACKETS for text in self._texts])
+        hangs = np.where(shifts < 0, self._next(opens) == 1, opens)
+        return np.where(hangs & (np.abs(shifts) < _HALF_BRACKET), 0, shifts)
 
-    def _is_edge(self, at: int) -> bool:
-        """Does the text in one size of type begin or end just before the line `at`?"""
-        stack = self.stack
-        return at in (0, len(stack)) or not like_sized(stack[at - 1].size, stack[at].size)
+    def _next(self, values: np.ndarray) -> Floats:
+        """The value of the next line in each one's stack, or NaN."""
+        return np.where(self._has_next, values[self._nearby[:, _NEARBY + 1]], nan)
+
+    def _previous(self, values: np.ndarray) -> Floats:
+        return np.where(self._in_stack[:, _NEARBY - 1], values[self._nearby[:, _NEARBY - 1]], nan)
+
+    def _share_on_page(self, flags: Bools, counted: Bools) -> Floats:
+        """The share of the counted lines on each one's page that have the flag, or NaN of none."""
+        counts = np.bincount(self._pages, counted)
+        shares = np.bincount(self._pages, flags & counted) / np.where(counts, counts, nan)
+        return shares[self._pages]
+
+
+def _runs_leftwards(stack: Stack) -> bool:
+    return 2 * sum(line.right_to_left for line in stack) > len(stack) or _is_flush_right(stack)
 
 
 def _is_flush_right(stack: Stack) -> bool:
     """Do the lines end together, but begin at many places?"""
+    if len(stack) <= _MORE_BEGINNINGS:
+        return False
     step = ALIGNED * stack[0].size
     lefts, rights = ({round(getattr(n, side) / step) for n in stack} for side in ("left", "right"))
-    return len(lefts) > max(3 * len(rights), len(stack) / 3)
-
-
-def _are_centred(line: TextLine, other: TextLine) -> bool:
-    lefts, rights = (line.left - other.left) / line.size, (other.right - line.right) / line.size
-    return abs(lefts - rights) < ALIGNED and abs(lefts) > ALIGNED
+    return len(lefts) > max(_MORE_BEGINNINGS * len(rights), len(stack) / 3)

@@ -186,7 +186,7 @@ def _outermost(page: PageLines, candidates: set[TextLine]) -> Iterator[TextLine]
     boxes = page.upright.text.boxes
     middles = {line: float(boxes[line.clusters, 1::2].mean()) for line in page.lines}
     content = [middle for line, middle in middles.items() if line not in candidates]
-    content += [side for table in page.tables for side in table.table.box[1::2]]
+    content += [side for table in page.tables for side in table.box[1::2]]
     _, bottom, _, top = page.upright.box
     margin = _MARGIN * (top - bottom)
     low, high = min([bottom + margin, *content]), max([top - margin, *content])
@@ -268,7 +268,7 @@ def _regrouped(drafts: list[DraftBlock], owners: dict[TextLine, int]) -> Iterato
 
 
 def _look(heading: DraftBlock) -> tuple[Typeface, float]:
-    return heading.lines[-1].faces.most_common(1)[0][0], round(heading.size, 1)
+    return heading.lines[-1].faces.main, round(heading.size, 1)
 
 
 def _rank(look: tuple[Typeface, float], usual: dict[tuple[Typeface, float], int]) -> int:

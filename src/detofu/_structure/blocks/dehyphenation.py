@@ -8,12 +8,15 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import log
+
+import numpy as np
 
 from detofu._language.mixture import Mixture
 from detofu._scripts.properties import is_ideographic, is_unspaced, script
 from detofu._structure.upright import TextLine
+from detofu._text.page import PageText
 from detofu._text.styles import StyledText
 
 _SAMPLED_LINES = 200  # so many lines are enough to tell the languages of a document
@@ -39,18 +42,22 @@ _COMPOUND = 1.5  # the margin by which two words must be likelier than one
 
 
 class LineJoiner:
-    """Joins the lines of paragraphs. `text` and `lines` are those of the whole document."""
+    """Joins the lines of paragraphs. `pages` and `lines` are those of the whole document."""
 
-    def __init__(self, text: str, lines: Sequence[TextLine], languages: tuple[str, ...]) -> None:
-        self._text, self._lines, self._hints = text, lines, languages
+    def __init__(
+        self, pages: Sequence[PageText], lines: Sequence[TextLine], languages: tuple[str, ...]
+    ) -> None:
+        self._pages, self._lines, self._hints = pages, lines, languages
 
     def join(self, lines: Sequence[TextLine]) -> StyledText:
         parts = []
         for line, below in pairwise(lines):
             text = self._ending(line, below)  # This may drop a hyphen, or add a space.
             parts.append(line.styled.respelt(text))
-        last = lines[-1].styled.sub(_FINAL_SOFT_HYPHEN, "-")
-        return StyledText.join([*parts, last]).sub(_ANY_SOFT_HYPHEN, "")
+        whole = StyledText.join([*parts, lines[-1].styled]) if parts else lines[0].styled
+        if _SOFT_HYPHEN not in whole.text:
+            return whole
+        return whole.sub(_FINAL_SOFT_HYPHEN, "-").sub(_ANY_SOFT_HYPHEN, "")
 
     def _ending(self, line: TextLine, below: TextLine) -> str:
         """The text of a line, ready for the next line to be appended."""
@@ -58,7 +65,8 @@ class LineJoiner:
         last, first = text[-1], following[0]
         if last == _SOFT_HYPHEN:
             text, last = f"{text[:-1]}-", "-"
-        if _OPEN_ADDRESS.search(text[-200:]) or _DOT_IN_ADDRESS.search(f"{text[-200:]}\n{first}"):
+        word = text[-200:].rpartition(" ")[2]
+        if _OPEN_ADDRESS.search(word) or _DOT_IN_ADDRESS.search(f"{word}\n{first}"):
             return text
         if last in _HYPHENS and text[-2:-1].strip():
             return self._hyphenated(text, following, soft=line.text[-1] == _SOFT_HYPHEN)
@@ -104,6 +112,11 @@ class LineJoiner:
         one, two = self._language_model.log_probabilities([f" {head}{tail} ", f" {head} {tail} "])
         known = self._is_word(head) + self._is_word(tail)
         return bool(self._compound_odds + two - one + _KNOWN_WORD * known < _COMPOUND)
+
+    @cached_property
+    def _text(self) -> str:
+        spelt = (page.spell(np.arange(len(page.clusters))) for page in self._pages)
+        return "\n".join(chain.from_iterable(spelt))
 
     @cached_property
     def _language_model(self) -> Mixture:

@@ -10,10 +10,10 @@ from detofu._structure import cues
 from detofu._structure.blocks.breaks import Paragraph
 from detofu._structure.blocks.certainties import FEW_WORDS
 from detofu._structure.blocks.drafts import DraftBlock
-from detofu._structure.blocks.features import BodyType, text_of, wording
+from detofu._structure.blocks.features import BodyType, make_up, text_of
 from detofu._structure.blocks.surroundings import boxes_of, gaps
 from detofu._structure.geometry import side_by_side
-from detofu._structure.upright import TextLine, like_sized
+from detofu._structure.upright import TextLine, faces_of, like_sized
 from detofu._text.page import PageText
 from detofu._text.styles import StyledText
 from detofu.blocks import BlockKind
@@ -77,7 +77,8 @@ def _join_listings(drafts: list[DraftBlock], body: BodyType) -> list[DraftBlock]
 def _may_be_code(draft: DraftBlock, body: BodyType) -> bool:
     if draft.table or draft.kind is BlockKind.HEADING:
         return False
-    return draft.kind is BlockKind.CODE or body.measures(draft.lines)["monospaced"] > _NEARLY_ALL
+    is_monospaced = not body.monospaced and faces_of(draft.lines).monospaced > _NEARLY_ALL
+    return draft.kind is BlockKind.CODE or is_monospaced
 
 
 def _goes_on(before: DraftBlock, draft: DraftBlock, body: BodyType) -> bool:
@@ -129,8 +130,10 @@ def _join_formulas(drafts: list[DraftBlock], turn: complex, em: float) -> list[D
     if not is_formula.any():
         return drafts
     boxes = boxes_of(drafts, turn) / em
-    is_number = np.array([bool(_EQUATION_NUMBER.fullmatch(text_of(d.lines))) for d in drafts])
-    is_free = is_formula | np.array([_is_fragment(draft, em) for draft in drafts])
+    texts = [text_of(draft.lines) for draft in drafts]
+    is_number = np.array([bool(_EQUATION_NUMBER.fullmatch(text)) for text in texts])
+    in_words = zip(drafts, make_up(texts)["in_words"].tolist(), strict=True)
+    is_free = is_formula | [_is_fragment(draft, share, em) for draft, share in in_words]
     drawn = np.array([draft.lines[0].drawn if draft.lines else -1 for draft in drafts])
     kept = dict(enumerate(drafts))
     for at in np.flatnonzero(is_formula).tolist():
@@ -154,7 +157,7 @@ def _join_formulas(drafts: list[DraftBlock], turn: complex, em: float) -> list[D
     return [kept[at] for at in sorted(kept)]
 
 
-def _is_fragment(draft: DraftBlock, em: float) -> bool:
+def _is_fragment(draft: DraftBlock, in_words: float, em: float) -> bool:
     """Could the block be a piece of a formula, such as a limit or a denominator?"""
     if draft.table or draft.kind is BlockKind.CODE:
         return False
@@ -162,4 +165,4 @@ def _is_fragment(draft: DraftBlock, em: float) -> bool:
     if last.has_cells and _EQUATION_NUMBER.fullmatch(last.text.split()[-1]):
         return True
     is_short = max(line.width for line in draft.lines) < _LARGEST_FRAGMENT * em
-    return wording(text_of(draft.lines))["in_words"] < (_MOSTLY_WORDS if is_short else FEW_WORDS)
+    return in_words < (_MOSTLY_WORDS if is_short else FEW_WORDS)

@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from detofu._structure.blocks.breaks import Paragraph
-from detofu._structure.tables import PageTable
 from detofu._structure.upright import TextLine, usual_size
+from detofu._structure.whole_tables import PlacedTable
+from detofu._values import Ints
 from detofu.blocks import BlockKind
 
 
@@ -14,19 +17,27 @@ class DraftBlock:
 
     kind: BlockKind
     paragraphs: list[Paragraph]  # one for each column that the block runs through
-    table: PageTable | None = None
+    table: PlacedTable | None = None
     level: int = 0
     continuation: "DraftBlock | None" = None  # the rest of the block, on the next page
 
     @classmethod
-    def of(cls, part: Paragraph | PageTable) -> "DraftBlock":
+    def of(cls, part: Paragraph | PlacedTable) -> "DraftBlock":
         if isinstance(part, Paragraph):
             return cls(BlockKind.PARAGRAPH, [part])
         return cls(BlockKind.TABLE, [], part)
 
     @property
     def lines(self) -> list[TextLine]:
+        if len(self.paragraphs) == 1:
+            return self.paragraphs[0].lines
         return [line for paragraph in self.paragraphs for line in paragraph.lines]
+
+    @property
+    def clusters(self) -> Ints:
+        return (
+            self.table.clusters if self.table else np.concatenate([n.clusters for n in self.lines])
+        )
 
     @property
     def size(self) -> float:

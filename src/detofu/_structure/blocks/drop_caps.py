@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from detofu._structure.geometry import median
 from detofu._structure.upright import TextLine, UprightPage
 from detofu._text.styles import StyledText
 from detofu._values import Bools
@@ -26,7 +27,7 @@ def drop_caps(page: UprightPage, pieces: list[TextLine]) -> Bools:
     found, sizes = np.zeros(len(clusters), bool), clusters.segments.sizes
     if not pieces:
         return found
-    least = _LARGER * np.median([piece.size for piece in pieces])
+    least = _LARGER * median([piece.size for piece in pieces])
     for piece in pieces:
         if piece.first_font[1] < least:
             continue
@@ -34,7 +35,7 @@ def drop_caps(page: UprightPage, pieces: list[TextLine]) -> Bools:
         text = "".join(clusters.texts[own])
         if _INITIAL.fullmatch(text) and text.isupper():
             is_own = np.isin(np.arange(len(clusters)), own)
-            cap = next(page.lines(is_own))
+            cap = page.lines(is_own)[0]
             # The text layer may have put the initial in one piece with any of its lines.
             rest = page.lines(np.isin(np.arange(len(clusters)), piece.clusters) & ~is_own)
             if len(_lines_beside(cap, [*pieces, *rest])) > 1:

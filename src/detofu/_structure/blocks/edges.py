@@ -1,17 +1,20 @@
 """The rows of text near the edges of a page, and the features that tell heads from the body."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import nan
+from typing import NamedTuple
 
 import numpy as np
 
 from detofu._structure import cues
-from detofu._structure.blocks.features import BodyType, Example, prefixed, text_of, wording
+from detofu._structure.blocks.features import BodyType, by_feature, text_of, wording
 from detofu._structure.blocks.page_lines import PageLines, by_direction
-from detofu._structure.geometry import side_by_side, turned, upright_bounds
-from detofu._structure.upright import TextLine, corners, extents
+from detofu._structure.geometry import median, side_by_side, turned
+from detofu._structure.tables.models import Features
+from detofu._structure.upright import TextLine, extents
+from detofu._text.words import enclosing
 
 _NUMBER_AT_AN_END = re.compile(r"^\d{1,5}(?=\s)|(?<=[\s–/])\d{1,5}$")
 _ROMAN_AT_AN_END = re.compile(r"^[ivxl]{1,6}\s|\s[ivxl]{1,6}$")
@@ -59,52 +62,68 @@ class EdgeRow:
 
 def edges(page: PageLines) -> Iterator[list[EdgeRow]]:
     """The outermost rows at the top and at the foot of the page, for each direction of writing."""
-    tables = np.array([table.table.box for table in page.tables]).reshape(-1, 4)
-    main_turn, places = page.turn, corners(page.lines)
+    tables = np.array([table.box for table in page.tables]).reshape(-1, 4)
+    main_turn = page.turn
     index_of = {line: index for index, line in enumerate(page.lines)}
     numerals = np.flatnonzero([len(line.clusters) <= LONGEST_NUMERAL for line in page.lines])
     for parallel in by_direction(page.lines):
         turn, rows = parallel[0].turn, side_by_side(parallel)
-        boxes = np.vstack([upright_bounds(places, turn), turned(tables, turn)])
+        boxes = np.vstack([extents(page.lines, turn), turned(tables, turn)])
         top_and_foot = turned(np.array([page.upright.box]), turn)[0, 1::2]
         for side in (1, -1):
-            edge, far_edge = np.sort(side * top_and_foot)
+            edge, far_edge = sorted((side * top_and_foot).tolist())
             starts, ends = (side * boxes[:, 1::2]).T[::side]
             outermost = []
             for row in rows[::side][:_MOST_ROWS]:
                 level, size = side * row[0].middle, max(line.size for line in row)
+                if (depth := (level - edge) / max(far_edge - edge, 1)) >= _NUMBER_MARGIN:
+                    continue
                 inner = ends > level
                 inner[[index_of[line] for line in row]] = False
                 if turn != main_turn:  # A tab may have a numeral set upright above it.
                     inner[numerals] = False
-                depth = (level - edge) / max(far_edge - edge, 1)
-                if depth < _NUMBER_MARGIN and inner.any():
+                if inner.any():
                     if turn != main_turn:  # the heads along the other edges do not count
                         inner &= (boxes[:, 0] < row[-1].right) & (boxes[:, 2] > row[0].left)
-                    clearance = starts[inner].min(initial=far_edge) - level - size / 2
+                    clearance = float(starts[inner].min(initial=far_edge)) - level - size / 2
                     place = page.upright.number, (turn, side), depth
                     outermost.append(EdgeRow(row, *place, clearance, turn != main_turn))
             yield outermost
 
 
-def examples(page: PageLines, rows: list[EdgeRow], body: BodyType) -> dict[int, Example]:
-    """The features of each head that one edge could have, by its number of rows.
+class PossibleHead(NamedTuple):
+    """The rows from an edge to one that is set apart from the rest of the page."""
 
-    A head is the rows from the edge to one that is set apart from the rest of the page.
-    """
+    rows: list[EdgeRow]
+    nearest: TextLine  # of the rest of the page
+    place: dict[str, float]
+
+
+def examples(heads: Sequence[PossibleHead], body: BodyType) -> Features:
+    """The features of each head. There must be at least one."""
+    own = body.measures([[line for row in head.rows for line in row.lines] for head in heads])
+    own |= wording([text_of(head.rows[-1].lines) for head in heads])
+    inner = body.measures([[head.nearest] for head in heads])
+    own |= {f"inner_{name}": column for name, column in inner.items()}
+    return by_feature([head.place for head in heads]) | own
+
+
+def possible_heads(page: PageLines, rows: list[EdgeRow], body: BodyType) -> Iterator[PossibleHead]:
+    """Each head that one edge could have, from the one with the fewest rows."""
+    if all(row.clearance < SET_APART * body.size for row in rows):
+        return
     (turn, side), upright = rows[0].edge, page.upright
     parallel = [line for line in page.lines if line.turn == turn]
-    tables = turned(np.array([table.table.box for table in page.tables]).reshape(-1, 4), turn)
+    tables = turned(np.array([table.box for table in page.tables]).reshape(-1, 4), turn)
     boxes = np.vstack([extents(parallel, turn), tables])
-    left, top, right, bottom = turned(np.array([upright.box]), turn)[0]
+    left, top, right, bottom = turned(np.array([upright.box]), turn)[0].tolist()
     rules = turned(upright.ruling.edges, turn)
-    text_left, text_right = boxes[:, 0].min(), boxes[:, 2].max()
+    text_left, text_top, text_right, text_bottom = enclosing(boxes, np.zeros(1, int))[0].tolist()
     measure = max(text_right - text_left, body.size)
     side_margin = max(text_left - left + right - text_right, body.size) / 2
-    far_margin = bottom - boxes[:, 3].max() if side > 0 else boxes[:, 1].min() - top
-    usual_size = float(np.median(upright.text.clusters.segments.sizes))  # tables included
+    far_margin = bottom - text_bottom if side > 0 else text_top - top
+    usual_size = median(upright.text.clusters.segments.sizes)  # tables included
 
-    found: dict[int, Example] = {}
     for count, row in enumerate(rows, 1):
         if row.clearance < SET_APART * body.size:
             continue
@@ -145,6 +164,4 @@ def examples(page: PageLines, rows: list[EdgeRow], body: BodyType) -> dict[int, 
             "inner_width": nearest.width / measure,
             "inner_starts_lower": nearest.text[0].islower(),
         }
-        type_and_text = body.measures(head) | wording(text_of(row.lines))
-        found[count] = place | type_and_text | prefixed("inner", body.measures([nearest]))
-    return found
+        yield PossibleHead(rows[:count], nearest, place)

@@ -4,11 +4,9 @@ A model weighs each block's type, wording and place, those of its neighbours, an
 uses its font elsewhere. Where a page leaves no doubt, `certainties` decides.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from math import nan
-from statistics import fmean
 
 import numpy as np
 
@@ -17,18 +15,22 @@ from detofu._structure.blocks import certainties
 from detofu._structure.blocks.drafts import DraftBlock
 from detofu._structure.blocks.features import (
     BodyType,
-    Example,
     by_feature,
+    concatenated,
+    font_numbers,
     main_font,
     model,
-    prefixed,
     text_of,
     wording,
 )
 from detofu._structure.blocks.page_lines import PageLines
 from detofu._structure.blocks.surroundings import surroundings
-from detofu._structure.upright import FontAndSize, usual_size
+from detofu._structure.geometry import measures
+from detofu._structure.tables.models import Features, at
+from detofu._structure.tables.phrases import means
+from detofu._structure.upright import usual_size
 from detofu._text.styles import Style
+from detofu._values import Ints
 from detofu.blocks import BlockKind
 
 PageDrafts = tuple[PageLines, list[DraftBlock]]  # the blocks are in reading order
@@ -36,117 +38,111 @@ PageDrafts = tuple[PageLines, list[DraftBlock]]  # the blocks are in reading ord
 _LIKELY, _POSSIBLE = 0.5, 0.01
 _MOST_BLOCKS = 1500  # a page with more is a map
 _SCRIPTS = int(Style.SUPERSCRIPT | Style.SUBSCRIPT)
+_ON_THE_LINE = bytes(style for style in range(256) if not style & _SCRIPTS)
 _OF_NEIGHBOURS = "size bold monospaced length in_words numbered ends_stop ends_colon".split()
 _OF_FONTS = "length ends_stop numbered in_words".split()
 
 
 def name_kinds(pages: Sequence[PageDrafts], body: BodyType) -> None:
     """Set the kind of each block that is not a table."""
+    drafts, features = examples(pages, body)
+    if not drafts:
+        return
     trees = model("kinds")
-    chances: dict[DraftBlock, dict[BlockKind, float]] = {}
-    for found in filter(None, examples(pages, body)):
-        rows = trees.probabilities(by_feature(list(found.values()))).tolist()
-        for draft, row in zip(found, rows, strict=True):
-            chances[draft] = dict(zip(map(BlockKind, trees.classes), row, strict=True))
-            if plain := certainties.evident_kind(draft, found[draft]):
-                chances[draft] = dict.fromkeys(chances[draft], 0.0) | {plain: 1}
-            else:
-                chances[draft] |= dict.fromkeys(certainties.ruled_out(draft, found[draft]), 0)
-    heading_fonts = _heading_fonts(chances)
-    for draft, own in chances.items():
-        draft.kind = _kind(draft, own, main_font(draft.lines) in heading_fonts)
+    kinds, chances = (
+        list(map(BlockKind, trees.classes)),
+        trees.probabilities(features).astype(float),
+    )
+    for kind, is_ruled_out in certainties.ruled_out(drafts, features).items():
+        chances[is_ruled_out, kinds.index(kind)] = 0
+    evident = certainties.evident_kinds(drafts, features)
+    as_heading = np.where(
+        [kind is None for kind in evident],
+        chances[:, kinds.index(BlockKind.HEADING)],
+        [kind is BlockKind.HEADING for kind in evident],
+    )
+    # A font that sets little else than headings makes a heading of any block that may be one.
+    fonts = font_numbers(main_font(draft.lines) for draft in drafts)
+    is_heading = (means(fonts, as_heading)[fonts] > _LIKELY) & (as_heading > _POSSIBLE)
+    likeliest, is_likely = chances.argmax(axis=1).tolist(), chances.max(axis=1) > _LIKELY
+    for row, draft in enumerate(drafts):
+        likely = kinds[likeliest[row]] if is_likely[row] else BlockKind.PARAGRAPH
+        draft.kind = BlockKind.HEADING if is_heading[row] else evident[row] or likely
+        if draft.kind is BlockKind.PARAGRAPH and cues.is_item(draft.lines[0].text):
+            draft.kind = BlockKind.LIST_ITEM
 
 
-def _heading_fonts(chances: dict[DraftBlock, dict[BlockKind, float]]) -> set[FontAndSize]:
-    """The fonts that set little else than headings."""
-    by_font = defaultdict(list)
-    for draft, own in chances.items():
-        by_font[main_font(draft.lines)].append(own[BlockKind.HEADING])
-    return {font for font, found in by_font.items() if fmean(found) > _LIKELY}
+def examples(pages: Sequence[PageDrafts], body: BodyType) -> tuple[list[DraftBlock], Features]:
+    """The blocks of text, and their features. Those of a map count only for their fonts."""
+    usual = [(page, drafts) for page, drafts in pages if 0 < len(drafts) <= _MOST_BLOCKS]
+    placed = [draft for _, drafts in usual for draft in drafts]  # tables included
+    is_text = np.array([not draft.table for draft in placed])
+    if not is_text.any():
+        return [], {}
+    drafts = [draft for draft in placed if not draft.table]
+    labels = [d for _, own in pages if len(own) > _MOST_BLOCKS for d in own if not d.table]
+    own = _own_features(drafts + labels, body)
+    main_fonts = [main_font(draft.lines) for draft in drafts + labels]
+    fonts, sizes = font_numbers(main_fonts), np.array([size for _, size in main_fonts])
+    own |= {f"font_{name}": means(fonts, own[name])[fonts] for name in _OF_FONTS}
+    own = {name: column[: len(drafts)] for name, column in own.items()}
+    fonts, sizes = fonts[: len(drafts)], sizes[: len(drafts)]
+
+    places = concatenated([surroundings(page, on_page, body.size) for page, on_page in usual])
+    features = own | {name: column[is_text] for name, column in places.items()}
+    # A slide or a cover has a body size of its own.
+    page_sizes = [usual_size([n for d in on_page for n in d.lines]) for _, on_page in usual]
+    numbers = np.repeat(range(len(usual)), [len(on_page) for _, on_page in usual])
+    features["size_on_page"] = sizes / np.take(page_sizes, numbers[is_text])
+
+    rows = np.append(np.where(is_text, np.cumsum(is_text) - 1, -1), -1)
+    for side, step in ("before", -1), ("after", 1):
+        beside = np.flatnonzero(is_text) + step
+        is_on_page = np.append(numbers, -1)[beside] == numbers[is_text]
+        others = np.where(is_on_page, rows[beside], -1)
+        found = {name: at(own[name], others) for name in _OF_NEIGHBOURS}
+        found |= _compared(drafts, others) | {
+            "same_font": np.where(others < 0, nan, fonts == fonts[others]),
+            "size_ratio": sizes / at(sizes, others),
+            "table": is_on_page & (others < 0),
+        }
+        features |= {f"{side}_{name}": column for name, column in found.items()}
+    return drafts, features
 
 
-def _kind(draft: DraftBlock, chances: dict[BlockKind, float], in_heading_font: bool) -> BlockKind:
-    if in_heading_font and chances[BlockKind.HEADING] > _POSSIBLE:
-        return BlockKind.HEADING
-    likeliest = max(chances, key=chances.__getitem__)
-    if likeliest is not BlockKind.PARAGRAPH and chances[likeliest] > _LIKELY:
-        return likeliest
-    return BlockKind.LIST_ITEM if cues.is_item(draft.lines[0].text) else BlockKind.PARAGRAPH
+def _own_features(drafts: list[DraftBlock], body: BodyType) -> Features:
+    groups = [draft.lines for draft in drafts]
+    texts = list(map(text_of, groups))
+    own = by_feature(list(map(_shape, drafts))) | body.measures(groups) | wording(texts)
+    own["division"] = np.array(list(map(cues.is_division, texts)))
+    own["body_monospaced"] = np.full(len(drafts), body.monospaced)
+    return own
 
 
-def examples(pages: Sequence[PageDrafts], body: BodyType) -> Iterator[dict[DraftBlock, Example]]:
-    """For each page, the features of its blocks of text."""
-    texts = [draft for _, drafts in pages for draft in drafts if not draft.table]
-    own = {draft: _own_features(draft, body) for draft in texts}
-    fonts = {draft: main_font(draft.lines) for draft in texts}
-    uses = _uses_of_fonts(own, fonts)
-    for page, drafts in pages:
-        if not 0 < len(drafts) <= _MOST_BLOCKS:
-            yield {}
-            continue
-        places = surroundings(page, drafts, body.size)
-        # A slide or a cover has a body size of its own.
-        page_size = usual_size([line for draft in drafts for line in draft.lines])
-        found = {}
-        for at, (before, draft, after) in enumerate(
-            zip([None, *drafts], drafts, [*drafts[1:], None], strict=False)
-        ):
-            if not draft.table:
-                found[draft] = own[draft] | uses[fonts[draft]] | places[at]
-                found[draft]["size_on_page"] = fonts[draft][1] / page_size
-                for side, other in ("before", before), ("after", after):
-                    found[draft] |= prefixed(side, _neighbour(draft, other, own, fonts))
-        yield found
-
-
-def _own_features(draft: DraftBlock, body: BodyType) -> Example:
-    lines, [paragraph] = draft.lines, draft.paragraphs
-    text, size = text_of(lines), lines[0].size
+def _shape(draft: DraftBlock) -> dict[str, float]:
+    [paragraph] = draft.paragraphs
+    lines, size = paragraph.lines, paragraph.lines[0].size
     wraps = [cues.runs_on(line.text, below.text) for line, below in pairwise(lines)]
-    shape = {
-        "lines": len(lines),
-        "width": max(line.width for line in lines) / size,
-        "widest_gap": max(line.widest_gap for line in lines),
-        "indent": paragraph.indent,
-        "raggedness": float(np.ptp([n.right for n in lines[:-1]])) / size if wraps[1:] else nan,
-        "runs_on": fmean(wraps) if wraps else nan,
-        "one_font": lines[0].first_font == lines[-1].last_font,
-        "raised": fmean(bool(style & _SCRIPTS) for n in lines for style in n.styled.styles),
-        "division": cues.is_division(text),
-        "body_monospaced": body.monospaced,
-    }
-    return shape | body.measures(lines) | wording(text)
-
-
-def _uses_of_fonts(
-    own: dict[DraftBlock, Example], fonts: dict[DraftBlock, FontAndSize]
-) -> dict[FontAndSize, Example]:
-    """For each font and size, what the blocks that it sets are like on average."""
-    blocks = defaultdict(list)
-    for draft, font in fonts.items():
-        blocks[font].append(own[draft])
+    ends, styles = [n.right for n in lines[:-1]], b"".join([n.styled.styles for n in lines])
     return {
-        font: {f"font_{name}": fmean(block[name] for block in alike) for name in _OF_FONTS}
-        for font, alike in blocks.items()
+        "lines": len(lines),
+        "width": max([line.width for line in lines]) / size,
+        "widest_gap": max([line.widest_gap for line in lines]),
+        "indent": paragraph.indent,
+        "raggedness": (max(ends) - min(ends)) / size if len(ends) > 1 else nan,
+        "runs_on": sum(wraps) / len(wraps) if wraps else nan,
+        "one_font": lines[0].first_font == lines[-1].last_font,
+        "raised": len(styles.translate(None, _ON_THE_LINE)) / len(styles),
     }
 
 
-def _neighbour(
-    draft: DraftBlock,
-    other: DraftBlock | None,
-    own: dict[DraftBlock, Example],
-    fonts: dict[DraftBlock, FontAndSize],
-) -> Example:
-    """The features of the block before or after. Those of a table, or of none, are mostly NaN."""
-    if other is None or other.table:
-        unknown = [*_OF_NEIGHBOURS, "same_font", "size_ratio", "shift", "same_numbering"]
-        return dict.fromkeys(unknown, nan) | {"table": other is not None}
-    line, other_line = draft.lines[0], other.lines[0]
-    shift = line.right - other_line.right if line.right_to_left else other_line.left - line.left
-    return {name: own[other][name] for name in _OF_NEIGHBOURS} | {
-        "same_font": fonts[draft] == fonts[other],
-        "size_ratio": fonts[draft][1] / fonts[other][1],
-        "shift": shift / line.size,
-        "same_numbering": cues.are_consecutive_items(line.text, other_line.text),
-        "table": False,
-    }
+def _compared(drafts: list[DraftBlock], others: Ints) -> Features:
+    """Each block's first line against that of another. Row -1, a table or none, gives NaN."""
+    lines = [draft.lines[0] for draft in drafts]
+    left, right, size, right_to_left = measures(lines, "left", "right", "size", "right_to_left").T
+    shifts = np.where(right_to_left, right - at(right, others), at(left, others) - left)
+    are_consecutive = [
+        nan if other < 0 else cues.are_consecutive_items(line.text, lines[other].text)
+        for line, other in zip(lines, others.tolist(), strict=True)
+    ]
+    return {"shift": shifts / size, "same_numbering": np.array(are_consecutive, float)}

@@ -37,7 +37,7 @@ def line_numbers(page: UprightPage, pieces: list[TextLine]) -> Bools:
     """For each cluster of the page: is it in a line number?"""
     found = np.zeros(len(page.text.clusters), bool)
     numbers = [number for piece in pieces if (number := _number(piece))]
-    code = [piece for piece in pieces if piece.monospaced > _MOSTLY]
+    code = [piece for piece in pieces if piece.faces.monospaced > _MOSTLY]
     for run in _runs(numbers):
         is_listing = sum(_labels_code(number, code) for number in run) > _MOSTLY * len(run)
         if is_listing or (len(run) >= _FEWEST and _counts_lines(run, pieces)):
@@ -112,7 +112,7 @@ def _counts_lines(run: list[_Number], pieces: list[TextLine]) -> bool:
     crosses = any(n not in own and n.left < first.left and n.right > first.right for n in rows)
     if len(rows) < max(count / 2, 2) or (crosses and first.text.isdigit() and step > 1):
         return False
-    if sum(row.monospaced > _MOSTLY for row in rows) > _MOSTLY * len(rows):
+    if sum(row.faces.monospaced > _MOSTLY for row in rows) > _MOSTLY * len(rows):
         is_set_apart = first.first_font != rows[0].last_font
         if is_set_apart or len({round(row.left / row.size) for row in rows}) > 1:
             return True

@@ -5,14 +5,27 @@ are left out of the text, so a line that might be anything else is not taken for
 """
 
 import re
-from itertools import compress
+from collections.abc import Iterator
+from itertools import compress, islice
+from typing import NamedTuple
+
+import numpy as np
 
 from detofu._lines.segments import DOWN
 from detofu._structure import cues
-from detofu._structure.blocks.edges import LONGEST_NUMERAL, SET_APART, EdgeRow, edges, examples
-from detofu._structure.blocks.features import BodyType, Example, by_feature, model, text_of
+from detofu._structure.blocks.edges import (
+    LONGEST_NUMERAL,
+    SET_APART,
+    EdgeRow,
+    edges,
+    examples,
+    possible_heads,
+)
+from detofu._structure.blocks.features import BodyType, model, text_of
 from detofu._structure.blocks.page_lines import PageLines
-from detofu._structure.upright import TextLine, extents, like_sized
+from detofu._structure.tables.models import Features
+from detofu._structure.upright import LIKE_SIZE, TextLine, extents
+from detofu._values import Bools
 from detofu.blocks import BlockKind
 
 # "Question 2" heads each page of an exam, and is not to be lost.
@@ -34,15 +47,24 @@ _FEWEST_LINES = 4  # fewer do not show which are the body
 _PAGES_AROUND = 2  # left and right pages have heads of their own
 
 
+class _RatedHead(NamedTuple):
+    rows: list[EdgeRow]
+    chance: float
+    is_next_line: bool  # it is one more line, in the type and spacing of those beside it
+
+
 def running_heads(pages: list[PageLines], body: BodyType) -> dict[TextLine, BlockKind]:
     """The lines that are running heads or page numbers, each with its kind."""
     outermost = [list(edges(page)) for page in pages]
+    rated = _rated(
+        [(p, rows) for p, own in zip(pages, outermost, strict=True) for rows in own], body
+    )
     found: dict[TextLine, BlockKind] = {}
     for at, (page, own) in enumerate(zip(pages, outermost, strict=True)):
         around = outermost[max(at - _PAGES_AROUND, 0) : at + 1 + _PAGES_AROUND]
         others = [row for other in around if other is not own for rows in other for row in rows]
         for rows in own:
-            likely = _likely_count(page, rows, body, others) or _is_under_number(rows, body.size)
+            likely = _likely_count(next(rated), others, body) or _is_under_number(rows, body.size)
             for row in _marginal(rows, likely, others, body.size):
                 for line in row.lines + _on_tab(row, page):
                     is_number = cues.is_page_number(line.text)
@@ -77,9 +99,9 @@ def _marginal(
 
 def _on_tab(row: EdgeRow, page: PageLines) -> list[TextLine]:
     """The upright numerals of a thumb tab, which is a head that runs down the margin."""
-    numerals = [line for line in page.lines if len(line.clusters) <= LONGEST_NUMERAL]
-    if not row.crosswise or not numerals:
+    if not row.crosswise:
         return []
+    numerals = [line for line in page.lines if len(line.clusters) <= LONGEST_NUMERAL]
     head = row.lines[0]
     left, top, right, bottom = extents(numerals, head.turn).T
     is_near = (left < head.right + _LABEL * head.size) & (right > head.left - _LABEL * head.size)
@@ -128,36 +150,51 @@ def _is_tab(row: EdgeRow, body_size: float) -> bool:
     return row.crosswise and is_apart and size < _LARGEST_TAB * body_size and not is_text
 
 
-def _likely_count(
-    page: PageLines, rows: list[EdgeRow], body: BodyType, others: list[EdgeRow]
-) -> int:
-    """How many of the outermost rows the model takes for a head. It knows horizontal text only."""
+def _rated(
+    outermost: list[tuple[PageLines, list[EdgeRow]]], body: BodyType
+) -> Iterator[list[_RatedHead]]:
+    """The heads that each edge could have, as the model rates them."""
+    by_edge = [
+        list(possible_heads(page, rows, body)) if _suits_the_model(page, rows) else []
+        for page, rows in outermost
+    ]
+    rated: Iterator[_RatedHead] = iter([])
+    if heads := [head for own in by_edge for head in own]:
+        features = examples(heads, body)
+        chances = model("heads").probability(features).tolist()
+        rated = map(_RatedHead, (head.rows for head in heads), chances, _are_next_lines(features))
+    return (list(islice(rated, len(own))) for own in by_edge)
+
+
+def _suits_the_model(page: PageLines, rows: list[EdgeRow]) -> bool:
+    """It knows horizontal text only, and pages that have a body."""
     is_nearly_empty = len(page.lines) < _FEWEST_LINES and not page.tables
-    if not rows or rows[0].crosswise or page.turn == DOWN or is_nearly_empty:
-        return 0
-    if not (heads := examples(page, rows, body)):
-        return 0
-    chances = model("heads").probability(by_feature(list(heads.values()))).tolist()
+    return bool(rows) and not (rows[0].crosswise or page.turn == DOWN or is_nearly_empty)
+
+
+def _are_next_lines(heads: Features) -> Bools:
+    smaller, larger = np.sort([heads["size"], heads["inner_size"]], axis=0)
+    is_alike = (larger < LIKE_SIZE * smaller) & (heads["has_number"] == 0)
+    is_full = (heads["longest"] > _FULL) & (heads["widest_gap"] < 1)
+    runs_on = is_full & (heads["inner_starts_lower"] > 0)
+    return is_alike & (heads["clearance"] < np.where(runs_on, _DOUBLE_SPACED, _WELL_APART))
+
+
+def _likely_count(heads: list[_RatedHead], others: list[EdgeRow], body: BodyType) -> int:
+    """How many of an edge's outermost rows the model takes for a head."""
     likely = 0
-    for count, chance in zip(heads, chances, strict=True):
-        row, text = rows[count - 1], text_of(rows[count - 1].lines)
-        if count == likely + 1 and row.edge[1] < 0 and _COPYRIGHT.match(text):
+    for rows, chance, is_next_line in heads:
+        row, text = rows[-1], text_of(rows[-1].lines)
+        is_sentence = cues.ends_sentence(text) and len(text) > _SENTENCE
+        if len(rows) == likely + 1 and row.edge[1] < 0 and _COPYRIGHT.match(text):
             chance = max(chance, _LIKELY)
-        elif _is_counted_title(row) or _reads_as_body(text, heads[count]):
+        elif _is_counted_title(row) or is_next_line or is_sentence:
             break
         has_peer = any(peer.clearance > SET_APART * body.size for peer in _level_with(row, others))
         if chance < (_LIKELY if not others else _VERY_LIKELY if has_peer else _CERTAIN):
             break
-        likely = count
+        likely = len(rows)
     return likely
-
-
-def _reads_as_body(text: str, head: Example) -> bool:
-    """Is the row a whole sentence, or one more line in the type and spacing of those beside it?"""
-    is_alike = like_sized(head["size"], head["inner_size"]) and not head["has_number"]
-    runs_on = head["inner_starts_lower"] and head["longest"] > _FULL and head["widest_gap"] < 1
-    is_next_line = head["clearance"] < (_DOUBLE_SPACED if runs_on else _WELL_APART)
-    return (is_alike and is_next_line) or (cues.ends_sentence(text) and len(text) > _SENTENCE)
 
 
 def _level_with(row: EdgeRow, others: list[EdgeRow]) -> list[EdgeRow]:

@@ -1,20 +1,20 @@
 """Sort the text outside a page's tables into lines, small print, line numbers and watermarks."""
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, groupby
+from operator import attrgetter
 
-import numpy as np
-
-from detofu._lines.segments import DOWN, within
+from detofu._lines.segments import DOWN
 from detofu._structure import cues
 from detofu._structure.blocks.columns import OVERPRINTED, Stack, stacked, within_columns
 from detofu._structure.blocks.drop_caps import drop_caps, with_drop_caps
 from detofu._structure.blocks.line_numbers import line_numbers
-from detofu._structure.tables import PageTable
-from detofu._structure.upright import TextLine, UprightPage, extents, joined_line, usual_size
+from detofu._structure.upright import TextLine, UprightPage, joined_lines, usual_size
+from detofu._structure.whole_tables import PlacedTable
 
 _RUBY_SIZE = 0.62  # furigana are smaller than this share of the body's size
 _GLOSS_SIZE = 0.85  # other print between the lines is smaller than this share of their size
@@ -34,7 +34,7 @@ class PageLines:
     """A page's tables, and its other text as lines that each lie within one column."""
 
     upright: UprightPage
-    tables: Sequence[PageTable]
+    tables: Sequence[PlacedTable]
     lines: list[TextLine]
     furigana: list[TextLine]
     interlinear: list[TextLine]  # other small print between the lines
@@ -42,15 +42,15 @@ class PageLines:
     line_numbers: list[TextLine]
 
     @classmethod
-    def of(cls, page: UprightPage, tables: Sequence[PageTable]) -> "PageLines":
+    def of(cls, page: UprightPage, tables: Sequence[PlacedTable]) -> "PageLines":
         clusters = page.text.clusters
         wanted = ~clusters.watermark
         for table in tables:
             wanted[table.clusters] = False
-        found = list(page.lines(wanted))
+        found = page.lines(wanted)
         is_number, is_cap = line_numbers(page, found), drop_caps(page, found)
         if is_number.any() or is_cap.any():
-            found = list(page.lines(wanted & ~is_number & ~is_cap))
+            found = page.lines(wanted & ~is_number & ~is_cap)
         found = _with_upright_labels(_once_each(found))
         furigana = [
             n for n in found if clusters.glosses[n.clusters[0]] and cues.may_be_furigana(n.text)
@@ -58,17 +58,17 @@ class PageLines:
         lines: list[TextLine] = []
         interlinear: list[TextLine] = []
         for parallel in by_direction(_without(found, furigana)):
-            whole = [joined_line(page.text, parts) for parts in within_columns(parallel)]
+            whole = joined_lines(page.text, within_columns(parallel))
             between = _interlinear_lines(whole)
             for line in between:
                 is_tiny = line.size < _RUBY_SIZE * usual_size(whole)
                 is_furigana = is_tiny and cues.may_be_furigana(line.text)
                 (furigana if is_furigana else interlinear).append(line)
             lines += _without(whole, between)
-        lines = with_drop_caps(lines, list(page.lines(is_cap)), page) if is_cap.any() else lines
-        numbers = list(page.lines(is_number)) if is_number.any() else []
+        lines = with_drop_caps(lines, page.lines(is_cap), page) if is_cap.any() else lines
+        numbers = page.lines(is_number)
         stamped = groupby(page.lines(clusters.watermark), lambda line: line.number)
-        watermarks = [joined_line(page.text, list(parts)) for _, parts in stamped]
+        watermarks = joined_lines(page.text, [list(parts) for _, parts in stamped])
         return cls(page, tables, lines, furigana, interlinear, watermarks, numbers)
 
     def stacks(self, left_out: Container[TextLine]) -> list[Stack]:
@@ -110,15 +110,14 @@ def _with_upright_labels(lines: list[TextLine]) -> list[TextLine]:
     columns = [line for line in lines if line.turn == DOWN]
     if not columns:
         return lines
-    heads, levels = np.array([(column.left, column.middle) for column in columns]).T
 
     def in_column(line: TextLine) -> TextLine:
         if line.turn != 1 or line.width > _WIDEST_UPRIGHT * line.size:
             return line
-        top, left, bottom, right = extents([line], DOWN)[0].tolist()
-        gaps = (heads - bottom) / line.size
-        below = (left < levels) & (levels < right) & within(gaps, _AFTER_UPRIGHT)
-        if not below.any() or not cues.is_marker(line.text):
+        top, bottom = line.middle - line.size / 2, line.middle + line.size / 2
+        left, right, (least, most) = -line.right, -line.left, _AFTER_UPRIGHT
+        gaps = ((n.left - bottom) / line.size for n in columns if left < n.middle < right)
+        if not cues.is_marker(line.text) or not any(least < gap < most for gap in gaps):
             return line
         alone = -1 - line.drawn  # The text layer puts the numbers of several columns in one line.
         level = (left + right) / 2
@@ -134,18 +133,21 @@ def _without(lines: list[TextLine], others: list[TextLine]) -> list[TextLine]:
 
 def _interlinear_lines(lines: list[TextLine]) -> list[TextLine]:
     """The small print that sits between parallel lines, such as the number of an underline."""
-    lefts, rights, levels, sizes = np.array([(n.left, n.right, n.middle, n.size) for n in lines]).T
-    found = []
-    for line in lines:
-        if line.width < _LONGEST_GLOSS * line.size:
-            distances = np.abs(levels - line.middle) / sizes
-            hosts = (rights - lefts > 2 * line.width) & (distances < _WEDGED)
-            hosts &= (lefts - sizes < line.left) & (rights + sizes > line.right)
-            smaller = hosts & (line.size < _GLOSS_SIZE * sizes)
-            if len(line.clusters) <= _LONGEST_SIGN or cues.may_be_furigana(line.text):
-                is_between = smaller.any() or (hosts & (distances < OVERPRINTED)).any()
-            else:
-                is_between = smaller.sum() > 1
-            if is_between:
-                found.append(line)
-    return found
+    by_level = sorted(lines, key=attrgetter("middle"))
+    levels, reach = [n.middle for n in by_level], _WEDGED * max(n.size for n in lines)
+
+    def is_between(line: TextLine) -> bool:
+        near = slice(bisect(levels, line.middle - reach), bisect(levels, line.middle + reach))
+        hosts = [
+            (distance, line.size < _GLOSS_SIZE * host.size)
+            for host in by_level[near]
+            if host.width > 2 * line.width
+            and host.left - host.size < line.left
+            and host.right + host.size > line.right
+            and (distance := abs(host.middle - line.middle) / host.size) < _WEDGED
+        ]
+        if hosts and (len(line.clusters) <= _LONGEST_SIGN or cues.may_be_furigana(line.text)):
+            return any(is_larger or distance < OVERPRINTED for distance, is_larger in hosts)
+        return sum(is_larger for _, is_larger in hosts) > 1
+
+    return [n for n in lines if n.width < _LONGEST_GLOSS * n.size and is_between(n)]

@@ -3,9 +3,9 @@
 import numpy as np
 
 from detofu._structure.blocks.drafts import DraftBlock
-from detofu._structure.blocks.features import Example
 from detofu._structure.blocks.page_lines import PageLines
 from detofu._structure.geometry import turned
+from detofu._structure.tables.models import Features
 from detofu._structure.upright import SHORTEST_PROSE, extents_of_groups, like_sized
 from detofu._values import Bools, Floats
 
@@ -16,7 +16,7 @@ _MOST_EDGES = 2000  # so many of a drawing's edges show where it is
 def boxes_of(drafts: list[DraftBlock], turn: complex) -> Floats:
     """The left, top, right and bottom of each block, in the upright space of `turn`."""
     is_table = np.array([draft.table is not None for draft in drafts], bool)
-    tables = np.array([draft.table.table.box for draft in drafts if draft.table]).reshape(-1, 4)
+    tables = np.array([draft.table.box for draft in drafts if draft.table]).reshape(-1, 4)
     boxes = np.empty((len(drafts), 4))
     boxes[is_table] = turned(tables, turn)
     boxes[~is_table] = extents_of_groups([draft.lines for draft in drafts if not draft.table], turn)
@@ -25,11 +25,12 @@ def boxes_of(drafts: list[DraftBlock], turn: complex) -> Floats:
 
 def gaps(boxes: Floats, others: Floats) -> tuple[Floats, Floats]:
     """The gap across and the gap down from each box to each other. An overlap is negative."""
-    apart = np.maximum(others[:, :2] - boxes[:, None, 2:], boxes[:, None, :2] - others[:, 2:])
-    return apart[..., 0], apart[..., 1]
+    own, their = boxes.T[:, :, None], np.ascontiguousarray(others.T)[:, None]
+    across, down = np.maximum(their[:2] - own[2:], own[:2] - their[2:])
+    return across, down
 
 
-def surroundings(page: PageLines, drafts: list[DraftBlock], em: float) -> list[Example]:
+def surroundings(page: PageLines, drafts: list[DraftBlock], em: float) -> Features:
     """The features of each block's place. Distances are in ems of the body."""
     turn, ruling = page.turn, page.upright.ruling
     boxes = boxes_of(drafts, turn) / em
@@ -39,8 +40,7 @@ def surroundings(page: PageLines, drafts: list[DraftBlock], em: float) -> list[E
     if 2 * sum(line.right_to_left for line in page.lines) > len(page.lines):
         columns["inset"], columns["room"] = columns["room"], columns["inset"]
     columns["crosswise"] = np.array([any(n.turn != turn for n in d.lines) for d in drafts])
-    rows = np.array(list(columns.values()), float).T.tolist()
-    return [dict(zip(columns, row, strict=True)) for row in rows]
+    return columns
 
 
 def _is_prose(draft: DraftBlock, em: float) -> bool:
@@ -93,5 +93,4 @@ def _among_edges(boxes: Floats, edges: Floats) -> dict[str, Floats]:
 
 def _least(distances: Floats, wanted: Bools) -> Floats:
     """For each row, the least of its wanted distances, or NaN if it has none."""
-    least = distances.min(axis=1, where=wanted, initial=np.inf)
-    return np.where(np.isinf(least), np.nan, least)
+    return np.fmin.reduce(distances, axis=1, where=wanted, initial=np.nan)

@@ -76,27 +76,30 @@ class _Cells:
         self._columns, self._rows = columns, rows
         self.phrases = phrases = columns.phrases
         # For each phrase, and then for each cell: its first row and column, and those after it.
-        spans = np.c_[rows.of_phrases, columns.firsts, rows.of_phrases + 1, columns.lasts + 1]
-        links = np.c_[rows.uppers, rows.lowers][rows.continues].tolist()
+        spans = np.array(
+            [rows.of_phrases, columns.firsts, rows.of_phrases + 1, columns.lasts + 1]
+        ).T
+        links = np.array([rows.uppers, rows.lowers]).T[rows.continues].tolist()
         while True:  # Cells that share a slot are one, and their union may cover further slots.
             groups = components(len(phrases), np.array(links, int).reshape(-1, 2))
             members, self.owners = np.unique(groups, return_inverse=True)
             self.spans = self._around(spans).astype(int)
-            self.slots = np.full((len(rows), len(columns)), -1)
+            slots = [[-1] * len(columns) for _ in range(len(rows))]
             known = len(links)
             for cell, (top, left, bottom, right) in enumerate(self.spans.tolist()):
-                area = self.slots[top:bottom, left:right]
-                links += ([members[cell], members[other]] for other in area.flat if other >= 0)
-                area[:] = cell
+                for row in slots[top:bottom]:
+                    links += ([members[cell], members[n]] for n in row[left:right] if n >= 0)
+                    row[left:right] = [cell] * (right - left)
             if len(links) == known:
                 break
+        self.slots = np.array(slots)
         self.boxes = self._around(phrases.boxes[:, [1, 0, 3, 2]])  # in the order of `spans`
 
     def _around(self, boxes: np.ndarray) -> Floats:
         """For each cell, the box around those of its phrases."""
         count = self.owners.max() + 1
         (a, c), (b, d) = (extents(self.owners, boxes.T[n], boxes.T[n + 2], count) for n in (0, 1))
-        return np.c_[a, b, c, d]
+        return np.array([a, b, c, d]).T
 
     def extend(self, axis: _Axis, ask: Ask) -> Floats:
         """Extend cells along an axis. Returns the probability of every span that was rated."""
@@ -132,8 +135,8 @@ class _Cells:
     def _candidates(self, axis: _Axis, slots: Ints) -> Ints:
         """Rows of a cell, a span's first slot and end, and the limits of the cell's free room."""
         found: list[tuple[int, ...]] = []
-        is_open = np.pad(~axis.walls, ((0, 0), (1, 1)))
-        is_free = np.pad(slots < 0, ((0, 0), (1, 1)))
+        is_open = _bordered(~axis.walls)
+        is_free = _bordered(slots < 0)
         opens_back, opens_on = is_open & is_free[:, :-1], is_open & is_free[:, 1:]
         along, across = self.spans[:, axis.number :: 2], self.spans[:, 1 - axis.number :: 2]
         may_grow = opens_back[across[:, 0], along[:, 0]] | opens_on[across[:, 0], along[:, 1]]
@@ -165,7 +168,7 @@ class _Cells:
             return np.abs(np.array(sums) / 2 - centre) / em
 
         def mean_within(values: np.ndarray, first: Ints, end: Ints) -> Floats:
-            totals = np.r_[0, np.cumsum(values)]
+            totals = np.append(0, values.cumsum())
             return (totals[end] - totals[first]) / np.where(end > first, end - first, np.nan)
 
         # The first rule beyond the text, such as the short one under a heading of several columns.
@@ -174,13 +177,13 @@ class _Cells:
         passes &= rules.levels > self.boxes[cell, 1 - number :: 2].mean(axis=1)[:, None]
         rule = np.c_[passes, np.ones(len(cell), bool)].argmax(axis=1)
 
-        walls, filled = np.pad(axis.walls, ((0, 0), (1, 1))), slots >= 0
+        walls, filled = _bordered(axis.walls), slots >= 0
         ruled_elsewhere, lines = walls.mean(axis=0), self.spans[:, 1 - number]
-        in_line = np.bincount(lines, minlength=len(slots))
+        in_line, fills = np.bincount(lines, minlength=len(slots)), filled.mean(axis=0)
         own = {name: means(self.owners, self.phrases.features[name]) for name in _OF_CELLS}
         by_edges, by_text = offsets(first, end)
         unspanned = offsets(own_first, own_end).min(axis=0)
-        return named("text", own, cell) | {
+        return named(own, text=cell) | {
             "axis": np.full(len(cell), number),
             "is_heading": self.spans[cell, 0] < headings,
             "heading_rows_after": headings - (line_end if number else end),
@@ -212,9 +215,9 @@ class _Cells:
             "cells_in_line": in_line[line],
             "line_fill": filled.mean(axis=1)[line],
             "line_values": means(lines, own["is_value"], len(slots))[line],
-            "fill_within": mean_within(filled.mean(axis=0), first, end),
-            "fill_of_first": filled.mean(axis=0)[first],
-            "fill_of_last": filled.mean(axis=0)[end - 1],
+            "fill_within": mean_within(fills, first, end),
+            "fill_of_first": fills[first],
+            "fill_of_last": fills[end - 1],
             "share": (end - first) * in_line[line] / count,
             "divides_rest": (count - first) % (end - first) == 0,
         }
@@ -225,7 +228,7 @@ class _Cells:
         for owner, words in zip(self.owners.tolist(), self.phrases.groups, strict=True):
             contents[owner] += words
         # A row in which no cell begins is dropped.
-        kept = np.unique(np.r_[0, self.spans[:, 0], len(self._rows)])
+        kept = sorted({0, *self.spans[:, 0].tolist(), len(self._rows)})
         numbers = np.searchsorted(kept, np.arange(len(ys))).tolist()
         cells = []
         for (top, left, bottom, right), words in zip(self.spans.tolist(), contents, strict=True):
@@ -236,6 +239,12 @@ class _Cells:
         shape, box = (len(kept) - 1, len(xs) - 1), Box(xs[0], ys[0], xs[-1], ys[-1])
         headings = numbers[self._rows.heading_count]
         return CellGrid(box, shape, cells, np.array(xs), headings, evidence)
+
+
+def _bordered(flags: Bools) -> Bools:
+    """The flags with a false one at each end of each row."""
+    border = np.zeros((len(flags), 1), bool)
+    return np.concatenate((border, flags, border), axis=1)
 
 
 def _is_ruled_box(span: Features) -> Bools:

@@ -11,7 +11,7 @@ import numpy as np
 
 from detofu._structure import cues
 from detofu._structure.geometry import Region, Rules
-from detofu._structure.tables.models import Ask, Features, Question, at, doubts, named
+from detofu._structure.tables.models import Ask, Features, Question, at, doubts, named, prefixed
 from detofu._structure.tables.phrases import PhraseSet, extents, means
 from detofu._values import Bools, Floats, Ints
 
@@ -27,6 +27,8 @@ _CROSSINGS_PER_PARTING = 1.5  # a gutter is crossed by fewer lines than this, fo
 _PARTED_BETWEEN_RULES = 0.3  # the share of a ruled column's lines that a gutter in it must part
 _FULL_HEIGHT = 0.7  # the rules beside a blank column run down this share of the table
 
+_OF_CHANNELS = ("is_value", "is_marker", "is_currency", "begins_bracket", "length")
+
 # Japanese accounts set brackets, note marks and "from" and "to" far from what they belong to.
 _ONE_CELL = re.compile(r"(?:[(（\[〔]|(?:[※＊]\d*[,，、]?)+|[(（]?[自至]) .+|.+ [)）\]〕]")
 _TWO_AMOUNTS = re.compile(r"\d[\d.,]*\d \d{1,2}(?:[.,]\d+)+")  # unlike 1 250,5
@@ -37,16 +39,10 @@ class Columns:
 
     def __init__(self, region: Region, words: PhraseSet, ask: Ask) -> None:
         rules = _ruled_gutters(region, words)
-        ruled = np.array([each.levels.mean() for each in rules])
+        ruled = np.array([each.levels.sum() / len(each) for each in rules])
         is_apart = words.are_ruled_apart(region.vertical)
-        asked = np.flatnonzero(~is_apart & (np.diff(words.lines) == 0))
-        partings = ask(Question.GAP, _gap_features(words, asked, ruled), (words, asked))
-        for number, word in enumerate(asked.tolist()):
-            one, other = words.texts[word : word + 2]
-            if _ONE_CELL.fullmatch(f"{one} {other}") or (rules and _are_spread(one, other)):
-                partings[number] = 0
-            elif _TWO_AMOUNTS.fullmatch(f"{one} {other}"):
-                partings[number] = 1
+        asked = np.flatnonzero(~is_apart & words.has_next)
+        partings = _partings(words, asked, len(ruled), ask) if len(asked) else np.zeros(0)
         is_apart[asked] = partings > 0.5
         pieces = words.joined(is_apart)
 
@@ -54,9 +50,9 @@ class Columns:
         if len(gaps) <= len(ruled):  # Where rules are the norm, a gutter without one needs more.
             gaps = gaps[shares >= _PARTED_BETWEEN_RULES]
         self.are_ruled = len(ruled) > 0 and not len(gaps)
-        self._places: Floats = np.sort(np.r_[ruled, gaps])
+        self._places: Floats = np.sort(np.append(ruled, gaps))
         self._rules = dict(zip(self.at(ruled).tolist(), rules, strict=True))
-        self.edges: Floats = np.r_[region.box.left, self._places, region.box.right]
+        self.edges: Floats = np.array([region.box.left, *self._places, region.box.right])
         self.phrases = pieces.joined(np.diff(self.at(pieces.centres)) > 0)
         self.firsts, self.lasts = self._spans()
 
@@ -95,10 +91,22 @@ class Columns:
             walls = np.flatnonzero(self.ruled_at(phrases.middles[[row]])[0])
             firsts[row] = walls[walls < own[row]].max(initial=firsts[row] - 1) + 1
             lasts[row] = walls[walls >= own[row]].min(initial=lasts[row])
-        before = np.flatnonzero(np.diff(phrases.lines) == 0)
+        before = np.flatnonzero(phrases.has_next)
         lasts[before] = np.minimum(lasts[before], own[before + 1] - 1)
         firsts[before + 1] = np.maximum(firsts[before + 1], lasts[before] + 1)
         return np.minimum(firsts, own), np.maximum(lasts, own)
+
+
+def _partings(words: PhraseSet, asked: Ints, ruled_gutters: int, ask: Ask) -> Floats:
+    """The probability that the gap after each asked word separates two cells."""
+    partings = ask(Question.GAP, _gap_features(words, asked, ruled_gutters), (words, asked))
+    for number, word in enumerate(asked.tolist()):
+        one, other = words.texts[word : word + 2]
+        if _ONE_CELL.fullmatch(f"{one} {other}") or (ruled_gutters and _are_spread(one, other)):
+            partings[number] = 0
+        elif _TWO_AMOUNTS.fullmatch(f"{one} {other}"):
+            partings[number] = 1
+    return partings
 
 
 def _are_spread(word: str, following: str) -> bool:
@@ -109,20 +117,21 @@ def _are_spread(word: str, following: str) -> bool:
 def _ruled_gutters(region: Region, words: PhraseSet) -> list[Rules]:
     """The rules of each gutter that has some. A ruled column stays, even if it is blank."""
     box, rules, least = region.box, region.vertical, _NARROWEST_BLANK * words.em
-    levels = np.r_[box.left, rules.levels, box.right]
+    levels = np.concatenate(([box.left], rules.levels, [box.right]))
     has_text = np.diff(np.searchsorted(np.sort(words.centres), levels)) > 0
-    lengths = rules.ends.clip(max=box.bottom) - rules.starts.clip(min=box.top)
-    is_full = np.r_[False, lengths > _FULL_HEIGHT * box.height, False]
+    lengths = np.minimum(rules.ends, box.bottom) - np.maximum(rules.starts, box.top)
+    is_full = np.concatenate(([False], lengths > _FULL_HEIGHT * box.height, [False]))
     is_blank = (np.diff(levels) > least) & is_full[:-1] & is_full[1:]
     # The gap between two shaded columns is no column, since no rule crosses it.
     centres, across = (levels[1:, None] + levels[:-1, None]) / 2, region.horizontal
     crossing = ((across.starts < centres) & (centres < across.ends)).sum(axis=1)
     is_blank &= 2 * crossing > crossing.max()
     gutters = np.cumsum(has_text | is_blank)
-    return [rules[gutters[:-1] == number] for number in range(1, gutters[-1])]
+    firsts = gutters[:-1].searchsorted(range(1, gutters[-1] + 1)).tolist()
+    return [rules[first:end] for first, end in pairwise(firsts)]
 
 
-def _gap_features(words: PhraseSet, asked: Ints, ruled: Floats) -> Features:
+def _gap_features(words: PhraseSet, asked: Ints, ruled_gutters: int) -> Features:
     """For the gap after each asked word: its width, its words, and the other lines at that x."""
     left, _, right, _ = words.boxes.T
     lines, count, own = words.lines, words.lines[-1] + 1, words.features
@@ -132,30 +141,33 @@ def _gap_features(words: PhraseSet, asked: Ints, ruled: Floats) -> Features:
     # For each line and x: the word after which a gap lies there, or else ink or margin.
     ink, margin = -1, -2
     shown = np.full((count, ends.max() + 2), margin)
-    line_ends = np.maximum.reduceat(ends, np.flatnonzero(np.diff(lines, prepend=-1)))
-    for word, (line, first, end) in enumerate(np.c_[lines, firsts, ends].tolist()):
+    line_ends = np.maximum.reduceat(ends, lines.searchsorted(range(count)))
+    places = np.array([lines, firsts, ends, line_ends[lines]]).T.tolist()
+    for word, (line, first, end, line_end) in enumerate(places):
         shown[line, first:end] = ink
-        shown[line, end : line_ends[line]] = word
-    widths = np.r_[words.gaps, 0, np.nan, 0][shown]
-    inked, wide = (shown == ink).sum(axis=0), (widths > _WORD_SPACE).sum(axis=0)
+        shown[line, end:line_end] = word
+    widths = np.concatenate((words.gaps, [0, np.nan, 0]))  # of the gap that a value there shows
+    inked, wide = (shown == ink).sum(axis=0), (widths > _WORD_SPACE).take(shown).sum(axis=0)
     clearness = wide / (count + 1) - inked
-    bounds = np.c_[ends[asked], np.maximum(firsts[asked + 1], ends[asked] + 1)].tolist()
-    xs = np.array([a + clearness[a:b].argmax() for a, b in bounds], int)
+    bounds = ends[asked].tolist(), np.maximum(firsts[asked + 1], ends[asked] + 1).tolist()
+    xs = np.array([a + clearness[a:b].argmax() for a, b in zip(*bounds, strict=True)], int)
 
     line, gap, channel = lines[asked], words.gaps[asked], shown[:, xs]
-    is_open = channel >= 0
-    opened, spaces = is_open.sum(axis=0).clip(min=1), np.where(is_open, widths[:, xs], np.nan)
-    padded = np.pad(widths, ((0, 2), (0, 0)), constant_values=np.nan)
-    is_space = (np.diff(lines) == 0) & (words.gaps < _WORD_SPACE)
-    stretches = np.cumsum(np.r_[True, ~is_space]) - 1  # words that only spaces separate
-    features = named("before", own, asked) | named("after", own, asked + 1)
+    is_open, own_column = channel >= 0, np.arange(len(asked))
+    opened = np.maximum(is_open.sum(axis=0), 1)
+    spaces = np.concatenate((widths[channel], np.full((2, len(asked)), np.nan)))
+    is_space = words.has_next & (words.gaps < _WORD_SPACE)
+    stretches = np.append(0, np.cumsum(~is_space))  # words that only spaces separate
+    stretch_widths = np.bincount(stretches, words.widths)[stretches] / words.em
+    gaps_in_lines = np.where(words.has_next, words.gaps, np.nan)
+    features = named(own, before=asked, after=asked + 1)
     features |= {
         "gap": gap,
         "gap_over_spaces": gap - means(lines[:-1][is_space], words.gaps[is_space], count)[line],
-        "gap_before": at(np.where(np.diff(lines), np.nan, words.gaps), asked - 1),
-        "gap_after": at(np.where(np.diff(lines), np.nan, words.gaps), asked + 1),
-        "stretch_before": np.bincount(stretches, words.widths)[stretches[asked]] / words.em,
-        "stretch_after": np.bincount(stretches, words.widths)[stretches[asked + 1]] / words.em,
+        "gap_before": at(gaps_in_lines, asked - 1),
+        "gap_after": at(gaps_in_lines, asked + 1),
+        "stretch_before": stretch_widths[asked],
+        "stretch_after": stretch_widths[asked + 1],
         "drawn_next": np.abs(words.drawn[0][asked + 1] - words.drawn[0][asked]) == 1,
         "line": line,
         "lines": np.full(len(asked), count),
@@ -164,21 +176,23 @@ def _gap_features(words: PhraseSet, asked: Ints, ruled: Floats) -> Features:
         "opened": opened,
         "opened_share": opened / count,
         "wide_share": wide[xs] / opened,
-        "narrowest": np.fmin.reduce(spaces, axis=0),
-        "ruled_gutters": np.full(len(asked), len(ruled)),
-        "line_above": padded[line - 1, xs],
-        "line_below": padded[line + 1, xs],
-        "first_line": padded[0, xs],
-        "second_line": padded[1, xs],
-        "last_line": padded[count - 1, xs],
+        "narrowest": np.fmin.reduce(np.where(is_open, spaces[:count], np.nan), axis=0),
+        "ruled_gutters": np.full(len(asked), ruled_gutters),
+        "line_above": spaces[line - 1, own_column],
+        "line_below": spaces[line + 1, own_column],
+        "first_line": spaces[0],
+        "second_line": spaces[1],
+        "last_line": spaces[count - 1],
     }
     reaches = np.array([[-_IN_LINE], [_IN_LINE]]) * words.em
+    # The last column adds nothing, and stands for a line that has no gap at that x.
+    table = np.zeros((len(_OF_CHANNELS), len(words) + 1), np.float32)
+    table[:, :-1] = [own[name] for name in _OF_CHANNELS]
     for side, shift in (("before", 0), ("after", 1)):
-        for name in ("is_value", "is_marker", "is_currency", "begins_bracket", "length"):
-            totals = own[name][channel + shift].sum(axis=0, where=is_open)
-            features[f"{side}_mean_{name}"] = totals / opened
+        totals = table.take(np.where(is_open, channel + shift, -1), axis=1).sum(axis=1)
+        features.update(zip(prefixed(f"{side}_mean", *_OF_CHANNELS), totals / opened, strict=True))
         for name, x in (("left", left), ("centre", words.centres), ("right", right)):
-            first, end = np.searchsorted(np.sort(x), x[asked + shift] + reaches)
+            first, end = np.sort(x).searchsorted(x[asked + shift] + reaches)
             features[f"{side}_aligned_{name}"] = (end - first - 1) / count
     return features
 
@@ -193,13 +207,15 @@ def _unruled_gutters(pieces: PhraseSet, ruled: Floats) -> tuple[Floats, Floats]:
     neighbours, _ = pieces.nearest("right")
     ones = np.flatnonzero(neighbours >= 0)
     others = neighbours[ones]
-    is_open = np.equal(*(np.searchsorted(ruled, pieces.centres[rows]) for rows in (ones, others)))
-    ends = ((pieces.groups[a][-1], pieces.groups[b][0]) for a, b in zip(ones, others, strict=True))
-    is_open[[_are_spread(last.text, first.text) for last, first in ends]] = False
+    between_rules = ruled.searchsorted(pieces.centres)
+    is_open = between_rules[ones] == between_rules[others]
+    for row in np.flatnonzero(is_open).tolist():
+        last, first = pieces.groups[ones[row]][-1], pieces.groups[others[row]][0]
+        is_open[row] = not _are_spread(last.text, first.text)
     ones, others = ones[is_open], others[is_open]
     found: list[tuple[float, float]] = []
-    for start, end in pairwise([-np.inf, *ruled, np.inf]):
-        within = (start < pieces.centres) & (pieces.centres < end)
+    for column in sorted(set(between_rules[ones].tolist())):
+        within = between_rules == column
         own, next_to = ones[within[ones]], others[within[ones]]
         gaps, crossings = _valleys(left[within], right[within])
         while len(gaps):
@@ -218,8 +234,8 @@ def _unruled_gutters(pieces: PhraseSet, ruled: Floats) -> tuple[Floats, Floats]:
 
 def _valleys(lefts: Floats, rights: Floats) -> tuple[Floats, Floats]:
     """The ranges of x that fewer phrases cover than on either side, and how many cover each."""
-    edges, steps = np.r_[lefts, rights], np.repeat([1, -1], len(lefts))
+    edges, steps = np.append(lefts, rights), np.repeat([1, -1], len(lefts))
     order = np.argsort(edges, kind="stable")
     edges, steps = edges[order], steps[order]
     lows = np.flatnonzero((steps[:-1] < 0) & (steps[1:] > 0))
-    return np.c_[edges[lows], edges[lows + 1]], np.cumsum(steps)[lows]
+    return np.array([edges[lows], edges[lows + 1]]).T, np.cumsum(steps)[lows]

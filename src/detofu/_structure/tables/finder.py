@@ -6,18 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from detofu._structure.geometry import TOUCHING, Box, Region, around, side_by_side
+from detofu._structure.geometry import TOUCHING, TURNS, Box, Region, around, median, side_by_side
 from detofu._structure.tables import models
 from detofu._structure.tables.cells import CellGrid, cut
 from detofu._structure.tables.frames import ruled_grids, with_outer_rows
-from detofu._structure.tables.lookalikes import is_table
+from detofu._structure.tables.lookalikes import is_table, is_vertical_prose
 from detofu._structure.tables.models import Ask, Question
 from detofu._structure.tables.regions import CERTAIN, NO_EVIDENCE, Cluster, clusters
 from detofu._structure.tables.rules import RuledWords, ruled_words
 from detofu._structure.upright import TextWord, UprightPage
-from detofu._values import Bools, Ints, Points
+from detofu._values import Bools, Floats, Ints
 
-_TURNS = (1, 1j, -1, -1j)
 _LEAST_WORDS = 3
 _LEAST_BANDS = 2  # a grid with more is a table whatever the models say
 _FEW_LINES = 6  # and so is one with no more lines than this
@@ -37,33 +36,32 @@ class FoundGrid(NamedTuple):
 
 def find_grids(page: UprightPage) -> Iterator[FoundGrid]:
     """Each table of a page. The direction with the most words is searched first."""
-    baselines = page.text.ups * -1j
-    quarters = np.rint(np.angle(baselines) / (np.pi / 2)).astype(int) % len(_TURNS)
-    free, firsts = ~page.text.clusters.watermark, page.text.words.starts
-    free &= ~_map_labels(baselines, firsts)
+    quarters, firsts = page.quarters, page.word_starts
+    free = ~page.text.clusters.watermark & ~_map_labels(page.baselines, firsts)
     for quarter in np.argsort(-np.bincount(quarters[firsts]), kind="stable").tolist():
-        turn = _TURNS[quarter]
+        turn = TURNS[quarter]
         if np.count_nonzero((free & (quarters == quarter))[firsts]) < _LEAST_WORDS:
             continue
         if (ruled := ruled_words(page, free, turn)) is None:
             continue
+        if not (rated := list(TableSearch(ruled, models.ask).rated_grids())):
+            continue
         boxes = page.boxes(turn)
         loose = free.copy()  # spaces, leaders and typed rules
         loose[np.concatenate([word.clusters for word in ruled.words])] = False
-        rated = TableSearch(ruled, models.ask).rated_grids()
         for grid, confidence in sorted(rated, key=lambda each: (each[0].box.top, each[0].box.left)):
             directions = quarters[[cell.words[0].clusters[0] for cell in grid.cells]]
             if np.mean(directions == quarter) < 1 / 2:  # A later direction will find it.
                 continue
-            own = np.concatenate([word.clusters for cell in grid.cells for word in cell.words])
-            own = np.union1d(own, np.flatnonzero(loose & free & grid.box.holds_each(boxes)))
-            free[own] = False
-            yield FoundGrid(grid, turn, own, confidence)
+            own = loose & free & grid.box.holds_each(boxes)
+            own[np.concatenate([w.clusters for cell in grid.cells for w in cell.words])] = True
+            free &= ~own
+            yield FoundGrid(grid, turn, np.flatnonzero(own), confidence)
 
 
-def _map_labels(baselines: Points, firsts: Ints) -> Bools:
+def _map_labels(baselines: Floats, firsts: Ints) -> Bools:
     """The slanted clusters of a page whose words run in all directions. `firsts` begin words."""
-    degrees = np.rint(np.angle(baselines, deg=True) / _ONE_DIRECTION).astype(int) * _ONE_DIRECTION
+    degrees = np.rint(baselines / _ONE_DIRECTION).astype(int) * _ONE_DIRECTION
     commonest = np.bincount(degrees[firsts] % 360).max(initial=0)
     is_map = commonest < _LEAST_PARALLEL * len(firsts)
     return (degrees % 90 != 0) & is_map
@@ -76,12 +74,14 @@ class TableSearch:
         self._page, self._ask = page, ask
         self._free = list(page.words)
         self._found: list[Box] = []
-        self._em = float(np.median([word.size for word in page.words]))
+        self._em = median([word.size for word in page.words])
 
     def rated_grids(self) -> Iterator[tuple[CellGrid, float]]:
         """Each table, with the probability that it is cut rightly."""
+        if is_vertical_prose(self._page):
+            return
         likely = clusters(self._page.words, self._page.region, self._ask)
-        frames = ruled_grids(self._page.region, self._page.words)
+        frames = ruled_grids(self._page.region, self._page.words, self._em)
         for frame in frames:
             yield from self._in_frame(frame, frames, likely)
         for cluster in likely:
@@ -99,7 +99,7 @@ class TableSearch:
             return
         cluster = next((c for c in likely if 2 * len(c.words & inside) > len(inside)), None)
         levels = frame.horizontal.reaching(frame.box.centre, frame.box.centre).levels
-        bands = len(np.unique(np.searchsorted(levels, [word.middle for word in inside])))
+        bands = len(set(levels.searchsorted([word.middle for word in inside]).tolist()))
         is_full = bands > _LEAST_BANDS
         if cluster is None and not is_full and len(side_by_side(inside)) > _FEW_LINES:
             return  # The rules may only set columns of prose apart.
@@ -158,9 +158,9 @@ def _is_closed(frame: Region) -> bool:
 def region_around(words: Iterable[TextWord], page: Region) -> Region:
     """The region of a table without a frame: its words, and the rules just above and below."""
     words = list(words)
-    box, em = Box(*around(words)), float(np.median([word.size for word in words]))
+    box, em = Box(*around(words)), median([word.size for word in words])
     rules = page.horizontal.between(box.top - _MARGIN * em, box.bottom + _MARGIN * em)
     rules = rules.reaching(box.centre, box.centre)
     rules = rules[np.maximum(box.left - rules.starts, rules.ends - box.right) < _OVERHANG * em]
-    outer = map(Box, rules.starts, rules.levels, rules.ends, rules.levels)
+    outer = map(Box, *(x.tolist() for x in (rules.starts, rules.levels, rules.ends, rules.levels)))
     return page.part(Box(*around([box, *outer])))

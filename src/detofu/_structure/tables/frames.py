@@ -1,12 +1,22 @@
 """Find the frames in which a page's rules meet as a grid. They need no model."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
 from detofu._structure import cues
-from detofu._structure.geometry import TOUCHING, Box, Region, Rules, around, side_by_side
+from detofu._structure.geometry import (
+    SIDES,
+    TOUCHING,
+    Box,
+    Region,
+    Rules,
+    around,
+    measures,
+    side_by_side,
+)
 from detofu._structure.tables.phrases import PhraseSet
 from detofu._structure.upright import WIDE_GAP, TextWord
 from detofu._values import Floats, Ints
@@ -25,10 +35,11 @@ _SENTENCE = 0.5  # a line wider than this share of a frame is a sentence
 _MOST_CROSSINGS = 25_000_000  # of a horizontal and a vertical rule; a page with more is a drawing
 
 
-def ruled_grids(page: Region, words: list[TextWord]) -> list[Region]:
+def ruled_grids(page: Region, words: list[TextWord], em: float) -> list[Region]:
     """The regions whose text is divided into columns by rules, the inner ones first."""
-    found, em = [], float(np.median([word.size for word in words]))
-    boxes = np.array([(word.left, word.top, word.right, word.bottom) for word in words])
+    if not 0 < len(page.horizontal) * len(page.vertical) < _MOST_CROSSINGS:
+        return []
+    found, boxes = [], measures(words, *SIDES)
 
     def lines_in(region: Region) -> PhraseSet | None:
         inside = [words[n] for n in np.flatnonzero(region.box.holds_each(boxes)).tolist()]
@@ -117,26 +128,25 @@ def _between_caption_and_notes(frame: Region, lines: PhraseSet) -> Region | None
 def _frames(page: Region, em: float) -> list[Region]:
     """The regions whose rules are connected, the smallest first, as one may lie in another."""
     horizontal, vertical = page.horizontal, page.vertical
-    if not 0 < len(horizontal) * len(vertical) < _MOST_CROSSINGS:
-        return []
     meet = _passes(horizontal, vertical) & _passes(vertical, horizontal).T
     links = np.argwhere(meet) + np.array([0, len(horizontal)])
     groups = components(len(horizontal) + len(vertical), links)
 
     # Join two groups if several rules go on from one to the other, or if one is a single rule.
     bridges = np.vstack([_bridges(horizontal, em), _bridges(vertical, em) + len(horizontal)])
-    pairs, counts = np.unique(np.sort(groups[bridges]), axis=0, return_counts=True)
-    has_single = np.bincount(groups)[pairs].min(axis=1) == 1
-    groups = components(len(groups), pairs[(counts >= _LEAST_BRIDGES) | has_single])[groups]
+    counts, sizes = Counter(map(tuple, np.sort(groups[bridges]).tolist())), np.bincount(groups)
+    pairs = [p for p, n in counts.items() if n >= _LEAST_BRIDGES or 1 in (sizes[p[0]], sizes[p[1]])]
+    groups = components(len(groups), np.array(pairs, int).reshape(-1, 2))[groups]
 
     across, down = groups[: len(horizontal)], groups[len(horizontal) :]
-    is_loose, lengths = ~np.isin(across, down), horizontal.ends - horizontal.starts
+    is_loose = np.bincount(down, minlength=len(groups))[across] == 0
+    lengths = horizontal.ends - horizontal.starts
     found = []
-    for group in np.intersect1d(across, down).tolist():
+    for group in sorted(set(across[~is_loose].tolist())):
         box = _box(horizontal[across == group], vertical[down == group])
         # Shaded rows inside the frame count as its rules, but check boxes do not.
-        counts = (across == group) | is_loose | (lengths > _STRIPE * box.width)
-        found.append(Region(box, horizontal[counts], vertical[down == group]).part(box))
+        is_own = (across == group) | is_loose | (lengths > _STRIPE * box.width)
+        found.append(Region(box, horizontal[is_own], vertical[down == group]).part(box))
     return sorted(found, key=lambda region: region.box.width * region.box.height)
 
 
@@ -163,10 +173,10 @@ def _bridges(rules: Rules, em: float) -> Ints:
     order = np.lexsort((rules.starts, lines))
     one, other = order[:-1], order[1:]
     near = (lines[one] == lines[other]) & (rules.starts[other] - rules.ends[one] < BRIDGED * em)
-    return np.c_[one[near], other[near]]
+    return np.array([one[near], other[near]]).T
 
 
 def _box(horizontal: Rules, vertical: Rules) -> Box:
-    xs = np.r_[horizontal.starts, horizontal.ends, vertical.levels]
-    ys = np.r_[vertical.starts, vertical.ends, horizontal.levels]
-    return Box(xs.min(), ys.min(), xs.max(), ys.max())
+    xs = np.concatenate([horizontal.starts, horizontal.ends, vertical.levels])
+    ys = np.concatenate([vertical.starts, vertical.ends, horizontal.levels])
+    return Box(*map(float, (xs.min(), ys.min(), xs.max(), ys.max())))

@@ -13,6 +13,8 @@ import numpy as np
 from detofu._structure import cues
 from detofu._structure.geometry import TOUCHING
 from detofu._structure.tables.cells import CellGrid, GridCell
+from detofu._structure.tables.rules import RuledWords
+from detofu._structure.upright import TextWord
 from detofu._values import Floats
 
 _MOST, _NEARLY_ALL = 0.6, 0.85
@@ -20,6 +22,7 @@ _LEAST_INK, _SPARSE_INK = 0.025, 0.15  # the share of the area that text covers
 _CURVES_OF_A_CHART = 0.5  # the length of a chart's curves, as a share of that of its text
 _LEAST_TICKS = 4  # on an axis
 _LEAST_ENTRIES = 3  # in a table of contents
+_LEAST_CELLS = 4
 _MANY_COLUMNS = 5
 _PAGE_OF_TEXT = 600  # characters
 _SQUARE = 1.7  # ems; the side of a box for one character
@@ -39,6 +42,20 @@ def is_table(grid: CellGrid, is_ruled: bool, curves: Floats) -> bool:
     if _is_squared_paper(grid) or _is_page_layout(grid):
         return False
     return is_ruled or not (_is_list(grid) or _is_contents(grid) or _is_vertical_text(grid))
+
+
+def is_vertical_prose(page: RuledWords) -> bool:
+    """Is the page vertical text without rules, where hardly anything else could make a table?
+
+    Its item numbers, which are set upright across the heads of the lines, would pass for figures.
+    """
+    if len(page.region.horizontal) or len(page.region.vertical):
+        return False
+    words = [word for word in page.words if not cues.is_marker_in_table(word.text)]
+    stacked = list(filter(_is_stacked, words))
+    if len(stacked) <= _MOST * len(words):
+        return False
+    return len(words) - len(stacked) + sum(cues.is_numeric(w.text) for w in stacked) < _LEAST_CELLS
 
 
 def _is_figure(cell: GridCell) -> bool:
@@ -135,5 +152,8 @@ def _is_form(grid: CellGrid) -> bool:
 def _is_vertical_text(grid: CellGrid) -> bool:
     """Are the grid's columns really lines of vertical text?"""
     words = [word for cell in grid.cells for word in cell.words]
-    stacked = (w.height > 2 * w.size or cues.is_cjk_character(w.text) for w in words)
-    return fmean(stacked) > _MOST and not _has_figures(grid)
+    return fmean(map(_is_stacked, words)) > _MOST and not _has_figures(grid)
+
+
+def _is_stacked(word: TextWord) -> bool:
+    return word.height > 2 * word.size or cues.is_cjk_character(word.text)

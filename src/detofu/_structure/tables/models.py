@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from enum import StrEnum, auto
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from detofu._classify.trees import load_trees
-from detofu._values import Floats
+from detofu._values import Floats, Ints
 
 FOLDER = Path(__file__).with_name("trees")
 _SUREST = 1e-4
+_MISSING = np.array([np.nan])
 
 Features = dict[str, np.ndarray]
 """Named features, each with a value for every example. NaN stands for a missing value."""
@@ -27,13 +29,15 @@ class Question(StrEnum):
     CUT = auto()  # Is this table cut rightly?
 
 
+_FILES = {question: FOLDER / f"{question}.onnx" for question in Question}
+
 Ask = Callable[[Question, Features, object], Floats]
 """Gives the probability of yes for each example. Only training reads the third argument, which
 tells it what each example is."""
 
 
 def ask(question: Question, features: Features, _examples: object) -> Floats:
-    return load_trees(FOLDER / f"{question}.onnx").probability(features).astype(float)
+    return load_trees(_FILES[question]).probability(features).astype(float)
 
 
 def log_odds(probabilities: Floats) -> Floats:
@@ -47,13 +51,21 @@ def doubts(name: str, probabilities: Floats) -> dict[str, float]:
     return {f"{name}_worst": each.max(initial=0), f"{name}_doubt": each.sum()}
 
 
-def named(prefix: str, features: Features, rows: np.ndarray) -> Features:
-    """Some examples' features under other names. Row -1 has only missing values."""
+def named(features: Features, **rows: Ints) -> Features:
+    """The features of some examples, under each keyword as a prefix. Row -1 has missing values."""
     table = np.full((len(features), len(next(iter(features.values()))) + 1), np.nan, np.float32)
     table[:, :-1] = list(features.values())
-    return dict(zip((f"{prefix}_{name}" for name in features), table[:, rows], strict=True))
+    found: Features = {}
+    for prefix, own in rows.items():
+        found.update(zip(prefixed(prefix, *features), table.take(own, axis=1), strict=True))
+    return found
+
+
+@cache
+def prefixed(prefix: str, *names: str) -> list[str]:
+    return [f"{prefix}_{name}" for name in names]
 
 
 def at(values: np.ndarray, rows: np.ndarray) -> Floats:
     """The values in some rows, with NaN for row -1."""
-    return np.append(values, np.nan)[rows]
+    return np.concatenate((values, _MISSING))[rows]

@@ -14,7 +14,16 @@ import numpy as np
 from detofu._structure import cues
 from detofu._structure.geometry import Box, Region, Rules
 from detofu._structure.tables.frames import BRIDGED
-from detofu._structure.tables.models import Ask, Features, Question, at, doubts, log_odds, named
+from detofu._structure.tables.models import (
+    Ask,
+    Features,
+    Question,
+    at,
+    doubts,
+    log_odds,
+    named,
+    prefixed,
+)
 from detofu._structure.tables.phrases import DIRECTIONS, PhraseSet, extents
 from detofu._structure.upright import TextWord
 from detofu._values import Floats, Ints
@@ -32,7 +41,7 @@ _UNLIKELY = 0.02  # pairs of phrases that are less likely to be cells are not ra
 _LEAST_PHRASES = 4
 _MOST_NATS = 4.0  # that one pair counts for, since pairs err together
 
-_VERTICAL = ("below", "above")
+_VERTICAL, _ALONG_ROW = ("below", "above"), ("left", "right")
 _OF_PAIRS = ("_gap", "_rule", "width", "is_value", "is_caption", "bold", "_margin", "_rules")
 
 
@@ -80,7 +89,7 @@ def _between_captions(phrases: PhraseSet, members: Ints) -> list[Ints]:
 
 
 def _evidence(cells: Floats, inner_links: Floats, outward_links: Floats) -> dict[str, float]:
-    return doubts("link", np.r_[inner_links, outward_links]) | {
+    return doubts("link", np.append(inner_links, outward_links)) | {
         "cell_mean": cells.mean(),
         "cell_least": cells.min(),
         "link_least": inner_links.min(),
@@ -102,14 +111,14 @@ def _agglomerated(count: int, pairs: Ints, weights: Floats) -> Ints:
         between[one][other] = between[other][one] = weight
     queue = [(-w, a, b) for a, own in between.items() for b, w in own.items() if a < b and w > 0]
     heapq.heapify(queue)
-    owners = np.arange(count)
+    members = {node: [node] for node in between}
     while queue:
         loss, kept, merged = heapq.heappop(queue)
         if between[kept].get(merged) != -loss:  # The entry is out of date.
             continue
         if len(between[kept]) < len(between[merged]):
             kept, merged = merged, kept
-        owners[owners == merged] = kept
+        members[kept] += members.pop(merged)
         for other, weight in between.pop(merged).items():
             del between[other][merged]
             if other != kept:
@@ -117,6 +126,9 @@ def _agglomerated(count: int, pairs: Ints, weights: Floats) -> Ints:
                 between[kept][other] = between[other][kept] = total
                 if total > 0:
                     heapq.heappush(queue, (-total, kept, other))
+    owners = np.arange(count)
+    for owner, own in members.items():
+        owners[own] = owner
     return owners
 
 
@@ -126,6 +138,8 @@ class _Graph:
     def __init__(self, phrases: PhraseSet, page: Region) -> None:
         self._phrases, self._bands = phrases, _Bands(phrases, page.horizontal)
         self._neighbours: dict[str, Ints] = {}
+        self._chains: dict[str, Ints] = {}  # the next few phrases: a row for each step
+        self._boxes = np.concatenate((phrases.boxes, np.full((1, 4), np.nan)))  # Row -1 is none.
         self._own = own = phrases.features | self._bands.features()
         for direction in DIRECTIONS:
             own |= self._looking(direction, page)
@@ -137,20 +151,20 @@ class _Graph:
             "ruled": np.fmin(own["above_rule"], own["below_rule"]) < 1,
             "level": np.fmin(own["left_offset"], own["right_offset"]) < _IN_LINE,
         }
-        self._rows = self._context(signals, "left", "right")
+        self._rows = self._context(signals, _ALONG_ROW)
         self.features = own | self._rows
-        for direction in DIRECTIONS:
-            more = self._rows if direction in _VERTICAL else {}
-            self.features |= self._context(signals | more, direction)
+        self.features |= self._context(signals | self._rows, ("below",), ("above",))
+        self.features |= self._context(signals, ("right",), ("left",))
 
     def _looking(self, direction: str, page: Region) -> Features:
         """What each phrase has next to it in one direction."""
         phrases, is_vertical = self._phrases, direction in _VERTICAL
         rows, gaps = phrases.nearest(direction)
         self._neighbours[direction] = rows
-        offsets = np.abs(self._shifts(np.arange(len(phrases)), rows, is_vertical))
+        self._chains[direction] = _chained(np.where(is_vertical & (gaps > _OUT_OF_SIGHT), -1, rows))
+        offsets = np.abs(self._shifts(np.arange(len(rows)), rows, is_vertical))
         rules = page.horizontal if is_vertical else page.vertical
-        sides = np.c_[rules.starts, rules.levels, rules.ends, rules.levels]
+        sides = np.array([rules.starts, rules.levels, rules.ends, rules.levels]).T
         rule, to_rule = phrases.nearest(direction, sides if is_vertical else sides[:, [1, 0, 3, 2]])
         start, end = phrases.boxes.T[::2] if is_vertical else phrases.boxes.T[1::2]
         found = {name: at(phrases.features[name], rows) for name in ("width", "is_value", "size")}
@@ -162,44 +176,42 @@ class _Graph:
 
     def _shifts(self, ones: Ints, others: Ints, is_vertical: Ints | bool) -> Floats:
         """How far the start, the centre and the end of the others lie to one side, in ems."""
-        boxes = np.vstack([self._phrases.boxes, np.full(4, np.nan)])
-        moves = ((boxes[others] - boxes[ones]) / self._phrases.sizes[ones, None]).T
+        boxes = self._boxes
+        moves = (boxes[others] - boxes[ones]).T / self._phrases.sizes[ones]
         start, end = np.where(is_vertical, moves[::2], moves[1::2])
         return np.array([start, (start + end) / 2, end])
 
-    def _context(self, signals: Features, *directions: str) -> Features:
-        """The mean of each signal over a phrase and the next few in these directions."""
-        count = len(self._phrases)
-        table = np.zeros((count + 1, len(signals) + 1), np.float32)  # Row -1 adds nothing.
-        table[:-1] = np.array([*signals.values(), np.ones(count)]).T
-        sums = table[:-1].copy()
-        for direction in directions:
-            is_far = (direction in _VERTICAL) & (self._own[f"{direction}_gap"] > _OUT_OF_SIGHT)
-            steps = np.append(np.where(is_far, -1, self._neighbours[direction]), -1)
-            rows = np.arange(count)
-            for _ in range(_CONTEXT):
-                rows = steps[rows]
-                sums += table[rows]
-        sums[:, :-1] /= sums[:, -1:]
-        names = ("_".join([*directions, "mean", name]) for name in [*signals, "count"])
-        return dict(zip(names, sums.T, strict=True))
+    def _context(self, signals: Features, *ways: tuple[str, ...]) -> Features:
+        """The mean of each signal over a phrase and the next few, in each set of directions."""
+        own = np.arange(len(self._phrases))
+        table = np.zeros((len(own) + 1, len(signals) + 1), np.float32)  # Row -1 adds nothing.
+        table[:-1].T[:] = [*signals.values(), np.ones(len(own))]
+        found: Features = {}
+        for way in ways:
+            rows = np.concatenate([own[None], *(self._chains[direction] for direction in way)])
+            sums = table.take(rows, axis=0).sum(axis=0).T
+            sums[:-1] /= sums[-1]
+            names = prefixed("_".join([*way, "mean"]), *signals, "count")
+            found.update(zip(names, sums, strict=True))
+        return found
 
     def pairs(self) -> Ints:
         """Each pair of neighbours, the left or upper one first, and 1 if one is above the other."""
         own, found = np.arange(len(self._phrases)), []
+        shape = len(own), len(own), 2
         for direction, rows in self._neighbours.items():
-            pair = (own, rows) if direction in ("below", "right") else (rows, own)
-            found.append(np.c_[*pair, np.full(len(own), direction in _VERTICAL)][rows >= 0])
-        return np.unique(np.vstack(found), axis=0)
+            pair = own[rows >= 0], rows[rows >= 0]
+            first, second = pair if direction in ("below", "right") else pair[::-1]
+            found.append(np.ravel_multi_index((first, second, int(direction in _VERTICAL)), shape))
+        return np.array(np.unravel_index(np.unique(np.concatenate(found)), shape)).T
 
     def pair_features(self, pairs: Ints, cells: Floats) -> Features:
         """`cells` is the probability that each phrase is in a table."""
         ones, others, is_vertical = pairs.T
         phrases, own, bands, rated = self._phrases, self._own, self._bands, {"cell": cells}
         shown = {name: own[name] for name in own if name.endswith(_OF_PAIRS)} | rated | self._rows
-        shown |= self._context(rated | {"up": own["above_offset"] < _IN_LINE}, "left", "right")
-        for direction in DIRECTIONS:
-            shown |= self._context(rated, direction)
+        shown |= self._context(rated | {"up": own["above_offset"] < _IN_LINE}, _ALONG_ROW)
+        shown |= self._context(rated, *((direction,) for direction in DIRECTIONS))
         shown["band_cell"] = bands.mean(cells)
 
         def facing(name: str, first: Ints = ones, second: Ints = others) -> Floats:
@@ -227,7 +239,15 @@ class _Graph:
             "band_shift": np.abs(bands.ends[ones] - bands.ends[others]).max(axis=1) / sizes,
             "bands_apart": np.abs(own["earlier_rules"][ones] - own["earlier_rules"][others]),
         }
-        return named("one", shown, ones) | named("other", shown, others) | features
+        return named(shown, one=ones, other=others) | features
+
+
+def _chained(neighbours: Ints) -> Ints:
+    """Each phrase's neighbour, that one's neighbour, and so on, or -1 beyond the last."""
+    steps, chain = np.append(neighbours, -1), [neighbours]
+    while len(chain) < _CONTEXT:
+        chain.append(steps[chain[-1]])
+    return np.array(chain)
 
 
 class _Bands:
@@ -238,22 +258,25 @@ class _Bands:
         rules = rules.joined(BRIDGED * em)
         lengths = rules.ends - rules.starts
         rules = rules[lengths > np.sort(lengths)[:-_MOST_RULES].max(initial=_SHORTEST_BAND * em)]
-        ends = np.c_[rules.starts, rules.ends]
-        self._later = np.triu(np.abs(ends[:, None] - ends).max(axis=2) < _SAME_END * em, 1)
+        starts, ends, numbers = rules.starts, rules.ends, np.arange(len(rules))
+        apart = np.maximum(np.abs(starts[:, None] - starts), np.abs(ends[:, None] - ends))
+        self._later = (apart < _SAME_END * em) & (numbers[:, None] < numbers)
         # Each rule heads a band. A last band of NaN stands for none.
         bottoms = np.where(self._later, rules.levels, np.inf).min(axis=1, initial=np.inf)
-        boxes = np.c_[rules.starts, rules.levels, rules.ends, bottoms]
-        self._boxes = np.vstack([np.where(np.isinf(boxes), np.nan, boxes), np.full(4, np.nan)])
+        self._boxes = np.full((len(rules) + 1, 4), np.nan)
+        self._boxes[:-1].T[:] = starts, rules.levels, ends, bottoms
+        self._boxes[np.isinf(self._boxes)] = np.nan
         left, top, right, bottom = self._boxes.T
         x, y = phrases.centres[:, None], phrases.middles[:, None]
         self._holds = (left < x) & (x < right) & (top < y) & (y < bottom)
+        self._counts = self._holds.sum(axis=0)
         areas = np.where(self._holds, (right - left) * (bottom - top), np.inf)
         self._own = np.where(self._holds.any(axis=1), areas.argmin(axis=1), -1)
         self.ends = self._boxes[self._own, ::2]
 
     def mean(self, values: Floats) -> Floats:
         """The mean of the values in each phrase's band."""
-        return at(values @ self._holds / self._holds.sum(axis=0).clip(min=1), self._own)
+        return at(values @ self._holds / np.maximum(self._counts, 1), self._own)
 
     def features(self) -> Features:
         phrases, em, own = self._phrases, self._phrases.em, self._own
@@ -265,14 +288,14 @@ class _Bands:
         left, top, right, bottom = self._boxes.T
         of_bands = {
             "height": (bottom - top) / em,
-            "per_line": self._holds.sum(axis=0) * em / (last_y - first_y),
+            "per_line": self._counts * em / (last_y - first_y),
             "widest": widest / (right - left),
             "left_margin": (first_x - left) / em,
             "right_margin": (right - last_x) / em,
             "top_margin": (first_y - top) / em,
             "bottom_margin": (bottom - last_y) / em,
         }
-        return named("band", of_bands, own) | {
+        return named(of_bands, band=own) | {
             "band_is_value": self.mean(phrases.features["is_value"]),
             "band_is_caption": self.mean(phrases.features["is_caption"]),
             "earlier_rules": at(self._later.sum(axis=0), own),

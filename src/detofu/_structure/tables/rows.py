@@ -9,7 +9,7 @@ import re
 
 import numpy as np
 
-from detofu._structure.geometry import Region
+from detofu._structure.geometry import Region, median
 from detofu._structure.tables.columns import Columns
 from detofu._structure.tables.models import Ask, Features, Question, at, doubts, log_odds, named
 from detofu._structure.tables.phrases import extents, means
@@ -39,7 +39,8 @@ class Rows:
         begins = ask(Question.ROW, features, (phrases, lines.rule_shares))
         is_aside = means(phrases.lines, phrases.features["begins_bracket"]) > 0.5
         is_list = (begins > _BEYOND_DOUBT) & ~is_aside
-        begins[lines.within_ruled_rows() & ~is_list] = 0
+        within_ruled_rows = lines.within_ruled_rows()
+        begins[within_ruled_rows & ~is_list] = 0
         begins[lines.drawn_within_cells(self.uppers, self.lowers)] = 0
         begins[lines.must_begin] = 1
         self.of_phrases: Ints = (np.cumsum(begins > 0.5) - 1)[phrases.lines]
@@ -47,15 +48,15 @@ class Rows:
 
         firsts = np.flatnonzero(begins > 0.5)
         self.ruled: Bools = lines.ruled[firsts[1:]]  # for each edge between rows, and each column
-        self.edges: Floats = np.r_[region.box.top, lines.edges[firsts[1:]], region.box.bottom]
+        self.edges: Floats = np.array([region.box.top, *lines.edges[firsts[1:]], region.box.bottom])
         _, top, _, bottom = phrases.boxes.T
         self.tops, self.bottoms = extents(self.of_phrases, top, bottom, len(firsts))
 
         headings = ask(Question.HEADING, self._heading_features(), (phrases, self.of_phrases))
-        likeliest = np.cumsum(np.r_[0, log_odds(headings)[:-1][:_MOST_HEADING_ROWS]]).argmax()
+        likeliest = np.cumsum(_after(0, log_odds(headings)[:-1][:_MOST_HEADING_ROWS])).argmax()
         self.heading_count = int(likeliest)
         is_one_row = self.of_phrases[self.uppers] == self.of_phrases[self.lowers]
-        is_open = ~(is_one_row & lines.within_ruled_rows()[phrases.lines[self.lowers]])
+        is_open = ~(is_one_row & within_ruled_rows[phrases.lines[self.lowers]])
         self.evidence = doubts("wrap", wraps[is_open]) | doubts("row", begins)
         self.evidence["wraps_overruled"] = (1 - wraps[is_one_row & is_open]).max(initial=0)
         self.evidence["wraps_across_rows"] = (self.continues & ~is_one_row).sum()
@@ -70,7 +71,7 @@ class Rows:
         first, last = columns.firsts[uppers], columns.lasts[uppers]
         text_width = (columns.rights[last] - columns.lefts[first]) / phrases.em
         full_width = (columns.edges[last + 1] - columns.edges[first]) / phrases.em
-        first_words = np.diff(phrases.word_boxes[phrases.starts, ::2]).ravel() / phrases.em
+        first_words = phrases.first_words / phrases.em
         needed = (right - left)[uppers] + np.where(own["is_cjk"], 1, first_words)[lowers]
         gaps = top[lowers] - bottom[uppers]
         gap_above, gap_below = np.full((2, len(phrases)), np.nan)
@@ -80,8 +81,7 @@ class Rows:
         passed = np.cumsum(lines.rule_shares)
         in_band = lines.in_bands[lines.bands[lower_line]]
         drawn_first, drawn_last = phrases.drawn
-        ends = named("upper", own, uppers) | named("lower", own, lowers)
-        ends |= named("line", lines.features, lower_line)
+        ends = named(own, upper=uppers, lower=lowers) | named(lines.features, line=lower_line)
         return ends | {
             "gap": gaps,
             "gap_over_above": gaps - gap_above[uppers],
@@ -134,7 +134,7 @@ class Rows:
         found = {name: means(rows, values, count) for name, values in signals.items()}
         filled = np.zeros((count, len(columns)), bool)
         filled[rows, columns.firsts] = True
-        below = np.r_[self.ruled.mean(axis=1), 0]
+        below = np.append(self.ruled.mean(axis=1), 0)
         found |= {"fill": filled.mean(axis=1), "has_stub": filled[:, 0], "rule_below": below}
         found["height"] = (self.bottoms - self.tops) / phrases.em
         return _with_neighbours(found) | {
@@ -143,7 +143,7 @@ class Rows:
             "ruled_rows": np.full(count, below.mean()),
             "full_rules_above": np.cumsum(below == 1) - (below == 1),
             "values_above": np.cumsum(found["is_value"]) - found["is_value"],
-            "columns_headed": np.r_[0, np.maximum.accumulate(filled).mean(axis=1)[:-1]],
+            "columns_headed": _after(0, np.maximum.accumulate(filled).mean(axis=1)[:-1]),
         }
 
 
@@ -154,25 +154,29 @@ class _TableLines:
         self._columns, phrases = columns, columns.phrases
         self.count = count = phrases.lines[-1] + 1
         self.slots = np.full((count, len(columns)), -1)  # the phrase in each line and column
-        places = np.c_[phrases.lines, columns.firsts, columns.lasts].tolist()
+        places = np.array([phrases.lines, columns.firsts, columns.lasts]).T.tolist()
         for number, (line, first, last) in enumerate(places):
             self.slots[line, first : last + 1] = number
         self._middles = means(phrases.lines, phrases.middles)
         self._tops, self._bottoms = extents(
             phrases.lines, phrases.boxes[:, 1], phrases.boxes[:, 3], count
         )
-        self.edges = (np.roll(self._bottoms, 1) + self._tops) / 2  # above each line
+        self.edges = (
+            _after(self._bottoms[-1], self._bottoms[:-1]) + self._tops
+        ) / 2  # above each line
 
         rules, self.ruled = region.horizontal, np.zeros(self.slots.shape, bool)
         starts = ends = (columns.lefts + columns.rights) / 2
         if columns.are_ruled:  # A rule then crosses its whole column, unlike an underline.
             insets = np.diff(columns.edges) * _RULE_INSET
             starts, ends = columns.edges[:-1] + insets, columns.edges[1:] - insets
-        lines_below = np.searchsorted(self._middles, rules.levels)
-        for line in set(lines_below.tolist()) - {0, count}:
-            own = rules[lines_below == line]
-            self.ruled[line] = own.cover(starts) & own.cover(ends)
-            self.edges[line] = own.levels.mean()
+        lines_below = self._middles.searchsorted(rules.levels)
+        crossed, firsts = np.unique(lines_below, return_index=True)
+        xs = np.array([starts, ends])
+        covers = (rules.starts[:, None, None] <= xs) & (rules.ends[:, None, None] >= xs)
+        is_inner = (crossed > 0) & (crossed < count)
+        self.ruled[crossed[is_inner]] = np.logical_or.reduceat(covers, firsts).all(axis=1)[is_inner]
+        self.edges[crossed[is_inner]] = means(lines_below, rules.levels)[crossed[is_inner]]
         self.edges[1:] = np.maximum.accumulate(self.edges[1:])
         self.rule_shares = self.ruled.mean(axis=1)
         # A rule that has text right under it, or runs under several columns, is a fact.
@@ -183,10 +187,10 @@ class _TableLines:
         self.in_bands = np.add.reduceat(self.slots >= 0, np.flatnonzero(self.must_begin), dtype=int)
         self._values = at(phrases.features["is_value"], self.slots) == 1
         self._figures = np.add.reduceat(self._values, np.flatnonzero(self.must_begin), dtype=int)
-        self._gaps = np.r_[np.nan, self._tops[1:] - self._bottoms[:-1]] / phrases.em
-        self._ruled_gap = _median(self._gaps[1:][self.must_begin[1:]])
-        self._clashes = np.r_[0, (self._values[1:] & self._values[:-1]).sum(axis=1)]
-        self.figure_gap = _median(self._gaps[self._clashes > 0])
+        self._gaps = _after(np.nan, self._tops[1:] - self._bottoms[:-1]) / phrases.em
+        self._ruled_gap = median(self._gaps[1:][self.must_begin[1:]])
+        self._clashes = _after(0, (self._values[1:] & self._values[:-1]).sum(axis=1))
+        self.figure_gap = median(self._gaps[self._clashes > 0])
         # Accounts rule only their figures, and their labels are still rows.
         is_text = 2 * self._values.sum(axis=0) < (self.slots >= 0).sum(axis=0)
         inner, is_text[0] = self.ruled[self.must_begin][1:], True
@@ -237,7 +241,7 @@ class _TableLines:
         phrases, count, numbers = self._columns.phrases, self.count, np.arange(self.count)
         filled = self.slots >= 0
         values, gaps = self._values, self._gaps
-        steps = np.r_[np.nan, np.diff(self._middles)] / phrases.em
+        steps = _after(np.nan, np.diff(self._middles)) / phrases.em
         earliest, latest = extents(phrases.lines, phrases.drawn[0], phrases.drawn[1], count)
         resumed, ended = np.minimum.accumulate(earliest[::-1])[::-1], np.maximum.accumulate(latest)
         bold = means(phrases.lines, phrases.features["bold"])
@@ -251,11 +255,12 @@ class _TableLines:
             "gap": gaps,
             "step": steps,
             "rule": self.rule_shares,
-            "drawn_later": np.r_[True, resumed[1:] > ended[:-1]],
+            "drawn_later": _after(True, resumed[1:] > ended[:-1]),
         }
         firsts, band = np.flatnonzero(self.must_begin), self.bands
         fullest, figures = self.in_bands.max(axis=1), self._figures.max(axis=1)
-        walls = self._columns.ruled_at(self._middles)
+        walls, in_bands = self._columns.ruled_at(self._middles), np.sort(self.in_bands)
+        half = len(self._columns) // 2
         of_table = {
             "bands": len(firsts),
             "bands_of_one_line": np.mean(fullest == 1),
@@ -264,30 +269,34 @@ class _TableLines:
             "table_drawn_by_line": own["drawn_later"].mean(),
         }
         own = _with_neighbours(own) | {name: np.full(count, v) for name, v in of_table.items()}
-        return own | {
-            "number": numbers,
-            "in_band": numbers - firsts[band],
-            "band_fullest": fullest[band],
-            "band_typical": np.median(self.in_bands, axis=1)[band],
-            "band_stubs": self.in_bands[band, 0],
-            "band_figures": figures[band],
-            "clashes": self._clashes,
-            "shared": np.r_[0, (filled[1:] & filled[:-1]).sum(axis=1)] / filled.sum(axis=1),
-            "walls_differ": np.r_[0, (walls[1:] != walls[:-1]).sum(axis=1)],
-            "bold_change": np.abs(np.diff(bold, prepend=np.nan)),
-            "gap_over_figures": gaps - self.figure_gap,
-            "gap_over_median": gaps - _median(gaps[1:]),
-            "gap_over_ruled": gaps - self._ruled_gap,
-            "gap_over_previous": gaps - at(gaps, numbers - 1),
-            "gap_over_next": gaps - at(gaps, numbers + 1),
-        }
+        return (
+            own
+            | {
+                "number": numbers,
+                "in_band": numbers - firsts[band],
+                "band_fullest": fullest[band],
+                "band_typical": (in_bands[band, half] + in_bands[band, ~half]) / 2,  # the median
+                "band_stubs": self.in_bands[band, 0],
+                "band_figures": figures[band],
+                "clashes": self._clashes,
+                "shared": _after(0, (filled[1:] & filled[:-1]).sum(axis=1)) / filled.sum(axis=1),
+                "walls_differ": _after(0, (walls[1:] != walls[:-1]).sum(axis=1)),
+                "bold_change": _after(np.nan, np.abs(bold[1:] - bold[:-1])),
+                "gap_over_figures": gaps - self.figure_gap,
+                "gap_over_median": gaps - median(gaps[1:]),
+                "gap_over_ruled": gaps - self._ruled_gap,
+                "gap_over_previous": gaps - at(gaps, numbers - 1),
+                "gap_over_next": gaps - at(gaps, numbers + 1),
+            }
+        )
 
 
 def _with_neighbours(own: Features) -> Features:
     """Add the features of the line or row before each, and of the one after it."""
     numbers = np.arange(len(next(iter(own.values()))))
-    return own | named("previous", own, numbers - 1) | named("next", own, numbers + 1)
+    return own | named(own, previous=numbers - 1, next=numbers + 1)
 
 
-def _median(values: Floats) -> float:
-    return float(np.median(values)) if len(values) else np.nan
+def _after(first: float, rest: np.ndarray) -> np.ndarray:
+    """Values for all lines or rows but the first, with one put before them."""
+    return np.concatenate(([first], rest))

@@ -3,14 +3,15 @@
 import re
 from dataclasses import dataclass
 from itertools import pairwise, product
+from operator import itemgetter
 
 import numpy as np
 
 from detofu._structure import cues
-from detofu._structure.geometry import TOUCHING, Box, Region, Rules, around, turned
+from detofu._structure.geometry import SIDES, TOUCHING, Box, Region, Rules, around, measures, turned
 from detofu._structure.upright import TextWord, UprightPage
 from detofu._text.page import PageText
-from detofu._values import Bools, Floats
+from detofu._values import Bools, Floats, Texts
 
 # In ems.
 _UNDERLINE = 0.3  # the most that an underline lies from the bottom of a word's box
@@ -39,7 +40,7 @@ class RuledWords:
 def ruled_words(page: UprightPage, wanted: Bools, turn: complex) -> RuledWords | None:
     """The words that the wanted clusters make, and all rules. None if there is no word."""
     boxes, edges = page.boxes(turn), turned(page.ruling.edges, turn)
-    leaders, dashes, bars = _ornaments(page.text.clusters.texts.tolist(), boxes)
+    leaders, dashes, bars = _ornaments(page.text.clusters.texts, boxes)
     is_text = wanted & ~(page.text.clusters.blank | leaders | dashes | bars)
     if not is_text.any():
         return None
@@ -47,8 +48,10 @@ def ruled_words(page: UprightPage, wanted: Bools, turn: complex) -> RuledWords |
     horizontal = _rules(np.vstack([edges[is_level], boxes[dashes]]))
     vertical = _rules(np.vstack([edges[~is_level], boxes[bars]])[:, [1, 0, 3, 2]])
     words = _with_whole_headings(page.words(is_text, turn, horizontal, vertical), page.text, turn)
-    horizontal = horizontal[~_underlines(horizontal, vertical, words)]
-    vertical = vertical[~_strays(vertical, words)]
+    if len(horizontal) or len(vertical):
+        places = measures(words, *SIDES, "size").T
+        horizontal = horizontal[~_underlines(horizontal, vertical, places)]
+        vertical = vertical[~_strays(vertical, places)]
     region = Region(Box(*around(words)), horizontal, vertical)
     return RuledWords(words, region, turned(page.ruling.curves, turn))
 
@@ -57,6 +60,8 @@ def _with_whole_headings(words: list[TextWord], page: PageText, turn: complex) -
     """Make one word of each turned line. A slanted one is narrowed to its foot, over its column."""
     firsts = [word.clusters[0] for word in words]
     directions = (page.clusters.segments.directions[firsts] / turn).tolist()
+    if all(abs(direction.imag) <= _LEAST_SLANT for direction in directions):
+        return words
     lines, runs = page.clusters.lines[firsts].tolist(), [(directions[0], words[:1])]
     for at, (last, word) in enumerate(pairwise(words), 1):
         goes_on = abs(directions[at].imag) > _LEAST_SLANT and lines[at] == lines[at - 1]
@@ -77,16 +82,16 @@ def _joined(words: list[TextWord], direction: complex) -> TextWord:
     return TextWord(left, top, right, bottom, size, text, clusters, drawn, bold)
 
 
-def _ornaments(texts: list[str], boxes: Floats) -> tuple[Bools, Bools, Bools]:
+def _ornaments(texts: Texts, boxes: Floats) -> tuple[Bools, Bools, Bools]:
     """Which clusters are leader dots, which are typed horizontal rules, and which vertical."""
-    text, (left, top, right, bottom) = "".join(each[0] for each in texts), boxes.T
+    text, (left, top, right, bottom) = "".join(map(itemgetter(0), texts.tolist())), boxes.T
     # Dashes or dots that stand far apart are cells that say "nil".
     breaks = np.flatnonzero(left[1:] - right[:-1] > _BETWEEN_CELLS * (bottom - top)[1:]) + 1
     stretches = list(pairwise([0, *breaks.tolist(), len(text)]))
 
     def matching(*patterns: re.Pattern[str]) -> Bools:
         found = np.zeros(len(texts), bool)
-        for pattern, stretch in product(patterns, stretches):
+        for pattern, stretch in product([p for p in patterns if p.search(text)], stretches):
             for match in pattern.finditer(text, *stretch):
                 found[match.start() : match.end()] = True
         return found
@@ -99,11 +104,10 @@ def _rules(boxes: Floats) -> Rules:
     return Rules((boxes[:, 1] + boxes[:, 3]) / 2, boxes[:, 0], boxes[:, 2]).joined()
 
 
-def _strays(rules: Rules, words: list[TextWord]) -> Bools:
+def _strays(rules: Rules, words: Floats) -> Bools:
     """Which vertical rules cut through a word and go no further, as a highlight's edges do?"""
-    sides = np.array([(word.left, word.right, word.middle, word.size) for word in words])
-    lefts, rights, middles, sizes = sides.T
-    found = np.zeros(len(rules), bool)
+    lefts, tops, rights, feet, sizes = words
+    middles, found = (tops + feet) / 2, np.zeros(len(rules), bool)
     for number in np.flatnonzero(rules.ends - rules.starts < _ONE_LINE * sizes.max()).tolist():
         level, start, end = rules.levels[number], rules.starts[number], rules.ends[number]
         is_within = np.minimum(level - lefts, rights - level) > _WITHIN * sizes
@@ -112,17 +116,19 @@ def _strays(rules: Rules, words: list[TextWord]) -> Bools:
     return found
 
 
-def _underlines(rules: Rules, vertical: Rules, words: list[TextWord]) -> Bools:
+def _underlines(rules: Rules, vertical: Rules, words: Floats) -> Bools:
     """Which horizontal rules run under words from end to end, and meet no vertical rule?"""
-    lefts, rights, feet, sizes = np.array([(w.left, w.right, w.bottom, w.size) for w in words]).T
+    lefts, _, rights, feet, sizes = words
     reach, found = _UNDERLINE * sizes, np.zeros(len(rules), bool)
-    spans = zip(rules.levels.tolist(), rules.starts.tolist(), rules.ends.tolist(), strict=True)
-    for number, (level, start, end) in enumerate(spans):
+    # A rule is near some word's foot if more of the ranges around the feet begin than end above it.
+    begun, ended = (np.sort(y).searchsorted(rules.levels) for y in (feet - reach, feet + reach))
+    for number in np.flatnonzero(begun > ended).tolist():
+        level, start, end = rules.levels[number], rules.starts[number], rules.ends[number]
         over = np.flatnonzero((np.abs(feet - level) < reach) & (lefts < end) & (rights > start))
         if not len(over):
             continue
         over = over[np.argsort(lefts[over])]
-        gaps = np.r_[lefts[over], end] - np.r_[start, rights[over]]
+        gaps = np.append(lefts[over], end) - np.append(start, rights[over])
         if gaps.max() < _WIDEST_SPACE * sizes[over].max():
             met = vertical.between(start - TOUCHING, end + TOUCHING)
             found[number] = not len(met.reaching(level - TOUCHING, level + TOUCHING))

@@ -5,6 +5,8 @@
 2. Join its pieces, with the columns in reading order (`joining`).
 3. Find its caption and the note of its unit (`captions`).
 4. Read its numbers (`figures`), and compare its printed totals with their sums (`totals`).
+
+Running text needs only the first two steps, so the others wait until a table itself is asked for.
 """
 
 from collections.abc import Callable, Iterator
@@ -15,11 +17,11 @@ from detofu._structure.upright import UprightPage
 from detofu._structure.whole_tables.carried_rows import carried_rows
 from detofu._structure.whole_tables.continuation import Link, link
 from detofu._structure.whole_tables.figures import Figure, decimal_mark
-from detofu._structure.whole_tables.joining import Chain, WholeTable, joined
+from detofu._structure.whole_tables.joining import Chain, PlacedTable, WholeTable, joined
 from detofu._structure.whole_tables.pieces import Piece
 from detofu._text.page import PageText
 
-__all__ = ["DocumentTables", "Figure", "WholeTable"]
+__all__ = ["DocumentTables", "Figure", "PlacedTable", "WholeTable"]
 
 
 class DocumentTables:
@@ -31,10 +33,10 @@ class DocumentTables:
         self._chains: dict[int, list[Chain]] = {}
         self._wholes: dict[Chain, WholeTable] = {}
 
-    def on_page(self, number: int) -> list[PageTable]:
+    def on_page(self, number: int) -> list[PlacedTable]:
         """The pieces on a page, from the top down."""
-        wholes = map(self._whole, self._chains_on(number))
-        return [whole.pieces[number - whole.table.pages[0]][1] for whole in wholes]
+        chains = self._chains_on(number)
+        return [PlacedTable(c, number - c.pieces[0].page.number, self._whole) for c in chains]
 
     def beginning_on(self, number: int) -> list[WholeTable]:
         wholes = map(self._whole, self._chains_on(number))

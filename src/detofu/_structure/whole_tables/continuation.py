@@ -234,7 +234,7 @@ def _has_own_headings(
 def _is_bold(piece: Piece, row: int) -> bool:
     boxes = (cell.box for cell in piece.table.cells if cell.row == row)
     inside = [Box(*box).holds_each(piece.page.text.boxes) for box in boxes]
-    lines = list(piece.page.lines(np.any(inside, axis=0))) if inside else []
+    lines = piece.page.lines(np.any(inside, axis=0)) if inside else []
     return bool(lines) and all(cues.is_bold(line.faces) for line in lines)
 
 

@@ -1,7 +1,8 @@
 """Make one table of the pieces that continue each other, and tell each piece what it is part of."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 from detofu._scripts.properties import is_right_to_left
@@ -12,6 +13,7 @@ from detofu._structure.whole_tables.figures import Figure, read_figures
 from detofu._structure.whole_tables.pieces import Piece
 from detofu._structure.whole_tables.totals import Totals, compare_totals
 from detofu._text.styles import StyledText
+from detofu._values import Ints
 from detofu.tables import Cell, Table
 
 
@@ -29,6 +31,56 @@ class Chain:
         self.numbers.append(number)
         return self
 
+    @cached_property
+    def right_to_left(self) -> bool:
+        """Are most of the first piece's letters those of a right-to-left script?"""
+        text = "".join(cell.text for cell in self.pieces[0].table.cells)
+        if text.isascii() or not is_right_to_left("".join(set(text))):
+            return False
+        letters = list(filter(str.isalpha, text))
+        return 2 * sum(map(is_right_to_left, letters)) > len(letters)
+
+    def columns(self, at: int) -> Iterator[range]:
+        """The whole table's columns, in reading order, that each cell of one piece covers."""
+        columns, width = self.links[at].columns, self.pieces[0].width
+        for cell in self.pieces[at].table.cells:
+            start, end = columns[cell.column], columns[cell.column + cell.column_span - 1] + 1
+            yield range(width - end, width - start) if self.right_to_left else range(start, end)
+
+
+@dataclass(frozen=True, eq=False)
+class PlacedTable:
+    """A page's piece of a table, as blocks need it. Its caption and numbers are not read yet."""
+
+    chain: Chain
+    place: int  # among the chain's pieces
+    read: Callable[[Chain], "WholeTable"]
+
+    @property
+    def box(self) -> tuple[float, float, float, float]:
+        return self.chain.pieces[self.place].table.box
+
+    @property
+    def clusters(self) -> Ints:
+        return self.chain.pieces[self.place].found.clusters
+
+    @property
+    def repeated_rows(self) -> int:
+        return self.chain.links[self.place].repeated_rows
+
+    def rows(self) -> list[list[list[StyledText]]]:
+        """The lines of each slot, row by row. A merged cell's stand in its first slot."""
+        found, columns = self.chain.pieces[self.place].found, list(self.chain.columns(self.place))
+        width, height = max(own.start for own in columns) + 1, found.table.cells[-1].row + 1
+        rows: list[list[list[StyledText]]] = [[[]] * width for _ in range(height)]
+        for cell, own, lines in zip(found.table.cells, columns, found.lines, strict=True):
+            rows[cell.row][own.start] = lines
+        return rows
+
+    def as_read(self) -> PageTable:
+        """The piece with its numbers, its caption and all else that its whole table says."""
+        return self.read(self.chain).pieces[self.place][1]
+
 
 @dataclass(frozen=True)
 class WholeTable:
@@ -44,11 +96,8 @@ class WholeTable:
 
 def joined(chain: Chain, document_mark: Callable[[], str | None]) -> WholeTable:
     """`document_mark` gives the decimal mark of the whole document, if the table shows none."""
-    first, right_to_left = chain.pieces[0], _is_right_to_left(chain.pieces[0].table)
-    placed = [
-        _placed(piece, link, first.width, right_to_left)
-        for piece, link in zip(chain.pieces, chain.links, strict=True)
-    ]
+    first, right_to_left = chain.pieces[0], chain.right_to_left
+    placed = [_placed(chain, at) for at in range(len(chain.pieces))]
     # Rows that every page repeats are headings, whatever they look like.
     headings = max([first.table.heading_rows, *(link.repeated_rows for link in chain.links[1:2])])
 
@@ -99,20 +148,11 @@ def joined(chain: Chain, document_mark: Callable[[], str | None]) -> WholeTable:
     )
 
 
-def _placed(
-    piece: Piece, link: Link, width: int, right_to_left: bool
-) -> dict[Cell, list[StyledText]]:
+def _placed(chain: Chain, at: int) -> dict[Cell, list[StyledText]]:
     """A piece's cells, each with its lines, in the whole table's columns and in reading order."""
-    cells = {}
-    for cell, lines in zip(piece.table.cells, piece.found.lines, strict=True):
-        start, end = link.columns[cell.column], link.columns[cell.column + cell.column_span - 1] + 1
-        column = width - end if right_to_left else start
-        cells[replace(cell, column=column, column_span=end - start, page=piece.page.number)] = lines
+    piece, cells = chain.pieces[at], {}
+    for cell, own, lines in zip(
+        piece.table.cells, chain.columns(at), piece.found.lines, strict=True
+    ):
+        cells[replace(cell, column=own.start, column_span=len(own), page=piece.page.number)] = lines
     return dict(sorted(cells.items(), key=lambda item: (item[0].row, item[0].column)))
-
-
-def _is_right_to_left(table: Table) -> bool:
-    """Are most of the table's letters those of a right-to-left script?"""
-    text = "".join(cell.text for cell in table.cells)
-    letters = [] if text.isascii() else list(filter(str.isalpha, text))
-    return 2 * sum(map(is_right_to_left, letters)) > len(letters)

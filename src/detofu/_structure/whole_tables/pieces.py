@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from detofu._structure import cues
-from detofu._structure.geometry import Box, side_by_side, turned
+from detofu._structure.geometry import TURNS, Box, median, side_by_side, turned
 from detofu._structure.tables import PageTable
 from detofu._structure.upright import TextLine, UprightPage, extents, joined_line
 from detofu._values import Floats
@@ -16,7 +16,6 @@ from detofu.tables import Table
 OUTER_MARGIN = 0.08  # of the page's height; no text of the body stands within it
 TITLE_SIZE = 1.25  # times the size of ordinary text
 
-_TURNS = (1, 1j, -1, -1j)
 _NEAR = 3.0  # ems; the widest gap between a table and its caption, or two parts of its title
 _ABOVE, _BELOW = 14, 9  # ems; a caption lies within this distance
 _SAMPLED_CELLS = 400  # so many show where a long table's columns are
@@ -42,15 +41,14 @@ class Piece:
     @cached_property
     def turn(self) -> complex:
         """The commonest direction of its text in which its last cell follows its first."""
-        baselines = self.page.text.ups[self.found.clusters] * -1j
-        quarters = np.rint(np.angle(baselines) / (np.pi / 2)).astype(int) % len(_TURNS)
+        counts = np.bincount(self.page.quarters[self.found.clusters])
         ends = np.array([self.table.cells[0].box, self.table.cells[-1].box])
 
         def rank(quarter: int) -> tuple[bool, int]:
-            first, last = turned(ends, _TURNS[quarter])
-            return bool(last[3] >= first[3] and last[2] > first[0]), np.sum(quarters == quarter)
+            first, last = turned(ends, TURNS[quarter])
+            return bool(last[3] >= first[3] and last[2] > first[0]), counts[quarter]
 
-        return _TURNS[max(np.unique(quarters).tolist(), key=rank)]
+        return TURNS[max(np.flatnonzero(counts).tolist(), key=rank)]
 
     def upright(self, box: Sequence[float]) -> Box:
         return Box(*turned(np.array([box]), self.turn)[0].tolist())
@@ -73,7 +71,7 @@ class Piece:
 
     @cached_property
     def em(self) -> float:
-        return float(np.median(self.page.text.clusters.segments.sizes[self.found.clusters]))
+        return median(self.page.text.clusters.segments.sizes[self.found.clusters])
 
     @cached_property
     def edges(self) -> Floats:
@@ -116,7 +114,7 @@ class Piece:
         wanted = area.holds_each(self._cluster_boxes) & ~self.page.text.clusters.watermark
         for table in (self.found, *self.neighbours):
             wanted[table.clusters] = False
-        lines = list(self.page.lines(wanted))
+        lines = self.page.lines(wanted)
         boxes = extents(lines, self.turn).tolist()
         return {line: Box(*box) for line, box in zip(lines, boxes, strict=True)}
 
