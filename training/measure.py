@@ -36,6 +36,10 @@ def report(folder: Path, drawn: Drawings, shapes: list[Shape]) -> None:
         of = (groups == name) | (name == "all")
         print(f"{name}: {1 - right[of].mean():.2%} misread, {confirmed[of].mean():.0%} confirmed")
 
+    plain = model.plain_square_letters(pictures, geometry)
+    unlike = sum(each.shapes[0] != predictions[row].shapes[0] for row, each in plain.items())
+    print(f"the quick network reads {len(plain)} square letters, {unlike} unlike the full one")
+
     lies = np.array(
         [_likeliest_lie(prediction.shapes, prediction.likelihoods) for prediction in predictions]
     )

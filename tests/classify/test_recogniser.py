@@ -60,6 +60,19 @@ def test_most_of_a_true_map_is_spared_the_full_network(face, text, looks):
     assert sum(looks) < len(set(text)) / 2
 
 
+def test_most_square_letters_without_a_map_are_spared_the_full_network(looks):
+    assert detofu.extract_text(broken("mincho", JAPANESE)) == as_read(JAPANESE)
+    assert sum(looks) < len(set(JAPANESE)) / 2
+
+
+def test_the_quick_network_reads_only_square_letters_and_as_the_full_one_does():
+    text = "".join(sorted(set(JAPANESE) - {"\n"}))
+    drawn = drawings("mincho", text)
+    full, plain = recogniser().look(*drawn), recogniser().plain_square_letters(*drawn)
+    assert [each.shapes[0] for each in plain.values()] == [full[row].shapes[0] for row in plain]
+    assert recogniser().plain_square_letters(*drawings("serif", "WM%")) == {}
+
+
 def test_no_answer_depends_on_what_was_asked_before():
     with pikepdf.open(io.BytesIO(healthy("serif", ENGLISH))) as pdf:
         parsed = parse(pdf, [1], Limits())
@@ -88,10 +101,11 @@ def test_the_search_finds_what_comparing_with_every_shape_would():
 
 def test_a_drawing_looks_the_same_in_any_batch():
     pictures, geometry = drawings("serif", string.ascii_letters)
-    together = Recogniser(FOLDER).look(pictures, geometry)[40]
-    [alone] = Recogniser(FOLDER).look(pictures[40:41], geometry[40:41])
-    assert together.shapes[0] == alone.shapes[0]
-    assert together.likelihoods[0] == pytest.approx(alone.likelihoods[0], abs=0.05)
+    together = Recogniser(FOLDER).look(pictures, geometry)
+    for count in range(1, 12):
+        last = Recogniser(FOLDER).look(pictures[:count], geometry[:count])[-1]
+        assert last.embedding.tolist() == together[count - 1].embedding.tolist()
+        assert last[1:] == together[count - 1][1:]
 
 
 @pytest.mark.parametrize("name", ["network.onnx", "quick.onnx"])

@@ -27,6 +27,7 @@ class Drawing:
         ]
         self.use = GlyphUse(font, b"\0", advance, given, True, place=place)
         self.outline = outline
+        self.closer = None  # the Drawing that the full network sees, if the quick one read this
 
 
 class GivenPredictions:
@@ -38,6 +39,10 @@ class GivenPredictions:
 
     def guesses(self, glyph):
         return self._drawings[glyph].guesses
+
+    def closer_guesses(self, glyphs):
+        closer = {glyph: self._drawings[glyph].closer for glyph in glyphs}
+        return {glyph: drawing.guesses for glyph, drawing in closer.items() if drawing}
 
     def best(self, glyph):
         return self.guesses(glyph)[0]

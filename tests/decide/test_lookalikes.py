@@ -146,3 +146,10 @@ def test_a_ligature_of_long_s_needs_a_font_that_has_the_letter(text, meant):
 
 def test_context_reaches_across_the_gap_between_two_ideographs():
     assert spelt("土 地", {"土": Drawing({"士": 8, "土": 7})})[0] == "土 地"
+
+
+def test_a_rare_ideograph_is_looked_at_more_closely_before_a_common_one_replaces_it():
+    rare = Drawing({"裹": 9, "裏": 4.5}, advance=1)
+    assert decided(*"その", rare, *"側には")[2].text == "裏"
+    rare.closer = Drawing({"裹": 13, "裏": 1}, advance=1)
+    assert decided(*"その", rare, *"側には")[2].text == "裹"

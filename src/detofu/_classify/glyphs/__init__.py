@@ -1,8 +1,9 @@
 """Turn the picture of each glyph in a document into ranked guesses.
 
 Most fonts map their glyphs correctly, and checking a claimed text is cheaper than reading a glyph.
-So a quick network first checks each claim, and the full network reads the other glyphs. A font
-whose letters have an unusual size or baseline is then measured again and read a second time.
+So a quick network first checks each claim. It also reads the plainest of the East Asian letters
+that have no claim, and the full network reads the other glyphs. A font whose letters have an
+unusual size or baseline is then measured again and read a second time.
 """
 
 import unicodedata
@@ -16,7 +17,7 @@ from detofu._classify.glyphs.font_sizes import resized
 from detofu._classify.glyphs.lookalikes import STAND_INS, drawn_as
 from detofu._classify.glyphs.uninformative_fonts import is_uninformative
 from detofu._pdf.handles import ParsedDocument
-from detofu._values import Drawings, Floats, Guess, Ints, MappingSource, Thresholds
+from detofu._values import Drawings, Floats, Guess, MappingSource, Thresholds
 
 __all__ = ["Predictions", "resized"]
 
@@ -27,13 +28,14 @@ _MIN_CONFIRMED_SHARE = 0.3
 class Predictions:
     """The classifier's results for a document's glyphs. No question changes a later answer.
 
-    `best` and `likelihood` use the quick network for a glyph whose claim it confirmed. `guesses`
-    and `rare_rival` always use the full network, which runs on such a glyph only when needed.
+    For a glyph whose claim was confirmed, `best` and `likelihood` use the quick network. `guesses`
+    and `rare_rival` use the full network, which runs on such a glyph only when they are called.
     """
 
     def __init__(self, drawings: Drawings, parsed: ParsedDocument) -> None:
         self._pictures, self._parsed = drawings.pictures, parsed
-        self._full_by_font: dict[int, dict[int, Prediction]] = {}
+        self._full: dict[int, Prediction] = {}
+        self._rare_rivals: dict[int, Guess | None] = {}
         self._predictions, geometry = _classify(drawings, parsed)
         geometry.flags.writeable = False
         # Each glyph's ink box and advance, in the ems that its font's letters suggest.
@@ -75,7 +77,19 @@ class Predictions:
         """Every plausible text, with the likeliest first. A glyph without ink has none."""
         if glyph not in self._predictions:
             return []
-        prediction = self._full_prediction(glyph)
+        return self._guesses(self._searched_prediction(glyph))
+
+    def closer_guesses(self, glyphs: list[int]) -> dict[int, list[Guess]]:
+        """The full network's guesses, for those of these glyphs that the quick network read.
+
+        The two agree on the first guess, but the full one is surer against the others.
+        """
+        given = ((glyph, self._predictions[glyph]) for glyph in glyphs)
+        quick = [glyph for glyph, each in given if each.is_quick and not each.is_confirmation]
+        read = _read(quick, self._pictures, self.geometry)
+        return {glyph: self._guesses(prediction) for glyph, prediction in read.items()}
+
+    def _guesses(self, prediction: Prediction) -> list[Guess]:
         least = prediction.likelihoods[0] - self.thresholds.hopeless
         found = {
             (text, form): likelihood
@@ -92,7 +106,11 @@ class Predictions:
 
     def rare_rival(self, glyph: int) -> Guess | None:
         """A rare character, which `guesses` never gives, if it fits clearly better than they do."""
-        return recogniser().rare_rival(self._full_prediction(glyph))
+        if glyph not in self._rare_rivals:
+            alike = self._predicted_alike(glyph)
+            rivals = recogniser().rare_rivals(list(map(self._searched_prediction, alike)))
+            self._rare_rivals.update(zip(alike, rivals, strict=True))
+        return self._rare_rivals[glyph]
 
     def twins(self) -> list[list[int]]:
         """Groups of glyphs that have exactly the same picture and ink box."""
@@ -102,16 +120,22 @@ class Predictions:
             groups[drawing].append(glyph)
         return [group for group in groups.values() if len(group) > 1]
 
-    def _full_prediction(self, glyph: int) -> Prediction:
-        """Read all the confirmed glyphs of the font in one batch, since callers go font by font."""
-        if not self._predictions[glyph].is_quick:
+    def _searched_prediction(self, glyph: int) -> Prediction:
+        if not self._predictions[glyph].is_confirmation:
             return self._predictions[glyph]
-        font = self._parsed.glyphs[glyph].font
-        if font not in self._full_by_font:
-            inked = filter(self._predictions.__contains__, self._parsed.fonts[font].glyphs.tolist())
-            quick = np.array([each for each in inked if self._predictions[each].is_quick])
-            self._full_by_font[font] = _read(quick, self._pictures, self.geometry)
-        return self._full_by_font[font][glyph]
+        if glyph not in self._full:
+            self._full |= _read(self._predicted_alike(glyph), self._pictures, self.geometry)
+        return self._full[glyph]
+
+    def _predicted_alike(self, glyph: int) -> list[int]:
+        """The font's confirmed glyphs if this is one, or else its others.
+
+        They make one batch, since callers go font by font.
+        """
+        font, predictions = self._parsed.fonts[self._parsed.glyphs[glyph].font], self._predictions
+        inked = filter(predictions.__contains__, font.glyphs.tolist())
+        is_confirmed = predictions[glyph].is_confirmation
+        return [each for each in inked if predictions[each].is_confirmation == is_confirmed]
 
 
 def _classify(drawings: Drawings, parsed: ParsedDocument) -> tuple[dict[int, Prediction], Floats]:
@@ -120,20 +144,32 @@ def _classify(drawings: Drawings, parsed: ParsedDocument) -> tuple[dict[int, Pre
     if not inked.any():
         return {}, drawings.geometry.copy()
     trusted = font_sizes.trusted_geometry(drawings, parsed)
-    predictions = _confirmed_claims(drawings, parsed)
-    unconfirmed = np.setdiff1d(np.flatnonzero(inked), list(predictions))
-    predictions |= _read(unconfirmed, drawings.pictures, trusted)
+    glyphs = np.flatnonzero(inked).tolist()
+    claims = {
+        number: claim.text
+        for number in glyphs
+        if (claim := parsed.glyphs[number].given) and claim.source is not MappingSource.CODE
+    }
+    predictions = _confirmed_claims(claims, drawings, parsed)
+    # Only the full network may contradict a claim.
+    unclaimed = [number for number in glyphs if number not in claims]
+    letters = recogniser().plain_square_letters(drawings.pictures[unclaimed], trusted[unclaimed])
+    predictions |= {unclaimed[row]: prediction for row, prediction in letters.items()}
+    others = [number for number in glyphs if number not in predictions]
+    predictions |= _read(others, drawings.pictures, trusted)
     corrected = font_sizes.corrected_geometry(drawings, parsed, predictions)
-    changed = np.flatnonzero(inked & (corrected != trusted).any(axis=1))
+    changed = np.flatnonzero(inked & (corrected != trusted).any(axis=1)).tolist()
     return predictions | _read(changed, drawings.pictures, corrected), corrected
 
 
-def _read(glyphs: Ints, pictures: np.ndarray, geometry: Floats) -> dict[int, Prediction]:
+def _read(glyphs: list[int], pictures: np.ndarray, geometry: Floats) -> dict[int, Prediction]:
     predictions = recogniser().look(pictures[glyphs], geometry[glyphs])
-    return dict(zip(glyphs.tolist(), predictions, strict=True))
+    return dict(zip(glyphs, predictions, strict=True))
 
 
-def _confirmed_claims(drawings: Drawings, parsed: ParsedDocument) -> dict[int, Prediction]:
+def _confirmed_claims(
+    texts: dict[int, str], drawings: Drawings, parsed: ParsedDocument
+) -> dict[int, Prediction]:
     """The quick network's predictions for the glyphs that show the text that their fonts claim."""
     model, glyphs = recogniser(), parsed.glyphs
 
@@ -143,11 +179,8 @@ def _confirmed_claims(drawings: Drawings, parsed: ParsedDocument) -> dict[int, P
     # The size of a Type 3 font is unknown until its glyphs have been read.
     claims = {
         number: shapes[0]
-        for number in np.flatnonzero(drawings.inked).tolist()
-        if not parsed.fonts[glyphs[number].font].info.type3
-        and (claim := glyphs[number].given)
-        and claim.source is not MappingSource.CODE
-        and (shapes := shapes_of(claim.text))
+        for number, text in texts.items()
+        if not parsed.fonts[glyphs[number].font].info.type3 and (shapes := shapes_of(text))
     }
     if not claims:
         return {}

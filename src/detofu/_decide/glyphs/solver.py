@@ -44,12 +44,10 @@ class GlyphSolver:
         self._fonts, self._glyphs, self._predictions = fonts, glyphs, predictions
         self._document, self._members = document, document.by_font
         self._settled, self._weights = settled, weights
+        self._guesses = {n: predictions.guesses(n) for n in range(len(glyphs)) if n not in settled}
         self._open: dict[int, list[Candidate]] = {}
-        for font, members in self._members.items():
-            undecided = [glyph for glyph in members if glyph not in settled]
-            self._open |= shapes.candidates(
-                undecided, predictions, fonts[font].vertical, weights.shape
-            )
+        for font in self._members:
+            self._open |= self._candidates(font)
         self._readings = {n: [Candidate(decision.text)] for n, decision in settled.items()}
         self._readings |= self._open
         self._metrics = cache(lambda font: FontMetrics(self._of_font(font), predictions.geometry))
@@ -63,7 +61,8 @@ class GlyphSolver:
         first_guesses = [self._readings[n][0].text for n in range(len(self._glyphs))]
         text = Surroundings(self._document.sequence, first_guesses)
         mixture = Mixture.fit(self._plain_letters(), hints)
-        self._set_priors(mixture)
+        self._set_priors(self._open, mixture)
+        self._look_closer(mixture)
         for glyph, candidates in self._open.items():
             if claimed := posteriors.get(glyph):
                 self._support(glyph, 1, claims.supports(claimed, candidates))
@@ -77,27 +76,45 @@ class GlyphSolver:
         for glyph, candidates in self._open.items():
             self._texts[glyph] = leader(candidates).text
         mixture = Mixture.fit(text.samples(self._texts), hints)
-        self._set_priors(mixture)
+        self._set_priors(self._open, mixture)
         self._open = {glyph: contenders(candidates) for glyph, candidates in self._open.items()}
         self._choose_alone()
         self._add_glyph_order()
         self._add_context(text, mixture)
         return self._obvious | {glyph: self._decision(glyph, text) for glyph in self._open}
 
-    def _set_priors(self, mixture: Mixture) -> None:
+    def _candidates(self, font: int) -> dict[int, list[Candidate]]:
+        guesses = {n: self._guesses[n] for n in self._members[font] if n in self._guesses}
+        vague, vertical = self._predictions.thresholds.vague, self._fonts[font].vertical
+        return shapes.candidates(guesses, vague, vertical, self._weights.shape)
+
+    def _set_priors(self, glyphs: dict[int, list[Candidate]], mixture: Mixture) -> None:
         """Set the priors. Rarity is no evidence in a font that supplies rare ideographs."""
-        context.set_priors(self._open.values(), mixture, self._weights)
+        context.set_priors(glyphs.values(), mixture, self._weights)
         fonts = [font for font, info in enumerate(self._fonts) if info.supplementary]
-        if rare := [self._open[g] for f in fonts for g in self._members[f] if g in self._open]:
+        if rare := [glyphs[g] for f in fonts for g in self._members[f] if g in glyphs]:
             context.set_priors(rare, mixture, replace(self._weights, ideograph_frequency=0))
+
+    def _look_closer(self, mixture: Mixture) -> None:
+        """The quick network's reading of a glyph stands only if it is obvious in this language."""
+        contested = [glyph for glyph, own in self._open.items() if _lead(own) <= _OBVIOUS_LEAD]
+        if not (closer := self._predictions.closer_guesses(contested)):
+            return
+        self._guesses |= closer
+        new: dict[int, list[Candidate]] = {}
+        for font in {self._glyphs[glyph].font for glyph in closer}:
+            new |= {glyph: own for glyph, own in self._candidates(font).items() if glyph in closer}
+        self._set_priors(new, mixture)
+        self._open |= new
+        self._readings |= new
 
     def _set_aside_the_obvious(self) -> None:
         """Settle each clear drawing whose lead is more than further evidence could overcome."""
         for glyph, candidates in list(self._open.items()):
-            first, *others = candidates
+            first = candidates[0]
             if first.form or first.likelihood < self._predictions.thresholds.clear:
                 continue
-            if (lead := first.score - leader(others).score) > _OBVIOUS_LEAD:
+            if (lead := _lead(candidates)) > _OBVIOUS_LEAD:
                 self._obvious[glyph] = Decision(first.text, 1 - math.exp(-lead), Reason.SHAPE)
                 self._texts[glyph], self._readings[glyph] = first.text, [first]
                 del self._open[glyph]
@@ -213,6 +230,11 @@ class GlyphSolver:
         for glyph, of_rivals in duplicates.penalties(self._shares).items():
             if glyph in penalties:
                 self._choose(glyph, map(add, penalties[glyph], of_rivals))
+
+
+def _lead(candidates: list[Candidate]) -> float:
+    """By how much the classifier's first guess outscores the other candidates."""
+    return candidates[0].score - max([each.score for each in candidates[1:]])
 
 
 def _decision(candidates: list[Candidate], shares: list[float]) -> Decision:

@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
-from detofu._classify.glyphs import Predictions
 from detofu._decide.glyphs.candidates import Candidate
 from detofu._decide.texts import is_shapely
 from detofu._values import Decision, Guess
@@ -27,14 +26,12 @@ _SMALL_FONT_ALLOWANCE = 2
 
 
 def candidates(
-    glyphs: list[int], predictions: Predictions, vertical: bool, weight: float
+    guesses: dict[int, list[Guess]], vague: float, vertical: bool, weight: float
 ) -> dict[int, list[Candidate]]:
     """List the candidates of one font's undecided glyphs. The last of each list is UNREAD."""
-    guesses = {glyph: predictions.guesses(glyph) for glyph in glyphs}
     firsts = [ranked[0] for ranked in guesses.values()]
     forms = Counter(map(_form, firsts))
-    size = len(glyphs) + _SMALL_FONT_ALLOWANCE
-    vague = predictions.thresholds.vague
+    size = len(guesses) + _SMALL_FONT_ALLOWANCE
     strange = sum(not is_shapely(first.text) or first.likelihood < vague for first in firsts)
     # In a font of a foreign script, even a drawing just like l or o is probably neither.
     strangeness = _STRANGE_FONT * max(strange / size - _SOME_STRANGE, 0)
