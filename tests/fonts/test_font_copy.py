@@ -1,10 +1,13 @@
 import zlib
+from pathlib import Path
 
 import pikepdf
+from fontTools.ttLib import TTFont
 from pikepdf import Dictionary, Name
 
 from detofu._fonts import probe
 from detofu._pdf.font_copy import FontCopier
+from detofu._render import font_file
 
 
 def helvetica(pdf, **entries):
@@ -42,3 +45,11 @@ def test_a_digest_depends_on_the_font_and_not_on_its_object_numbers():
             return FontCopier(pdf).copy(font).digest
 
     assert digest(b"one", 0) == digest(b"one", 12) != digest(b"two", 0)
+
+
+def test_codes_that_map_to_nothing_are_read_as_pdfium_reads_them():
+    font = font_file.embed(TTFont(Path(__file__).parents[1] / "faces" / "serif.ttf"))
+    codes = [point.to_bytes(2) for point in (*range(0x900), *range(0x900, 0x10000, 61), 0xFB01)]
+    known = probe.read_as_codes(codes)
+    assert len(known) > 0.9 * len(codes)
+    assert known == probe.read(font, list(known))

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from codecs import utf_16_be_decode  # several times as quick as `bytes.decode`
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple
@@ -136,7 +137,7 @@ def _text(token: bytes) -> str:
         from fontTools import agl
 
         return str(agl.toUnicode(token[1:].decode()))
-    return from_hex(token).rjust(2, b"\0").decode("utf-16-be", "replace") if token else ""
+    return utf_16_be_decode(from_hex(token).rjust(2, b"\0"), "replace", True)[0] if token else ""
 
 
 def _codes(low: bytes, high: bytes) -> Iterator[bytes]:

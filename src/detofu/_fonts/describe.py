@@ -169,7 +169,8 @@ def _read_by_encoding(
 
 def _read(copier: FontCopier, font: PdfFont, codes: list[bytes]) -> dict[bytes, Claim]:
     """Read codes through the horizontal CMap, since PDFium drops a space in vertical text."""
-    if not codes:
-        return {}
+    known = probe.read_as_codes(codes) if font.has_no_texts else {}
+    if not (others := [code for code in codes if code not in known]):
+        return known
     asked = upright(font.dictionary) if font.vertical and font.cmap_name else font.dictionary
-    return probe.read(copier.copy(asked), codes)
+    return known | probe.read(copier.copy(asked), others)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import pikepdf
-from pikepdf import Array, Dictionary, Name, Stream
+from pikepdf import Array, Dictionary, Name, Stream, String
 
 from detofu._fonts import cmaps, code_pages, probe
 from detofu._fonts.cmaps import UnicodeMap
@@ -14,6 +14,7 @@ from detofu._pdf import syntax
 from detofu._pdf.handles import Resources
 from detofu._pdf.objects import child, data, differences, name_text
 
+_IDENTITY = ("Identity-H", "Identity-V")
 _LONGEST_CACHED = 16
 _MOST_PARENTS = 8
 _MOST_SAMPLES = 500
@@ -86,6 +87,18 @@ class PdfFont:
             for code, text in self.existing_map().texts.items()
             if code in self.numbers
         )
+
+    @property
+    def has_no_texts(self) -> bool:
+        """Are its codes bare CIDs, with no map and of no known collection (9.10.2)?"""
+        if (
+            self.cmap_name not in _IDENTITY
+            or not self.composite
+            or Name.ToUnicode in self.dictionary
+        ):
+            return False
+        ordering = child(self.glyph_dictionary, Name.CIDSystemInfo).get(Name.Ordering)
+        return ordering is None or ordering == String("Identity")
 
     @property
     def raw_name(self) -> bytes:

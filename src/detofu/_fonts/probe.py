@@ -23,6 +23,7 @@ _CELL, _MARGIN, _INNER_CELL = 56, 2, 52  # pixels; 256 cells fit on the widest p
 _PALEST_INK = 224
 _LARGEST_COLLECTION = 31_000  # CIDs
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufeff]")
+_DECOMPOSED_ARABIC, _FIRST_SURROGATE = range(0x675, 0x6D4), 0xD800
 _LINE_PITCH = 10_000  # so large that even a huge Type 3 glyph stays on its own line
 
 
@@ -116,6 +117,19 @@ def read(font: FontCopy, codes: list[bytes]) -> dict[bytes, Claim]:
                 if 0 <= line < len(batch):
                     claims[batch[line]] = _claim(batch[line], text, mapped)
     return claims
+
+
+def read_as_codes(codes: list[bytes]) -> dict[bytes, Claim]:
+    """What `read` would give for two-byte codes that map to nothing: each code as a character.
+
+    The few that PDFium would alter, such as presentation forms, are left out.
+    """
+    points = ((code, int.from_bytes(code)) for code in codes if len(code) == 2)
+    return {
+        code: Claim(chr(point), MappingSource.CODE)
+        for code, point in points
+        if 0 < point < _FIRST_SURROGATE and point not in _DECOMPOSED_ARABIC
+    }
 
 
 def _claim(code: bytes, text: str, mapped: bool) -> Claim:

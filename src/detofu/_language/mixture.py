@@ -1,6 +1,7 @@
 """Find which languages a document is in, and score text under their mixture."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -47,11 +48,15 @@ class Mixture:
         models = ngrams.languages()
         shares = np.full(len(models), 1 / len(models))
         if samples:
-            phrases = ngrams.Phrases(samples)
+            counts = Counter(samples)
+            phrases, weights = (
+                ngrams.Phrases(list(counts)),
+                np.divide([*counts.values()], len(samples)),
+            )
             scores = np.array([model.log_probabilities(phrases) for model in models.values()])
             likelihoods = np.exp(scores - scores.max(axis=0))
             for _ in range(_FITTING_STEPS):
-                shares *= (likelihoods / (shares @ likelihoods)).mean(axis=1)
+                shares *= likelihoods @ (weights / (shares @ likelihoods))
         ranked = sorted(zip(shares.tolist(), models, strict=True), reverse=True)[:_MOST_LANGUAGES]
         found = {tag: share for share, tag in ranked if share > _LEAST_SHARE}
         floors = _LEAST_SHARES | {tag: _HINTED_SHARE for tag in hints if tag in models}

@@ -44,9 +44,10 @@ class HashedText:
 
     def __init__(self, keys_by_order: list[NDArray[np.uint32]], is_whole: Bools | None = None):
         """`is_whole` is false for the n-grams that reach back into another, unrelated text."""
-        self.distinct_keys, key_rows = np.unique(np.concatenate(keys_by_order), return_inverse=True)
-        self.key_rows = key_rows.reshape(len(keys_by_order), -1)
-        self.is_whole = np.ones(self.key_rows.shape, bool) if is_whole is None else is_whole
+        keys = np.array(keys_by_order)
+        self.is_whole = np.ones(keys.shape, bool) if is_whole is None else is_whole
+        self.distinct_keys, key_rows = np.unique(keys * self.is_whole, return_inverse=True)
+        self.key_rows = key_rows.reshape(keys.shape)
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ def _resamplers(height: int, width: int) -> tuple[NDArray[np.float32], NDArray[n
     longest = max(height, width)
     rows = _resampler(height, round(_INK_SIDE * (height / longest) ** 0.5))
     columns = _resampler(width, round(_INK_SIDE * (width / longest) ** 0.5))
-    return rows, columns.T
+    return rows, np.ascontiguousarray(columns.T)
 
 
 @cache

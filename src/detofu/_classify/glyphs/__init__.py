@@ -150,9 +150,10 @@ def _classify(drawings: Drawings, parsed: ParsedDocument) -> tuple[dict[int, Pre
         for number in glyphs
         if (claim := parsed.glyphs[number].given) and claim.source is not MappingSource.CODE
     }
-    predictions = _confirmed_claims(claims, drawings, parsed)
-    # Only the full network may contradict a claim.
-    unclaimed = [number for number in glyphs if number not in claims]
+    hinted = {number: hints[0].text for number in glyphs if (hints := parsed.glyphs[number].hints)}
+    predictions = _confirmed_claims(hinted | claims, drawings, parsed)
+    # Only the full network may contradict what other tools read.
+    unclaimed = [number for number in glyphs if number not in claims and number not in predictions]
     letters = recogniser().plain_square_letters(drawings.pictures[unclaimed], trusted[unclaimed])
     predictions |= {unclaimed[row]: prediction for row, prediction in letters.items()}
     others = [number for number in glyphs if number not in predictions]

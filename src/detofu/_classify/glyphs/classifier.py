@@ -82,9 +82,13 @@ class Recogniser:
         self._first_rare: int = labels["searched"]  # the search never gives the shapes from here on
         self._odd_level: float = labels["odd_level"]
         self.thresholds = Thresholds(**json.loads((folder / "thresholds.json").read_bytes()))
-        self._full_predictions = _Remembering(lambda *rows: self._predicted(self._full, *rows))
-        self._quick_predictions = _Remembering(lambda *rows: self._predicted(self._quick, *rows))
-        self._quick_embeddings = _Remembering(lambda *rows: _embedded(self._quick, *rows))
+        self._full_predictions = _Remembering(
+            lambda *drawings: self._nearest(_embedded(self._full, *drawings))
+        )
+        self._quick_embeddings = _Remembering(lambda *drawings: _embedded(self._quick, *drawings))
+        self._quick_predictions = _Remembering(
+            lambda *drawings: self._nearest(np.array(self._quick_embeddings(*drawings)))
+        )
 
     def describe(self, shape: int) -> tuple[str, list[str]]:
         """A shape's form, and the texts that it may stand for."""
@@ -174,8 +178,7 @@ class Recogniser:
             for row, shape, fit in passed
         }
 
-    def _predicted(self, network: Any, *drawings: Any) -> Iterator[Prediction]:
-        embeddings = _embedded(network, *drawings)
+    def _nearest(self, embeddings: Floats) -> Iterator[Prediction]:
         shapes, fits = _run(self._search, embeddings=embeddings)
         return map(Prediction, embeddings, shapes.tolist(), (fits - self._odd_level).tolist())
 

@@ -92,6 +92,8 @@ def _has_strange_shapes(
 
 
 def _is_clear(glyph: int, predictions: Predictions) -> bool:
+    if (best := predictions.best(glyph)) and is_clear(best, predictions):
+        return True  # as most are, and this is the cheaper question
     return is_clear(_closest(glyph, predictions)[0], predictions)
 
 

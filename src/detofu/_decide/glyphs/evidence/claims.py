@@ -48,8 +48,8 @@ def audit(
             if claim and is_meaningful(claim.text):
                 by_source[glyph.font, claim.source][number] = claim
     given_claims = (glyph.given for glyph in glyphs.values() if glyph.given)
-    given = "".join(claim.text for claim in given_claims if claim.source is not MappingSource.CODE)
-    right_to_left = is_right_to_left(given)
+    given = {claim.text for claim in given_claims if claim.source is not MappingSource.CODE}
+    right_to_left = is_right_to_left("".join(given))
     posteriors: dict[int, list[MappingPosterior]] = {number: [] for number in glyphs}
     for (_, source), claims in sorted(by_source.items(), key=lambda each: each[0][1].value):
         texts = {number: claim.text for number, claim in claims.items()}
