@@ -55,8 +55,7 @@ def draw(
 
     def drawn(columns: Sequence[Sequence[bytes]]) -> Iterator[_Framed]:
         for page, count in _pages(font, list(chain(*columns)), scale, mirrored):
-            # PDFium rounds bounds to thousandths of a unit, which is too coarse for a tiny font.
-            cell = _cell_around(page) if scale == 1 else _WHOLE_CELL
+            cell = _cell_around(page, scale)
             yield _framed(_rendered(page, count, cell), cell)
 
     if not codes:
@@ -76,6 +75,14 @@ def cells(
     """Yield whole cells' pixels, a page at a time. The PDFium lock is held until the last page."""
     for page, count in _pages(font, codes, scale, mirrored):
         yield _rendered(page, count, _WHOLE_CELL, zoom)
+
+
+def fitted_cells(
+    font: FontCopy, codes: Sequence[bytes], *, scale: float = 1, mirrored: bool = False
+) -> Iterator[NDArray[np.uint8]]:
+    """As `cells`, but each page's cells are only as large as its glyphs need."""
+    for page, count in _pages(font, codes, scale, mirrored):
+        yield _rendered(page, count, _cell_around(page, scale))
 
 
 def _columns(codes: Sequence[bytes]) -> list[Sequence[bytes]]:
@@ -100,8 +107,10 @@ def _pages(
             yield pages[-1].raw, len(column)
 
 
-def _cell_around(page: raw.FPDF_PAGE) -> _GlyphCell:
+def _cell_around(page: raw.FPDF_PAGE, scale: float) -> _GlyphCell:
     """The part of a whole cell that any glyph of the page may reach. Most need a fifth of it."""
+    if scale != 1:  # PDFium rounds bounds to thousandths of a unit, too coarse for a tiny font.
+        return _WHOLE_CELL
     left, bottom, right, top = edges = [ctypes.c_float() for _ in range(4)]
     bounds = []
     for row in range(raw.FPDFPage_CountObjects(page)):

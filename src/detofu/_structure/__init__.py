@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from detofu._structure.blocks.declared import Declarations
     from detofu._structure.blocks.page_lines import PageLines
     from detofu._structure.tables import PageTable
-    from detofu._structure.typefaces import Typeface
+    from detofu._structure.typefaces import FaceTable
     from detofu._structure.upright import UprightPage
     from detofu._structure.whole_tables import DocumentTables, WholeTable
 
@@ -97,10 +97,10 @@ class DocumentStructure:
         return self._views[number]
 
     @cached_property
-    def _typefaces(self) -> "list[Typeface]":
-        from detofu._structure.typefaces import typefaces
+    def _typefaces(self) -> "FaceTable":
+        from detofu._structure.typefaces import FaceTable, typefaces
 
-        return typefaces(self._parsed, next(iter(self._pages.values())).spellings.texts)
+        return FaceTable(typefaces(self._parsed, next(iter(self._pages.values())).spellings.texts))
 
     @cached_property
     def _body_styles(self) -> int:

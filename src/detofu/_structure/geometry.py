@@ -7,7 +7,7 @@ in vertical text. A `turn` is the text's direction in user space, as a complex n
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Protocol, Self, TypeVar
 
 import numpy as np
@@ -22,7 +22,7 @@ SAME_LINE = 0.45  # ems between the middles of two texts on one line; a superscr
 
 # For each right angle: the sides of a box that become its x, y, x and y, and their signs.
 _RIGHT_ANGLES: dict[complex, tuple[Ints, Floats]] = {
-    turn: (np.array([x, y, x + 2, y + 2]), np.array(signs * 2, float))
+    turn: (np.array([x, y, x + 2, y + 2]), np.array(signs * 2, float)[:, None])
     for turn, x, y, signs in (
         (1, 0, 1, [1, -1]),
         (1j, 1, 0, [1, 1]),
@@ -67,7 +67,8 @@ class Box:
         )
 
     def holds_each(self, boxes: Floats) -> Bools:
-        x, y = (boxes[:, :2] + boxes[:, 2:]).T / 2
+        left, top, right, bottom = boxes.T
+        x, y = (left + right) / 2, (top + bottom) / 2
         return (x > self.left) & (x < self.right) & (y > self.top) & (y < self.bottom)
 
 
@@ -94,9 +95,10 @@ def turned(boxes: Floats, turn: complex) -> Floats:
     """Convert boxes from user space to upright space. The same call converts them back."""
     if turn in _RIGHT_ANGLES:
         order, signs = _RIGHT_ANGLES[turn]
-        moved = boxes.take(order, axis=1) * signs + 0.0  # Adding zero replaces -0.0 by 0.0.
-        one, other = moved[:, :2], moved[:, 2:]
-        return np.concatenate([np.minimum(one, other), np.maximum(one, other)], axis=1)
+        # NumPy is quicker on whole columns than on many short rows, so they are stored that way.
+        moved = boxes.T.take(order, axis=0) * signs + 0.0  # Adding zero replaces -0.0 by 0.0.
+        one, other = moved[:2], moved[2:]
+        return np.concatenate((np.minimum(one, other), np.maximum(one, other))).T
     x0, y0, x1, y1 = boxes.T
     return upright_bounds(np.array([x + 1j * y for x in (x0, x1) for y in (y0, y1)]), turn)
 
@@ -129,16 +131,20 @@ def side_by_side(texts: Iterable[_Text], *, by_largest: bool = False) -> list[li
     """
     groups: list[list[_Text]] = []
     middle = size = -np.inf  # of the text that sets the height of the last group
-    for text in sorted(texts, key=attrgetter("middle")):
-        if text.middle - middle > SAME_LINE * max(size, text.size):
-            groups.append([])
-        if not groups[-1] or (by_largest and text.size > size):
-            middle, size = text.middle, text.size
-        groups[-1].append(text)
-    return [sorted(group, key=attrgetter("left")) for group in groups]
+    for level, text in sorted([(text.middle, text) for text in texts], key=itemgetter(0)):
+        if level - middle > SAME_LINE * max(size, text.size):
+            groups.append(group := [text])
+            middle, size = level, text.size
+            continue
+        group.append(text)
+        if by_largest and text.size > size:
+            middle, size = level, text.size
+    for group in groups:
+        group.sort(key=attrgetter("left"))
+    return groups
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Rules:
     """Parallel rules, sorted by level: the y of a horizontal rule, or the x of a vertical one."""
 
@@ -185,7 +191,9 @@ class Rules:
 
     def cover(self, places: Floats) -> Bools:
         """For each place along the rules' direction: does any rule pass it?"""
-        return ((self.starts[:, None] <= places) & (self.ends[:, None] >= places)).any(axis=0)
+        passes = (self.starts[:, None] <= places) & (self.ends[:, None] >= places)
+        covered: Bools = np.logical_or.reduce(passes)
+        return covered
 
     def separate(self, across: Floats, along: Floats, asked: Bools) -> Bools:
         """For each asked point but the last: does a rule pass between it and the next point?

@@ -19,6 +19,7 @@ from detofu._render import glyph_cells
 from detofu._scripts.properties import is_ideographic, script
 from detofu._structure.geometry import median
 from detofu._text.page import PageText
+from detofu._text.styles import Style
 from detofu._values import Bools, Floats, Ints, Texts
 
 # Font descriptors: ISO 32000-1, 9.8
@@ -85,7 +86,8 @@ class FaceShares(NamedTuple):
 
 def typefaces(parsed: ParsedDocument, texts: Texts) -> list[Typeface]:
     """The typeface of each font. `texts` has the decided text of each glyph."""
-    advances = np.array([glyph.advance for glyph in parsed.glyphs], float)
+    given = np.array([glyph.advance for glyph in parsed.glyphs], float)
+    advances = given.copy()
     for page in parsed.pages:  # their marks have the true size of a Type 3 font
         advances[page.glyphs] = page.advances
     is_east_asian = any(is_ideographic(text[:1]) for text in texts)
@@ -93,7 +95,7 @@ def typefaces(parsed: ParsedDocument, texts: Texts) -> list[Typeface]:
     faces = []
     for font in parsed.fonts:
         own = texts[font.glyphs].tolist()
-        drawn = np.array([parsed.glyphs[glyph].advance for glyph in font.glyphs])
+        drawn = given[font.glyphs]
         scales = np.divide(advances[font.glyphs], drawn, np.ones(len(own)), where=drawn > 0)
         stem, shear = _strokes(font, own, scales)
         face = Typeface(
@@ -108,16 +110,28 @@ def typefaces(parsed: ParsedDocument, texts: Texts) -> list[Typeface]:
     return faces
 
 
-def faces_of_marks(page: PageText, faces: Sequence[Typeface]) -> tuple[Sequence[Typeface], Ints]:
-    """Some typefaces, and each mark's index among them. `faces` has one for each font.
+class FaceTable:
+    """The typeface of each font, and then of each font as it looks when stroked.
 
     A word processor makes up for a bold that a font lacks by stroking its outlines.
     """
-    fonts = page.spellings.fonts[page.marks.glyphs]
-    if not page.marks.stroked:
-        return faces, fonts
-    stroked = (face._replace(stem=max(face.stem, _BOLD_STEM), bold=True) for face in faces)
-    return [*faces, *stroked], fonts + len(faces) * np.isin(page.marks.strings, page.marks.stroked)
+
+    def __init__(self, of_fonts: Sequence[Typeface]) -> None:
+        stroked = (face._replace(stem=max(face.stem, _BOLD_STEM), bold=True) for face in of_fonts)
+        self.faces, self._fonts = [*of_fonts, *stroked], len(of_fonts)
+        styles = (
+            n.bold * Style.BOLD + n.italic * Style.ITALIC + n.monospaced * Style.CODE
+            for n in self.faces
+        )
+        self.styles: Ints = np.fromiter(styles, np.uint8)
+
+    def of_marks(self, page: PageText, rows: Ints | slice = slice(None)) -> Ints:
+        """The index among the `faces` of some marks."""
+        marks = page.marks
+        fonts: Ints = page.spellings.fonts[marks.glyphs[rows]]
+        if not marks.stroked:
+            return fonts
+        return fonts + self._fonts * np.isin(marks.strings[rows], marks.stroked, kind="table")
 
 
 def _flags(font: FontUse) -> int:
@@ -165,7 +179,7 @@ def _strokes(font: FontUse, texts: list[str], scales: Floats) -> tuple[float, fl
     if not (samples and font.info.drawable):
         return 0, None
     codes = [font.drawable_codes[at] for at in samples]
-    (cells,) = glyph_cells.cells(
+    (cells,) = glyph_cells.fitted_cells(
         font.drawable_copy, codes, scale=1 / font.em, mirrored=font.mirrored
     )
     ink = _InkedPixels.of(cells)

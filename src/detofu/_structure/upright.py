@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property, partial
-from itertools import pairwise
+from itertools import pairwise, starmap
 from operator import attrgetter
 
 import numpy as np
@@ -26,11 +26,12 @@ from detofu._structure.geometry import (
     turned,
     upright_bounds,
 )
-from detofu._structure.typefaces import FaceShares, Typeface, faces_of_marks
+from detofu._structure.typefaces import FaceShares, FaceTable, Typeface
 from detofu._text.page import PageText
-from detofu._text.styles import StyledText
-from detofu._text.words import enclosing
+from detofu._text.styles import Style, StyledText
+from detofu._text.words import enclosing, word_starts
 from detofu._values import Bools, Floats, Ints, Ruling
+from detofu._values.columns import run_lengths
 
 WITHIN_WORD = 0.15  # ems; a wider gap is visible
 _SET_SOLID = 0.01  # ems; a rule over glyphs that follow each other so exactly does not cut them
@@ -110,7 +111,7 @@ class UprightPage:
     text: PageText
     box: tuple[float, ...]  # what a viewer shows, in user space
     ruling: Ruling
-    typefaces: Sequence[Typeface]  # that of each of the document's fonts
+    typefaces: FaceTable
 
     @property
     def number(self) -> int:
@@ -121,21 +122,11 @@ class UprightPage:
         """For each cluster, its place in the drawing order."""
         return self.text.clusters.marks[self.text.clusters.starts]
 
-    @property
-    def baselines(self) -> Floats:
-        """For each cluster, the direction of its glyph's baseline, in degrees anticlockwise."""
-        marks, rows = self.text.marks, self.drawn
+    def baselines(self, clusters: Ints | slice = slice(None)) -> Floats:
+        """The direction of the baseline of some clusters' glyphs, in degrees anticlockwise."""
+        marks, rows = self.text.marks, self.drawn[clusters]
         ups = np.where(marks.vertical[rows], -marks.forward[rows], marks.across[rows])
         return np.angle(ups * -1j, deg=True)
-
-    @cached_property
-    def quarters(self) -> Ints:
-        """For each cluster, the index of the one of `TURNS` that is nearest to its baseline."""
-        return (np.rint(self.baselines / 90) % len(TURNS)).astype(np.int8)
-
-    @cached_property
-    def word_starts(self) -> Ints:
-        return self.text.words.starts
 
     def boxes(self, turn: complex) -> Floats:
         """For each cluster, its box in upright space."""
@@ -153,37 +144,42 @@ class UprightPage:
         The text layer spaces some scripts sparingly, so a word is also cut at any visible gap.
         """
         clusters, rows = self.text.clusters, np.flatnonzero(wanted)
-        boxes, sizes = self.boxes(turn)[rows], clusters.segments.sizes[rows]
-        lows, highs = boxes[:, :2], boxes[:, 2:]
-        centres, ems = (lows + highs) / 2, np.maximum(sizes[1:], sizes[:-1])[:, None]
+        sides, sizes = self.boxes(turn).T.take(rows, axis=1), clusters.segments.sizes[rows]
+        lows, highs = sides[:2], sides[2:]
+        centres, ems = (lows + highs) / 2, np.maximum(sizes[1:], sizes[:-1])
 
         # Measure each cluster against the one before it, along their line and across it.
-        directions = clusters.segments.directions[rows] / turn
+        directions = clusters.segments.directions[rows[1:]] * turn.conjugate()
         is_across = np.abs(directions.real) > np.abs(directions.imag)
-        gaps = np.maximum(lows[1:] - highs[:-1], lows[:-1] - highs[1:]) / ems
-        shifts = np.abs(np.diff(centres, axis=0)) / ems
-        gap = np.where(is_across[1:], gaps[:, 0], gaps[:, 1])
-        shift = np.where(is_across[1:], shifts[:, 1], shifts[:, 0])
+        gaps = np.maximum(lows[:, 1:] - highs[:, :-1], lows[:, :-1] - highs[:, 1:])
+        shifts = np.abs(centres[:, 1:] - centres[:, :-1])
+        gap, shift = np.where(is_across, *gaps) / ems, np.where(is_across, *shifts[::-1]) / ems
 
-        word_numbers = np.searchsorted(self.word_starts, rows, "right")
-        joined = (np.diff(word_numbers) == 0) & (np.diff(rows) == 1)
+        joined = ~word_starts(clusters)[rows[1:]] & (rows[1:] - rows[:-1] == 1)
         joined &= (gap < WITHIN_WORD) & (shift < SAME_LINE)
         loose = joined & (np.abs(gap) > _SET_SOLID)
-        x, y = centres.T
+        x, y = centres
         joined &= ~vertical.separate(x, y, loose) & ~horizontal.separate(y, x, loose)
 
-        firsts = np.flatnonzero(np.r_[True, ~joined])
-        spans = pairwise([*firsts.tolist(), len(rows)])
-        bounds, largest = enclosing(boxes, firsts), np.maximum.reduceat(sizes, firsts)
-        texts, drawn = clusters.texts[rows].tolist(), self.drawn[rows].tolist()
-        fonts = self.text.spellings.fonts[self.text.glyphs[rows]]
-        bold = np.array([face.bold for face in self.typefaces])[fonts].tolist()
-        return [
-            TextWord(x0, y0, x1, y1, size, "".join(texts[a:b]), rows[a:b], drawn[a], bold[a])
-            for (x0, y0, x1, y1), size, (a, b) in zip(
-                bounds.tolist(), largest.tolist(), spans, strict=True
-            )
-        ]
+        firsts = np.flatnonzero(np.append(True, ~joined))
+        spans = list(starmap(slice, pairwise([*firsts.tolist(), len(rows)])))
+        texts, drawn = clusters.texts[rows].tolist(), self.drawn[rows[firsts]]
+        fonts = self.text.spellings.fonts[self.text.marks.glyphs[drawn]]
+        found = map(
+            TextWord,
+            *enclosing(sides.T, firsts).T.tolist(),
+            np.maximum.reduceat(sizes, firsts).tolist(),
+            ["".join(texts[span]) for span in spans],
+            map(rows.__getitem__, spans),
+            drawn.tolist(),
+            (self.typefaces.styles[fonts] & int(Style.BOLD) > 0).tolist(),
+        )
+        return list(found)
+
+
+def nearest_turns(degrees: Floats) -> Ints:
+    """For each direction, the index of the nearest of `TURNS`."""
+    return np.rint(degrees / 90).astype(int) % len(TURNS)
 
 
 def like_sized(size: float, other: float) -> bool:
@@ -226,20 +222,20 @@ def faces_of(lines: Sequence[TextLine]) -> FaceShares:
 
 def _lines(upright: UprightPage, wanted: Bools) -> list[TextLine]:
     page, clusters = upright.text, upright.text.clusters
-    shown = np.argsort(clusters.places)
+    shown = np.argsort(clusters.places, kind="stable")
     inked = shown[(wanted & ~clusters.blank)[shown]]
     inked = inked[clusters.texts[inked] != "\u200b"]
     if not len(inked):
         return []
-    segments, numbers = clusters.segments[inked], clusters.lines[inked]
-    new_line, sizes = line_starts(numbers), segments.sizes
+    segments, numbers = clusters.segments, clusters.lines[inked]
+    new_line, sizes = line_starts(numbers), segments.sizes[inked]
     # Round each direction, so that lines which are nearly parallel share one upright space.
-    degrees = np.angle(segments.directions[new_line], deg=True) / _DEGREES_APART
+    degrees = np.angle(segments.directions[inked[new_line]], deg=True) / _DEGREES_APART
     turns = np.exp(1j * np.radians(degrees.round() * _DEGREES_APART % 360)).round(6)
     turns = turns[np.cumsum(new_line) - 1]
 
     # Cut at each wide gap, and between clusters that were drawn far apart.
-    heads, tails = segments.heads / turns, segments.tails / turns
+    heads, tails = segments.heads[inked] / turns, segments.tails[inked] / turns
     gaps = (heads.real[1:] - tails.real[:-1]) / np.maximum(sizes[1:], sizes[:-1])
     drawn, begins = upright.drawn[inked], new_line.copy()
     begins[1:] |= (gaps > WIDE_GAP) | (np.abs(drawn[1:] - drawn[:-1]) > _DRAWN_APART)
@@ -254,10 +250,10 @@ def _lines(upright: UprightPage, wanted: Bools) -> list[TextLine]:
     parts = [rows[start:end] for start, end in pairwise(bounds)]
     blank_follows = np.append(clusters.blank[1:] & ~line_starts(clusters.lines)[1:], False)
 
-    faces, fonts = faces_of_marks(page, upright.typefaces)
+    faces, fonts = upright.typefaces.faces, upright.typefaces.of_marks(page, upright.drawn)
 
     def fonts_of(rows: Ints) -> list[FontAndSize]:
-        own = fonts[upright.drawn[rows]].tolist(), clusters.segments.sizes[rows].tolist()
+        own = fonts[rows].tolist(), clusters.segments.sizes[rows].tolist()
         return [(faces[font], round(size, 1)) for font, size in zip(*own, strict=True)]
 
     columns = {
@@ -271,7 +267,7 @@ def _lines(upright: UprightPage, wanted: Bools) -> list[TextLine]:
         "median_size": sizes[by_size[(cuts + ends) // 2]].tolist(),
         "first_font": fonts_of(np.minimum.reduceat(inked, cuts)),
         "last_font": fonts_of(np.maximum.reduceat(inked, cuts)),
-        "faces": _face_shares(faces, fonts[drawn], begins),
+        "faces": _face_shares(faces, fonts[inked], begins),
         "first_word": _first_words(page, rows, starts),
         "widest_gap": [0] * len(cuts),
         "right_to_left": page.right_to_left[inked[cuts]].tolist(),
@@ -299,7 +295,7 @@ def _between(shown: Ints, places: Ints, wanted: Bools) -> tuple[Ints, Ints]:
 def _face_shares(faces: Sequence[Typeface], fonts: Ints, begins: Bools) -> list[FaceShares]:
     """The typefaces of each piece. Each cluster has an index in `faces`, and may begin a piece."""
     starts = np.flatnonzero(begins | line_starts(fonts))
-    counts = np.append(starts[1:], len(fonts)) - starts
+    counts = run_lengths(starts, len(fonts))
     runs = list(zip(map(faces.__getitem__, fonts[starts].tolist()), counts.tolist(), strict=True))
     spans = pairwise([*np.flatnonzero(begins[starts]).tolist(), len(runs)])
     return [FaceShares.of(runs[first:end]) for first, end in spans]

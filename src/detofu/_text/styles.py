@@ -35,7 +35,7 @@ class Markup(NamedTuple):
     """What only Markdown shows of a page. Each array has a row for each mark."""
 
     styles: Ints
-    links: Texts  # the address that the mark leads to, or ""
+    links: Texts | None  # the address that the mark leads to, or ""; None if the page has no link
 
 
 _DASHES = "-‐‑‒–−"

@@ -30,8 +30,9 @@ def lines(clusters: Clusters) -> list[str]:
 
 
 def styled_lines(clusters: Clusters, markup: Markup | None = None) -> list[StyledText]:
-    starts = np.flatnonzero(spacing.line_starts(clusters.lines))
-    return styled(clusters, np.split(np.arange(len(clusters)), starts)[1:], markup)
+    rows = np.arange(len(clusters))
+    bounds = [*rows[spacing.line_starts(clusters.lines)].tolist(), len(rows)]
+    return styled(clusters, [rows[start:end] for start, end in pairwise(bounds)], markup)
 
 
 def styled(
@@ -40,13 +41,16 @@ def styled(
     """Each group of clusters as one line, with their styles. One call for many is far quicker."""
     rows = np.concatenate([np.zeros(0, int), *groups])
     apart = _spaced(clusters, rows) | spacing.line_starts(clusters.lines[rows])
-    parts = (_SEPARATORS[apart.astype(int)] + clusters.texts[rows]).tolist()
+    texts = clusters.texts[rows]
+    texts[apart] = " " + texts[apart]
+    parts = texts.tolist()
     lengths = np.fromiter(map(len, parts), int, len(parts))
     of_chars = np.repeat(rows, lengths)
     styles, links = clusters.styles[of_chars], []
     if markup is not None:
         marks = clusters.marks[clusters.starts[of_chars]]
-        styles, links = styles | markup.styles[marks], markup.links[marks].tolist()
+        styles = styles | markup.styles[marks]
+        links = [] if markup.links is None else markup.links[marks].tolist()
     whole = StyledText(
         "".join(parts), styles.astype(np.uint8).tobytes(), tuple(links) if any(links) else ()
     )

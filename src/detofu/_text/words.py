@@ -7,6 +7,7 @@ import numpy as np
 from detofu._lines import spacing
 from detofu._text.clusters import Clusters
 from detofu._values import Bools, Floats, Ints
+from detofu._values.columns import run_lengths, shifted
 
 Boxes = Floats  # a row for each: left, bottom, right and top, in the page's default user space
 
@@ -42,12 +43,17 @@ class Lines:
         return len(self.starts)
 
 
+def word_starts(clusters: Clusters) -> Bools:
+    """For each cluster: does it begin a word?"""
+    begins = clusters.spaced | spacing.line_starts(clusters.lines) | shifted(clusters.blank)
+    return begins & ~clusters.blank
+
+
 def words(clusters: Clusters, boxes: Boxes) -> Words:
-    begins = clusters.spaced | spacing.line_starts(clusters.lines) | np.roll(clusters.blank, 1)
     rows = np.flatnonzero(~clusters.blank)
-    firsts = np.flatnonzero(begins[rows])
+    firsts = np.flatnonzero(word_starts(clusters)[rows])
     starts = rows[firsts]
-    ends = starts + np.diff(firsts, append=len(rows))
+    ends = starts + run_lengths(firsts, len(rows))
     texts = clusters.texts.tolist()
     return Words(
         starts,
@@ -76,5 +82,8 @@ def lines(words: Words, clusters: Clusters, right_to_left: Bools) -> Lines:
 
 def enclosing(boxes: Boxes, starts: Ints) -> Boxes:
     """A box around each group of boxes, from one start up to the next."""
-    low, high = np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)
-    return np.hstack([low, high])
+    if len(starts) == len(boxes):
+        return boxes
+    sides = boxes.T  # NumPy is quicker on whole columns than on many short rows
+    low, high = np.minimum.reduceat(sides[:2], starts, 1), np.maximum.reduceat(sides[2:], starts, 1)
+    return np.concatenate((low, high)).T

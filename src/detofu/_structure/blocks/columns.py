@@ -5,12 +5,13 @@ a stack each line lies under the one before. A stack ends where its column forks
 another, or has a wide gap.
 """
 
-import numpy as np
+from bisect import bisect_left
+from math import inf
+from operator import attrgetter
 
 from detofu._structure import cues
 from detofu._structure.geometry import SAME_LINE, side_by_side
 from detofu._structure.upright import SHORTEST_PROSE, WIDE_GAP, TextLine
-from detofu._values import Ints
 
 # In ems.
 _NARROWEST_COLUMN = 7
@@ -75,65 +76,66 @@ class _GutterFinder:
     """Looks at the white space that runs up and down from a gap between two pieces."""
 
     def __init__(self, pieces: list[TextLine]) -> None:
-        measures = sorted((piece.middle, piece.left, piece.right, piece.number) for piece in pieces)
-        self._levels, self._lefts, self._rights, self._numbers = np.array(measures).T
+        self._pieces = sorted(pieces, key=attrgetter("middle"))
+        self._levels = [piece.middle for piece in self._pieces]
 
     def is_gutter(self, before: TextLine, after: TextLine) -> bool:
         """Do lines of prose stand on both sides of the gap, or end together at it?"""
         size = min(before.size, after.size)
         if self.are_apart(before, after):
             return True
-        passed = self._beside(before, after)
-        lefts, rights = self._lefts[passed], self._rights[passed]
-        wide = rights - lefts > _NARROWEST_COLUMN * size
-        on_left = wide & (rights < after.left) & (lefts < before.right)
-        on_left &= rights > before.left
-        on_right = wide & (np.abs(lefts - after.left) < _INDENT * size)
-        if min(on_left.sum(), on_right.sum()) >= _FEWEST_LINES:
+        wide = [n for n in self._beside(before, after) if n.width > _NARROWEST_COLUMN * size]
+        on_left = [n for n in wide if before.left < n.right < after.left and n.left < before.right]
+        on_right = sum(abs(n.left - after.left) < _INDENT * size for n in wide)
+        if min(len(on_left), on_right) >= _FEWEST_LINES:
             return True
-        flush = on_left & (np.abs(rights - before.right) < _FLUSH * size)
-        is_reference = cues.is_marker(after.text) or not any(map(str.isalpha, after.text))
+        flush = sum(abs(n.right - before.right) < _FLUSH * size for n in on_left)
         is_prose = before.width > SHORTEST_PROSE * size and not before.right_to_left
-        return is_prose and not is_reference and int(flush.sum()) > _FEWEST_LINES
+        if not is_prose or flush <= _FEWEST_LINES:
+            return False
+        return not cues.is_marker(after.text) and any(map(str.isalpha, after.text))  # no reference
 
     def are_apart(self, before: TextLine, after: TextLine) -> bool:
         """Has each side of the gap lines of its own nearby, as call-outs and margin notes have?"""
         if after.left - before.right < _BETWEEN_BOXES * min(before.size, after.size):
             return False
         passed = self._channel(after, _NEXT_LINES * after.size, before.right, after.left)
-        lefts, rights, numbers = self._lefts[passed], self._rights[passed], self._numbers[passed]
-        under = (rights > after.left) & (lefts < after.right)
-        on_left = rights < lefts[under].min(initial=after.left)
-        own = under & ~np.isin(numbers, numbers[on_left])
-        others = on_left & ~np.isin(numbers, numbers[under])
-        levels = self._levels[passed]
-        are_level = np.abs(levels[own, None] - levels[others]) < OVERPRINTED * after.size
-        return int(are_level.any(axis=1).sum()) > 1
+        under = [n for n in passed if n.right > after.left and n.left < after.right]
+        edge = min([after.left, *(n.left for n in under)])
+        on_left = [n for n in passed if n.right < edge]
+        shared = {n.number for n in under} & {n.number for n in on_left}
+        own, others = (
+            [n.middle for n in side if n.number not in shared] for side in (under, on_left)
+        )
+        reach = OVERPRINTED * after.size
+        return sum(any(abs(level - other) < reach for other in others) for level in own) > 1
 
     def fills_in(self, before: TextLine, after: TextLine) -> bool:
         """Does a line just above or below run past the gap, as in a paragraph?"""
         near = self._near(before.middle, _FAR_APART * before.size)
-        return bool(((self._lefts[near] < before.right) & (self._rights[near] > after.left)).any())
+        return any(n.left < before.right and n.right > after.left for n in near)
 
-    def _beside(self, before: TextLine, after: TextLine) -> Ints:
+    def _beside(self, before: TextLine, after: TextLine) -> list[TextLine]:
         """The pieces beside the gap's channel, until text blocks it."""
         size = min(before.size, after.size)
-        lefts = self._lefts[self._near(after.middle, _REACH * size)]
-        is_edge = (lefts > before.right) & (lefts > after.left - _INDENT * size)
-        edge = lefts[is_edge].min(initial=after.left)
+        least, near = (
+            max(before.right, after.left - _INDENT * size),
+            self._near(after.middle, _REACH * size),
+        )
+        edge = min([after.left, *[n.left for n in near if n.left > least]])
         return self._channel(after, _REACH * size, edge, edge - WIDE_GAP * size)
 
-    def _channel(self, piece: TextLine, reach: float, start: float, end: float) -> Ints:
+    def _channel(self, piece: TextLine, reach: float, start: float, end: float) -> list[TextLine]:
         """The pieces above and below one, until one begins before `start` and ends after `end`."""
         near, margin = self._near(piece.middle, reach), SAME_LINE * piece.size
-        levels = self._levels[near]
-        blocking = levels[(self._lefts[near] < start) & (self._rights[near] > end)]
-        top = blocking[blocking < piece.middle - margin].max(initial=-np.inf)
-        bottom = blocking[blocking > piece.middle + margin].min(initial=np.inf)
-        return near.start + np.flatnonzero((levels > top) & (levels < bottom))
+        blocking = [n.middle for n in near if n.left < start and n.right > end]
+        top = max((level for level in blocking if level < piece.middle - margin), default=-inf)
+        bottom = min((level for level in blocking if level > piece.middle + margin), default=inf)
+        return [n for n in near if top < n.middle < bottom]
 
-    def _near(self, level: float, reach: float) -> slice:
-        return slice(*np.searchsorted(self._levels, [level - reach, level + reach]))
+    def _near(self, level: float, reach: float) -> list[TextLine]:
+        first, end = (bisect_left(self._levels, level + offset) for offset in (-reach, reach))
+        return self._pieces[first:end]
 
 
 def stacked(lines: list[TextLine]) -> list[Stack]:

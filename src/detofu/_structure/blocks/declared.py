@@ -113,7 +113,7 @@ class DeclaredStructure:
     def _repeated_titles(self, body_size: float) -> Iterator[TextLine]:
         """The lines that head a page with the title of a section that begins elsewhere."""
         pages = {page.upright.number: page for page in self._pages}
-        for number, page in pages.items():
+        for number, page in pages.items() if self._targets else ():
             heads = {line for line in _top_row(page) if line.size < _LARGEST_HEAD * body_size}
             for line in _outermost(page, heads) if heads else ():
                 keys = _keys(line.text) | _keys(_without_page_number(line.text))

@@ -14,8 +14,9 @@ from detofu._structure.tables.lookalikes import is_table, is_vertical_prose
 from detofu._structure.tables.models import Ask, Question
 from detofu._structure.tables.regions import CERTAIN, NO_EVIDENCE, Cluster, clusters
 from detofu._structure.tables.rules import RuledWords, ruled_words
-from detofu._structure.upright import TextWord, UprightPage
-from detofu._values import Bools, Floats, Ints
+from detofu._structure.upright import TextWord, UprightPage, nearest_turns
+from detofu._text.words import word_starts
+from detofu._values import Floats, Ints
 
 _LEAST_WORDS = 3
 _LEAST_BANDS = 2  # a grid with more is a table whatever the models say
@@ -36,11 +37,12 @@ class FoundGrid(NamedTuple):
 
 def find_grids(page: UprightPage) -> Iterator[FoundGrid]:
     """Each table of a page. The direction with the most words is searched first."""
-    quarters, firsts = page.quarters, page.word_starts
-    free = ~page.text.clusters.watermark & ~_map_labels(page.baselines, firsts)
+    baselines, firsts = page.baselines(), np.flatnonzero(word_starts(page.text.clusters))
+    quarters, free = nearest_turns(baselines), ~page.text.clusters.watermark
+    free[_map_labels(baselines, firsts)] = False
     for quarter in np.argsort(-np.bincount(quarters[firsts]), kind="stable").tolist():
         turn = TURNS[quarter]
-        if np.count_nonzero((free & (quarters == quarter))[firsts]) < _LEAST_WORDS:
+        if np.count_nonzero(free[firsts] & (quarters[firsts] == quarter)) < _LEAST_WORDS:
             continue
         if (ruled := ruled_words(page, free, turn)) is None:
             continue
@@ -59,12 +61,12 @@ def find_grids(page: UprightPage) -> Iterator[FoundGrid]:
             yield FoundGrid(grid, turn, np.flatnonzero(own), confidence)
 
 
-def _map_labels(baselines: Floats, firsts: Ints) -> Bools:
+def _map_labels(baselines: Floats, firsts: Ints) -> Ints:
     """The slanted clusters of a page whose words run in all directions. `firsts` begin words."""
     degrees = np.rint(baselines / _ONE_DIRECTION).astype(int) * _ONE_DIRECTION
     commonest = np.bincount(degrees[firsts] % 360).max(initial=0)
     is_map = commonest < _LEAST_PARALLEL * len(firsts)
-    return (degrees % 90 != 0) & is_map
+    return np.flatnonzero(degrees % 90) if is_map else firsts[:0]
 
 
 class TableSearch:

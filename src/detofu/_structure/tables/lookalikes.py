@@ -6,6 +6,7 @@ A ruled grid is never put to the models, and they have seen no curves and no ver
 import re
 from collections import Counter, defaultdict
 from itertools import groupby, pairwise
+from operator import attrgetter
 from statistics import fmean
 
 import numpy as np
@@ -22,7 +23,6 @@ _LEAST_INK, _SPARSE_INK = 0.025, 0.15  # the share of the area that text covers
 _CURVES_OF_A_CHART = 0.5  # the length of a chart's curves, as a share of that of its text
 _LEAST_TICKS = 4  # on an axis
 _LEAST_ENTRIES = 3  # in a table of contents
-_LEAST_CELLS = 4
 _MANY_COLUMNS = 5
 _PAGE_OF_TEXT = 600  # characters
 _SQUARE = 1.7  # ems; the side of a box for one character
@@ -45,17 +45,21 @@ def is_table(grid: CellGrid, is_ruled: bool, curves: Floats) -> bool:
 
 
 def is_vertical_prose(page: RuledWords) -> bool:
-    """Is the page vertical text without rules, where hardly anything else could make a table?
+    """Is the page vertical text, with no rules, and no two figures or level words in a column?
 
     Its item numbers, which are set upright across the heads of the lines, would pass for figures.
     """
     if len(page.region.horizontal) or len(page.region.vertical):
         return False
     words = [word for word in page.words if not cues.is_marker_in_table(word.text)]
-    stacked = list(filter(_is_stacked, words))
-    if len(stacked) <= _MOST * len(words):
+    if sum(map(_is_stacked, words)) <= _MOST * len(words):
         return False
-    return len(words) - len(stacked) + sum(cues.is_numeric(w.text) for w in stacked) < _LEAST_CELLS
+    cells = [word for word in words if cues.is_numeric(word.text) or _is_level(word)]
+    return all(a.right <= b.left for a, b in pairwise(sorted(cells, key=attrgetter("left"))))
+
+
+def _is_level(word: TextWord) -> bool:
+    return word.width > word.height and not cues.is_cjk_character(word.text)
 
 
 def _is_figure(cell: GridCell) -> bool:

@@ -14,6 +14,7 @@ from detofu._structure.tables.columns import Columns
 from detofu._structure.tables.models import Ask, Features, Question, at, doubts, log_odds, named
 from detofu._structure.tables.phrases import extents, means
 from detofu._values import Bools, Floats, Ints
+from detofu._values.columns import begins_run, shifted
 
 _MOST_HEADING_ROWS = 8
 _LEAST_RULES = 2  # inside a table that has a rule between every two rows
@@ -161,9 +162,7 @@ class _TableLines:
         self._tops, self._bottoms = extents(
             phrases.lines, phrases.boxes[:, 1], phrases.boxes[:, 3], count
         )
-        self.edges = (
-            _after(self._bottoms[-1], self._bottoms[:-1]) + self._tops
-        ) / 2  # above each line
+        self.edges = (shifted(self._bottoms) + self._tops) / 2  # above each line
 
         rules, self.ruled = region.horizontal, np.zeros(self.slots.shape, bool)
         starts = ends = (columns.lefts + columns.rights) / 2
@@ -171,11 +170,13 @@ class _TableLines:
             insets = np.diff(columns.edges) * _RULE_INSET
             starts, ends = columns.edges[:-1] + insets, columns.edges[1:] - insets
         lines_below = self._middles.searchsorted(rules.levels)
-        crossed, firsts = np.unique(lines_below, return_index=True)
+        firsts = np.flatnonzero(begins_run(lines_below))
+        crossed = lines_below[firsts]
         xs = np.array([starts, ends])
         covers = (rules.starts[:, None, None] <= xs) & (rules.ends[:, None, None] >= xs)
         is_inner = (crossed > 0) & (crossed < count)
-        self.ruled[crossed[is_inner]] = np.logical_or.reduceat(covers, firsts).all(axis=1)[is_inner]
+        at_start, at_end = np.logical_or.reduceat(covers, firsts)[is_inner].swapaxes(0, 1)
+        self.ruled[crossed[is_inner]] = at_start & at_end
         self.edges[crossed[is_inner]] = means(lines_below, rules.levels)[crossed[is_inner]]
         self.edges[1:] = np.maximum.accumulate(self.edges[1:])
         self.rule_shares = self.ruled.mean(axis=1)

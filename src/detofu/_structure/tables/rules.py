@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from itertools import pairwise, product
-from operator import itemgetter
 
 import numpy as np
 
@@ -45,8 +44,9 @@ def ruled_words(page: UprightPage, wanted: Bools, turn: complex) -> RuledWords |
     if not is_text.any():
         return None
     is_level = edges[:, 1] == edges[:, 3]
-    horizontal = _rules(np.vstack([edges[is_level], boxes[dashes]]))
-    vertical = _rules(np.vstack([edges[~is_level], boxes[bars]])[:, [1, 0, 3, 2]])
+    horizontal = _rules(*np.concatenate((edges[is_level], boxes[np.flatnonzero(dashes)])).T)
+    left, top, right, bottom = np.concatenate((edges[~is_level], boxes[np.flatnonzero(bars)])).T
+    vertical = _rules(top, left, bottom, right)
     words = _with_whole_headings(page.words(is_text, turn, horizontal, vertical), page.text, turn)
     if len(horizontal) or len(vertical):
         places = measures(words, *SIDES, "size").T
@@ -73,9 +73,12 @@ def _with_whole_headings(words: list[TextWord], page: PageText, turn: complex) -
 
 
 def _joined(words: list[TextWord], direction: complex) -> TextWord:
+    is_slanted = abs(direction.real) > _LEAST_SLANT
+    if len(words) == 1 and not is_slanted:
+        return words[0]
     left, top, right, bottom = around(words)
     size, drawn, bold = words[0].size, words[0].drawn, words[0].bold
-    if abs(direction.real) > _LEAST_SLANT:
+    if is_slanted:
         left = left if direction.imag > 0 else right - size
         right = left + size
     text, clusters = " ".join(w.text for w in words), np.concatenate([w.clusters for w in words])
@@ -84,24 +87,27 @@ def _joined(words: list[TextWord], direction: complex) -> TextWord:
 
 def _ornaments(texts: Texts, boxes: Floats) -> tuple[Bools, Bools, Bools]:
     """Which clusters are leader dots, which are typed horizontal rules, and which vertical."""
-    text, (left, top, right, bottom) = "".join(map(itemgetter(0), texts.tolist())), boxes.T
-    # Dashes or dots that stand far apart are cells that say "nil".
-    breaks = np.flatnonzero(left[1:] - right[:-1] > _BETWEEN_CELLS * (bottom - top)[1:]) + 1
-    stretches = list(pairwise([0, *breaks.tolist(), len(text)]))
+    text, (left, top, right, bottom) = "".join(texts.tolist()), boxes.T
+    if len(text) > len(texts):
+        text = "".join([each[0] for each in texts.tolist()])
 
     def matching(*patterns: re.Pattern[str]) -> Bools:
+        """The first pattern must be found somewhere, for the others to count."""
         found = np.zeros(len(texts), bool)
-        for pattern, stretch in product([p for p in patterns if p.search(text)], stretches):
+        if not patterns[0].search(text):
+            return found
+        # Dashes or dots that stand far apart are cells that say "nil".
+        breaks = np.flatnonzero(left[1:] - right[:-1] > _BETWEEN_CELLS * (bottom - top)[1:]) + 1
+        for pattern, stretch in product(patterns, pairwise([0, *breaks.tolist(), len(text)])):
             for match in pattern.finditer(text, *stretch):
                 found[match.start() : match.end()] = True
         return found
 
-    leaders = matching(_LEADER, _SHORT_LEADER) if _LEADER.search(text) else matching()
-    return leaders, matching(_TYPED_RULE), matching(_TYPED_BAR)
+    return matching(_LEADER, _SHORT_LEADER), matching(_TYPED_RULE), matching(_TYPED_BAR)
 
 
-def _rules(boxes: Floats) -> Rules:
-    return Rules((boxes[:, 1] + boxes[:, 3]) / 2, boxes[:, 0], boxes[:, 2]).joined()
+def _rules(starts: Floats, near_sides: Floats, ends: Floats, far_sides: Floats) -> Rules:
+    return Rules((near_sides + far_sides) / 2, starts, ends).joined()
 
 
 def _strays(rules: Rules, words: Floats) -> Bools:

@@ -9,7 +9,7 @@ import numpy as np
 from detofu._structure import cues
 from detofu._structure.geometry import TURNS, Box, median, side_by_side, turned
 from detofu._structure.tables import PageTable
-from detofu._structure.upright import TextLine, UprightPage, extents, joined_line
+from detofu._structure.upright import TextLine, UprightPage, extents, joined_line, nearest_turns
 from detofu._values import Floats
 from detofu.tables import Table
 
@@ -41,7 +41,7 @@ class Piece:
     @cached_property
     def turn(self) -> complex:
         """The commonest direction of its text in which its last cell follows its first."""
-        counts = np.bincount(self.page.quarters[self.found.clusters])
+        counts = np.bincount(nearest_turns(self.page.baselines(self.found.clusters)))
         ends = np.array([self.table.cells[0].box, self.table.cells[-1].box])
 
         def rank(quarter: int) -> tuple[bool, int]:
