@@ -24,7 +24,7 @@ _COMMENT = rb"%[^\r\n]*+"
 _IMAGE_DATA = rb"ID(?<![!-=?-Z^-~]ID)\s.*?(?:(?<![!-=?-~])EI(?=\s[\s -~]{6}|[\s -~]{0,6}\Z)|\Z)"
 _PIECE = re.compile(rb"(<(?:<|[^<>]*+>)|%b|>>|%b|\x00)" % (_STRING, _COMMENT), re.S)
 # The same for content with only hexadecimal strings. One first byte is found three times as fast.
-_HEX_PIECE, _OTHER_STARTS = re.compile(rb"(<(?:<|[^<>]*+>))"), (b"(", b"%", b"\0", b">>")
+_HEX_PIECE = re.compile(rb"(<[^<>]*+>)")
 _ANY_IMAGE = re.compile(rb"BI[\s\0]*+/")
 _UP_TO_IMAGE_DATA = re.compile(
     rb"(?:[^(%%/B]++|%b|%b|%b|\(|B(?!I[\s\0]*+/))*+BI(.*?)(?<![A-Za-z/])ID[\s\0]"
@@ -58,9 +58,11 @@ def without_pieces(content: bytes) -> tuple[bytes, list[bytes]]:
     Comments and the data of inline images are removed.
     """
     content = without_image_data(content)
-    if not any(start in content for start in _OTHER_STARTS):
+    if not any(start in content for start in b"(%\0"):
         parts = _HEX_PIECE.split(content)
-        return b" \0 ".join(parts[::2]), parts[1::2]
+        text = b" \0 ".join(parts[::2])
+        if b"<" not in text and b">" not in text:
+            return text, parts[1::2]
     parts = _PIECE.split(content)
     pieces = parts[1::2]
     if min(pieces, default=b"(") >= b"(":  # the usual case: no comment and no null byte
@@ -71,7 +73,7 @@ def without_pieces(content: bytes) -> tuple[bytes, list[bytes]]:
 
 def without_image_data(content: bytes) -> bytes:
     """Replace the data of inline images with spaces, so that all offsets stay the same."""
-    if not _ANY_IMAGE.search(content):
+    if b"I" not in content or not _ANY_IMAGE.search(content):
         return content
     parts, start = list[bytes](), 0
     while head := _UP_TO_IMAGE_DATA.match(content, start):
