@@ -2,6 +2,7 @@ import zlib
 from pathlib import Path
 
 import pikepdf
+import pytest
 from fontTools.ttLib import TTFont
 from pikepdf import Dictionary, Name
 
@@ -32,6 +33,13 @@ def test_a_font_that_refers_to_itself_and_to_a_page_does_not_bring_the_pages_alo
         font.Self = font
         copy = FontCopier(pdf).copy(font)
     assert [data for _, data in copy.objects if data] == []
+    assert probe.read(copy, [b"A"])[b"A"].text == "A"
+
+
+@pytest.mark.parametrize("note", ["a 0 0 R b", "a 999999999 65535 R b", ") 1 0 R ( /Length "])
+def test_a_string_that_looks_like_a_reference_does_no_harm(note):
+    with pikepdf.new() as pdf:
+        copy = FontCopier(pdf).copy(helvetica(pdf, Note=pikepdf.String(note)))
     assert probe.read(copy, [b"A"])[b"A"].text == "A"
 
 

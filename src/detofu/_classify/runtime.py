@@ -17,6 +17,7 @@ def session(network: bytes, **constants: Any) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # batches are small, and callers bring their own workers
     options.enable_mem_pattern = False  # memory would be planned again for each batch size
+    options.enable_cpu_mem_arena = False  # each session would take and keep memory of its own
     if constants:
         values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, constants.values()))
         options.add_external_initializers(list(constants), values)

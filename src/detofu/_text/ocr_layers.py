@@ -27,18 +27,19 @@ _SUSPECT_COST, _GARBAGE_COST = 3.3, 4.8
 _MOST_MIXED, _MOST_FRAGMENTS, _MOST_RARE = 0.15, 0.6, 0.25
 _SMALL, _CAPITAL = "a-zа-яα-ω", "A-ZА-ЯΑ-Ω"
 _LETTER = f"[{_SMALL}{_CAPITAL}]"
-_MIXED = re.compile(
+# Patterns with wide ranges are slow to compile, so they are compiled only where they are used.
+_MIXED = (
     rf"[{_SMALL}][{_CAPITAL}](?![{_SMALL}]{{2}})|[{_CAPITAL}]{{2}}[{_SMALL}]{{2}}"
     rf"|{_LETTER}[\d|$€£«»)\]]+{_LETTER}"
 )
-_FRAGMENT = re.compile(rf"\W*{_LETTER}{{1,3}}\W*")
+_FRAGMENT = rf"\W*{_LETTER}{{1,3}}\W*"
 # Signs that do not occur in numbers, rules or dot leaders. OCR often gives "?" for a lost letter.
 _ODD_SIGN = re.compile(r"[?!~^;\\#&@<>{}`']")
 _MOST_JUNK, _FEWEST_JUNK = 0.45, 12  # of the words of two or more characters
-_LETTER_SPACED = re.compile(rf"(?<!\S)(?:{_LETTER} +){{3,}}{_LETTER}(?!\S)")
+_LETTER_SPACED = rf"(?<!\S)(?:{_LETTER} +){{3,}}{_LETTER}(?!\S)"
 # Latin and Cyrillic letters that occur in languages without a model, but not in mojibake.
 _RARE_LETTER = re.compile("[\u0180-\u0191\u0193-\u02af\u0300-\u036f\u0460-\u052f\u1e00-\u1eff]")
-_SPACE_AMONG_IDEOGRAPHS = re.compile("(?<=[\u3000-\u9fff]) +(?=[\u3000-\u9fff])")
+_SPACE_AMONG_IDEOGRAPHS = "(?<=[\u3000-\u9fff]) +(?=[\u3000-\u9fff])"
 
 
 def at_ocr_confidence(parsed: ParsedDocument, decisions: list[Decision]) -> list[Decision]:
@@ -52,7 +53,7 @@ def at_ocr_confidence(parsed: ParsedDocument, decisions: list[Decision]) -> list
 
 
 def has_ocr_text(page: PageText) -> bool:
-    glyphs = np.unique(page.marks.glyphs[page.marks.ocr_percents > 0])
+    glyphs = page.marks.glyphs[page.marks.ocr_percents > 0]
     return any(map(str.strip, page.spellings.texts[glyphs]))
 
 
@@ -132,8 +133,8 @@ def _is_junk(text: str) -> bool:
 def _sample(text: str) -> list[str]:
     """Words from all over the page, or none if the language models cannot judge them."""
     # If a layer's letters are narrower than those of the scan, a gap follows each letter.
-    text = _LETTER_SPACED.sub(lambda run: run[0].replace(" ", ""), text)
-    words = fluency.words(_SPACE_AMONG_IDEOGRAPHS.sub("", text))
+    text = re.sub(_LETTER_SPACED, lambda run: run[0].replace(" ", ""), text)
+    words = fluency.words(re.sub(_SPACE_AMONG_IDEOGRAPHS, "", text))
     size = sum(map(len, words))
     words = words[:: max(size // _SAMPLE, 1)]
     if size < _LEAST_IN_WORDS * len("".join(text.split())):
@@ -145,7 +146,8 @@ def _sample(text: str) -> list[str]:
 
 def _is_malformed(words: list[str]) -> bool:
     """Are too many words mixed or very short? The two shares add up."""
-    mixed, fragments = _share(_MIXED.search, words), _share(_FRAGMENT.fullmatch, words)
+    mixed = _share(re.compile(_MIXED).search, words)
+    fragments = _share(re.compile(_FRAGMENT).fullmatch, words)
     return mixed / _MOST_MIXED + fragments / _MOST_FRAGMENTS > 1
 
 

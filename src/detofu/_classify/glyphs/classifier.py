@@ -23,7 +23,7 @@ from detofu.errors import ModelError
 
 FOLDER = Path(__file__).with_name("model")
 MIN_LETTER_HEIGHT = 0.35  # ems; typefaces vary too much in the size and place of smaller marks
-_BATCH = 64
+_BATCH = 32
 # To be confirmed, a claimed shape needs this log likelihood, and this lead over similar shapes.
 _LEAST_CONFIRMED, _LEAST_LEAD = 7.0, 1.0
 _LEAST_READING_LEAD = 4.0  # that lead, over all shapes, for a letter that nothing claims
