@@ -12,7 +12,7 @@ from detofu._pdf.handles import ParsedDocument
 from detofu._pdf.objects import page_box
 from detofu._pdf.streams import bounded_streams
 from detofu._text.page import PageText
-from detofu._values import PageMarks, Ruling
+from detofu._values import Paths
 from detofu.errors import LimitError
 from detofu.settings import Limits
 
@@ -80,20 +80,21 @@ class DocumentStructure:
         from detofu._content.tags import page_tags
         from detofu._structure.blocks.declared import Declarations
 
-        outline, pages, tree = bookmarks(self._pdf), list(self._pdf.pages), self._context.structure
+        outline, pages, tree = bookmarks(self._pdf), self._objects, self._context.structure
         with bounded_streams(self._limits):
-            tags = {n: page_tags(pages[n - 1].obj, self._pdf.Root, tree) for n in self._pages}
+            tags = {n: page_tags(pages[n - 1], self._pdf.Root, tree) for n in self._pages}
         return {n: Declarations(outline.get(n, ()), tags.get(n, {})) for n in outline | tags}
 
     def _upright(self, number: int) -> "UprightPage":
+        from detofu._content.rules import ruling
         from detofu._structure.markup import marked_up
         from detofu._structure.upright import UprightPage
 
         if number not in self._views:
-            page = self._pdf.pages[number - 1].obj
+            page = self._objects[number - 1]
             text = marked_up(self._pages[number], page, self._typefaces, self._body_styles)
-            ruling = self._ruling(page, text.marks)
-            self._views[number] = UprightPage(text, page_box(page), ruling, self._typefaces)
+            rules = ruling(text.marks, lambda: self._paths(page))
+            self._views[number] = UprightPage(text, page_box(page), rules, self._typefaces)
         return self._views[number]
 
     @cached_property
@@ -108,15 +109,18 @@ class DocumentStructure:
 
         return body_styles(self._pages.values(), self._typefaces)
 
-    def _ruling(self, page: pikepdf.Object, marks: PageMarks) -> Ruling:
+    def _paths(self, page: pikepdf.Object) -> Paths:
         from detofu._content.paths import painted_paths
-        from detofu._content.rules import ruling
 
         try:
             with bounded_streams(self._limits):
-                return ruling(marks, lambda: painted_paths(page, self._context))
+                return painted_paths(page, self._context)
         except PastLimitError as error:
             raise LimitError(f"{self._file}: {error}") from None
+
+    @cached_property
+    def _objects(self) -> list[pikepdf.Object]:
+        return [page.obj for page in self._pdf.pages]
 
     @cached_property
     def _context(self) -> ContentContext:

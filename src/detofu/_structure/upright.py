@@ -74,12 +74,12 @@ class TextLine:
     right: float
     middle: float
     size: float  # the font size of its larger clusters
-    median_size: float
     first_font: FontAndSize
     last_font: FontAndSize
     faces: FaceShares
     first_word: float  # the width that its first word would need on the line before
     widest_gap: float  # in ems
+    confidence: float  # the lowest of its clusters'
     right_to_left: bool
     space_follows: bool  # the PDF draws a space at the end of the line
     number: int  # the number of the line in the text layer
@@ -135,6 +135,11 @@ class UprightPage:
     def lines(self, wanted: Bools) -> list[TextLine]:
         """The lines that the wanted clusters make, cut at every gap that could be a gutter."""
         return _lines(self, wanted) if wanted.any() else []
+
+    @cached_property
+    def pieces(self) -> list[TextLine]:
+        """The `lines` of all text but the watermark."""
+        return self.lines(~self.text.clusters.watermark)
 
     def words(
         self, wanted: Bools, turn: complex, horizontal: Rules, vertical: Rules
@@ -264,12 +269,12 @@ def _lines(upright: UprightPage, wanted: Bools) -> list[TextLine]:
         "right": np.maximum.reduceat(tails.real, cuts).tolist(),
         "middle": (-heads.imag[typical]).tolist(),
         "size": sizes[typical].tolist(),
-        "median_size": sizes[by_size[(cuts + ends) // 2]].tolist(),
         "first_font": fonts_of(np.minimum.reduceat(inked, cuts)),
         "last_font": fonts_of(np.maximum.reduceat(inked, cuts)),
         "faces": _face_shares(faces, fonts[inked], begins),
         "first_word": _first_words(page, rows, starts),
         "widest_gap": [0] * len(cuts),
+        "confidence": np.minimum.reduceat(clusters.confidences[rows], starts).tolist(),
         "right_to_left": page.right_to_left[inked[cuts]].tolist(),
         "space_follows": blank_follows[rows[np.subtract(bounds[1:], 1)]].tolist(),
         "number": numbers[cuts].tolist(),
@@ -341,18 +346,24 @@ def _joined(
     if as_read is None or text is None:
         as_read = parts[::-1] if longest.right_to_left else parts
         text = StyledText.join((part.styled for part in as_read), " ")
-    return replace(
-        longest,
+    return TextLine(
         clusters=np.concatenate([part.clusters for part in as_read]),
         styled=normalised(text),
+        turn=longest.turn,
         left=parts[0].left,
         right=max(part.right for part in parts),
+        middle=longest.middle,
+        size=longest.size,
         faces=faces_of(as_read),
         first_font=as_read[0].first_font,
         last_font=as_read[-1].last_font,
         first_word=as_read[0].first_word,
         widest_gap=gap / longest.size,
+        confidence=min(part.confidence for part in parts),
+        right_to_left=longest.right_to_left,
         space_follows=as_read[-1].space_follows,
+        number=longest.number,
+        drawn=longest.drawn,
     )
 
 

@@ -51,11 +51,16 @@ def styled(
         marks = clusters.marks[clusters.starts[of_chars]]
         styles = styles | markup.styles[marks]
         links = [] if markup.links is None else markup.links[marks].tolist()
-    whole = StyledText(
-        "".join(parts), styles.astype(np.uint8).tobytes(), tuple(links) if any(links) else ()
-    )
+    whole, flags = "".join(parts), styles.astype(np.uint8).tobytes()
     bounds = np.append(0, np.cumsum(lengths))[np.cumsum([0, *map(len, groups)])].tolist()
-    return [whole[start:end].strip() for start, end in pairwise(bounds)]
+    found = []
+    for start, end in pairwise(bounds):
+        text = whole[start:end].lstrip()
+        start, text = end - len(text), text.rstrip()
+        span = slice(start, start + len(text))
+        own = links[span]
+        found.append(StyledText(text, flags[span], tuple(own) if any(own) else ()))
+    return found
 
 
 def spell(clusters: Clusters, rows: Ints) -> list[str]:

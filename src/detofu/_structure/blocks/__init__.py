@@ -21,6 +21,8 @@ from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from detofu._scripts.properties import is_ideographic
 from detofu._structure.blocks import continuations, displays, kinds, levels, margins, order
 from detofu._structure.blocks.breaks import Paragraph
@@ -119,13 +121,15 @@ class BlockLayout:
         if draft.table:
             table = draft.table.as_read().table
             return Block(kind, text.text, table.box, confidence, table=table)
-        boxes = page.upright.text.boxes[draft.clusters]
+        boxes = page.upright.text.boxes[np.concatenate([line.clusters for line in draft.lines])]
         box = (*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
         return Block(kind, text.plain(), box, confidence, level, draft in self._continuations)
 
 
 def _confidence(page: PageLines, draft: DraftBlock) -> float:
-    return round(float(page.upright.text.clusters.confidences[draft.clusters].min()), 4)
+    if draft.table:
+        return round(float(page.upright.text.clusters.confidences[draft.table.clusters].min()), 4)
+    return round(min(line.confidence for line in draft.lines), 4)
 
 
 def tab_separated(cells: Sequence[Sequence[StyledText]]) -> str:

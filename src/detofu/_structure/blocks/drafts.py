@@ -2,12 +2,9 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from detofu._structure.blocks.breaks import Paragraph
 from detofu._structure.upright import TextLine, usual_size
 from detofu._structure.whole_tables import PlacedTable
-from detofu._values import Ints
 from detofu.blocks import BlockKind
 
 
@@ -32,12 +29,6 @@ class DraftBlock:
         if len(self.paragraphs) == 1:
             return self.paragraphs[0].lines
         return [line for paragraph in self.paragraphs for line in paragraph.lines]
-
-    @property
-    def clusters(self) -> Ints:
-        return (
-            self.table.clusters if self.table else np.concatenate([n.clusters for n in self.lines])
-        )
 
     @property
     def size(self) -> float:

@@ -57,6 +57,7 @@ def with_drop_caps(
         widened[first] = replace(
             widened[first],
             clusters=np.r_[cap.clusters, first.clusters],
+            confidence=min(cap.confidence, first.confidence),
             styled=StyledText.of(cap.text + " " * _is_word(cap, first, page)) + first.styled,
         )
         lines = [widened.get(line, line) for line in lines]

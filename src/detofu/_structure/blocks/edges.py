@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import nan
+from functools import cached_property
+from math import inf, nan
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +26,9 @@ SET_APART = 0.5  # ems of the body
 _TAB = 2  # ems
 _MOST_ROWS = 6
 LONGEST_NUMERAL = 3  # clusters
+
+# Where a line or a table starts and ends as seen from an edge, its left and right, and the line.
+_Extent = tuple[float, float, float, float, TextLine | None]
 
 
 @dataclass(frozen=True)
@@ -49,13 +54,13 @@ class EdgeRow:
     def has_numeral(self) -> bool:
         return bool(self.page_offsets or _ROMAN_AT_AN_END.search(text_of(self.lines)))
 
-    @property
+    @cached_property
     def page_offsets(self) -> set[int]:
         """For each number at an end of the row, how far it is from the page's place in the file."""
         ends = _NUMBER_AT_AN_END.findall(" ".join(line.text for line in self.lines))
         return {int(number) - self.page for number in ends}
 
-    @property
+    @cached_property
     def wording(self) -> str:
         return "".join(filter(str.isalpha, _ROMAN_AT_AN_END.sub("", text_of(self.lines))))
 
@@ -63,32 +68,47 @@ class EdgeRow:
 def edges(page: PageLines) -> Iterator[list[EdgeRow]]:
     """The outermost rows at the top and at the foot of the page, for each direction of writing."""
     tables = np.array([table.box for table in page.tables]).reshape(-1, 4)
-    main_turn = page.turn
-    index_of = {line: index for index, line in enumerate(page.lines)}
-    numerals = np.flatnonzero([len(line.clusters) <= LONGEST_NUMERAL for line in page.lines])
+    owners: list[TextLine | None] = [*page.lines, *[None] * len(tables)]
     for parallel in by_direction(page.lines):
         turn, rows = parallel[0].turn, side_by_side(parallel)
-        boxes = np.vstack([extents(page.lines, turn), turned(tables, turn)])
-        top_and_foot = turned(np.array([page.upright.box]), turn)[0, 1::2]
-        for side in (1, -1):
-            edge, far_edge = sorted((side * top_and_foot).tolist())
-            starts, ends = (side * boxes[:, 1::2]).T[::side]
+        others = turned(np.concatenate((tables, [page.upright.box])), turn)
+        lefts, tops, rights, feet = np.concatenate((extents(page.lines, turn), others)).T
+        for side, starts, ends in (1, tops, feet), (-1, -feet, -tops):
+            edge, far_edge = float(starts[-1]), float(ends[-1])
+            sides = (each.tolist() for each in (starts, ends, lefts, rights))
+            inwards = sorted(zip(*sides, owners, strict=False), key=itemgetter(0))
             outermost = []
             for row in rows[::side][:_MOST_ROWS]:
                 level, size = side * row[0].middle, max(line.size for line in row)
-                if (depth := (level - edge) / max(far_edge - edge, 1)) >= _NUMBER_MARGIN:
-                    continue
-                inner = ends > level
-                inner[[index_of[line] for line in row]] = False
-                if turn != main_turn:  # A tab may have a numeral set upright above it.
-                    inner[numerals] = False
-                if inner.any():
-                    if turn != main_turn:  # the heads along the other edges do not count
-                        inner &= (boxes[:, 0] < row[-1].right) & (boxes[:, 2] > row[0].left)
-                    clearance = float(starts[inner].min(initial=far_edge)) - level - size / 2
+                depth, crosswise = (level - edge) / max(far_edge - edge, 1), turn != page.turn
+                rest = (
+                    _start_of_rest(inwards, row, level, crosswise)
+                    if depth < _NUMBER_MARGIN
+                    else None
+                )
+                if rest is not None:
+                    clearance = min(rest, far_edge) - level - size / 2
                     place = page.upright.number, (turn, side), depth
-                    outermost.append(EdgeRow(row, *place, clearance, turn != main_turn))
+                    outermost.append(EdgeRow(row, *place, clearance, crosswise))
             yield outermost
+
+
+def _start_of_rest(
+    inwards: list[_Extent], row: list[TextLine], level: float, crosswise: bool
+) -> float | None:
+    """Where the rest of the page begins, beyond a row at some level. None if nothing lies there."""
+    found, own = None, set(row)
+    for start, end, left, right, line in inwards:
+        if end <= level or line in own:
+            continue
+        if not crosswise:
+            return start
+        if line and len(line.clusters) <= LONGEST_NUMERAL:  # A tab may have a numeral above it.
+            continue
+        if left < row[-1].right and right > row[0].left:  # Heads along other edges do not count.
+            return start
+        found = inf
+    return found
 
 
 class PossibleHead(NamedTuple):

@@ -47,7 +47,7 @@ class PageLines:
         wanted = ~clusters.watermark
         for table in tables:
             wanted[table.clusters] = False
-        found = page.lines(wanted)
+        found = page.lines(wanted) if tables else page.pieces
         is_number, is_cap = line_numbers(page, found), drop_caps(page, found)
         if is_number.any() or is_cap.any():
             found = page.lines(wanted & ~is_number & ~is_cap)

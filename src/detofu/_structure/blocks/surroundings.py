@@ -11,11 +11,14 @@ from detofu._values import Bools, Floats
 
 _CLOSE, _NEAR = 1, 4  # ems
 _MOST_EDGES = 2000  # so many of a drawing's edges show where it is
+_OF_RULES = ("rule_above", "rule_below", "rule_beside")
 
 
 def boxes_of(drafts: list[DraftBlock], turn: complex) -> Floats:
     """The left, top, right and bottom of each block, in the upright space of `turn`."""
     is_table = np.array([draft.table is not None for draft in drafts], bool)
+    if not is_table.any():
+        return extents_of_groups([draft.lines for draft in drafts], turn)
     tables = np.array([draft.table.box for draft in drafts if draft.table]).reshape(-1, 4)
     boxes = np.empty((len(drafts), 4))
     boxes[is_table] = turned(tables, turn)
@@ -79,16 +82,16 @@ def _among_blocks(boxes: Floats, is_prose: Bools) -> dict[str, Floats]:
 
 
 def _among_edges(boxes: Floats, edges: Floats) -> dict[str, Floats]:
+    if not len(edges):
+        return dict.fromkeys(_OF_RULES, np.full(len(boxes), np.nan))
     across, down = gaps(boxes, edges)
     lengths = edges[:, 2:] - edges[:, :2]
     is_level = lengths[:, 0] > lengths[:, 1]
     is_higher = edges[:, 1] < (boxes[:, 1:2] + boxes[:, 3:]) / 2
     passes = is_level & (across < 0) & (down < _NEAR)
-    return {
-        "rule_above": _least(down, passes & is_higher),
-        "rule_below": _least(down, passes & ~is_higher),
-        "rule_beside": _least(across, ~is_level & (down < _CLOSE) & (across < _NEAR)),
-    }
+    above, below = _least(down, passes & is_higher), _least(down, passes & ~is_higher)
+    beside = _least(across, ~is_level & (down < _CLOSE) & (across < _NEAR))
+    return dict(zip(_OF_RULES, (above, below, beside), strict=True))
 
 
 def _least(distances: Floats, wanted: Bools) -> Floats:

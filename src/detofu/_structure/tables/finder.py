@@ -37,8 +37,11 @@ class FoundGrid(NamedTuple):
 
 def find_grids(page: UprightPage) -> Iterator[FoundGrid]:
     """Each table of a page. The direction with the most words is searched first."""
-    baselines, firsts = page.baselines(), np.flatnonzero(word_starts(page.text.clusters))
+    baselines = page.baselines()
     quarters, free = nearest_turns(baselines), ~page.text.clusters.watermark
+    if is_vertical_prose(page, is_upright=quarters == 0):
+        return
+    firsts = np.flatnonzero(word_starts(page.text.clusters))
     free[_map_labels(baselines, firsts)] = False
     for quarter in np.argsort(-np.bincount(quarters[firsts]), kind="stable").tolist():
         turn = TURNS[quarter]
@@ -80,8 +83,6 @@ class TableSearch:
 
     def rated_grids(self) -> Iterator[tuple[CellGrid, float]]:
         """Each table, with the probability that it is cut rightly."""
-        if is_vertical_prose(self._page):
-            return
         likely = clusters(self._page.words, self._page.region, self._ask)
         frames = ruled_grids(self._page.region, self._page.words, self._em)
         for frame in frames:

@@ -6,17 +6,16 @@ A ruled grid is never put to the models, and they have seen no curves and no ver
 import re
 from collections import Counter, defaultdict
 from itertools import groupby, pairwise
-from operator import attrgetter
 from statistics import fmean
 
 import numpy as np
 
+from detofu._lines.segments import DOWN, parallel
 from detofu._structure import cues
-from detofu._structure.geometry import TOUCHING
+from detofu._structure.geometry import TOUCHING, median
 from detofu._structure.tables.cells import CellGrid, GridCell
-from detofu._structure.tables.rules import RuledWords
-from detofu._structure.upright import TextWord
-from detofu._values import Floats
+from detofu._structure.upright import UprightPage, extents
+from detofu._values import Bools, Floats
 
 _MOST, _NEARLY_ALL = 0.6, 0.85
 _LEAST_INK, _SPARSE_INK = 0.025, 0.15  # the share of the area that text covers
@@ -26,6 +25,7 @@ _LEAST_ENTRIES = 3  # in a table of contents
 _MANY_COLUMNS = 5
 _PAGE_OF_TEXT = 600  # characters
 _SQUARE = 1.7  # ems; the side of a box for one character
+_WITHIN_LINE = 1.75  # ems; anything set across one vertical line is narrower, furigana included
 
 # A number such as 2.1 or A.3 and then a title, with no amount after it.
 _SECTION = re.compile(r"(?:\d{1,2}|[A-Z])(?:\.\d{1,2})+ [^\W\d](?!.*\d[.,]\d{2,}\b(?!\.))")
@@ -44,22 +44,24 @@ def is_table(grid: CellGrid, is_ruled: bool, curves: Floats) -> bool:
     return is_ruled or not (_is_list(grid) or _is_contents(grid) or _is_vertical_text(grid))
 
 
-def is_vertical_prose(page: RuledWords) -> bool:
-    """Is the page vertical text, with no rules, and no two figures or level words in a column?
+def is_vertical_prose(page: UprightPage, is_upright: Bools) -> bool:
+    """Is the page vertical text with no rules, in which no cell could stand above another?
 
-    Its item numbers, which are set upright across the heads of the lines, would pass for figures.
+    A cell there would be a figure, or text that runs across. The numbers of items, which are set
+    across the heads of the lines, are no figures. `is_upright` is for the glyph of each cluster.
     """
-    if len(page.region.horizontal) or len(page.region.vertical):
+    segments = page.text.clusters.segments
+    runs_down = is_upright & parallel(segments.directions, DOWN)
+    if len(page.ruling.edges) or np.count_nonzero(runs_down) <= _MOST * len(runs_down):
         return False
-    words = [word for word in page.words if not cues.is_marker_in_table(word.text)]
-    if sum(map(_is_stacked, words)) <= _MOST * len(words):
-        return False
-    cells = [word for word in words if cues.is_numeric(word.text) or _is_level(word)]
-    return all(a.right <= b.left for a, b in pairwise(sorted(cells, key=attrgetter("left"))))
+    widest = _WITHIN_LINE * median(segments.sizes)
+    cells = [n for n in page.pieces if (n.turn != DOWN and n.width > widest) or _is_amount(n.text)]
+    spans = sorted(extents(cells, 1)[:, ::2].tolist()) if cells[1:] else []
+    return all(right <= left for (_, right), (left, _) in pairwise(spans))
 
 
-def _is_level(word: TextWord) -> bool:
-    return word.width > word.height and not cues.is_cjk_character(word.text)
+def _is_amount(text: str) -> bool:
+    return cues.is_numeric(text) and not all(map(cues.is_marker_in_table, text.split()))
 
 
 def _is_figure(cell: GridCell) -> bool:
@@ -156,8 +158,5 @@ def _is_form(grid: CellGrid) -> bool:
 def _is_vertical_text(grid: CellGrid) -> bool:
     """Are the grid's columns really lines of vertical text?"""
     words = [word for cell in grid.cells for word in cell.words]
-    return fmean(map(_is_stacked, words)) > _MOST and not _has_figures(grid)
-
-
-def _is_stacked(word: TextWord) -> bool:
-    return word.height > 2 * word.size or cues.is_cjk_character(word.text)
+    stacked = (w.height > 2 * w.size or cues.is_cjk_character(w.text) for w in words)
+    return fmean(stacked) > _MOST and not _has_figures(grid)

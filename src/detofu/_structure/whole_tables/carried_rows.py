@@ -45,7 +45,7 @@ def carried_rows(last: Piece, page: UprightPage, tables: Sequence[PageTable]) ->
             break
     if not 0 < len(rows) <= _MOST_ROWS or not ends_page(last):
         return None
-    return _table(rows, page, last)
+    return _table(rows, last)
 
 
 def _level(row: _CarriedRow) -> float:
@@ -77,7 +77,7 @@ def _in_columns(parts: list[TextLine], page: UprightPage, last: Piece) -> _Carri
     return row if figures and len(row) > 1 else None
 
 
-def _table(rows: list[_CarriedRow], page: UprightPage, last: Piece) -> PageTable:
+def _table(rows: list[_CarriedRow], last: Piece) -> PageTable:
     def in_user_space(*sides: float) -> tuple[float, float, float, float]:
         left, bottom, right, top = turned(np.array([sides]), last.turn)[0].round(2).tolist()
         return left, bottom, right, top
@@ -89,7 +89,7 @@ def _table(rows: list[_CarriedRow], page: UprightPage, last: Piece) -> PageTable
         for column, line in row.items():
             left, right = last.edges[column]
             box = in_user_space(left, levels[at], right, levels[at + 1])
-            confidence = round(float(page.text.clusters.confidences[line.clusters].min()), 4)
+            confidence = round(line.confidence, 4)
             cells.append(Cell(line.styled.plain(), at, column, 1, 1, box, confidence))
     lines = [line for row in rows for line in row.values()]
     clusters = np.sort(np.concatenate([line.clusters for line in lines]))
