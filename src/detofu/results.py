@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from detofu._structure import DocumentStructure
 from detofu._text import PageText
 from detofu._text.page import StringSpeller
 from detofu._text.word_keys import word_keys
+from detofu._values import Floats
 from detofu.blocks import Block
 from detofu.errors import UsageError
 from detofu.tables import Table
@@ -202,16 +203,18 @@ class Page:
     @cached_property
     def chars(self) -> list[Char]:
         """In reading order. Spaces and newlines that only stand for gaps are not among them."""
-        page, uses = self._layer(), self._analysis.parsed.glyphs
-        shown = (uses[number] for number in page.glyphs.tolist())
-        glyphs = (self._fonts[use.font].glyphs[int.from_bytes(use.code)] for use in shown)
-        clusters, boxes = page.clusters, map(tuple, page.boxes.tolist())
-        confidences, struck = clusters.confidences.tolist(), page.struck.tolist()
-        rows = zip(page.plain_texts, boxes, confidences, glyphs, struck, strict=True)
-        return [
-            Char(text, box, glyph.font.name, glyph.code, round(confidence, 4), glyph, is_struck)
-            for text, box, confidence, glyph, is_struck in rows
-        ]
+        page = self._layer()
+        glyphs = list(map(cache(self._glyph), page.glyphs.tolist()))
+        columns = (
+            page.plain_texts.tolist(),
+            map(tuple, page.boxes.tolist()),
+            [glyph.font.name for glyph in glyphs],
+            [glyph.code for glyph in glyphs],
+            _rounded(page.clusters.confidences),
+            glyphs,
+            page.struck.tolist(),
+        )
+        return list(map(Char, *columns))
 
     @cached_property
     def tables(self) -> list[Table]:
@@ -225,8 +228,7 @@ class Page:
         words = page.plain_words
         boxes = map(tuple, words.boxes.tolist())
         keys = word_keys(page, self._analysis.shapes)
-        rows = zip(words.texts, boxes, words.confidences.tolist(), keys, strict=True)
-        return [Word(text, box, round(confidence, 4), key) for text, box, confidence, key in rows]
+        return list(map(Word, words.texts, boxes, _rounded(words.confidences), keys))
 
     @cached_property
     def confidence(self) -> float:
@@ -255,6 +257,16 @@ class Page:
         page = analysis.pdf.pages[self.number - 1].obj
         return listing.annotated(page, analysis.parsed, StringSpeller(self._page).spell)
 
+    def _glyph(self, number: int) -> Glyph:
+        use = self._analysis.parsed.glyphs[number]
+        return self._fonts[use.font].glyphs[int.from_bytes(use.code)]
+
     def _layer(self) -> PageText:
         """A copy of the text layer, so that a long document does not keep what that computes."""
         return copy(self._page)
+
+
+def _rounded(confidences: Floats) -> list[float]:
+    """To four places. A page has few distinct ones, and `round` is slow."""
+    distinct, which = np.unique(confidences, return_inverse=True)
+    return np.array([round(each, 4) for each in distinct.tolist()])[which].tolist()

@@ -13,7 +13,6 @@ from detofu._content.content import ContentContext, PageContent
 from detofu._content.operations import parse_streams
 from detofu._content.positions import place
 from detofu._content.record import PageRecord, appearances, record
-from detofu._content.widgets import with_widgets
 from detofu._fonts import FontTable, describe_fonts
 from detofu._fonts.table import ShownCodes
 from detofu._io.batches import batches
@@ -65,7 +64,11 @@ class ParsedPages:
     def with_fields(self, document: ParsedDocument) -> ParsedDocument:
         """Put each form field beside its label. It comes last, since a label may be in outlines."""
         widgets = [record.widgets for record in self._records.values()]
-        return with_widgets(document, widgets, self._field_glyph) if any(widgets) else document
+        if not any(widgets):
+            return document
+        from detofu._content.widgets import with_widgets  # not loaded for most files
+
+        return with_widgets(document, widgets, self._field_glyph)
 
 
 def parse_pages(pdf: pikepdf.Pdf, page_numbers: Iterable[int], limits: Limits) -> ParsedPages:

@@ -46,5 +46,5 @@ def overlaid(pages: list[PageMarks], flows: list[Flow], tops: Floats) -> set[int
         if len(firsts := firsts[glyphs[firsts] != glyphs[firsts + 1]]):
             over_next = firsts[tops[glyphs[firsts + 1]] > _HIGHEST_PERIOD]
             over_previous = firsts[tops[glyphs[firsts]] > _HIGHEST_PERIOD] + 1
-            np.add.at(overlapping, glyphs[np.union1d(over_next, over_previous)], 1)
+            np.add.at(overlapping, glyphs[list({*over_next, *over_previous})], 1)
     return set(np.flatnonzero(overlapping > shown / 2).tolist())

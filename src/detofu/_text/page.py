@@ -13,7 +13,7 @@ import numpy as np
 
 from detofu._lines import segments, spacing
 from detofu._lines.order import arrange_in_groups
-from detofu._text import clusters, corrected_words, grid, replacements, text, words
+from detofu._text import clusters, corrected_words, replacements, text, words
 from detofu._text.clusters import Clusters
 from detofu._text.corrected_words import CorrectedWord
 from detofu._text.spellings import RIGHT_TO_LEFT, Spellings
@@ -148,9 +148,9 @@ class PageText:
         start = marks.origins[rows] - across * np.where(marks.vertical[rows], 0.5, _DESCENT)
         end = start + marks.forward[rows] * marks.advances[rows]
         corners = np.array([start, start + across, end, end + across], complex)
-        x, y = corners.real.round(2), corners.imag.round(2)
-        each = np.column_stack([x.min(axis=0), y.min(axis=0), x.max(axis=0), y.max(axis=0)])
-        return words.enclosing(each, np.sort(self.clusters.starts))[self.clusters.places]
+        points = corners.view(float).reshape(len(corners), len(rows), 2)
+        each = np.concatenate([points.min(axis=0), points.max(axis=0)], axis=1).round(2)
+        return words.enclosing(each, np.sort(self.clusters.starts)).take(self.clusters.places, 0)
 
     @property
     def ups(self) -> Points:
@@ -195,6 +195,8 @@ class PageText:
         return text.finish(text.lines(self.clusters), self.marks.notes, dehyphenate)
 
     def aligned(self, dehyphenate: bool = False) -> str:
+        from detofu._text import grid  # plain text starts sooner without it
+
         return text.finish(grid.lay_out(self.clusters), self.marks.notes, dehyphenate)
 
     def struck_passages(self) -> list[str]:

@@ -13,8 +13,8 @@ from detofu._io.deflated import Deflated
 
 if TYPE_CHECKING:
     from detofu.api import Document
+    from detofu.results import Char
 
-_CHAR_FIELDS = ("text", "box", "font", "code", "confidence", "struck")
 _BLOCK_FIELDS = ("kind", "text", "box", "confidence", "level", "continues")
 _WORD_FIELDS = ("text", "box", "confidence", "key")
 
@@ -67,10 +67,22 @@ def _work(
             "blocks": [fields(block, _BLOCK_FIELDS) for block in page.blocks],
             "tables": list(map(table_fields, page.tables)),
             "words": [fields(word, _WORD_FIELDS) for word in page.words],
-            "chars": [fields(char, _CHAR_FIELDS) for char in page.chars],
+            "chars": list(map(_char_fields, page.chars)),
         }
         for page in map(copy, document.pages)  # a page keeps its characters, and a copy is freed
     )
     sections = map(asdict, document.sections)
     result = json_pieces(name, pages=pages, sections=sections, **finding_fields(document.findings))
     return Outcome(Deflated(result), findings=document.findings)
+
+
+def _char_fields(char: "Char") -> dict[str, Any]:
+    """It is three times as quick as `fields`, and a book has millions of characters."""
+    return {
+        "text": char.text,
+        "box": char.box,
+        "font": char.font,
+        "code": char.code,
+        "confidence": char.confidence,
+        "struck": char.struck,
+    }
