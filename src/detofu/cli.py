@@ -14,7 +14,10 @@ def main() -> None:
     gc.set_threshold(500_000)  # imports and long files make many objects, and few cycles
     from detofu._cli import program  # imported after the handlers are set, to catch an early Ctrl-C
 
-    program.run()
+    try:
+        program.run()
+    finally:
+        gc.freeze()  # or the interpreter would search all modules for cycles as it exits
 
 
 def _leave(*_: object) -> None:

@@ -177,7 +177,7 @@ class Page:
     @cached_property
     def text(self) -> str:
         """In reading order, with a newline after each line."""
-        return self._page.plain()
+        return self._layer().plain()
 
     def extract_text(
         self,
@@ -233,7 +233,7 @@ class Page:
     @cached_property
     def confidence(self) -> float:
         """The share of its characters that are likely to be right. It is 0 where OCR is needed."""
-        page = self._page
+        page = self._layer()
         if page.marks.damaged or self.number in pages_in_need(self._analysis.notices):
             return 0.0
         confidences = page.clusters.confidences

@@ -1,18 +1,19 @@
 """Run-length encoding for the tables that a document keeps for each of its pages.
 
-A mark's size, direction, string and line are mostly those of the mark before it. Stored as runs,
-a book's marks and lines take less than half of the memory.
+A mark's size, direction, baseline, string and line are mostly those of the mark before it.
+Stored as runs, a book's marks and lines take about a third of the memory.
 """
 
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
 
 from detofu._values.columns import begins_run, run_lengths
 
+_Expander = Callable[[], np.ndarray]  # gives a whole column again
 _Table = TypeVar("_Table", bound="Packable")
 
 _ROWS_LEFT_PLAIN = 200_000  # in a document; they take some 10 MB for each kind of table
@@ -22,28 +23,40 @@ _INTEGERS = {1: np.uint8, 2: np.uint16, 4: np.uint32, 8: np.uint64}  # by size
 _COLUMNS_IN_USE = 64  # enough for the tables of two pages
 
 
-class _RunColumn:
-    def __init__(self, column: np.ndarray, starts: np.ndarray) -> None:
-        self.values = column[starts]
-        self.lengths = run_lengths(starts, len(column)).astype(np.int32)
-
-
-@lru_cache(_COLUMNS_IN_USE)
-def _expanded(runs: _RunColumn) -> np.ndarray:
-    return runs.values.repeat(runs.lengths)
-
-
-def _encoded(column: object) -> _RunColumn | None:
-    """The runs of a column, if it has few."""
+def _encoded(column: object) -> _Expander | None:
+    """A smaller stand-in for a column, if it has one."""
     if not isinstance(column, np.ndarray) or column.ndim != 1 or len(column) < _FEWEST_ROWS:
         return None
+    if (runs := _runs(column)) or column.dtype.kind != "c":
+        return runs
+    # The points of a horizontal or vertical line have one coordinate in common.
+    if runs := _runs(column.imag):
+        return partial(_points, column.real.copy().view, runs, column.dtype)
+    if runs := _runs(column.real):
+        return partial(_points, runs, column.imag.copy().view, column.dtype)
+    return None
+
+
+def _runs(column: np.ndarray) -> _Expander | None:
     if (integers := _INTEGERS.get(column.itemsize)) is None:
         return None
     # Bits are compared, since -0.0 equals 0.0 but gives a vector another angle.
     begins = begins_run(column.view(integers))
     if np.count_nonzero(begins) * _LEAST_MEAN_RUN > len(column):
         return None
-    return _RunColumn(column, begins.nonzero()[0])
+    starts = begins.nonzero()[0]
+    return partial(np.repeat, column[starts], run_lengths(starts, len(column)).astype(np.int32))
+
+
+def _points(xs: _Expander, ys: _Expander, kind: np.dtype) -> np.ndarray:
+    points = xs().astype(kind)
+    points.imag = ys()
+    return points
+
+
+@lru_cache(_COLUMNS_IN_USE)
+def _expanded(column: _Expander) -> np.ndarray:
+    return column()
 
 
 class Packable:

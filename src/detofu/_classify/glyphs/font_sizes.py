@@ -16,6 +16,7 @@ from detofu._classify.glyphs.classifier import MIN_LETTER_HEIGHT, Prediction, re
 from detofu._pdf.handles import FontUse, ParsedDocument
 from detofu._scripts.properties import is_full_width
 from detofu._values import Drawings, Floats, Ints, PageMarks
+from detofu._values.runs import packed_if_many
 
 # An em is too large if this share of the font's glyphs ends between these heights, in ems.
 _MOST_GLYPHS, _TOO_LOW = 0.8, (0.2, 0.42)
@@ -165,7 +166,8 @@ def resized(
             advances=np.where(changed[glyphs], geometry[glyphs, 4], marks.advances),
         ).only(~is_spacer[glyphs])
 
+    pages = packed_if_many(map(moved, parsed.pages), lambda marks: len(marks.glyphs))
     return (
-        replace(parsed, pages=list(map(moved, parsed.pages))),
+        replace(parsed, pages=list(pages)),
         Drawings(drawings.pictures, np.where(changed[:, None], geometry, drawn)),
     )

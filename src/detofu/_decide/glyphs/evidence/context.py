@@ -20,6 +20,7 @@ _FIRST_IDEOGRAPH, _AFTER_THE_SYLLABLES = "\u3400", "\ufb00"
 
 _REACH = 2  # glyphs on either side
 _MOST_WINDOWS = 24
+_PLACES_AT_ONCE = 200_000
 _SAMPLES, _SAMPLE_LENGTH = 300, 6
 SLOT = "\0"  # marks the glyph's own place in the text around it
 _SHORTEST_LEADER = 5
@@ -65,16 +66,13 @@ class Surroundings:
 
         Repeated text, such as a running head, counts only once.
         """
-        places = np.flatnonzero(np.isin(self._sequence, glyphs))
-        windows = self._sequence[places[:, None] + np.arange(-_REACH, _REACH + 1)]
-        hashes = windows @ np.array(_HASH_FACTORS) % _HASH_MODULUS
-        keys, first = np.unique(
-            windows[:, _REACH].astype(np.int64) << 32 | hashes, return_index=True
-        )
-        # The keys are sorted by glyph and then by hash, so the first few are a fair sample.
-        glyph_starts = np.searchsorted(keys, keys >> 32 << 32)
-        rank = np.arange(len(keys)) - glyph_starts
-        for window in windows[first[rank < _MOST_WINDOWS]].tolist():
+        sample = np.zeros((0, 2 * _REACH + 1), self._sequence.dtype)
+        for start in range(0, len(self._sequence), _PLACES_AT_ONCE):
+            part = self._sequence[start : start + _PLACES_AT_ONCE]
+            places = start + np.flatnonzero(np.isin(part, glyphs))
+            windows = self._sequence[places[:, None] + np.arange(-_REACH, _REACH + 1)]
+            sample = _sampled(np.concatenate([sample, windows]))
+        for window in sample.tolist():
             self._windows[window[_REACH]].append(window)
         return {glyph: set().union(*self._windows[glyph]) - {glyph} for glyph in glyphs}
 
@@ -154,7 +152,21 @@ def _weights(frames: list[str]) -> Floats | float:
     return np.array([[_IN_A_CODE if _BY_A_DIGIT.search(frame) else 1] for frame in frames])
 
 
+def _sampled(windows: Ints) -> Ints:
+    """A few distinct windows for each glyph. Those with the lowest hashes are a fair sample."""
+    hashes = windows @ np.array(_HASH_FACTORS) % _HASH_MODULUS
+    keys, first = np.unique(windows[:, _REACH].astype(np.int64) << 32 | hashes, return_index=True)
+    ranks = np.arange(len(keys)) - np.searchsorted(keys, keys >> 32 << 32)
+    return windows[first[ranks < _MOST_WINDOWS]]
+
+
 def _in_leaders(sequence: Ints) -> Bools:
     """Find dot leaders and rows of dashes, which are no evidence about their glyph."""
-    runs = np.cumsum(np.diff(sequence, prepend=SPACE) != 0)
-    return np.bincount(runs)[runs] >= _SHORTEST_LEADER
+    repeats = sequence[1:] == sequence[:-1]
+    starts = np.ones(max(len(sequence) - _SHORTEST_LEADER + 1, 0), bool)
+    for step in range(_SHORTEST_LEADER - 1):
+        starts &= repeats[step : step + len(starts)]
+    found = np.zeros(len(sequence), bool)
+    for step in range(_SHORTEST_LEADER):
+        found[step : step + len(starts)] |= starts
+    return found
