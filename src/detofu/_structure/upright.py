@@ -274,7 +274,7 @@ def _lines(upright: UprightPage, wanted: Bools) -> list[TextLine]:
         "faces": _face_shares(faces, fonts[inked], begins),
         "first_word": _first_words(page, rows, starts),
         "widest_gap": [0] * len(cuts),
-        "confidence": np.minimum.reduceat(clusters.confidences[rows], starts).tolist(),
+        "confidence": np.minimum.reduceat(clusters.confidences[rows], starts, dtype=float).tolist(),
         "right_to_left": page.right_to_left[inked[cuts]].tolist(),
         "space_follows": blank_follows[rows[np.subtract(bounds[1:], 1)]].tolist(),
         "number": numbers[cuts].tolist(),

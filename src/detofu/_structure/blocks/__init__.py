@@ -50,7 +50,7 @@ class StyledBlock(NamedTuple):
     kind: BlockKind
     text: StyledText
     level: int = 0
-    confidence: float = 1
+    confidence: float = 1.0
     pages: Sequence[int] = ()
     cells: Sequence[Sequence[StyledText]] = ()  # a table's cells, row by row
     table: PlacedTable | None = None
