@@ -60,6 +60,7 @@ def test_packed_pages_give_the_same_results(monkeypatch):
     data = broken("serif", ENGLISH)
     _, plain = read()
     monkeypatch.setattr(runs, "_ROWS_LEFT_PLAIN", 0)
+    monkeypatch.setattr(runs, "_FEWEST_ROWS", 1)
     page, packed = read()
     assert "forward" not in vars(page.marks)
     assert "heads" not in vars(page.flow)

@@ -162,11 +162,9 @@ def _sampled(windows: Ints) -> Ints:
 
 def _in_leaders(sequence: Ints) -> Bools:
     """Find dot leaders and rows of dashes, which are no evidence about their glyph."""
-    repeats = sequence[1:] == sequence[:-1]
-    starts = np.ones(max(len(sequence) - _SHORTEST_LEADER + 1, 0), bool)
-    for step in range(_SHORTEST_LEADER - 1):
-        starts &= repeats[step : step + len(starts)]
     found = np.zeros(len(sequence), bool)
-    for step in range(_SHORTEST_LEADER):
-        found[step : step + len(starts)] |= starts
+    repeats = np.concatenate(([False], sequence[1:] == sequence[:-1], [False]))
+    runs = np.flatnonzero(repeats[1:] != repeats[:-1]).reshape(-1, 2)  # their first and last rows
+    for first, last in runs[runs[:, 1] - runs[:, 0] + 1 >= _SHORTEST_LEADER].tolist():
+        found[first : last + 1] = True
     return found
