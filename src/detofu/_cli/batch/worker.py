@@ -23,6 +23,7 @@ from typing import Any, NamedTuple
 
 from detofu._cli.batch.tasks import Job, Outcome, Planned, Task, perform
 from detofu._io.cores import CAN_FORK, CORES, end_with_the_parent
+from detofu._io.deflated import Data, Deflated
 from detofu._io.messages import cause
 from detofu.errors import DetofuError, ExitCode
 from detofu.settings import MEGABYTE
@@ -178,15 +179,25 @@ def _serve(job: Job, pipe: Connection, cores: int, scratch: str | None) -> None:
 
 
 def _send(pipe: Connection, outcome: Outcome) -> None:
-    """Plain bytes go apart from the rest, since pickling would copy them, and they may be many."""
-    apart = outcome.output if isinstance(outcome.output, bytes) else b""
-    pipe.send(replace(outcome, output=b"") if apart else outcome)
-    pipe.send_bytes(apart)
+    """The output goes apart from the rest, since pickling would copy it, and it may be large."""
+    empty: Data | None
+    if isinstance(output := outcome.output, Deflated):
+        empty, parts = Deflated(()), output.compressed
+    else:
+        empty, parts = output and b"", [output] if output else []
+    pipe.send((replace(outcome, output=empty), len(parts)))
+    for part in parts:
+        pipe.send_bytes(part)
 
 
 def _received(pipe: Connection) -> Outcome:
-    outcome: Outcome = pipe.recv()
-    outcome.output = pipe.recv_bytes() or outcome.output
+    outcome: Outcome
+    outcome, count = pipe.recv()
+    parts = [pipe.recv_bytes() for _ in range(count)]
+    if isinstance(outcome.output, Deflated):
+        outcome.output.compressed = parts
+    elif parts:
+        [outcome.output] = parts
     return outcome
 
 
