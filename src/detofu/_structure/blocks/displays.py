@@ -2,7 +2,6 @@
 
 import re
 from itertools import pairwise
-from statistics import median
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from detofu._structure.blocks.certainties import FEW_WORDS
 from detofu._structure.blocks.drafts import DraftBlock
 from detofu._structure.blocks.features import BodyType, make_up, text_of
 from detofu._structure.blocks.surroundings import boxes_of, gaps
-from detofu._structure.geometry import side_by_side
+from detofu._structure.geometry import median, side_by_side
 from detofu._structure.upright import TextLine, faces_of, like_sized
 from detofu._text.page import PageText
 from detofu._text.styles import StyledText
@@ -60,6 +59,8 @@ def _is_rest(heading: DraftBlock, draft: DraftBlock) -> bool:
 
 def _join_listings(drafts: list[DraftBlock], body: BodyType) -> list[DraftBlock]:
     """Join code to the monospaced blocks that only empty lines or wide gaps part from it."""
+    if not any(draft.kind is BlockKind.CODE for draft in drafts):
+        return drafts
     runs: list[list[DraftBlock]] = []
     for draft in drafts:
         if runs and _may_be_code(draft, body) and _goes_on(runs[-1][-1], draft, body):
@@ -93,7 +94,7 @@ def listing(page: PageText, lines: list[TextLine]) -> StyledText:
     """A listing's lines, with its indents, its runs of spaces and its empty lines."""
     segments = page.clusters.segments
     rows = np.concatenate([line.clusters for line in lines])
-    advance = max(float(np.median(segments[rows].lengths)), lines[0].size / 4)
+    advance = max(median(segments[rows].lengths), lines[0].size / 4)
     margin, levels = min(line.left for line in lines), side_by_side(lines)
     steps = [below[0].middle - above[0].middle for above, below in pairwise(levels)]
     pitch = min(median(steps or [0]), _EMPTY_LINE * lines[0].size)

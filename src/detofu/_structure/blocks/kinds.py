@@ -30,7 +30,7 @@ from detofu._structure.tables.models import Features, at
 from detofu._structure.tables.phrases import means
 from detofu._structure.upright import usual_size
 from detofu._text.styles import Style
-from detofu._values import Ints
+from detofu._values import Floats, Ints
 from detofu.blocks import BlockKind
 
 PageDrafts = tuple[PageLines, list[DraftBlock]]  # the blocks are in reading order
@@ -101,7 +101,7 @@ def examples(pages: Sequence[PageDrafts], body: BodyType) -> tuple[list[DraftBlo
         is_on_page = np.append(numbers, -1)[beside] == numbers[is_text]
         others = np.where(is_on_page, rows[beside], -1)
         found = {name: at(own[name], others) for name in _OF_NEIGHBOURS}
-        found |= _compared(drafts, others) | {
+        found |= _compared(drafts, others, own["numbered"]) | {
             "same_font": np.where(others < 0, nan, fonts == fonts[others]),
             "size_ratio": sizes / at(sizes, others),
             "table": is_on_page & (others < 0),
@@ -136,13 +136,12 @@ def _shape(draft: DraftBlock) -> dict[str, float]:
     }
 
 
-def _compared(drafts: list[DraftBlock], others: Ints) -> Features:
+def _compared(drafts: list[DraftBlock], others: Ints, numbered: Floats) -> Features:
     """Each block's first line against that of another. Row -1, a table or none, gives NaN."""
     lines = [draft.lines[0] for draft in drafts]
     left, right, size, right_to_left = measures(lines, "left", "right", "size", "right_to_left").T
     shifts = np.where(right_to_left, right - at(right, others), at(left, others) - left)
-    are_consecutive = [
-        nan if other < 0 else cues.are_consecutive_items(line.text, lines[other].text)
-        for line, other in zip(lines, others.tolist(), strict=True)
-    ]
-    return {"shift": shifts / size, "same_numbering": np.array(are_consecutive, float)}
+    are_consecutive = np.where(others < 0, nan, 0)
+    for row in np.flatnonzero(numbered * at(numbered, others) > 0).tolist():
+        are_consecutive[row] = cues.are_consecutive_items(lines[row].text, lines[others[row]].text)
+    return {"shift": shifts / size, "same_numbering": are_consecutive}

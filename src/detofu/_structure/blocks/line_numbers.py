@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from detofu._structure import cues
-from detofu._structure.geometry import SAME_LINE
+from detofu._structure.geometry import SAME_LINE, median
 from detofu._structure.upright import SHORTEST_PROSE, TextLine, UprightPage
 from detofu._text.styles import Style
 from detofu._values import Bools, Ints
@@ -122,9 +122,9 @@ def _counts_lines(run: list[_Number], pieces: list[TextLine]) -> bool:
         row.width > SHORTEST_PROSE * row.size and cues.runs_on(row.text, below.text)
         for row, below in pairwise(rows)
     )
-    is_small = first.size < _SMALLER * np.median([row.size for row in rows])
+    is_small = first.size < _SMALLER * median([row.size for row in rows])
     is_wordy = sum(row.text[0].isalpha() for row in rows) > len(rows) / 2
-    return wraps > len(rows) / 4 or (is_wordy and bool(is_small) and step > 1)
+    return wraps > len(rows) / 4 or (is_wordy and is_small and step > 1)
 
 
 def _width(line: TextLine) -> float:

@@ -1,6 +1,7 @@
 """Find a page's tables, and cut them into cells.
 
-The page is turned upright for each direction of its text, and then searched in five steps:
+Unless it is vertical prose, the page is turned upright for each direction of its text, and then
+searched in five steps:
 
 1. Find regions: rules that meet as a grid (`frames`), and phrases that belong together (`regions`).
 2. Cut a region into columns (`columns`).

@@ -114,7 +114,8 @@ class _Cells:
         is_sure = _is_ruled_box(features) & self._columns.are_ruled
         for row in np.flatnonzero(features["is_heading"] & features["divides_rest"] * axis.number):
             is_sure[row] |= self._heads_repeats(*candidates[row, :3])
-        ratings = np.where(np.isin(candidates[:, 0], candidates[is_sure, 0]), is_sure, ratings)
+        has_sure_span = np.bincount(candidates[:, 0], is_sure)[candidates[:, 0]] > 0
+        ratings = np.where(has_sure_span, is_sure, ratings)
         settled = set()
         for cell, first, end, _, _ in candidates[np.argsort(-ratings, kind="stable")].tolist():
             area = slots[slice(*across[cell]), first:end]

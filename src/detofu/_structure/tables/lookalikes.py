@@ -61,7 +61,7 @@ def is_vertical_prose(page: UprightPage, is_upright: Bools) -> bool:
 
 
 def _is_amount(text: str) -> bool:
-    return cues.is_numeric(text) and not all(map(cues.is_marker_in_table, text.split()))
+    return cues.is_value(text) and not all(map(cues.is_marker_in_table, text.split()))
 
 
 def _is_figure(cell: GridCell) -> bool:

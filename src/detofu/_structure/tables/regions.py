@@ -27,6 +27,7 @@ from detofu._structure.tables.models import (
 from detofu._structure.tables.phrases import DIRECTIONS, PhraseSet, extents
 from detofu._structure.upright import TextWord
 from detofu._values import Floats, Ints
+from detofu._values.columns import begins_run
 
 # In ems.
 _WITHIN_PHRASE = 0.6
@@ -85,7 +86,7 @@ def _between_captions(phrases: PhraseSet, members: Ints) -> list[Ints]:
     is_alone = np.bincount(phrases.lines[inside])[phrases.lines[inside]] == 1
     is_caption = is_alone & [cues.has_table_label(phrases.texts[n]) for n in inside]
     parts = np.cumsum(is_caption)
-    return [inside[(parts == part) & ~is_caption] for part in np.unique(parts)]
+    return [inside[(parts == part) & ~is_caption] for part in sorted(set(parts.tolist()))]
 
 
 def _evidence(cells: Floats, inner_links: Floats, outward_links: Floats) -> dict[str, float]:
@@ -203,7 +204,8 @@ class _Graph:
             pair = own[rows >= 0], rows[rows >= 0]
             first, second = pair if direction in ("below", "right") else pair[::-1]
             found.append(np.ravel_multi_index((first, second, int(direction in _VERTICAL)), shape))
-        return np.array(np.unravel_index(np.unique(np.concatenate(found)), shape)).T
+        keys = np.sort(np.concatenate(found))
+        return np.array(np.unravel_index(keys[begins_run(keys)], shape)).T
 
     def pair_features(self, pairs: Ints, cells: Floats) -> Features:
         """`cells` is the probability that each phrase is in a table."""

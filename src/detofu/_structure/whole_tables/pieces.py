@@ -90,13 +90,14 @@ class Piece:
         cells = cells[-_SAMPLED_CELLS:]
         own = self.found.clusters[~self.page.text.clusters.blank[self.found.clusters]]
         glyphs = self._cluster_boxes[own]
-        spans: list[list[tuple[float, float]]] = [[] for _ in range(self.width)]
+        sides: list[tuple[list[float], list[float]]] = [([], []) for _ in range(self.width)]
         boxes = turned(np.array([cell.box for cell in cells]).reshape(-1, 4), self.turn)
         x, y = (glyphs[:, :2] + glyphs[:, 2:]).T / 2
         for cell, (left, top, right, bottom) in zip(cells, boxes.tolist(), strict=True):
             if len(inside := glyphs[(left < x) & (x < right) & (top < y) & (y < bottom)]):
-                spans[cell.column].append((inside[:, 0].min(), inside[:, 2].max()))
-        return np.array([np.median(each, axis=0) if each else [np.nan] * 2 for each in spans])
+                sides[cell.column][0].append(inside[:, 0].min())
+                sides[cell.column][1].append(inside[:, 2].max())
+        return np.array([(median(lefts), median(rights)) for lefts, rights in sides])
 
     @cached_property
     def figure_columns(self) -> set[int]:
