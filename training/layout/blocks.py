@@ -19,10 +19,10 @@ import detofu
 from detofu._classify.trees import load_trees
 from detofu._structure.blocks import breaks, edges, features, kinds, order
 from detofu._structure.blocks.drafts import DraftBlock
-from detofu._structure.blocks.features import BodyType, by_feature
+from detofu._structure.blocks.features import BodyType
 from detofu._structure.blocks.page_lines import PageLines
-from detofu._structure.tables.models import Features
-from detofu._structure.upright import SHORTEST_PROSE, TextLine
+from detofu._structure.examples import Features, by_feature
+from detofu._structure.text_lines import SHORTEST_PROSE, TextLine
 from detofu.blocks import BlockKind
 from training.layout import boosting, truth
 from training.layout.truth import Kind

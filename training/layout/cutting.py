@@ -16,10 +16,11 @@ import click
 import numpy as np
 
 from detofu._classify.trees import load_trees
+from detofu._structure.examples import Features
 from detofu._structure.tables import models
 from detofu._structure.tables.cells import cut
 from detofu._structure.tables.finder import TableSearch, region_around
-from detofu._structure.tables.models import Features, Question
+from detofu._structure.tables.models import Question
 from detofu._structure.tables.regions import clusters
 from detofu._values import Floats
 from training.layout import boosting

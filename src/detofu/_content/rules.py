@@ -17,6 +17,7 @@ _PIXEL = 0.5
 _SLANT = 1.0  # how far a line's ends may be from horizontal or vertical
 _THIN = 3.0  # a filled shape up to this thickness is a line
 _SHORTEST_CURVE = 1.5
+_FARTHEST = 1e9  # larger coordinates come only from damaged matrices
 
 _MOST_PIXELS = 2000  # per side of the canvas; a larger drawing gets coarser pixels
 _LEAST_FILLED = 0.85  # a shape that fills this share of its box is a box, perhaps rounded
@@ -29,7 +30,8 @@ def ruling(marks: PageMarks, read_paths: Callable[[], Paths]) -> Ruling:
         boxes, colours, curves = _painted(read_paths(), marks)
     else:
         boxes, colours, curves = marks.rectangles[:, :4], marks.rectangles[:, 4:], np.zeros((0, 4))
-    thin = marks.pictures[sides(marks.pictures).min(axis=1) <= _THIN]  # some rules are images
+    images = marks.pictures[(np.abs(marks.pictures) < _FARTHEST).all(axis=1)]
+    thin = images[sides(images).min(axis=1) <= _THIN]  # some producers draw their rules as images
     black = np.zeros((len(thin), 3))
     return Ruling(_edges(np.vstack([boxes, thin]), np.vstack([colours, black])), curves)
 

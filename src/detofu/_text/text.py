@@ -46,7 +46,7 @@ def styled(
     parts = texts.tolist()
     lengths = np.fromiter(map(len, parts), int, len(parts))
     of_chars = np.repeat(rows, lengths)
-    styles, links = clusters.styles[of_chars], []
+    styles, links = clusters.styles[of_chars], list[str]()
     if markup is not None:
         marks = clusters.marks[clusters.starts[of_chars]]
         styles = styles | markup.styles[marks]

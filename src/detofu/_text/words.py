@@ -81,7 +81,7 @@ def lines(words: Words, clusters: Clusters, right_to_left: Bools) -> Lines:
 
 
 def enclosing(boxes: Boxes, starts: Ints) -> Boxes:
-    """A box around each group of boxes, from one start up to the next."""
+    """A box around each group of boxes, from one start up to the next. No group is empty."""
     if len(starts) == len(boxes):
         return boxes
     sides = boxes.T  # NumPy is quicker on whole columns than on many short rows

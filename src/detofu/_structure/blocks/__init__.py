@@ -31,7 +31,7 @@ from detofu._structure.blocks.dehyphenation import LineJoiner
 from detofu._structure.blocks.drafts import DraftBlock
 from detofu._structure.blocks.features import BodyType
 from detofu._structure.blocks.page_lines import PageLines
-from detofu._structure.upright import TextLine, normalised
+from detofu._structure.text_lines import TextLine, normalised
 from detofu._structure.whole_tables import PlacedTable
 from detofu._text.replacements import CONTROLS
 from detofu._text.styles import StyledText

@@ -17,9 +17,9 @@ from detofu._scripts.properties import is_ideographic
 from detofu._structure import cues
 from detofu._structure.blocks.columns import Stack
 from detofu._structure.blocks.features import BodyType, font_numbers, main_font, model, wording
+from detofu._structure.examples import Features
 from detofu._structure.geometry import measures, median
-from detofu._structure.tables.models import Features
-from detofu._structure.upright import LIKE_SIZE, SHORTEST_PROSE, TextLine
+from detofu._structure.text_lines import LIKE_SIZE, SHORTEST_PROSE, TextLine
 from detofu._values import Bools, Floats
 
 # In ems.

@@ -7,8 +7,8 @@ import numpy as np
 from detofu._structure import cues
 from detofu._structure.blocks.drafts import DraftBlock
 from detofu._structure.blocks.features import text_of
-from detofu._structure.tables.models import Features
-from detofu._structure.upright import TextLine
+from detofu._structure.examples import Features
+from detofu._structure.text_lines import TextLine
 from detofu._values import Bools
 from detofu.blocks import BlockKind
 

@@ -11,7 +11,7 @@ from operator import attrgetter
 
 from detofu._structure import cues
 from detofu._structure.geometry import SAME_LINE, side_by_side
-from detofu._structure.upright import SHORTEST_PROSE, WIDE_GAP, TextLine
+from detofu._structure.text_lines import SHORTEST_PROSE, WIDE_GAP, TextLine
 
 # In ems.
 _NARROWEST_COLUMN = 7

@@ -9,7 +9,7 @@ from itertools import pairwise
 from detofu._structure import cues
 from detofu._structure.blocks.breaks import ALIGNED, RAGGED
 from detofu._structure.blocks.drafts import DraftBlock
-from detofu._structure.upright import SHORTEST_PROSE, like_sized
+from detofu._structure.text_lines import SHORTEST_PROSE, like_sized
 from detofu.blocks import BlockKind
 
 _RUNNING_TEXT = (BlockKind.PARAGRAPH, BlockKind.LIST_ITEM)

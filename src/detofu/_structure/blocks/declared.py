@@ -19,8 +19,8 @@ from detofu._structure import cues
 from detofu._structure.blocks.breaks import Paragraph
 from detofu._structure.blocks.drafts import DraftBlock
 from detofu._structure.blocks.page_lines import PageLines
+from detofu._structure.text_lines import TextLine, like_sized
 from detofu._structure.typefaces import Typeface
-from detofu._structure.upright import TextLine, like_sized
 from detofu.blocks import BlockKind
 
 _SOUND_SHARE = 0.6  # of the declared headings must fit the pages

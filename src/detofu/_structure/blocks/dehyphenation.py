@@ -15,7 +15,7 @@ import numpy as np
 
 from detofu._language.mixture import Mixture
 from detofu._scripts.properties import is_ideographic, is_unspaced, script
-from detofu._structure.upright import TextLine
+from detofu._structure.text_lines import TextLine
 from detofu._text.page import PageText
 from detofu._text.styles import StyledText
 

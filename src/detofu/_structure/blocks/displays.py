@@ -12,7 +12,7 @@ from detofu._structure.blocks.drafts import DraftBlock
 from detofu._structure.blocks.features import BodyType, make_up, text_of
 from detofu._structure.blocks.surroundings import boxes_of, gaps
 from detofu._structure.geometry import median, side_by_side
-from detofu._structure.upright import TextLine, faces_of, like_sized
+from detofu._structure.text_lines import TextLine, faces_of, like_sized
 from detofu._text.page import PageText
 from detofu._text.styles import StyledText
 from detofu.blocks import BlockKind

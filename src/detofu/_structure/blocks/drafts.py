@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from detofu._structure.blocks.breaks import Paragraph
-from detofu._structure.upright import TextLine, usual_size
+from detofu._structure.text_lines import TextLine, usual_size
 from detofu._structure.whole_tables import PlacedTable
 from detofu.blocks import BlockKind
 

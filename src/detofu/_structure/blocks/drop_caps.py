@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from detofu._structure.geometry import median
-from detofu._structure.upright import TextLine, UprightPage
+from detofu._structure.text_lines import TextLine
+from detofu._structure.upright import UprightPage
 from detofu._text.styles import StyledText
 from detofu._values import Bools
 

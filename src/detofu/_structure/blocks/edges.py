@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from detofu._structure import cues
-from detofu._structure.blocks.features import BodyType, by_feature, text_of, wording
+from detofu._structure.blocks.features import BodyType, text_of, wording
 from detofu._structure.blocks.page_lines import PageLines, by_direction
+from detofu._structure.examples import Features, by_feature
 from detofu._structure.geometry import median, side_by_side, turned
-from detofu._structure.tables.models import Features
-from detofu._structure.upright import TextLine, extents
+from detofu._structure.text_lines import TextLine, extents
 from detofu._text.words import enclosing
 
 _NUMBER_AT_AN_END = re.compile(r"^\d{1,5}(?=\s)|(?<=[\s–/])\d{1,5}$")
@@ -71,22 +71,19 @@ def edges(page: PageLines) -> Iterator[list[EdgeRow]]:
     owners: list[TextLine | None] = [*page.lines, *[None] * len(tables)]
     for parallel in by_direction(page.lines):
         turn, rows = parallel[0].turn, side_by_side(parallel)
-        others = turned(np.concatenate((tables, [page.upright.box])), turn)
-        lefts, tops, rights, feet = np.concatenate((extents(page.lines, turn), others)).T
-        for side, starts, ends in (1, tops, feet), (-1, -feet, -tops):
-            edge, far_edge = float(starts[-1]), float(ends[-1])
+        others = turned(np.concatenate(([page.upright.box], tables)), turn)
+        (_, top, _, foot), crosswise = others[0].tolist(), turn != page.turn
+        lefts, tops, rights, feet = np.concatenate((extents(page.lines, turn), others[1:])).T
+        for side, edge, far_edge in (1, top, foot), (-1, -foot, -top):
+            starts, ends = (side * tops, side * feet)[::side]
             sides = (each.tolist() for each in (starts, ends, lefts, rights))
-            inwards = sorted(zip(*sides, owners, strict=False), key=itemgetter(0))
+            inwards = sorted(zip(*sides, owners, strict=True), key=itemgetter(0))
             outermost = []
             for row in rows[::side][:_MOST_ROWS]:
                 level, size = side * row[0].middle, max(line.size for line in row)
-                depth, crosswise = (level - edge) / max(far_edge - edge, 1), turn != page.turn
-                rest = (
-                    _start_of_rest(inwards, row, level, crosswise)
-                    if depth < _NUMBER_MARGIN
-                    else None
-                )
-                if rest is not None:
+                if (depth := (level - edge) / max(far_edge - edge, 1)) >= _NUMBER_MARGIN:
+                    continue
+                if (rest := _start_of_rest(inwards, row, level, crosswise)) is not None:
                     clearance = min(rest, far_edge) - level - size / 2
                     place = page.upright.number, (turn, side), depth
                     outermost.append(EdgeRow(row, *place, clearance, crosswise))

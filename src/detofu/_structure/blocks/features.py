@@ -7,10 +7,9 @@ must be fitted again whenever a feature changes.
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,9 +19,9 @@ from detofu._classify.trees import BoostedTrees, load_trees
 from detofu._io.batches import batches
 from detofu._scripts.properties import width
 from detofu._structure import cues
+from detofu._structure.examples import Features, by_feature, concatenated
 from detofu._structure.geometry import measures
-from detofu._structure.tables.models import Features
-from detofu._structure.upright import FontAndSize, TextLine, faces_of, usual_size
+from detofu._structure.text_lines import FontAndSize, TextLine, faces_of, usual_size
 from detofu._values import Ints
 
 _MOSTLY, _NEARLY_ALL = 0.5, 0.75
@@ -36,16 +35,6 @@ _CHARACTERS_AT_ONCE = 100_000
 
 def model(name: str) -> BoostedTrees:
     return load_trees(Path(__file__).with_name("model") / f"{name}.onnx")
-
-
-def by_feature(examples: Sequence[Mapping[str, float]]) -> Features:
-    """The examples as one column for each feature. There must be at least one, and all alike."""
-    values = np.fromiter(chain.from_iterable(example.values() for example in examples), float)
-    return dict(zip(examples[0], values.reshape(len(examples), -1).T, strict=True))
-
-
-def concatenated(parts: Sequence[Features]) -> Features:
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,6 @@ from detofu._structure.blocks import certainties
 from detofu._structure.blocks.drafts import DraftBlock
 from detofu._structure.blocks.features import (
     BodyType,
-    by_feature,
-    concatenated,
     font_numbers,
     main_font,
     model,
@@ -25,10 +23,9 @@ from detofu._structure.blocks.features import (
 )
 from detofu._structure.blocks.page_lines import PageLines
 from detofu._structure.blocks.surroundings import surroundings
+from detofu._structure.examples import Features, at, by_feature, concatenated, means
 from detofu._structure.geometry import measures
-from detofu._structure.tables.models import Features, at
-from detofu._structure.tables.phrases import means
-from detofu._structure.upright import usual_size
+from detofu._structure.text_lines import usual_size
 from detofu._text.styles import Style
 from detofu._values import Floats, Ints
 from detofu.blocks import BlockKind

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from detofu._structure import cues
 from detofu._structure.blocks.drafts import DraftBlock
 from detofu._structure.blocks.features import main_font, text_of
-from detofu._structure.upright import TextLine, like_sized
+from detofu._structure.text_lines import TextLine, like_sized
 from detofu.blocks import BlockKind
 
 _DEEPEST_HEADING = 6

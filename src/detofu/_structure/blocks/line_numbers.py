@@ -11,7 +11,8 @@ import numpy as np
 
 from detofu._structure import cues
 from detofu._structure.geometry import SAME_LINE, median
-from detofu._structure.upright import SHORTEST_PROSE, TextLine, UprightPage
+from detofu._structure.text_lines import SHORTEST_PROSE, TextLine
+from detofu._structure.upright import UprightPage
 from detofu._text.styles import Style
 from detofu._values import Bools, Ints
 

@@ -23,8 +23,8 @@ from detofu._structure.blocks.edges import (
 )
 from detofu._structure.blocks.features import BodyType, model, text_of
 from detofu._structure.blocks.page_lines import PageLines
-from detofu._structure.tables.models import Features
-from detofu._structure.upright import LIKE_SIZE, TextLine, extents
+from detofu._structure.examples import Features
+from detofu._structure.text_lines import LIKE_SIZE, TextLine, extents
 from detofu._values import Bools
 from detofu.blocks import BlockKind
 

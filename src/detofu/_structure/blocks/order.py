@@ -14,7 +14,7 @@ from detofu._structure.blocks.columns import Stack
 from detofu._structure.blocks.features import BodyType
 from detofu._structure.blocks.page_lines import PageLines
 from detofu._structure.geometry import turned
-from detofu._structure.upright import TextLine, extents_of_groups
+from detofu._structure.text_lines import TextLine, extents_of_groups
 from detofu._structure.whole_tables import PlacedTable
 from detofu._values import Floats, Ints
 

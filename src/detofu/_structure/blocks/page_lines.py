@@ -13,7 +13,8 @@ from detofu._structure import cues
 from detofu._structure.blocks.columns import OVERPRINTED, Stack, stacked, within_columns
 from detofu._structure.blocks.drop_caps import drop_caps, with_drop_caps
 from detofu._structure.blocks.line_numbers import line_numbers
-from detofu._structure.upright import TextLine, UprightPage, joined_lines, usual_size
+from detofu._structure.text_lines import TextLine, joined_lines, usual_size
+from detofu._structure.upright import UprightPage
 from detofu._structure.whole_tables import PlacedTable
 
 _RUBY_SIZE = 0.62  # furigana are smaller than this share of the body's size

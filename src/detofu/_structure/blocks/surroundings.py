@@ -4,9 +4,9 @@ import numpy as np
 
 from detofu._structure.blocks.drafts import DraftBlock
 from detofu._structure.blocks.page_lines import PageLines
+from detofu._structure.examples import Features
 from detofu._structure.geometry import turned
-from detofu._structure.tables.models import Features
-from detofu._structure.upright import SHORTEST_PROSE, extents_of_groups, like_sized
+from detofu._structure.text_lines import SHORTEST_PROSE, extents_of_groups, like_sized
 from detofu._values import Bools, Floats
 
 _CLOSE, _NEAR = 1, 4  # ems

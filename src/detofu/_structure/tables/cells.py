@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from detofu._structure.examples import Features, at, means, named
 from detofu._structure.geometry import Box, Region, Rules
 from detofu._structure.tables.columns import Columns
 from detofu._structure.tables.frames import components
-from detofu._structure.tables.models import Ask, Features, Question, at, doubts, named
-from detofu._structure.tables.phrases import PhraseSet, extents, means
+from detofu._structure.tables.models import Ask, Question, doubts
+from detofu._structure.tables.phrases import PhraseSet, extents
 from detofu._structure.tables.rows import Rows
 from detofu._structure.upright import TextWord
 from detofu._values import Bools, Floats, Ints

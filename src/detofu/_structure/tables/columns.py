@@ -10,9 +10,10 @@ from itertools import pairwise
 import numpy as np
 
 from detofu._structure import cues
+from detofu._structure.examples import Features, at, means, named, prefixed
 from detofu._structure.geometry import Region, Rules
-from detofu._structure.tables.models import Ask, Features, Question, at, doubts, named, prefixed
-from detofu._structure.tables.phrases import PhraseSet, extents, means
+from detofu._structure.tables.models import Ask, Question, doubts
+from detofu._structure.tables.phrases import PhraseSet, extents
 from detofu._values import Bools, Floats, Ints
 
 # In ems.

@@ -18,7 +18,8 @@ from detofu._structure.geometry import (
     side_by_side,
 )
 from detofu._structure.tables.phrases import PhraseSet
-from detofu._structure.upright import WIDE_GAP, TextWord
+from detofu._structure.text_lines import WIDE_GAP
+from detofu._structure.upright import TextWord
 from detofu._values import Floats, Ints
 
 # In ems.

@@ -14,7 +14,8 @@ from detofu._lines.segments import DOWN, parallel
 from detofu._structure import cues
 from detofu._structure.geometry import TOUCHING, median
 from detofu._structure.tables.cells import CellGrid, GridCell
-from detofu._structure.upright import UprightPage, extents
+from detofu._structure.text_lines import extents
+from detofu._structure.upright import UprightPage
 from detofu._values import Bools, Floats
 
 _MOST, _NEARLY_ALL = 0.6, 0.85

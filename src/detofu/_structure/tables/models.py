@@ -2,20 +2,16 @@
 
 from collections.abc import Callable
 from enum import StrEnum, auto
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from detofu._classify.trees import load_trees
-from detofu._values import Floats, Ints
+from detofu._structure.examples import Features
+from detofu._values import Floats
 
 FOLDER = Path(__file__).with_name("trees")
 _SUREST = 1e-4
-_MISSING = np.array([np.nan])
-
-Features = dict[str, np.ndarray]
-"""Named features, each with a value for every example. NaN stands for a missing value."""
 
 
 class Question(StrEnum):
@@ -49,23 +45,3 @@ def doubts(name: str, probabilities: Floats) -> dict[str, float]:
     """How likely some decisions are to be wrong: the least sure one, and all together."""
     each = np.minimum(probabilities, 1 - probabilities)
     return {f"{name}_worst": each.max(initial=0), f"{name}_doubt": each.sum()}
-
-
-def named(features: Features, **rows: Ints) -> Features:
-    """The features of some examples, under each keyword as a prefix. Row -1 has missing values."""
-    table = np.full((len(features), len(next(iter(features.values()))) + 1), np.nan, np.float32)
-    table[:, :-1] = list(features.values())
-    found: Features = {}
-    for prefix, own in rows.items():
-        found.update(zip(prefixed(prefix, *features), table.take(own, axis=1), strict=True))
-    return found
-
-
-@cache
-def prefixed(prefix: str, *names: str) -> list[str]:
-    return [f"{prefix}_{name}" for name in names]
-
-
-def at(values: np.ndarray, rows: np.ndarray) -> Floats:
-    """The values in some rows, with NaN for row -1."""
-    return np.concatenate((values, _MISSING))[rows]

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from detofu._structure import cues
+from detofu._structure.examples import Features
 from detofu._structure.geometry import SIDES, Rules, measures, median, side_by_side
-from detofu._structure.tables.models import Features
 from detofu._structure.upright import TextWord
 from detofu._text.words import enclosing
 from detofu._values import Bools, Floats, Ints
@@ -160,11 +160,6 @@ class PhraseSet:
             faces = (starts < end[batch]) & (ends > start[batch]) & (nears > middle[batch])
             rows[batch[0]] = np.where(faces.any(axis=1), by_distance[faces.argmax(axis=1)], -1)
         return rows, np.where(rows < 0, np.nan, (targets[1, rows] - far) / self.sizes)
-
-
-def means(groups: Ints, values: np.ndarray, count: int = 0) -> Floats:
-    """The mean of the values in each group, or 0 in an empty group."""
-    return np.bincount(groups, values, count) / np.maximum(np.bincount(groups, None, count), 1)
 
 
 def extents(groups: Ints, lows: ArrayLike, highs: ArrayLike, count: int) -> tuple[Floats, Floats]:

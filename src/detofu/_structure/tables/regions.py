@@ -12,18 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from detofu._structure import cues
+from detofu._structure.examples import Features, at, named, prefixed
 from detofu._structure.geometry import Box, Region, Rules
 from detofu._structure.tables.frames import BRIDGED
-from detofu._structure.tables.models import (
-    Ask,
-    Features,
-    Question,
-    at,
-    doubts,
-    log_odds,
-    named,
-    prefixed,
-)
+from detofu._structure.tables.models import Ask, Question, doubts, log_odds
 from detofu._structure.tables.phrases import DIRECTIONS, PhraseSet, extents
 from detofu._structure.upright import TextWord
 from detofu._values import Floats, Ints

@@ -9,10 +9,11 @@ import re
 
 import numpy as np
 
+from detofu._structure.examples import Features, at, means, named
 from detofu._structure.geometry import Region, median
 from detofu._structure.tables.columns import Columns
-from detofu._structure.tables.models import Ask, Features, Question, at, doubts, log_odds, named
-from detofu._structure.tables.phrases import extents, means
+from detofu._structure.tables.models import Ask, Question, doubts, log_odds
+from detofu._structure.tables.phrases import extents
 from detofu._values import Bools, Floats, Ints
 from detofu._values.columns import begins_run, shifted
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from detofu._scripts.properties import is_ideographic
 from detofu._structure import cues
-from detofu._structure.upright import TextLine, like_sized
+from detofu._structure.text_lines import TextLine, like_sized
 from detofu._structure.whole_tables.pieces import OUTER_MARGIN, TITLE_SIZE, Piece
 
 _SAME_PARAGRAPH = 0.7  # ems; the widest gap between two lines of a caption

@@ -9,7 +9,8 @@ import numpy as np
 from detofu._structure import cues
 from detofu._structure.geometry import side_by_side, turned
 from detofu._structure.tables import PageTable
-from detofu._structure.upright import TextLine, UprightPage, joined_line
+from detofu._structure.text_lines import TextLine, joined_line
+from detofu._structure.upright import UprightPage
 from detofu._structure.whole_tables.continuation import ALIGNED, MARGIN, ends_page, is_at_foot
 from detofu._structure.whole_tables.pieces import Piece
 from detofu._structure.whole_tables.totals import is_total

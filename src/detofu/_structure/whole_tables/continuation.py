@@ -14,7 +14,7 @@ import numpy as np
 
 from detofu._structure import cues
 from detofu._structure.geometry import TOUCHING, Box
-from detofu._structure.upright import TextLine
+from detofu._structure.text_lines import TextLine
 from detofu._structure.whole_tables.captions import is_unit_note
 from detofu._structure.whole_tables.pieces import OUTER_MARGIN, TITLE_SIZE, Piece
 from detofu._structure.whole_tables.totals import is_total

@@ -9,7 +9,8 @@ import numpy as np
 from detofu._structure import cues
 from detofu._structure.geometry import TURNS, Box, median, side_by_side, turned
 from detofu._structure.tables import PageTable
-from detofu._structure.upright import TextLine, UprightPage, extents, joined_line, nearest_turns
+from detofu._structure.text_lines import TextLine, extents, joined_line
+from detofu._structure.upright import UprightPage, nearest_turns
 from detofu._values import Floats
 from detofu.tables import Table
 
