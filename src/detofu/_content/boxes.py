@@ -33,8 +33,8 @@ def united(boxes: Floats, firsts: Ints) -> Floats:
 
 def around(points: Points) -> Floats:
     """The bounding box of each row of points."""
-    x, y = points.real, points.imag
-    return np.column_stack([x.min(axis=1), y.min(axis=1), x.max(axis=1), y.max(axis=1)])
+    xy = np.ascontiguousarray(points.T)[..., None].view(points.real.dtype)
+    return np.concatenate([xy.min(axis=0), xy.max(axis=0)], axis=1)
 
 
 def sides(boxes: Floats) -> Floats:

@@ -11,6 +11,7 @@ from detofu._content.boxes import sides
 from detofu._content.tokens import Tokens, key
 from detofu._pdf.objects import EVERYWHERE
 from detofu._values import Floats, Ints, Points
+from detofu._values.columns import begins_run, run_lengths, shifted
 
 _PAINTING = (b"S", b"s", b"f", b"F", b"f*", b"B", b"B*", b"b", b"b*")
 # The shapes of subpaths. A horizontal or vertical line counts as a rectangle.
@@ -50,7 +51,7 @@ def intricate_contours(tokens: Tokens) -> list[int]:
     keys = keys[(_POINTS_TAKEN.take(keys) > 0) | _ENDS_PATH.take(keys)]
     ends = np.flatnonzero(_ENDS_PATH[keys])
     stops = np.flatnonzero(_ENDS_PATH[keys] | _BEGINS_SUBPATH[keys])
-    counts = np.diff(stops, prepend=-1) - 1
+    counts = stops - shifted(stops, -1) - 1
     paths = np.searchsorted(ends, stops)
     counts *= np.append(_FILLS[keys[ends]], False)[paths]
     if intricate := counts[counts > _MOST_PLAIN_SEGMENTS].tolist():
@@ -68,14 +69,14 @@ def subpaths(tokens: Tokens, places: Ints, keys: Ints) -> tuple[Ints, Subpaths]:
     ends = _ENDS_PATH[keys]
     paths, last_operators = np.cumsum(ends) - ends, np.flatnonzero(ends)
     builders = np.flatnonzero((_POINTS_TAKEN[keys] > 0) & (paths < len(last_operators)))
-    begins = _BEGINS_SUBPATH[keys[builders]] | (np.diff(paths[builders], prepend=-1) != 0)
+    begins = _BEGINS_SUBPATH[keys[builders]] | begins_run(paths[builders])
     points, first_points = _points(tokens, places[builders], keys[builders])
     firsts, starts = builders[begins], first_points[begins]
-    owners, counts = paths[firsts], np.diff(starts, append=len(points))
+    owners, counts = paths[firsts], run_lengths(starts, len(points))
 
     xy = points.view(float).reshape(-1, 2)
     boxes = np.hstack([extreme.reduceat(xy, starts) for extreme in (np.minimum, np.maximum)])
-    box_areas = sides(boxes).prod(axis=1)
+    box_areas = np.multiply(*sides(boxes).T)
     is_curved = np.logical_or.reduceat(_CURVES[keys[builders]], np.flatnonzero(begins))
     is_rectangle = ~is_curved & (_areas(points, starts, counts) >= _RECTANGULAR * box_areas)
     is_rectangle |= (keys[firsts] == key(b"re")) & (counts == _POINTS_TAKEN[key(b"re")])
@@ -87,7 +88,8 @@ def subpaths(tokens: Tokens, places: Ints, keys: Ints) -> tuple[Ints, Subpaths]:
     per_path = np.bincount(owners[kept], minlength=paths[-1] + 1)
     shapes = is_rectangle * np.where(per_path[owners] == 1, LONE_RECTANGLE, RECTANGLE_AMONG_OTHERS)
 
-    doubtful = np.flatnonzero(per_path == 0)
+    if not len(doubtful := np.flatnonzero(per_path == 0)):
+        return paths, Subpaths(owners[kept], boxes[kept], shapes[kept])
     at = np.searchsorted(owners[kept], doubtful)
     return paths, Subpaths(
         np.insert(owners[kept], at, doubtful),
