@@ -2,7 +2,7 @@ import pytest
 from pikepdf import Dictionary, Name
 
 import detofu
-from tests.builders import Builder
+from tests.builders import Builder, healthy
 from tests.builders.typewriter import Typewriter
 
 
@@ -126,3 +126,8 @@ def test_dot_leaders_do_not_widen_the_letter_spacing_of_their_line():
 def test_a_non_joiner_that_is_drawn_as_a_space_takes_no_room(space, text):
     joined = "/Span<</ActualText<FEFF0062200C>>>BDC [(b ) 278] TJ EMC"
     assert shown(f"(a) Tj {joined} {space} (cd) Tj") == text
+
+
+def test_a_confidence_is_a_float_where_every_glyph_is_certain():
+    page = detofu.open(healthy("serif", "Sure"), trust_maps=True).pages[0]
+    assert {repr(each.confidence) for each in (*page.chars, *page.words)} == {"1.0"}

@@ -27,7 +27,7 @@ class Spellings:
         self.texts: Texts = np.array([_plain(decision.text) for decision in decisions], object)
         self.given: Texts = np.array([g.given.text if g.given else "" for g in glyphs], object)
         self.kept = np.array([decision.reason is Reason.KEPT for decision in decisions], bool)
-        self.confidences = np.array([decision.confidence for decision in decisions])
+        self.confidences = np.array([decision.confidence for decision in decisions], float)
         self.fonts = np.array([glyph.font for glyph in glyphs], int)
         self.traits = traits(self.texts)
         self.accents = _where(is_accent, self.texts)

@@ -22,7 +22,7 @@ def lines(clusters: Clusters) -> list[str]:
     spelt = _joined(clusters.texts, clusters.lines, clusters.spaced)
     if clusters.styles.any():
         places = np.cumsum(spacing.line_starts(clusters.lines)) - 1
-        wanted = np.unique(places[clusters.styles > 0]).tolist()
+        wanted = list(set(places[clusters.styles > 0].tolist()))
         groups = [np.flatnonzero(places == place) for place in wanted]
         for place, line in zip(wanted, styled(clusters, groups), strict=True):
             spelt[place] = line.plain()
