@@ -117,32 +117,34 @@ def _cell_around(page: raw.FPDF_PAGE, scale: float) -> _GlyphCell:
         raw.FPDFPageObj_GetBounds(raw.FPDFPage_GetObject(page, row), *edges)
         y = row * _PITCH
         bounds.append((left.value, bottom.value - y, right.value, top.value - y))
-    sides = list(zip(_USUAL_BOUNDS, *bounds, strict=True))
-    low = np.fmax([(min(side) - _MARGIN) // _GRID * _GRID for side in sides[:2]], _WHOLE_CELL[:2])
-    high = np.fmin(
-        [(max(side) + _MARGIN) // -_GRID * -_GRID for side in sides[2:]], _WHOLE_CELL[2:]
-    )
+    steps = (np.array([_USUAL_BOUNDS, *bounds]) + np.repeat([-_MARGIN, _MARGIN], 2)) / _GRID
+    low = np.fmax(np.floor(steps[:, :2].min(axis=0)) * _GRID, _WHOLE_CELL[:2])
+    high = np.fmin(np.ceil(steps[:, 2:].max(axis=0)) * _GRID, _WHOLE_CELL[2:])
     return _GlyphCell(*map(int, low), *map(int, high))
 
 
 def _rendered(
     page: raw.FPDF_PAGE, count: int, cell: _GlyphCell, zoom: int = 1
 ) -> NDArray[np.uint8]:
-    """The ink in each glyph's cell."""
-    height, width = (cell.top - cell.bottom) * zoom, (cell.right - cell.left) * zoom
-    ink, paper = np.empty((count, height, width), np.uint8), np.empty((height, width), np.uint8)
+    """The ink in each glyph's cell. The bitmap is a whole cell, so the origin never moves."""
+    x, y = ORIGIN_X * zoom, BASELINE * zoom
+    left, right = x + cell.left * zoom, x + cell.right * zoom
+    top, bottom = y - cell.top * zoom, y - cell.bottom * zoom
+    width, height = x + _WHOLE_CELL.right * zoom, y - _WHOLE_CELL.bottom * zoom
+    paper = np.empty((height, width), np.uint8)
+    ink = np.empty((count, bottom - top, right - left), np.uint8)
+    rows, inside = paper[top:bottom], paper[top:bottom, left:right]
+    matrix, clip = raw.FS_MATRIX(zoom, 0, 0, zoom, x, 0), raw.FS_RECTF(left, top, right, bottom)
     bitmap = raw.FPDFBitmap_CreateEx(width, height, raw.FPDFBitmap_Gray, paper.ctypes.data, width)
-    matrix = raw.FS_MATRIX(zoom, 0, 0, zoom, -cell.left * zoom, 0)
-    clip = raw.FS_RECTF(0, 0, width, height)
     try:
         for row in range(count):
-            paper.fill(255)
-            matrix.f = (row * _PITCH + cell.top - 1) * zoom  # the page's top is at 1
+            rows.fill(255)
+            matrix.f = y + (row * _PITCH - 1) * zoom  # the page's top is at 1
             raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, matrix, clip, raw.FPDF_GRAYSCALE)
-            np.invert(paper, out=ink[row])
+            ink[row] = inside
     finally:
         raw.FPDFBitmap_Destroy(bitmap)
-    return ink
+    return np.invert(ink, out=ink)
 
 
 def _framed(ink: NDArray[np.uint8], cell: _GlyphCell) -> _Framed:
