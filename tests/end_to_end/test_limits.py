@@ -47,6 +47,16 @@ def test_a_decompression_bomb_is_refused(place):
     assert qpdf_limits() == before
 
 
+def test_a_font_program_is_limited_even_if_another_entry_names_it_first():
+    builder, font = Builder.of("serif", "text", "cid-truetype")
+    descriptor = font.dictionary.DescendantFonts[0].FontDescriptor
+    swollen = zlib.compress(descriptor.FontFile2.read_bytes() + bytes(5 << 20))
+    descriptor.FontFile2.write(swollen, filter=Name.FlateDecode)
+    descriptor.CIDSet = descriptor.FontFile2
+    with pytest.raises(detofu.LimitError, match="more than 4 MB"):
+        detofu.open(builder.bytes(), limits=Limits(stream_mb=4))
+
+
 def test_deep_forms_are_refused_and_not_silently_cut():
     builder = Builder()
     name = builder.form(builder.show(builder.font("serif", FIGURES), FIGURES))

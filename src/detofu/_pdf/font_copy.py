@@ -54,6 +54,9 @@ class FontCopy:
         return FontCopy((WrittenObject(head), *others, WrittenObject.stream(to_unicode)))
 
 
+_Use = tuple[tuple[int, int], bool]  # an object, and whether it is referred to as a font program
+
+
 class FontCopier:
     """Copies the fonts of one PDF. What several of them share is read and held only once.
 
@@ -63,21 +66,22 @@ class FontCopier:
 
     def __init__(self, pdf: pikepdf.Pdf) -> None:
         self.pdf, self._room = pdf, _MOST_DECODED
-        self._written: dict[tuple[int, int], WrittenObject] = {}
+        self._written: dict[_Use, WrittenObject] = {}
         self._decoded: dict[tuple[int, int], bytes] = {}
 
     def copy(self, font: pikepdf.Object) -> FontCopy:
         found = [WrittenObject(font.unparse(resolved=True))]
-        numbers: dict[tuple[int, int], int] = {}
+        numbers: dict[_Use, int] = {}
 
         def renumbered(reference: re.Match[bytes]) -> bytes:
-            if (old := (int(reference[1]), int(reference[2]))) not in numbers:
-                if old not in self._written:
-                    decode = reference.string.endswith(_DECODED_KEYS, 0, reference.start())
-                    self._written[old] = self._write(self.pdf.get_object(old), decode)
-                found.append(self._written[old])
-                numbers[old] = len(found)
-            return b" %d 0 R" % numbers[old]
+            old = int(reference[1]), int(reference[2])
+            use = old, reference.string.endswith(_DECODED_KEYS, 0, reference.start())
+            if use not in numbers:
+                if use not in self._written:
+                    self._written[use] = self._write(self.pdf.get_object(old), decode=use[1])
+                found.append(self._written[use])
+                numbers[use] = len(found)
+            return b" %d 0 R" % numbers[use]
 
         for at, (head, data) in enumerate(found):  # the list grows meanwhile
             if b" R " in head:
