@@ -56,7 +56,9 @@ def _points(xs: _Expander, ys: _Expander, kind: np.dtype) -> np.ndarray:
 
 @lru_cache(_COLUMNS_IN_USE)
 def _expanded(column: _Expander) -> np.ndarray:
-    return column()
+    expanded = column()
+    expanded.flags.writeable = False  # a change would be lost with the cache
+    return expanded
 
 
 class Packable:
