@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -47,7 +48,11 @@ pathlib.Path("pid").write_text(str(os.getpid()))
 
 def assert_nothing_is_left(folder):
     pid = int((folder / "pid").read_text())
-    assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    with suppress(psutil.NoSuchProcess):  # a killed process takes a moment to free its memory
+        process, deadline = psutil.Process(pid), time.monotonic() + 30
+        while process.status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
     assert not list((folder / "temp").iterdir())
 
 
