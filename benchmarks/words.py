@@ -1,8 +1,5 @@
 """The scripts that are read by whole words: on real files, beside OCR, and in held-out families."""
 
-import random
-import re
-import unicodedata
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -11,81 +8,73 @@ import pikepdf
 import detofu
 from benchmarks import scoring, tools
 from benchmarks.corpus import Entry, entries, print_table
+from benchmarks.word_pages import word_pages
+from detofu._values.words import NASTALIQ
 from detofu.values import DOUBTFUL
-from tests.builders.shaping import ShapingFace, typeset
-from training.words.faces import faces
-from training.words.vocabulary import LANGUAGES, Language, frequencies, listed_words
+from training.words.vocabulary import LANGUAGES, Language
 
 _BY_TAG = {language.tag: language for language in LANGUAGES if language.tag != "en"}
-_EVERY = 4  # OCR is too slow for all of them
-_HELD_OUT = "ar fa he hi bn ta te th bo gu pa or kn ml si km my lo am hy ka".split()
-_LINES, _WORDS_PER_LINE = 50, 8
+_EVERY = 4  # of the files are timed
+_HELD_OUT_WORDS = 400
 
 
 def report(corpus: Path, work: Path) -> None:
-    for suite in ("broken", "structure"):
-        phrases(corpus, suite)
-    speed(corpus)
+    has_ocr = all(tools.has_tesseract(_language(e).pack) for e in _entries(corpus, "broken"))
+    phrases(corpus, "broken", has_ocr)
+    phrases(corpus, "structure", with_ocr=False)
+    if has_ocr:
+        speed(corpus)
     held_out(work)
 
 
-def phrases(corpus: Path, suite: str) -> None:
+def phrases(corpus: Path, suite: str, with_ocr: bool) -> None:
     sums: dict[str, Counter] = defaultdict(Counter)
     for entry in _entries(corpus, suite):
         document = detofu.open(entry.path)
-        row = scoring.find_phrases(list(map(_bare, entry.phrases)), _bare(document.extract_text()))
-        script = "Nastaliq" if entry.language == "ur" else _language(entry).script.name
-        for group in (script, "all"):
-            sums[group].update(row | {"files": 1, "flagged": scoring.is_flagged(document)})
-    rows = (
-        (name, t["files"], f"{t['phrases'] - t['phrases_missed']} of {t['phrases']}", t["flagged"])
-        for name, t in sorted(sums.items())
-    )
-    print_table(f"words, {suite}", ["", "files", "phrases found", "`check` exits 6"], rows)
+        row = {"files": 1, "flagged": scoring.is_flagged(document), "phrases": len(entry.phrases)}
+        row["found"] = _found(entry, document.extract_text())
+        row["by OCR"] = _found(entry, tools.run(_ocr(entry)).output) if with_ocr else 0
+        words = document._analysis.words
+        is_nastaliq = entry.language == "ur" and words and words.evidence.nastaliq
+        for group in (NASTALIQ if is_nastaliq else _language(entry).script.name, "all"):
+            sums[group].update(row)
+    columns = ["files", "phrases", "found", *["by OCR"] * with_ocr, "flagged"]
+    rows = ((name, *(total[column] for column in columns)) for name, total in sorted(sums.items()))
+    print_table(f"words, {suite}", ["", *columns], rows)
 
 
 def speed(corpus: Path) -> None:
     ours = theirs = 0.0
     sample = _entries(corpus, "broken")[::_EVERY]
     for entry in sample:
-        with pikepdf.open(entry.path) as pdf:
-            pages = range(1, len(pdf.pages) + 1)
         ours += tools.run(tools.detofu(entry.path)).processor_seconds
-        ocr = tools.ocr(entry.path, _language(entry).pack, pages)
-        theirs += tools.run(ocr).processor_seconds
+        theirs += tools.run(_ocr(entry)).processor_seconds
     row = len(sample), f"{theirs:.1f} s", f"{ours:.1f} s", f"{theirs / ours:.1f}"
     print_table("words, processor time", ["files", "Tesseract", "detofu", "ratio"], [row])
 
 
 def held_out(work: Path) -> None:
     """A page of random words in each script's held-out family, with no map."""
-    paths = {
-        face.style: face.path for face in faces(work) if face.held_out and _is_plain(face.path)
-    }
     rows = []
-    for language in map(_BY_TAG.__getitem__, _HELD_OUT):
-        face = ShapingFace(paths[language.script.code])
-        words = _words(language, face, work)
-        lines = (words[at : at + _WORDS_PER_LINE] for at in range(0, len(words), _WORDS_PER_LINE))
-        [page] = detofu.open(typeset(face, "\n".join(map(" ".join, lines)), size=4)).pages
-        wrong = [word for word in page.words if word.text not in words]
-        missed = (Counter(words) - Counter(word.text for word in page.words)).total()
-        doubted = sum(word.confidence < DOUBTFUL for word in wrong)
-        rows.append((language.tag, f"{1 - missed / len(words):.1%}", len(wrong), doubted))
-    print_table("words, held out", ["", "words right", "wrong words", "of them doubtful"], rows)
+    for page in word_pages(work, _HELD_OUT_WORDS):
+        if page.is_plain:
+            truth = Counter(map(page.respelt, page.words))
+            words = detofu.open(page.pdf).pages[0].words
+            missed = (truth - Counter(page.respelt(word.text) for word in words)).total()
+            kinds = Counter((page.respelt(w.text) in truth, w.confidence < DOUBTFUL) for w in words)
+            counts = (kinds[is_right, doubtful] for is_right in (0, 1) for doubtful in (0, 1))
+            rows.append((page.name, f"{1 - missed / truth.total():.1%}", *counts))
+    kinds = ["wrong and sure", "wrong and doubtful", "right and sure", "right and doubtful"]
+    print_table("words, held out", ["", "words right", *kinds], rows)
 
 
-def _is_plain(path: Path) -> bool:
-    return not re.search("Bold|Oblique|Italic|Thin|[37]00", path.name)
+def _found(entry: Entry, text: str) -> int:
+    return len(entry.phrases) - scoring.find_phrases(entry.phrases, text)["phrases_missed"]
 
 
-def _words(language: Language, face: ShapingFace, work: Path) -> list[str]:
-    shares = frequencies(language, work) or dict.fromkeys(listed_words(language, work), 1.0)
-    usable = [word for word in shares if face.characters.issuperset(word)]
-    drawn = random.Random(0).choices(
-        usable, [shares[w] for w in usable], k=_LINES * _WORDS_PER_LINE
-    )
-    return [unicodedata.normalize("NFC", word) for word in drawn]
+def _ocr(entry: Entry) -> list[object]:
+    with pikepdf.open(entry.path) as pdf:
+        return tools.ocr(entry.path, _language(entry).pack, range(1, len(pdf.pages) + 1))
 
 
 def _entries(corpus: Path, suite: str) -> list[Entry]:
@@ -94,8 +83,3 @@ def _entries(corpus: Path, suite: str) -> list[Entry]:
 
 def _language(entry: Entry) -> Language:
     return _BY_TAG[entry.language.partition("-")[0]]
-
-
-def _bare(text: str) -> str:
-    """Without joiners, direction marks and kashida."""
-    return "".join(c for c in text if c != "\u0640" and unicodedata.category(c) != "Cf")

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import repeat
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pikepdf
@@ -29,6 +30,9 @@ from detofu._text.ocr_layers import at_ocr_confidence, ocr_layers
 from detofu._text.word_keys import corrected_pages
 from detofu._values import Decision, Notice
 from detofu.settings import Limits, Settings
+
+if TYPE_CHECKING:
+    from detofu._decide.words import WordDecisions
 
 
 def read(
@@ -55,10 +59,13 @@ def read(
     words = None
     fonts = [font.info for font in parsed.fonts]
     if complex_glyphs := set(complex_script_glyphs(fonts, parsed.glyphs, predictions)):
-        from detofu._decide.words import read_words  # other files start sooner without it
+        from detofu._decide.words import WordDecisions  # other files start sooner without it
+        from detofu._decide.words.gathering import gathered
 
-        words = read_words(parsed, flows, sized, predictions, decisions, complex_glyphs, settings)
-        decisions = words.decisions
+        words = WordDecisions(
+            *gathered(parsed, flows, sized, predictions, decisions, complex_glyphs, settings)
+        )
+        flows, decisions = words.evidence.flows, words.decisions
     ink_middles = sized.ink_middles
 
     def spell(decisions: list[Decision]) -> list[PageText]:
@@ -74,7 +81,7 @@ def read(
     notices += [*parsed.notices, *ocr_layers(pages, parsed.glyphs, decisions)]
     notices += scanned_pages(pdf, pages)
     analysis = Analysis(
-        pdf, parsed, decisions, pages, notices, settings, overrides, limits, shapes, spell
+        pdf, parsed, decisions, pages, notices, settings, overrides, limits, shapes, spell, words
     )
     if ocr_packs is None or not pages_in_need(notices):
         return analysis
@@ -129,6 +136,7 @@ class Analysis:
     shapes: ShapeKeys
     # The pages as they would be with other decisions, without OCR or the corrections of words.
     spell: Callable[[list[Decision]], list[PageText]]
+    words: "WordDecisions | None"  # if any font was read by words
 
     def structure(self, file: str) -> DocumentStructure:
         """Its tables and blocks, which are found on request. `file` is named in errors."""

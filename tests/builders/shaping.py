@@ -9,7 +9,7 @@ from fontTools.ttLib import TTFont
 from tests.builders.documents import Builder
 from tests.builders.fonts import Face
 
-_FIRST_KEY = 0xF0000  # the builder knows glyphs by characters, so each gets a private one
+FIRST_KEY = 0xF0000  # the builder knows glyphs by characters, so each gets a private one
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
 _NUMBER = re.compile(r"(\d+(?:[.,]\d+)*)")
 
@@ -26,7 +26,7 @@ class ShapingFace(Face):
     def __init__(self, path):
         super().__init__(path)
         self.characters = set(map(chr, self.names))
-        self.names = dict(enumerate(TTFont(path).getGlyphOrder(), _FIRST_KEY))
+        self.names = dict(enumerate(TTFont(path).getGlyphOrder(), FIRST_KEY))
         self._font = uharfbuzz.Font(uharfbuzz.Face(uharfbuzz.Blob.from_file_path(str(path))))
 
     def line(self, text):
@@ -48,7 +48,7 @@ class ShapingFace(Face):
             for info, at, said in zip(
                 buffer.glyph_infos, buffer.glyph_positions, shares, strict=True
             ):
-                key = chr(_FIRST_KEY + info.codepoint)
+                key = chr(FIRST_KEY + info.codepoint)
                 marks.append(Mark(key, (pen + at.x_offset) / em, at.y_offset / em, said))
                 pen += at.x_advance
         return marks

@@ -8,34 +8,32 @@ import numpy as np
 
 from detofu._language.word_ngrams import ORDER, ROW, STEPS_PER_NAT, keys_by_order, padded
 from detofu._scripts.properties import is_combining
+from training.words.faces import ZWNJ
 from training.words.vocabulary import LANGUAGES, Language, frequencies, listed_words
 
 _ROWS = 50_000
 _DISCOUNT = 0.8
 _LISTED_WORDS = 130_000
-_UNSPACED = {
-    "Thai": "",
-    "Laoo": "",
-    "Khmr": "",
-    "Mymr": "",
-    "Tibt": "་",
-}  # what stands between their words
+# What stands between the words of the languages that have no spaces.
+_UNSPACED = {"th": "", "lo": "", "km": "", "my": "", "bo": "་", "ur-Aran": ZWNJ}
 
 
 def build(work: Path, folder: Path) -> None:
     for language in LANGUAGES:
-        if language.tag in language.script.languages:
-            np.save(folder / f"{language.tag}.npy", _table(_counts(_weighted(language, work))))
+        for tag in language.script.languages:
+            if tag.partition("-")[0] == language.tag:
+                words = _weighted(language, _UNSPACED.get(tag), work)
+                np.save(folder / f"{tag}.npy", _table(_counts(words)))
 
 
-def _weighted(language: Language, work: Path) -> Counter[str]:
+def _weighted(language: Language, joint: str | None, work: Path) -> Counter[str]:
     """Common words count for more, but far less than in running text."""
     chance, listed = random.Random(0), listed_words(language, work)
     listed = chance.sample(listed, min(len(listed), _LISTED_WORDS))
     weights = Counter(dict.fromkeys(listed, 1.0))
     for word, share in frequencies(language, work).items():
         weights[word] += (share * 1e6) ** 0.6
-    if (joint := _UNSPACED.get(language.script.code)) is not None:
+    if joint is not None:
         drawn = iter(chance.choices(list(weights), list(weights.values()), k=3 * _LISTED_WORDS))
         phrases = map(joint.join, zip(drawn, drawn, drawn, strict=True))
         weights = Counter(_stretch(phrase, chance) for phrase in phrases)

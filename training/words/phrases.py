@@ -100,8 +100,8 @@ class Phrases:
         if self._script.code == "Tibt" and not runs[0].text.endswith("་"):
             runs.append(Run("་", "་"))
         if self._script.code == "Ethi" and chance.random() < 0.25:
-            separator = Run("፡", "፡")  # older print has it between all words
-            return chance.choice([[separator], [*runs, separator]])
+            sign = chance.choice("፡፡፡።።፣")  # older print has the first between all words
+            return chance.choice([[Run(sign, sign)], [*runs, Run(sign, sign)]])
         while chance.random() < 0.15:
             common = _COMMON_PUNCTUATION + self._script.punctuation * 2
             sign = chance.choice(chance.choice([common, common, scripts()["Latn"].punctuation]))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from detofu._render.word_images import HEIGHT, INK_SPREAD
+from detofu._render.word_images import HEIGHT, INK_SPREAD, NASTALIQ_ZOOM
 from detofu._scripts.registry import LATIN, scripts, substituted
 from training.words.faces import Bitmap, Face, faces
 from training.words.phrases import Phrases, Run, gibberish
@@ -25,6 +25,10 @@ _FEATURES = {"liga": 0.8, "calt": 0.8, "kern": 0.8, "dlig": 0.3, "ss01": 0.1, "s
 _UNSPACED = ("Thai", "Tibt", "Khmr", "Mymr", "Laoo")
 _LATIN_WORDS = 0.03  # among those of another script
 _CUTS = 0.015  # of glyphs: the package cuts words at wide gaps, and long ones almost anywhere
+_UNZOOMED = 0.15  # of Nastaliq, which the package first sees at the usual size
+# The logarithm by which letters are narrowed. Print has narrower Nastaliq than open fonts have.
+_SQUEEZE, _NASTALIQ_SQUEEZE = 0.02, 0.1
+_STEEPNESS = 0.12  # its standard deviation, as a share
 _MARGIN = 3 * FINE  # columns beside a word's ink, in which a label may still lie
 
 
@@ -65,8 +69,10 @@ class Strips:
         return self.draw_in(face, chance)
 
     def draw_in(self, face: Face, chance: random.Random) -> Strip:
-        size, middle = self._framing(face)
-        squeeze = min(max(chance.gauss(0.02, 0.15), -0.35), 0.3)
+        is_nastaliq = face.style == NASTALIQ
+        size, middle = self._framing(face, is_nastaliq and chance.random() > _UNZOOMED)
+        usual = _NASTALIQ_SQUEEZE if is_nastaliq else _SQUEEZE
+        squeeze = min(max(chance.gauss(usual, 0.15), -0.35), 0.3)
         length = int(WIDTH * FINE * math.exp(squeeze))
         line = self._line(face, size, length, chance, max(0, chance.uniform(-0.25, 1)))
         styles = np.full(CANVAS[1], -1, np.int8)
@@ -84,7 +90,7 @@ class Strips:
 
     def word(self, face: Face, chance: random.Random) -> tuple[NDArray[np.uint8], str]:
         """A plain word's picture, as the package would draw it, and its labels."""
-        size, middle = self._framing(face)
+        size, middle = self._framing(face, face.style == NASTALIQ)
         [run] = self._token(face, chance, plain=True)
         line, pen = _Line([], []), 0.0
         for glyph, x, y, advance in face.shape(run.text, run.right_to_left, {}):
@@ -109,6 +115,8 @@ class Strips:
         line, pen, misses = _Line([], []), chance.uniform(4, 10) * FINE, 0
         while misses < 2:
             word, end = _Line([], []), pen
+            # Nastaliq faces differ in how steeply their letters descend.
+            steepness = 1 + chance.gauss(0, _STEEPNESS) * looseness * (face.style == NASTALIQ)
             for run in self._token(face, chance):
                 inked = []
                 for glyph, x, y, advance in face.shape(run.text, run.right_to_left, features):
@@ -117,7 +125,7 @@ class Strips:
                     # Legacy fonts have one place for a sign, whatever its letter.
                     play = looseness * (0.015 if advance else 0.14)
                     x += (chance.random() - 0.5) * play * (1 if advance else 1.3)
-                    y += (chance.random() - 0.5) * play * 0.7
+                    y = y * steepness + (chance.random() - 0.5) * play * 0.7
                     bitmap = face.bitmap(glyph, size)
                     if bitmap.pixels.size:
                         left = round(end + x * size) + bitmap.left
@@ -147,7 +155,7 @@ class Strips:
                 return runs
         raise ValueError(f"{face.path} does not cover {face.style}")
 
-    def _framing(self, face: Face) -> tuple[int, float]:
+    def _framing(self, face: Face, is_zoomed: bool) -> tuple[int, float]:
         """The size at which the face's ink is spread as the reader expects, and its middle."""
         if face not in self._framings:
             trial, height, width = 30, 160, 2500
@@ -158,14 +166,16 @@ class Strips:
             spread = np.average((heights - middle) ** 2, weights=ink) ** 0.5
             size = round(trial * INK_SPREAD * FINE / spread)
             self._framings[face] = size, middle * size / trial
-        return self._framings[face]
+        size, middle = self._framings[face]
+        zoom = NASTALIQ_ZOOM if is_zoomed else 1
+        return round(size * zoom), middle * zoom
 
 
 def _gap(style: str, chance: random.Random) -> float:
     """Pixels between two words."""
     if style in _UNSPACED and chance.random() < 0.65:
         return 0
-    if style == NASTALIQ and chance.random() < 0.5:
+    if style == NASTALIQ and chance.random() < 0.7:
         return chance.uniform(-1, 3)
     return chance.uniform(5, 18)
 

@@ -5,9 +5,9 @@ from detofu._values.words import NASTALIQ, OTHER
 
 # How often each style is drawn. OTHER has no labels: the reader only learns to know it.
 SHARES = {
-    "Arab": 10, "Hebr": 2, "Deva": 8, "Beng": 7, "Taml": 2.5, "Telu": 7, "Thai": 3, "Tibt": 4,
+    "Arab": 10, "Hebr": 4, "Deva": 8, "Beng": 7, "Taml": 2.5, "Telu": 7, "Thai": 3, "Tibt": 4,
     "Gujr": 6, "Guru": 2.5, "Orya": 6, "Knda": 8, "Mlym": 7, "Sinh": 7, "Khmr": 6, "Mymr": 5,
-    "Laoo": 3, "Ethi": 8, "Armn": 2.5, "Geor": 1.5, LATIN: 2.5, NASTALIQ: 11, OTHER: 4,
+    "Laoo": 3, "Ethi": 8, "Armn": 2.5, "Geor": 1.5, LATIN: 2.5, NASTALIQ: 17, OTHER: 4,
 }  # fmt: skip
 # The first stands for gaps, and for the digits and punctuation that all scripts share.
 STYLES = ["", *SHARES]

@@ -48,6 +48,11 @@ class Language:
         self._without_points = dict.fromkeys(map(ord, script.points))
         self._non_letters = re.compile(f"[^{script.letters}]+")
 
+    @property
+    def spaced(self) -> "Language":
+        """The model of single words, where this one is of text that runs them together."""
+        return language(self.tag.partition("-")[0], self.script)
+
     def spelt(self, text: str) -> str:
         """Use this language's variant of each look-alike letter, such as the Persian yeh."""
         return substituted(text, self.script.languages[self.tag])
@@ -102,5 +107,5 @@ def language(tag: str, script: Script) -> Language:
 
 
 def likeliest_language(script: Script, words: list[str], hints: tuple[str, ...]) -> Language:
-    tags = [tag for tag in script.languages if tag in hints] or script.languages
+    tags = [tag for tag in script.languages if tag.partition("-")[0] in hints] or script.languages
     return max((language(tag, script) for tag in tags), key=lambda c: c.log_chances(words).sum())

@@ -127,6 +127,12 @@ def without_letter_spacing(spaced: Bools, gaps: Floats, blank: Bools) -> Bools:
     return spaced & ~(loose & np.isin(stretches, stretches[blanks]))
 
 
+def between_words(spaced: Bools, lines: Ints, words: Floats) -> Bools:
+    """Put the spaces between words. `words` has the number of each one's word, or else NaN."""
+    steps = np.diff(words, prepend=np.nan)
+    return np.where(np.isnan(steps) | line_starts(lines), spaced, steps != 0)
+
+
 def placeholders(flow: Flow, blank: Bools, ideographic: Bools) -> Ints:
     """The space glyphs between two ideographs that the second one covers. They are no spaces."""
     between = blank[1:-1] & ideographic[:-2] & ideographic[2:]

@@ -9,12 +9,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from detofu._values import Bools, Floats, Flow, Ints, PageMarks
+from detofu._lines.baselines import NO_ADVANCE
+from detofu._values import Bools, Floats, Flow, Ints, PageMarks, Points
 from detofu._values.words import GlyphWord, WordOccurrence
 
-# In ems. With `Flow.word_gaps` in its place, some unreadable Nastaliq gets a guessed text.
-_WORD_GAP = 0.12
-_NO_ADVANCE = 0.02  # ems
+_WORD_GAP, _KERNED_SPACE = 0.12, 0.04  # ems; the second holds where a glyph is drawn between
 _COVERED, _USUALLY = 0.6, 0.7  # a filler is this far under ink, in this share of its occurrences
 _USUAL_LENGTH = 12  # glyphs; a longer word is cut at the next place where no ink overlaps
 _MAX_LENGTH = 40  # glyphs; a longer word is cut even through ink
@@ -30,7 +29,7 @@ def covered_blanks(
     """
     shown, covered = np.zeros((2, len(blank)))
     for marks, flow in zip(pages, flows, strict=True):
-        rows, pens, widths = _along_lines(marks, flow, inked | blank)
+        rows, pens, widths = along_lines(marks, flow, inked | blank)
         glyphs = marks.glyphs[rows]
         ink_ends = np.where(inked[glyphs], pens + boxes[glyphs, 2] * widths, -np.inf)
         overhangs = np.maximum.accumulate(ink_ends) - pens
@@ -40,11 +39,17 @@ def covered_blanks(
 
 
 def cut_words(
-    pages: list[PageMarks], flows: list[Flow], boxes: Floats, wanted: Bools, fillers: Bools
+    pages: list[PageMarks],
+    levelled: list[PageMarks],
+    flows: list[Flow],
+    boxes: Floats,
+    wanted: Bools,
+    fillers: Bools,
 ) -> tuple[list[GlyphWord], list[WordOccurrence]]:
     """The distinct words that the `wanted` glyphs make, and every occurrence of one.
 
-    `boxes` has each glyph's ink box. `fillers` are the blanks that do not separate words.
+    `levelled` are the pages with each mark on its baseline. `boxes` has each glyph's ink box.
+    `fillers` are the blanks that do not separate words.
     """
     numbers: dict[tuple[int, ...], int] = {}
     words: list[GlyphWord] = []
@@ -55,13 +60,13 @@ def cut_words(
             keys = [tuple(glyphs[row] for row in rows) for rows in stretches]
             for key, rows in zip(keys, stretches, strict=True):
                 if numbers.setdefault(key, len(words)) == len(words):
-                    words.append(_word(marks, rows))
+                    words.append(_word(marks, rows, levelled[index].origins))
             all_rows = tuple(row for rows in stretches for row in rows)
             occurrences.append(WordOccurrence(index, tuple(numbers[key] for key in keys), all_rows))
     return words, occurrences
 
 
-def _along_lines(marks: PageMarks, flow: Flow, wanted: Bools) -> tuple[Ints, Floats, Floats]:
+def along_lines(marks: PageMarks, flow: Flow, wanted: Bools) -> tuple[Ints, Floats, Floats]:
     """The rows of the wanted glyphs' marks, where each begins, and the width of its em."""
     chosen = wanted[marks.glyphs[flow.order]] & ~marks.vertical[flow.order]
     rows, lines = flow.order[chosen], np.unique(flow.lines[chosen], return_inverse=True)[1]
@@ -73,20 +78,23 @@ def _unbroken_runs(
     marks: PageMarks, flow: Flow, boxes: Floats, wanted: Bools, fillers: Bools
 ) -> Iterator[list[list[int]]]:
     """Each gapless run, cut into words from the left. A word is its marks in drawing order."""
-    rows, pens, widths = _along_lines(marks, flow, wanted | fillers)
+    rows, pens, widths = along_lines(marks, flow, wanted | fillers)
     if not len(rows):
         return
     advances = marks.advances[rows]
     ink_left, ink_right = (pens + boxes[marks.glyphs[rows], side] * widths for side in (0, 2))
-    is_spacing = advances > _NO_ADVANCE
+    is_spacing = advances > NO_ADVANCE
     left = np.where(is_spacing, pens, ink_left)
     right = np.where(is_spacing, pens + advances * widths, ink_right)
 
     order = np.argsort(left, kind="stable")
-    gaps = _clearances(left[order], right[order]) / np.abs(marks.across[rows[order]]).clip(1e-3)
+    gaps = clearances(left[order], right[order]) / np.abs(marks.across[rows[order]]).clip(1e-3)
     has_ink = wanted[marks.glyphs[rows[order]]]
-    runs, order = np.cumsum(gaps > _WORD_GAP)[has_ink], order[has_ink]
-    is_clear = (_clearances(ink_left[order], ink_right[order]) > 0).tolist()
+    is_between = ~(wanted | fillers)[marks.glyphs] & (marks.advances > _WORD_GAP)
+    after_space = np.diff(np.cumsum(is_between)[rows[order]], prepend=0) != 0
+    least = np.where(after_space, _KERNED_SPACE, _WORD_GAP)
+    runs, order = np.cumsum(gaps > least)[has_ink], order[has_ink]
+    is_clear = (clearances(ink_left[order], ink_right[order]) > 0).tolist()
     ordered = rows[order].tolist()
     for start, end in pairwise([*np.flatnonzero(np.diff(runs, prepend=0)).tolist(), len(order)]):
         cuts = [start]
@@ -96,13 +104,13 @@ def _unbroken_runs(
         yield [sorted(ordered[first:last]) for first, last in pairwise([*cuts, end])]
 
 
-def _clearances(left: Floats, right: Floats) -> Floats:
+def clearances(left: Floats, right: Floats) -> Floats:
     """For each interval, the gap between all the earlier intervals and all the rest."""
     before = np.r_[-np.inf, np.maximum.accumulate(right)[:-1]]
     return np.minimum.accumulate(left[::-1])[::-1] - before
 
 
-def _word(marks: PageMarks, rows: Ints | list[int]) -> GlyphWord:
+def _word(marks: PageMarks, rows: list[int], on_baseline: Points) -> GlyphWord:
     forward, heights = marks.forward[rows], marks.across[rows]
     turn = np.exp(-1j * np.angle(forward))
     heights = np.abs((heights * turn).imag).clip(1e-3)  # a slanted letter is drawn upright
@@ -110,7 +118,7 @@ def _word(marks: PageMarks, rows: Ints | list[int]) -> GlyphWord:
     main, em = np.argmax(heights * advances), heights.max()
     return GlyphWord(
         tuple(marks.glyphs[rows].tolist()),
-        tuple(((origins - origins[main]) * turn[main] / em).tolist()),
+        tuple(((origins - on_baseline[rows[main]]) * turn[main] / em).tolist()),
         tuple(((np.abs(forward) + 1j * heights) / em).tolist()),
         tuple((advances * np.abs(forward) / em).tolist()),
     )

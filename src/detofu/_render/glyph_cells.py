@@ -41,6 +41,7 @@ class _GlyphCell(NamedTuple):
 
 
 _WHOLE_CELL = _GlyphCell(-ORIGIN_X, -80, 152, BASELINE)
+_LIGATURE_CELL = _GlyphCell(-72, -80, 288, 144)  # one glyph of Nastaliq may be a whole word
 # PDFium's bounds leave out the glyph that it borrows from another font for a missing one.
 _USUAL_BOUNDS = (0, -16, 70, 54)
 
@@ -85,6 +86,22 @@ def fitted_cells(
         yield _rendered(page, count, _cell_around(page, scale))
 
 
+def inks(
+    font: FontCopy, codes: Sequence[bytes], *, scale: float = 1, mirrored: bool = False
+) -> Iterator[tuple[NDArray[np.uint8], list[float]] | None]:
+    """Yield each glyph's cropped pixels and their box in ems, or None if it has no ink."""
+    for page, count in _pages(font, codes, scale, mirrored):
+        cell = _cell_around(page, scale, _LIGATURE_CELL)
+        for pixels in _rendered(page, count, cell, whole=_LIGATURE_CELL):
+            rows, columns = np.flatnonzero(pixels.any(axis=1)), np.flatnonzero(pixels.any(axis=0))
+            if not len(rows):
+                yield None
+                continue
+            top, bottom, left, right = rows[0], rows[-1] + 1, columns[0], columns[-1] + 1
+            box = cell.left + left, cell.top - bottom, cell.left + right, cell.top - top
+            yield pixels[top:bottom, left:right].copy(), [int(side) / EM for side in box]
+
+
 def _columns(codes: Sequence[bytes]) -> list[Sequence[bytes]]:
     return [codes[at : at + _CELLS_PER_PAGE] for at in range(0, len(codes), _CELLS_PER_PAGE)]
 
@@ -107,7 +124,7 @@ def _pages(
             yield pages[-1].raw, len(column)
 
 
-def _cell_around(page: raw.FPDF_PAGE, scale: float) -> _GlyphCell:
+def _cell_around(page: raw.FPDF_PAGE, scale: float, whole: _GlyphCell = _WHOLE_CELL) -> _GlyphCell:
     """The part of a whole cell that any glyph of the page may reach. Most need a fifth of it."""
     if scale != 1:  # PDFium rounds bounds to thousandths of a unit, too coarse for a tiny font.
         return _WHOLE_CELL
@@ -118,19 +135,23 @@ def _cell_around(page: raw.FPDF_PAGE, scale: float) -> _GlyphCell:
         y = row * _PITCH
         bounds.append((left.value, bottom.value - y, right.value, top.value - y))
     steps = (np.array([_USUAL_BOUNDS, *bounds]) + np.repeat([-_MARGIN, _MARGIN], 2)) / _GRID
-    low = np.fmax(np.floor(steps[:, :2].min(axis=0)) * _GRID, _WHOLE_CELL[:2])
-    high = np.fmin(np.ceil(steps[:, 2:].max(axis=0)) * _GRID, _WHOLE_CELL[2:])
+    low = np.fmax(np.floor(steps[:, :2].min(axis=0)) * _GRID, whole[:2])
+    high = np.fmin(np.ceil(steps[:, 2:].max(axis=0)) * _GRID, whole[2:])
     return _GlyphCell(*map(int, low), *map(int, high))
 
 
 def _rendered(
-    page: raw.FPDF_PAGE, count: int, cell: _GlyphCell, zoom: int = 1
+    page: raw.FPDF_PAGE,
+    count: int,
+    cell: _GlyphCell,
+    zoom: int = 1,
+    whole: _GlyphCell = _WHOLE_CELL,
 ) -> NDArray[np.uint8]:
     """The ink in each glyph's cell. The bitmap is a whole cell, so the origin never moves."""
-    x, y = ORIGIN_X * zoom, BASELINE * zoom
+    x, y = -whole.left * zoom, whole.top * zoom
     left, right = x + cell.left * zoom, x + cell.right * zoom
     top, bottom = y - cell.top * zoom, y - cell.bottom * zoom
-    width, height = x + _WHOLE_CELL.right * zoom, y - _WHOLE_CELL.bottom * zoom
+    width, height = x + whole.right * zoom, y - whole.bottom * zoom
     paper = np.empty((height, width), np.uint8)
     ink = np.empty((count, bottom - top, right - left), np.uint8)
     rows, inside = paper[top:bottom], paper[top:bottom, left:right]

@@ -1,9 +1,7 @@
 """Pictures of words, composed from their glyphs' drawings."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,11 +9,12 @@ from PIL import Image
 
 from detofu._pdf.handles import FontUse
 from detofu._render import glyph_cells
-from detofu._values import Drawings
+from detofu._values import Drawings, Floats
 from detofu._values.words import GlyphWord, Ink, WordImage
 
 HEIGHT = 40
 INK_SPREAD = 5.2  # the standard deviation of the height of a font's ink, in pixels
+NASTALIQ_ZOOM = 1.2  # its ink spreads far up and down, which would leave its dots too small
 _FINE = 3  # words are composed at this many times their final size
 _MARGIN = 6  # pixels on either side
 _WIDEST = 1200
@@ -26,18 +25,15 @@ def draw_inks(fonts: Iterable[FontUse], measured: Drawings) -> dict[int, Ink]:
     """The cropped pixels of each inked glyph. A Type 3 glyph takes its box from `measured`."""
     inks, is_measured = {}, measured.inked
     for font in fonts:
-        pages = glyph_cells.cells(
+        drawn = glyph_cells.inks(
             font.drawable_copy, font.drawable_codes, scale=1 / font.em, mirrored=font.mirrored
         )
-        for cell, glyph in zip(chain.from_iterable(pages), font.glyphs.tolist(), strict=True):
-            rows, columns = np.flatnonzero(cell.any(axis=1)), np.flatnonzero(cell.any(axis=0))
-            if len(rows):
-                top, bottom, left, right = rows[0], rows[-1] + 1, columns[0], columns[-1] + 1
-                x, y = glyph_cells.ORIGIN_X, glyph_cells.BASELINE
-                box = np.array([left - x, y - bottom, right - x, y - top]) / glyph_cells.EM
+        for ink, glyph in zip(drawn, font.glyphs.tolist(), strict=True):
+            if ink:
+                pixels, box = ink
                 if font.info.type3 and is_measured[glyph]:
-                    box = measured.geometry[glyph, :4]
-                inks[glyph] = Ink(cell[top:bottom, left:right].copy(), *box.tolist())
+                    box = measured.geometry[glyph, :4].tolist()
+                inks[glyph] = Ink(pixels, *box)
     return inks
 
 
@@ -45,22 +41,24 @@ class Composer:
     """Draws words at the size and height at which the reader expects them.
 
     Fonts differ widely in how much of the em they fill, and some have no em. So each is measured
-    by the mean and the spread of the height of its ink, over some typical words.
+    by the mean and the spread of the height of its ink, over some typical words. One typeface may
+    be split over dozens of fonts, so the fonts of a word are measured together.
     """
 
     def __init__(self, inks: dict[int, Ink], font_of: list[int], typical: list[GlyphWord]) -> None:
         self._inks, self._font_of = inks, font_of
         self._moments = {glyph: _moments(ink) for glyph, ink in inks.items()}
         self._resized: dict[tuple[int, int, int], NDArray[np.uint8]] = {}
-        self._sums: dict[int, list[tuple[float, float, float]]] = defaultdict(list)
+        self._sums: dict[int, Floats] = {}  # by font
         for word in typical:
-            self._sums[self._main_font(word)] += self._placed_moments(word)
-        self._framings = {font: _framing(sums) for font, sums in self._sums.items()}
+            sums = self._placed_moments(word)
+            for font in self._fonts(word):
+                self._sums[font] = self._sums.get(font, 0) + sums
+        self._framings: dict[frozenset[int], tuple[float, float]] = {}
 
-    def image(self, word: GlyphWord) -> WordImage:
-        em, middle = self._framings.get(self._main_font(word)) or _framing(
-            self._placed_moments(word)
-        )
+    def image(self, word: GlyphWord, zoom: float = 1) -> WordImage:
+        em, middle = self._framing(word)
+        em *= zoom
         inks = [self._inks[glyph] for glyph in word.glyphs]
         placed = list(zip(inks, word.origins, word.scales, strict=True))
         lefts = [(at.real + ink.left * scale.real) * em for ink, at, scale in placed]
@@ -85,17 +83,27 @@ class Composer:
             self._resized[key] = np.asarray(drawing.resize(key[1:], Image.Resampling.BILINEAR))
         return self._resized[key]
 
-    def _main_font(self, word: GlyphWord) -> int:
-        return self._font_of[max(word.glyphs, key=lambda glyph: self._moments[glyph][0])]
+    def _framing(self, word: GlyphWord) -> tuple[float, float]:
+        fonts = self._fonts(word)
+        if fonts.isdisjoint(self._sums):
+            return _framing(self._placed_moments(word))
+        if fonts not in self._framings:
+            sums = [self._sums[font] for font in sorted(fonts & self._sums.keys())]
+            self._framings[fonts] = _framing(np.sum(sums, axis=0))
+        return self._framings[fonts]
 
-    def _placed_moments(self, word: GlyphWord) -> list[tuple[float, float, float]]:
-        moments = (self._moments[glyph] for glyph in word.glyphs)
-        return [
-            (mass * scale.real * scale.imag, at.imag + mean * scale.imag, spread * scale.imag)
-            for (mass, mean, spread), at, scale in zip(
-                moments, word.origins, word.scales, strict=True
-            )
-        ]
+    def _fonts(self, word: GlyphWord) -> frozenset[int]:
+        return frozenset(self._font_of[glyph] for glyph in word.glyphs)
+
+    def _placed_moments(self, word: GlyphWord) -> Floats:
+        """The word's ink: its mass, and the first and second moments of its height."""
+        total = first = second = 0.0
+        for glyph, at, scale in zip(word.glyphs, word.origins, word.scales, strict=True):
+            mass, mean, spread = self._moments[glyph]
+            mass, mean = mass * scale.real * scale.imag + 1e-9, at.imag + mean * scale.imag
+            total, first = total + mass, first + mass * mean
+            second += mass * (mean**2 + (spread * scale.imag) ** 2)
+        return np.array([total, first, second])
 
 
 def _moments(ink: Ink) -> tuple[float, float, float]:
@@ -107,13 +115,10 @@ def _moments(ink: Ink) -> tuple[float, float, float]:
     return mass, mean, math.sqrt((heights - mean) ** 2 @ rows / mass)
 
 
-def _framing(moments: list[tuple[float, float, float]]) -> tuple[float, float]:
+def _framing(moments: Floats) -> tuple[float, float]:
     """The scale in pixels per em, and the height in ems that goes on the picture's middle row."""
-    masses, means, spreads = np.transpose(moments)
-    masses = masses + 1e-9
-    middle = np.average(means, weights=masses)
-    spread = math.sqrt(np.average((means - middle) ** 2 + spreads**2, weights=masses))
-    return INK_SPREAD / max(spread, _LEAST_SPREAD), float(middle)
+    _, middle, square = (moments / moments[0]).tolist()
+    return INK_SPREAD / math.sqrt(max(square - middle**2, _LEAST_SPREAD**2)), middle
 
 
 def _stamp(canvas: NDArray[np.uint8], pixels: NDArray[np.uint8], left: int, top: int) -> None:

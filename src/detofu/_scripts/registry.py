@@ -13,7 +13,7 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
-LATIN = "Latn"
+LATIN, ARABIC = "Latn", "Arab"
 
 Rules = tuple[tuple[re.Pattern[str], str], ...]
 

@@ -87,7 +87,11 @@ def clusters(marks: PageMarks, flow: Flow, spellings: Spellings, spans: Sequence
     is_letter = ~(blank | combining)
     spaced = spacing.spaces(gaps, word_gaps, ideographic)
     spaced = spacing.with_numbers_apart(spaced, gaps, word_gaps, lines, texts)
-    spaced = spacing.without_letter_spacing(spaced, gaps, blank) & is_letter & ~shifted(blank)
+    spaced = spacing.without_letter_spacing(spaced, gaps, blank)
+    if marks.words:
+        words = np.array(list(map(marks.words.get, shown.tolist())), float)
+        spaced = spacing.between_words(spaced, lines, np.fmax.reduceat(words, bounds[:-1]))
+    spaced &= is_letter & ~shifted(blank)
     styles = superscripts.find(shapes, lines, texts, spaced, is_letter)
     if marks.struck.any():
         styles[marks.struck[rows] & ~blank] |= Style.STRUCK.value

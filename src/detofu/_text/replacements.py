@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from detofu._scripts.properties import is_read_by_words
 from detofu._text.spellings import Spellings
 from detofu._values import NO_TEXT, ActualText, PageMarks, Span
 from detofu.values import UNREAD
@@ -46,6 +47,11 @@ def repeats_garbage(replacement: ActualText, marks: PageMarks, spellings: Spelli
         return True
     if spellings.kept[glyphs].all() or not replacement.text:
         return False
+    # LibreOffice maps a letter to just one of its pieces. The others have only their codes.
+    if len(replacement.text) == 1 and is_read_by_words(replacement.text):
+        says_nothing = [not CONTROLS.sub("", text) for text in spellings.given[glyphs]]
+        if (spellings.kept[glyphs] | says_nothing).all():
+            return False
     given, said = (
         CONTROLS.sub("", t) for t in ("".join(spellings.given[glyphs]), replacement.text)
     )

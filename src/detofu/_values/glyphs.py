@@ -1,5 +1,6 @@
 """What is known of fonts and glyphs: their claims, drawings, guesses and decided text."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -60,6 +61,11 @@ class FontInfo(NamedTuple):
     outlined: bool = False  # detofu made the font from text that was turned into paths
     supplementary: bool = False  # an outlined font whose glyphs fill gaps in lines of live text
     from_ocr: bool = False  # detofu made the font for the text that it read by OCR
+
+    @property
+    def typeface(self) -> str:
+        """Its name without the tag of a subset (ISO 32000-1, 9.6.4)."""
+        return re.sub(r"^[A-Z]{6}\+", "", self.name)
 
     @property
     def type3(self) -> bool:

@@ -73,6 +73,8 @@ class PageMarks(Packable):
     has_images: bool = False  # it has images, or enough curves to be text in outlines
     damaged: bool = False  # some of its content cannot be decoded
     fonts: dict[str, int] = field(default_factory=dict)  # by resource name
+    # By mark, a number that the marks of one word share, where the gaps do not show the words.
+    words: dict[int, int] = field(default_factory=dict)
 
     @property
     def may_have_outlines(self) -> bool:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from detofu._values import Floats
 
-# A "style" is a script's code, or one of these unreadable kinds.
+# A "style" is a script's code, Arabic's sloping style, or any script that cannot be read.
 NASTALIQ, OTHER = "Nastaliq", "Other"
 
 

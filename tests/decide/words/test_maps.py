@@ -3,7 +3,8 @@
 import pytest
 
 import detofu
-from tests.decide.words.passages import passage, text_of
+from tests.builders.documents import Builder
+from tests.decide.words.passages import face, passage, text_of
 from tests.decide.words.test_reading import likeness
 
 
@@ -68,3 +69,23 @@ def test_a_repair_reads_the_same_and_needs_no_other(language, text):
     assert repaired.extract_text() == original.extract_text()
     assert repaired.to_bytes() == data
     assert "false map" not in statuses(data)
+
+
+def test_a_letter_that_word_moves_to_a_font_of_its_own_is_read_with_its_words():
+    """Word does so with the legacy code that it takes for µ."""
+    builder, armenian = Builder(), face("armenian")
+    lines = [armenian.line(line) for line in text_of("hy").split("\n")]
+    [moved] = {mark.key for line in lines for mark in line if mark.said == "ր"}
+    main = builder.font(armenian, "".join(mark.key for line in lines for mark in line))
+    own = builder.font(armenian, moved)
+    own.map(builder.pdf, {moved: "μ"})
+    builder.page(
+        *(
+            builder.show(
+                own if mark.key == moved else main, mark.key, 20 + 10 * mark.x, 700 - 20 * n
+            )
+            for n, line in enumerate(lines)
+            for mark in line
+        )
+    )
+    assert detofu.extract_text(builder.bytes()).startswith("Քաղաքի նոր գրադարանը")

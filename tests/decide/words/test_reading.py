@@ -36,6 +36,7 @@ TELLING = {
     "am": ["ተማሪዎች", "ነው።"],
     "hy": ["գրադարանը", "ուսանողներ"],
     "ka": ["ქალაქის", "სტუდენტი"],
+    "ur": ["شہر کا نیا", "نئی کتابیں"],  # Nastaliq, whose letters slope
 }
 
 
@@ -82,12 +83,6 @@ def test_bold_that_is_printed_four_times_reads_as_plain():
     square = [(0.25, 0.25), (0, 0), (0.25, 0), (0, 0.25)]
     bold, plain = passage("hi", copies=square), passage("hi")
     assert detofu.extract_text(bold) == detofu.extract_text(plain)
-
-
-def test_nastaliq_is_reported_and_not_guessed():
-    document = detofu.open(passage("ur"))
-    assert [char for char in document.extract_text() if char.isalpha()] == []
-    assert "unknown script" in [finding.kind for finding in document.findings]
 
 
 def test_a_correction_takes_its_place_in_each_syllable(write):

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
+from detofu._decide.words.rivals import trials
 from detofu._decide.words.solver import WordReading, WordSolver
 from detofu._scripts.registry import scripts
 from detofu._values.words import WordPrediction
@@ -24,11 +25,15 @@ def word(*glyphs):
     return WordReading(tuple(n for n, _ in glyphs), list(range(len(glyphs))), prediction, THAI)
 
 
-def solve(words, hints=None, likely=()):
+def language(likely):
     def log_chances(spellings):
         return np.array([5.0 * (each in likely) - len(each) for each in spellings])
 
-    return WordSolver(words, SimpleNamespace(script=THAI, log_chances=log_chances), hints or {})
+    return SimpleNamespace(script=THAI, log_chances=log_chances)
+
+
+def solve(words, hints=None, likely=()):
+    return WordSolver(words, language(likely), hints or {})
 
 
 def clear_words():
@@ -76,3 +81,26 @@ def test_a_faint_label_is_not_dropped_just_to_shorten_the_word():
     faint = word((9, {"น": 1}), (0, {"บ": 0.55, "\0": 0.45}))
     solve([faint], hints={0: {"": 2, "บ": 2}})
     assert faint.parts == ("น", "บ")
+
+
+def rivals_of_a_shared_error(letters, likely):
+    """In every word, the reader is nearly sure that glyph 0 is ป."""
+    error = {"ป": 0.99, "บ": 0.005, "\0": 0.005}
+    words = [word((n, {letter: 1}), (0, error)) for n, letter in enumerate(letters, 1)]
+    solve(words, likely=likely)
+    assert {each.parts[1] for each in words} == {"ป"}
+    return trials(words, {0: "ป"}, {0: 0}, language(likely))[0]
+
+
+def test_many_words_of_the_language_overturn_an_error_that_they_all_share():
+    letters = "กงจมลวยรสน"
+    assert rivals_of_a_shared_error(letters, [c + "บ" for c in letters])["บ"].log_odds > 0
+
+
+def test_one_word_of_the_language_does_not_overturn_a_clear_picture():
+    assert rivals_of_a_shared_error("ก", ["กบ"])["บ"].log_odds < 0
+
+
+def test_the_language_cannot_make_a_glyph_spell_nothing():
+    letters = "กงจมลวยรสน"
+    assert list(rivals_of_a_shared_error(letters, list(letters))) == ["บ"]

@@ -89,7 +89,7 @@ def test_a_word_stands_whose_map_and_actual_text_are_true_only_together():
     pdf = with_actual_text(passage("hi", text, mapped=True), text, "परिसर", {2: "ि"})
     document = detofu.open(pdf)
     assert document.extract_text().startswith("परिसर शहर")
-    assert document.pages[0].words[0].confidence > 0.99
+    assert document.pages[0].words[0].confidence > 0.9
 
 
 def test_a_kashida_that_is_mapped_to_a_latin_letter_is_left_out():

@@ -1,17 +1,12 @@
-"""The word reader: a network that names, from left to right, what a word's picture shows.
-
-The general network names the script, and knows the labels of all scripts. A specialist network
-reads eight of them better, so it gives their labels. It is loaded only for those.
-"""
+"""The word reader: a network that names, from left to right, what a word's picture shows."""
 
 import json
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cache, cached_property, partial
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from itertools import accumulate, groupby, pairwise
-from operator import itemgetter
+from operator import itemgetter, mul
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,31 +18,10 @@ from detofu._values.words import WordImage, WordPrediction
 from detofu.errors import ModelError
 
 FOLDER = Path(__file__).with_name("model")
+CALIBRATION = "calibration.json"
 _SLOT = 2  # columns
 _SLOTS_PER_LETTER = 6
 _STRIP = 1500  # columns that are read at once, so that the network's work stays in the cache
-
-
-class _Specialist:
-    """A network with one output layer for the labels of all its scripts."""
-
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        labels = json.loads((folder / "labels.json").read_bytes())["labels"]
-        self.columns = {
-            code: [0, *map(labels.index, script.alphabet)]
-            for code, script in scripts().items()
-            if script.own <= set(labels)
-        }
-
-    @cached_property
-    def _session(self) -> Any:
-        with _loading():
-            return session((self._folder / "network.onnx").read_bytes())
-
-    def chances(self, strip: NDArray[np.uint8]) -> Floats:
-        [chances] = self._session.run(["chances"], {"strips": strip[None, None] / np.float32(255)})
-        return chances[0]
 
 
 class WordReader:
@@ -61,7 +35,11 @@ class WordReader:
         self._style_layer, label_rows = np.split(outputs, [len(self._styles)])
         self._label_rows = dict(zip(manifest["labels"], label_rows, strict=True))
         self._label_layers: dict[str, Floats] = {}
-        self._specialist = _Specialist(folder / "specialist")
+        self._calibration: dict[str, list[float]] = json.loads((folder / CALIBRATION).read_bytes())
+
+    def log_odds(self, event: Literal["rival", "error"], inputs: Iterable[float]) -> float:
+        """By a logistic model of this network's errors, whose last weight is the bias."""
+        return sum(map(mul, self._calibration[event], (*inputs, 1.0)))
 
     def look(self, images: list[WordImage]) -> list[WordPrediction]:
         strips = (end // _STRIP for end in accumulate(image.pixels.shape[1] for image in images))
@@ -72,30 +50,21 @@ class WordReader:
         strip = np.hstack([image.pixels for image in images])
         [features] = self._session.run(None, {"strip": strip})
         styles = _chances(features, self._style_layer)
-        by_specialist = cache(partial(self._specialist.chances, strip))
         edges = accumulate((image.pixels.shape[1] // _SLOT for image in images), initial=0)
         for image, (start, end) in zip(images, pairwise(edges), strict=True):
             # The first style stands for gaps, and for what all scripts share.
             counts = styles[start:end, 1:].sum(axis=0) / _SLOTS_PER_LETTER
             yield WordPrediction(
-                partial(self._label_chances, features, by_specialist, slice(start, end)),
+                partial(self._label_chances, features[start:end]),
                 [(left / _SLOT, right / _SLOT) for left, right in image.extents],
                 dict(zip(self._styles[1:], counts.tolist(), strict=True)),
             )
 
-    def _label_chances(
-        self,
-        features: NDArray[np.uint8],
-        by_specialist: Callable[[], Floats],
-        slots: slice,
-        code: str,
-    ) -> Floats:
-        if columns := self._specialist.columns.get(code):
-            return by_specialist()[slots, columns]
+    def _label_chances(self, features: NDArray[np.uint8], code: str) -> Floats:
         if code not in self._label_layers:
             rows = [self._label_rows[label] for label in "\0" + scripts()[code].alphabet]
             self._label_layers[code] = np.stack(rows)
-        return _chances(features[slots], self._label_layers[code])
+        return _chances(features, self._label_layers[code])
 
 
 def _chances(features: NDArray[np.uint8], layer: Floats) -> Floats:
@@ -107,14 +76,8 @@ def _chances(features: NDArray[np.uint8], layer: Floats) -> Floats:
 
 @cache
 def word_reader() -> WordReader:
-    with _loading():
-        return WordReader(FOLDER)
-
-
-@contextmanager
-def _loading() -> Iterator[None]:
     try:
-        yield
+        return WordReader(FOLDER)
     except Exception as error:  # ONNX Runtime's errors have no common base
         raise ModelError(
             f"{FOLDER}: the word reader cannot be loaded ({error}); reinstall detofu"

@@ -3,144 +3,89 @@
 In Arabic or Devanagari a glyph may be half a letter, three letters or a dot. A word looks the same
 however its font cuts it up, so the scripts of `scripts.toml` are read by words:
 
-1. Lines are cut into words, and enough distinct words are drawn to show every glyph.
+1. `gathering` cuts lines into words, and picks enough distinct ones to show every glyph.
 2. The word reader gives each picture's labels: its characters in the order of the ink.
 3. `identify` finds each word's script, and rejects readings that are no language.
 4. `solver` divides each word's labels among its glyphs. A glyph's share is its "part". All the
-   words that hold a glyph vote on its part, which cancels errors that OCR would keep.
+   words that hold a glyph vote on its part, which cancels errors that OCR would keep. `rivals`
+   finds the errors that all its words share, and `confidence` weighs what doubt is left.
 5. `maps` tests what the PDF claims of each glyph, and `verdicts` decides the glyph's text.
-6. Each syllable is put into logical order, and becomes a span of the text layer.
+6. Each syllable is put into logical order, and becomes a span of the text layer. In Nastaliq,
+   `segmentation` finds the words, and each is one span.
 """
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
-from itertools import pairwise
 
 import numpy as np
 
-from detofu._classify.glyphs import Predictions
 from detofu._classify.words import word_reader
 from detofu._decide.words.actual_text import reconciled
 from detofu._decide.words.evidence import WordEvidence
-from detofu._decide.words.identify import identify, posing_as_latin
+from detofu._decide.words.gathering import sample
+from detofu._decide.words.identify import identify, nastaliq_fonts, posing_as_latin
 from detofu._decide.words.lexicon import Lexicon
+from detofu._decide.words.segmentation import word_numbers
 from detofu._decide.words.verdicts import ScriptDecisions, Syllable, syllables
-from detofu._lines.word_shapes import covered_blanks, cut_words
-from detofu._pdf.handles import ParsedDocument
-from detofu._render.word_images import Composer, draw_inks
-from detofu._scripts.registry import LATIN, scripts
-from detofu._values import NO_TEXT, Decision, Drawings, Flow, PageMarks, Span
-from detofu._values.words import NASTALIQ, GlyphWord, WordOccurrence, WordPrediction
-from detofu.settings import Settings
+from detofu._render.word_images import NASTALIQ_ZOOM, Composer
+from detofu._scripts.registry import ARABIC, LATIN, scripts
+from detofu._values import NO_TEXT, Decision, PageMarks, Span
+from detofu._values.words import WordOccurrence, WordPrediction
 from detofu.values import UNREAD, Reason
-
-_WORDS_PER_GLYPH = 8  # in the sample that is read
-
-_TYPICAL_WORDS = 2000  # words by which the size of each font's letters is measured
-
-_TYPICAL_LENGTH = 6  # glyphs
-_UNUSUAL_LETTERS = "\u0180", "\u03ff"  # from Latin Extended-B to Greek
-
-
-def read_words(
-    found: ParsedDocument,
-    flows: list[Flow],
-    drawings: Drawings,
-    seen: Predictions,
-    decisions: list[Decision],
-    complex_glyphs: set[int],
-    settings: Settings,
-) -> "WordDecisions":
-    """Draw and read the words of the fonts that have `complex_glyphs`."""
-    font_of = [glyph.font for glyph in found.glyphs]
-    complex_glyphs = complex_glyphs | _possible_lookalikes(decisions)
-    fonts = [found.fonts[font] for font in sorted({font_of[glyph] for glyph in complex_glyphs})]
-    inks = draw_inks(fonts, drawings)
-    boxes, has_ink = np.zeros((len(font_of), 4)), np.zeros(len(font_of), bool)
-    for glyph, ink in inks.items():
-        boxes[glyph], has_ink[glyph] = (ink.left, ink.bottom, ink.right, ink.top), True
-    is_blank = np.zeros(len(font_of), bool)
-    for glyph in np.concatenate([font.glyphs for font in fonts]).tolist():
-        # A blank that the PDF maps to a space stays a space, even under another glyph's ink.
-        is_space = decisions[glyph].reason is Reason.KEPT and decisions[glyph].text.isspace()
-        is_blank[glyph] = glyph not in inks and found.glyphs[glyph].advance > 0 and not is_space
-    is_filler = covered_blanks(found.pages, flows, boxes, has_ink, is_blank)
-    words, occurrences = cut_words(found.pages, flows, boxes, has_ink, is_filler)
-    typical = [word for word in words if not complex_glyphs.isdisjoint(word.glyphs)]
-    composer = Composer(inks, font_of, typical[:: 1 + len(typical) // _TYPICAL_WORDS])
-
-    def predict(numbers: list[int]) -> list[WordPrediction]:
-        return word_reader().look([composer.image(words[number]) for number in numbers])
-
-    middles = {glyph: (ink.left + ink.right) / 2 for glyph, ink in inks.items()}
-    fillers = set(np.flatnonzero(is_filler).tolist())
-    evidence = WordEvidence(
-        found.glyphs, found.pages, seen, decisions, words, occurrences, middles, settings, fillers
-    )
-    return WordDecisions(evidence, complex_glyphs, predict)
-
-
-def _possible_lookalikes(decisions: list[Decision]) -> set[int]:
-    """The glyphs that were read as unusual Latin or Greek letters, as Armenian's often are."""
-    return {
-        glyph
-        for glyph, decision in enumerate(decisions)
-        if decision.reason is not Reason.KEPT
-        and decision.text.isalpha()
-        and _UNUSUAL_LETTERS[0] <= decision.text <= _UNUSUAL_LETTERS[1]
-    }
 
 
 class WordDecisions:
-    """The decisions for all glyphs after their words were read.
+    """The decisions for all glyphs after their words were read."""
 
-    `predict` runs the word reader on the words with the given numbers.
-    """
-
-    def __init__(
-        self,
-        evidence: WordEvidence,
-        complex_glyphs: set[int],
-        predict: Callable[[list[int]], list[WordPrediction]],
-    ) -> None:
-        self._evidence = evidence
-        chosen = _sample(evidence.words, _WORDS_PER_GLYPH)
-        predictions = dict(zip(chosen, predict(chosen), strict=True))
-        self._styles = identify(evidence, predictions, complex_glyphs)
+    def __init__(self, evidence: WordEvidence, composer: Composer) -> None:
+        self.evidence, self._composer = evidence, composer
+        chosen = sample(evidence.words)
+        predictions = self._read(chosen)
+        self.evidence = evidence = replace(evidence, nastaliq=nastaliq_fonts(evidence, predictions))
+        predictions |= self._read(list(filter(evidence.is_nastaliq, chosen)))
+        self._styles = identify(evidence, predictions)
         by_style: dict[str, dict[int, WordPrediction]] = defaultdict(dict)
         for number, prediction in predictions.items():
             by_style[self._styles[number]][number] = prediction
-        self._by_script = {
+        self.by_script = {
             code: ScriptDecisions(Lexicon(scripts()[code], own, evidence), evidence)
             for code, own in by_style.items()
             if code in scripts() and code != LATIN
         }
-        for code, decided in self._by_script.items():
+        for code, decided in self.by_script.items():
             numbers = (number for number, style in enumerate(self._styles) if style == code)
             unsure = list(decided.lexicon.unsure(numbers, decided.invariant_glyphs))
-            decided.lexicon.add(dict(zip(unsure, predict(unsure), strict=True)))
-        self.decisions = self._decide(complex_glyphs)
+            decided.lexicon.add(self._read(unsure))
+        self.decisions = self._decide()
+        self._word_numbers: list[dict[int, int]] = [{} for _ in evidence.pages]
+        arabic = (number for number, style in enumerate(self._styles) if style == ARABIC)
+        if ARABIC in self.by_script and (nastaliq := set(filter(evidence.is_nastaliq, arabic))):
+            self._word_numbers = word_numbers(self.by_script[ARABIC].lexicon, evidence, nastaliq)
 
-    def _decide(self, complex_glyphs: set[int]) -> list[Decision]:
+    def _read(self, words: list[int]) -> dict[int, WordPrediction]:
+        evidence, draw = self.evidence, self._composer.image
+        images = [
+            draw(evidence.words[word], NASTALIQ_ZOOM if evidence.is_nastaliq(word) else 1)
+            for word in words
+        ]
+        return dict(zip(words, word_reader().look(images), strict=True))
+
+    def _decide(self) -> list[Decision]:
         """Each glyph takes its decision from the script that most of its words are in."""
-        evidence, words = self._evidence, self._evidence.words
+        evidence, words = self.evidence, self.evidence.words
         decisions = list(evidence.decisions)
         votes: dict[int, Counter[str]] = defaultdict(Counter)
         for word, style in zip(words, self._styles, strict=True):
             for glyph in word.glyphs:
                 votes[glyph][style] += 1
         for glyph, styles in votes.items():
-            style, alone = styles.most_common(1)[0][0], decisions[glyph]
-            if style == NASTALIQ and glyph in complex_glyphs and alone.reason is not Reason.KEPT:
-                decisions[glyph] = Decision(UNREAD, 0, Reason.UNKNOWN_SHAPE)
-            elif style in self._by_script:
-                decisions[glyph] = self._by_script[style].decisions.get(glyph, alone)
-        for glyph in posing_as_latin(self._styles, complex_glyphs, evidence):
+            if decided := self.by_script.get(styles.most_common(1)[0][0]):
+                decisions[glyph] = decided.decisions.get(glyph, decisions[glyph])
+        for glyph in posing_as_latin(self._styles, evidence):
             decisions[glyph] = Decision(UNREAD, 0, Reason.UNKNOWN_SHAPE)
-        for decided in self._by_script.values():
+        for decided in self.by_script.values():
             for glyph in decided.spacers():
                 decisions[glyph] = Decision("", 1, Reason.CONTEXT)
         return decisions
@@ -153,30 +98,35 @@ class WordDecisions:
         """
 
         @cache
-        def spelt(words: tuple[int, ...]) -> list[Syllable]:
+        def spelt(words: tuple[int, ...], groups: tuple[int | None, ...]) -> list[Syllable]:
             decided = self._decisions_for(words)
-            return list(syllables(words, decided, decisions)) if decided else []
+            return list(syllables(words, groups, decided, decisions)) if decided else []
 
-        evidence = self._evidence
+        evidence = self.evidence
         spans: list[list[Span]] = [[] for _ in evidence.pages]
         for occurrence in evidence.occurrences:
+            numbers = self._word_numbers[occurrence.page]
+            is_numbered = not numbers.keys().isdisjoint(occurrence.marks)
+            groups = tuple(map(numbers.get, occurrence.marks)) if is_numbered else ()
             spans[occurrence.page] += [
                 Span(tuple(occurrence.marks[at] for at in s.places), s.text, s.confidence)
-                for s in spelt(occurrence.words)
+                for s in spelt(occurrence.words, groups)
             ]
-        false_fonts = {font for decided in self._by_script.values() for font in decided.false_fonts}
+        false_fonts = {font for decided in self.by_script.values() for font in decided.false_fonts}
         if evidence.settings.trust_maps:
             false_fonts.clear()
         pages, spans = reconciled(evidence, spans, decisions, false_fonts, self._spells)
         fillers = [g for g in evidence.fillers if decisions[g].text in ("", NO_TEXT)]
         for page, own in zip(pages, spans, strict=True):
             _join_fillers(page, own, fillers, decisions)
-        return pages, spans
+        return [
+            replace(page, words=n) for page, n in zip(pages, self._word_numbers, strict=True)
+        ], spans
 
     def _decisions_for(self, words: tuple[int, ...]) -> ScriptDecisions | None:
         """The decisions for the commonest script of these words, if it can be read."""
         styles = Counter(self._styles[word] for word in words if self._styles[word] != LATIN)
-        return self._by_script.get(max(styles, key=styles.__getitem__, default=LATIN))
+        return self.by_script.get(max(styles, key=styles.__getitem__, default=LATIN))
 
     def _spells(self, occurrence: WordOccurrence, text: str) -> bool:
         """Did the word reader read this text there?"""
@@ -200,28 +150,3 @@ def _join_fillers(
         if at == len(spans):
             spans.append(Span((row - 1,), before.text.replace(NO_TEXT, ""), before.confidence))
         spans[at] = replace(spans[at], marks=(*spans[at].marks, row))
-
-
-def _sample(words: list[GlyphWord], per_glyph: int) -> list[int]:
-    """Enough words to show each glyph `per_glyph` times, and beside each of its neighbours.
-
-    Only these are read, so a long document costs little more than a short one. Words with rare
-    glyphs are chosen first, because they bring the common glyphs with them.
-    """
-    frequencies = Counter(glyph for word in words for glyph in word.glyphs)
-    shown: Counter[int] = Counter()
-    pairs: set[tuple[int, int]] = set()
-    chosen = []
-
-    def rarity(number: int) -> tuple[int, int]:
-        glyphs = words[number].glyphs
-        return min(map(frequencies.__getitem__, glyphs)), abs(len(glyphs) - _TYPICAL_LENGTH)
-
-    for number in sorted(range(len(words)), key=rarity):
-        glyphs = words[number].glyphs
-        has_new_pair = not pairs.issuperset(pairwise(glyphs))
-        if has_new_pair or any(shown[glyph] < per_glyph for glyph in glyphs):
-            chosen.append(number)
-            shown.update(set(glyphs))
-            pairs.update(pairwise(glyphs))
-    return chosen

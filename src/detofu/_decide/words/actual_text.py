@@ -57,7 +57,9 @@ def reconciled(
         for replacement in page.replacements:
             rows = range(replacement.start, replacement.end)
             shown = [glyphs[glyph] for glyph in page.glyphs[rows]]
-            is_false = bool(_letters(replacement.text)) and any(g.font in false_maps for g in shown)
+            hides_ink = replacement.text.isspace() and not in_spans.isdisjoint(rows)
+            is_false = hides_ink or bool(_letters(replacement.text))
+            is_false &= any(g.font in false_maps for g in shown)
             is_redundant = _adds_nothing(replacement, shown) and not in_spans.isdisjoint(rows)
             is_redundant &= replacement.end not in continued
             refuted = is_false or is_redundant or replacement.start in in_true_words

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from detofu._decide.words.votes import Parts, Poll
+from detofu._lines.baselines import NO_ADVANCE
 from detofu._scripts.registry import Stem
 from detofu._values.words import GlyphWord
 
 _LONGEST_PART = 8  # labels
 _SLACK = 1.3  # slots; the usual distance between a label and its glyph's ink
 _FARTHEST = 7  # slots; a label is never given to a glyph further away
-_NO_ADVANCE = 0.02  # ems
 _TALLEST_SIGN = 0.5  # ems
 _COVERED = 0.6  # a glyph is a sign if this much of its advance lies within a wider one's
 
-# One glyph's choice: the start and end of its labels, its part, and how well the positions fit..
+# One glyph's choice: the start and end of its labels, its part, and how well the positions fit.
 _Step = tuple[int, int, str, float]
 
 
@@ -30,7 +30,7 @@ def glyph_order(
         (at.real, at.real + step) for at, step in zip(word.origins, word.advances, strict=True)
     ]
     places = range(len(spans))
-    letters = [at for at in places if word.advances[at] > _NO_ADVANCE]
+    letters = [at for at in places if word.advances[at] > NO_ADVANCE]
     pens = [spans[at][0] for at in letters]
     if not letters or (not right_to_left and pens == sorted(pens)):
         return list(places)

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from detofu._classify.glyphs import Predictions
 from detofu._decide.status import has_text
-from detofu._values import Decision, GlyphUse, PageMarks
+from detofu._values import Bools, Decision, Floats, Flow, GlyphUse, PageMarks
 from detofu._values.words import GlyphWord, WordOccurrence
 from detofu.settings import Settings
 from detofu.values import Reason
@@ -17,14 +19,18 @@ _NEAR_BEST = 1.5  # nats below the classifier's best guess
 @dataclass(frozen=True)
 class WordEvidence:
     glyphs: list[GlyphUse]
-    pages: list[PageMarks]
+    complex_glyphs: set[int]  # those that may be letters of a script that is read by words
+    pages: list[PageMarks]  # with each mark on its baseline
+    drawn_pages: list[PageMarks]
+    flows: list[Flow]
     seen: Predictions
     decisions: list[Decision]  # from the glyph classifier, without the words
     words: list[GlyphWord]
     occurrences: list[WordOccurrence]
-    ink_middles: dict[int, float]
+    ink_boxes: Floats  # in ems, or zeros for a glyph that was not drawn or has no ink
     settings: Settings
     fillers: set[int]  # blanks that lie under the ink of the letter before them
+    nastaliq: frozenset[int] = frozenset()  # the fonts in that style, once some words were read
 
     @cached_property
     def kept_fonts(self) -> set[int]:
@@ -48,6 +54,21 @@ class WordEvidence:
         """The glyphs whose given text the user asked to keep."""
         claiming = (number for number, glyph in enumerate(self.glyphs) if has_text(glyph))
         return set(claiming) if self.settings.trust_maps else set()
+
+    @cached_property
+    def ink_middles(self) -> dict[int, float]:
+        """Only the glyphs that have ink are in it."""
+        boxes = enumerate(self.ink_boxes.tolist())
+        return {glyph: (left + right) / 2 for glyph, (left, _, right, _) in boxes if left < right}
+
+    @cached_property
+    def spaces(self) -> Bools:
+        """For each glyph: is it a space?"""
+        pairs = zip(self.glyphs, self.decisions, strict=True)
+        return np.array([use.advance > 0 and decision.text.isspace() for use, decision in pairs])
+
+    def is_nastaliq(self, word: int) -> bool:
+        return self.font(self.words[word].glyphs[0]) in self.nastaliq
 
     def font(self, glyph: int) -> int:
         return self.glyphs[glyph].font

@@ -18,9 +18,9 @@ from detofu._decide.words.evidence import WordEvidence
 from detofu._language import fluency
 from detofu._language.word_ngrams import NO_LANGUAGE, likeliest_language
 from detofu._scripts.properties import script as script_of
-from detofu._scripts.registry import LATIN, Script, script_codes, scripts
+from detofu._scripts.registry import ARABIC, LATIN, Script, script_codes, scripts
 from detofu._values import GlyphUse
-from detofu._values.words import OTHER, GlyphWord, WordPrediction
+from detofu._values.words import NASTALIQ, OTHER, GlyphWord, WordPrediction
 from detofu.values import Reason
 
 # What a script needs to be allowed in a font.
@@ -46,25 +46,23 @@ _FEWEST_POSING, _MOST_WORDS = 8, 150
 _READ_BY_GLYPH = script_codes("read_by_glyph")
 
 
-def identify(
-    evidence: WordEvidence, predictions: dict[int, WordPrediction], complex_glyphs: set[int]
-) -> list[str]:
+def identify(evidence: WordEvidence, predictions: dict[int, WordPrediction]) -> list[str]:
     """For each word, a script's code or a style that cannot be read."""
-    styles = _likeliest_styles(evidence, predictions, complex_glyphs)
+    styles = _likeliest_styles(evidence, predictions)
     return _checked_styles(styles, predictions, evidence)
 
 
-def _likeliest_styles(
-    evidence: WordEvidence, predictions: dict[int, WordPrediction], complex_glyphs: set[int]
-) -> list[str]:
+def _likeliest_styles(evidence: WordEvidence, predictions: dict[int, WordPrediction]) -> list[str]:
     words, font_of = evidence.words, [glyph.font for glyph in evidence.glyphs]
     by_font: dict[int, Counts] = defaultdict(lambda: defaultdict(float))
     by_glyph: dict[int, Counts] = defaultdict(lambda: defaultdict(float))
     overall: Counts = defaultdict(float)
     for number, prediction in predictions.items():
         glyphs, letters = words[number].glyphs, prediction.letters
-        if complex_glyphs.isdisjoint(glyphs):
+        if evidence.complex_glyphs.isdisjoint(glyphs):
             letters = {LATIN: letters[LATIN]}
+        else:
+            letters = letters | {ARABIC: letters[ARABIC] + letters[NASTALIQ], NASTALIQ: 0}
         for style, count in letters.items():
             if count > _NEGLIGIBLE:
                 overall[style] += count
@@ -162,9 +160,23 @@ def _is_mostly_kept(words: list[int], evidence: WordEvidence) -> bool:
     return 2 * sum(evidence.decisions[g].reason is Reason.KEPT for g in glyphs) > len(glyphs)
 
 
-def posing_as_latin(
-    styles: list[str], complex_glyphs: set[int], evidence: WordEvidence
-) -> set[int]:
+def nastaliq_fonts(
+    evidence: WordEvidence, predictions: dict[int, WordPrediction]
+) -> frozenset[int]:
+    """The fonts in which most letters but Latin's are Nastaliq. Small ones follow the document."""
+    excess: dict[int, float] = defaultdict(float)  # letters in Nastaliq, less those in other styles
+    total = 0.0
+    for number, prediction in predictions.items():
+        glyphs, letters = evidence.words[number].glyphs, prediction.letters
+        if not evidence.complex_glyphs.isdisjoint(glyphs):
+            total += (count := sum(letters.values()) - letters[LATIN])
+            for glyph in glyphs:
+                excess[evidence.font(glyph)] += (2 * letters[NASTALIQ] - count) / len(glyphs)
+    prior = _DOCUMENT_WEIGHT * sum(excess.values()) / (total or 1)
+    return frozenset(font for font, own in excess.items() if own + prior > 0)
+
+
+def posing_as_latin(styles: list[str], evidence: WordEvidence) -> set[int]:
     """The glyphs of an unknown script that still have the Latin text of a false map.
 
     Neither network sees Latin in their font's words, and the map's text is no language.
@@ -175,7 +187,7 @@ def posing_as_latin(
             by_font[evidence.font(word.glyphs[0])].append(word.glyphs)
     posing = set()
     for words in by_font.values():
-        foreign = {glyph for word in words for glyph in word if glyph in complex_glyphs}
+        foreign = {glyph for word in words for glyph in word if glyph in evidence.complex_glyphs}
         texts = {glyph: evidence.decisions[glyph].text for word in words for glyph in word}
         latin = {glyph for glyph in foreign if texts[glyph].isalpha() and texts[glyph] <= "\xff"}
         if len(latin) >= max(_FEWEST_POSING, len(texts) / 2):
@@ -196,6 +208,8 @@ def _score(predictions: list[WordPrediction], script: Script) -> _Fluency:
         chances = prediction.chances(script.code)
         labels, slots = ctc.best_path(chances)
         word = "".join(script.alphabet[label - 1] for label in labels)
+        if sum(map(script.letters.count, word)) == 1 and any(map(str.isdecimal, word)):
+            continue  # the letter may be a sign that has no label, as in §3
         words.append(word[::-1] if script.right_to_left else word)
         for label, chance in zip(word, chances[slots, labels].tolist(), strict=True):
             if label in script.letters:

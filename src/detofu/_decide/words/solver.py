@@ -8,7 +8,7 @@ maximisation).
 import math
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 import numpy as np
@@ -18,21 +18,18 @@ from detofu._decide.words.alignment import Aligner
 from detofu._decide.words.votes import Parts, Poll, Tally, Votes
 from detofu._language.word_ngrams import Language
 from detofu._scripts.registry import Script
-from detofu._values import Floats
+from detofu._values import Floats, Ints
 from detofu._values.words import WordPrediction
 
 _FLOOR = 1e-4  # added to every label's probability, so that none is impossible
-_LEAST_LABEL, _LEAST_PART = 0.004, 0.03  # probabilities from which an alternative is tried
+_LEAST_LABEL, _LEAST_PART = 0.01, 0.03  # probabilities from which an alternative is tried
+_CLEAR_LABEL, _CLEAR_VOTE = 0.9, 0.6  # a word that reaches both everywhere needs no election
 _PICTURE_WEIGHT, _LANGUAGE_WEIGHT = 0.8, 0.55
 _LABEL_BONUS = 1.0  # nats for each label; without it the language model favours short words
 _FEWEST_STEMS = 2  # words in which a glyph must spell the stem's sign
 _STEM_VOTES, _EMPTY_STEM_VOTES = 1000, 2  # for a stem glyph's sign, and for an empty part
-# The vote's weight in each round. It starts low, so that the language model can correct an error
-# that the reader makes in every word.
-_VOTE_WEIGHTS = (0.35, 0.8, 1.0)
+_VOTE_WEIGHTS = (0.5, 1.0)  # in each round; the first votes are only those of the pictures
 _LEAST_ODDS = 0.01  # against the best spelling; a less likely one casts no vote
-
-Alternatives = set[tuple[int, str]]  # a glyph's index in the word, and another part for it
 
 
 class WordReading:
@@ -52,6 +49,7 @@ class WordReading:
         labels, slots = ctc.best_path(self.chances)
         self.seen = "".join(self._alphabet[label] for label in labels)
         self._slots: list[int] = slots.tolist()
+        self._clarities = _clarities(self.chances, slots)
         self.script = script
         self.parts: Parts = ()
         self.cut: Parts = ()  # `seen`, divided among the glyphs
@@ -76,14 +74,36 @@ class WordReading:
             if letters[0] < at < letters[-1] or any(left < b and a < right for a, b in inks):
                 yield at
 
-    def alternative_labels(self) -> Iterator[tuple[int, str]]:
+    def beside_letters(self) -> Iterator[int]:
+        """The glyphs that stand next to one that spells a letter."""
+        letters = {at for at, part in enumerate(self.parts) if set(part) & set(self.script.letters)}
+        return (at for at in range(len(self.parts)) if at - 1 in letters or at + 1 in letters)
+
+    def is_clear(self, polls: list[Poll]) -> bool:
+        """Do the reader and the vote agree, and are both sure?"""
+        votes = map(Poll.__getitem__, polls, self.parts)
+        is_sure = min(self._clarities) > _CLEAR_LABEL and min(votes) > _CLEAR_VOTE
+        return is_sure and self.parts == self.cut
+
+    def clarities(self) -> list[float]:
+        """For each glyph, the reader's probability for its least sure output over that ink."""
+        spans = ((max(int(left), 0), math.ceil(right)) for left, right in self._extents)
+        return [min(self._clarities[start:end], default=1) for start, end in spans]
+
+    def alternative_labels(self, least: float) -> Iterator[tuple[int, str, float]]:
         """The parts that result if one label is replaced, inserted or deleted.
 
-        Only changes to which the reader gave some probability are made.
+        Only changes to which the reader gave at least this probability are made. Each comes with
+        its glyph's index and that probability.
         """
         owners = [at for at, part in enumerate(self.cut) for _ in part]
         starts = list(accumulate(map(len, self.cut), initial=0))
-        for slot, label in np.argwhere(self.chances > _LEAST_LABEL).tolist():
+        is_tried = self.chances > least + _FLOOR
+        is_tried[:, 0] = False  # a blank changes nothing, except in place of a label
+        is_tried[self._slots, 0] = self.chances[self._slots, 0] > least + _FLOOR
+        is_tried[range(len(is_tried)), self.chances.argmax(axis=1)] = False
+        chances = self.chances[is_tried].tolist()
+        for (slot, label), chance in zip(np.argwhere(is_tried).tolist(), chances, strict=True):
             at = bisect_left(self._slots, slot)
             other = self._alphabet[label] if label else ""
             if self._slots[at : at + 1] == [slot]:
@@ -94,13 +114,13 @@ class WordReading:
                 edits += [(n, n, n + 1) for n in beside if abs(self._slots[n] - slot) <= 2]
                 for glyph, part in enumerate(self.parts):
                     if not part and starts[glyph] == at:
-                        yield glyph, other
+                        yield glyph, other, chance
             else:
                 continue
             for neighbour, start, end in edits:
                 glyph = owners[neighbour]
                 part, offset = self.parts[glyph], starts[glyph]
-                yield glyph, part[: start - offset] + other + part[end - offset :]
+                yield glyph, part[: start - offset] + other + part[end - offset :], chance
 
 
 def with_part(parts: Parts, at: int, part: str) -> Parts:
@@ -126,11 +146,12 @@ class WordSolver:
             self._align(readings, aligners)
         self._count(readings)
         self._align(readings, aligners)
-        alternatives = [set(reading.alternative_labels()) for reading in readings]
         for weight in _VOTE_WEIGHTS:
             self._count(readings)
-            polls = [self.votes.polls(reading.glyphs, reading.ballots) for reading in readings]
-            self._elect(readings, polls, alternatives, weight)
+            polls = {each: self.votes.polls(each.glyphs, each.ballots) for each in readings}
+            self._elect(
+                {each: own for each, own in polls.items() if not each.is_clear(own)}, weight
+            )
         self._count(readings)
 
     def reconsider(self, readings: list[WordReading], hints: dict[int, Tally]) -> None:
@@ -138,8 +159,8 @@ class WordSolver:
         self._hints = self._hints | {g: self._hints[g] | tally for g, tally in hints.items()}
         self._count(readings)
         touched = [reading for reading in readings if not hints.keys().isdisjoint(reading.glyphs)]
-        polls = [self.votes.polls(reading.glyphs, reading.ballots) for reading in touched]
-        self._elect(touched, polls, [set() for _ in touched], _VOTE_WEIGHTS[0])
+        polls = {each: self.votes.polls(each.glyphs, each.ballots) for each in touched}
+        self._elect(polls, _VOTE_WEIGHTS[0])
         self._count(readings)
 
     def spell(self, readings: list[WordReading]) -> None:
@@ -147,8 +168,16 @@ class WordSolver:
         aligners = [reading.aligner() for reading in readings]
         self._mark_stems(readings, aligners)
         self._align(readings, aligners)
-        polls = [self.votes.polls(reading.glyphs) for reading in readings]
-        self._elect(readings, polls, [set(reading.alternative_labels()) for reading in readings], 1)
+        self._elect({reading: self.votes.polls(reading.glyphs) for reading in readings}, 1)
+
+    def overturn(self, readings: list[WordReading], changes: dict[int, tuple[str, str]]) -> None:
+        """For some glyphs, put the second part in the place of the first in every word."""
+        for reading in readings:
+            for at, glyph in enumerate(reading.glyphs):
+                if glyph in changes and reading.parts[at] == changes[glyph][0]:
+                    reading.parts = with_part(reading.parts, at, changes[glyph][1])
+                    reading.ballots[at] = {changes[glyph][1]: 1}
+        self._count(readings)
 
     def _mark_stems(self, readings: list[WordReading], aligners: list[Aligner]) -> None:
         if stem := self._language.script.stem:
@@ -167,18 +196,24 @@ class WordSolver:
         for reading in readings:
             self.votes.add(reading.glyphs, reading.ballots)
 
-    def _elect(
-        self,
-        readings: list[WordReading],
-        polls: list[list[Poll]],
-        alternatives: list[Alternatives],
-        weight: float,
-    ) -> None:
-        for reading, own_polls, own_alternatives in zip(readings, polls, alternatives, strict=True):
-            reading.candidates |= _candidates(reading.parts, own_polls, own_alternatives)
-        weigh(readings, self._language)
-        for reading, own_polls in zip(readings, polls, strict=True):
-            _elect(reading, own_polls, weight)
+    def _elect(self, polls: dict[WordReading, list[Poll]], weight: float) -> None:
+        for reading, own in polls.items():
+            if not reading.candidates:
+                alternatives = reading.alternative_labels(_LEAST_LABEL)
+                reading.candidates = {with_part(reading.parts, *each[:2]) for each in alternatives}
+            reading.candidates |= _candidates(reading.parts, own)
+        weigh(polls, self._language)
+        for reading, own in polls.items():
+            _elect(reading, own, weight)
+
+
+def _clarities(chances: Floats, slots: Ints) -> list[float]:
+    """The probability of each slot's label or blank. A label may spill into the next slot."""
+    best = chances.max(axis=1)
+    for beside in (slots[slots > 0] - 1, slots[slots < len(best) - 1] + 1):
+        best[beside] = 1
+    best[slots] = chances[slots, 1:].max(axis=1)
+    return list(best.tolist())
 
 
 def _stems(readings: list[WordReading], sign: str) -> set[int]:
@@ -195,12 +230,13 @@ def _stems(readings: list[WordReading], sign: str) -> set[int]:
     }
 
 
-def weigh(readings: list[WordReading], language: Language) -> None:
-    """Score all the new candidate spellings in one batch."""
+def weigh(readings: Iterable[WordReading], language: Language) -> None:
+    """Score all the new spellings in one batch: each word's own, and its candidates."""
     new = [
         (reading, labels)
         for reading in readings
-        for labels in set(map(reading.script.joined, reading.candidates)) - reading.pictures.keys()
+        for labels in {*map(reading.script.joined, (reading.parts, *reading.candidates))}
+        - reading.pictures.keys()
     ]
     if not new:
         return
@@ -216,11 +252,11 @@ def weigh(readings: list[WordReading], language: Language) -> None:
         reading.languages[labels] = chance + _LABEL_BONUS * len(labels)
 
 
-def _candidates(parts: Parts, polls: list[Poll], alternatives: Alternatives) -> set[Parts]:
+def _candidates(parts: Parts, polls: list[Poll]) -> set[Parts]:
     """The current spelling, the vote's favourite, and small variations of both."""
     ranked = [poll.ranked(_LEAST_PART) or [part] for poll, part in zip(polls, parts, strict=True)]
     voted = tuple(options[0] for options in ranked)
-    candidates = {parts, voted, *(with_part(parts, at, part) for at, part in alternatives)}
+    candidates = {parts, voted}
     for at, options in enumerate(ranked):
         candidates.update(with_part(parts, at, part) for part in options if part != parts[at])
         if voted[at] != parts[at]:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 
+from detofu._decide.status import has_text
 from detofu._decide.texts import is_meaningful
 from detofu._decide.words import maps
 from detofu._decide.words.evidence import CLEAR_SHAPE, WordEvidence
@@ -21,6 +22,7 @@ from detofu.values import DOUBTFUL, UNREAD, Reason
 
 _RUNNERS_UP = 3
 _FEW_LETTERS = 3  # a font with fewer letters of the script may be one of symbols
+_FEW_WORDS = 4
 _OVERLOOKED_SIGN = 0.6  # the confidence in punctuation that only the glyph classifier saw
 _NARROWEST_SPACE = 0.12  # ems
 _USUAL = 0.9  # a glyph with one part in this share of its words is decided by shape, not context
@@ -48,9 +50,13 @@ class ScriptDecisions:
         letters = Counter(font(g) for g in lexicon.bare_glyphs if self._has_letters(usual[g]))
         # A few symbols may be misread as letters. That does not make their font's map false.
         unclaimed = evidence.kept_fonts - claims.fonts
+        unclaimed -= {font(g) for g in lexicon.bare_glyphs if self._is_letter_in_disguise(g)}
         self._sound_fonts = {each for each in unclaimed if letters[each] < _FEW_LETTERS}
         self._lettered_fonts = letters.keys() - self._sound_fonts
-        believed = claims.fonts | set(map(font, evidence.trusted))
+        unmapped = Counter(font(g) for g in lexicon.bare_glyphs if self._lacks_letters(g))
+        believed = {each for each in claims.fonts if unmapped[each] <= letters[each] / 2}
+        believed |= set(map(font, evidence.trusted))
+        self._partial_fonts = unmapped.keys() - set(map(font, evidence.trusted))
         self.false_fonts = set(map(font, self._refuted)) | (self._lettered_fonts - believed)
 
         self._left_alone = set(filter(self._is_left_alone, glyphs))
@@ -65,22 +71,22 @@ class ScriptDecisions:
         return self._left_alone | (self._standing - self._varying)
 
     def spacers(self) -> list[int]:
-        """The narrow or covered blanks that legacy fonts put between the letters of a word.
+        """The blanks that spell nothing, though a false map may give them a space or letters.
 
-        A false map may give letters to such a blank.
+        Legacy fonts put narrow or covered ones between the letters of a word. In right-to-left
+        scripts a real space may be just as narrow.
         """
-        if self._script.right_to_left:  # in these scripts a real space may be just as narrow
-            return []
-        return [
-            glyph
-            for glyph, use in enumerate(self._evidence.glyphs)
-            if use.font in self.false_fonts
-            and (0 < use.advance < _NARROWEST_SPACE or glyph in self._evidence.fillers)
-            and glyph not in self._evidence.ink_middles
-            and (
-                (text := self._evidence.decisions[glyph].text).isspace() or self._has_letters(text)
-            )
-        ]
+        evidence, found = self._evidence, []
+        for glyph, use in enumerate(evidence.glyphs):
+            is_false, text = use.font in self.false_fonts, evidence.decisions[glyph].text
+            if glyph in evidence.ink_middles or not (is_false or use.font in self._partial_fonts):
+                continue
+            is_narrow = 0 < use.advance < _NARROWEST_SPACE or glyph in evidence.fillers
+            is_spacer = is_narrow and is_false and not self._script.right_to_left
+            is_idle = is_spacer or not use.advance  # its letter is read from the ink beside it
+            if (is_idle and self._has_letters(text)) or (is_spacer and text.isspace()):
+                found.append(glyph)
+        return found
 
     def is_recovered(self, glyph: int) -> bool:
         """Does the text of the glyph's font come from reading, not from the producer?"""
@@ -128,12 +134,13 @@ class ScriptDecisions:
         return self._as_read(glyph)
 
     def _as_alone(self, glyph: int) -> Decision:
-        """The glyph classifier's decision, but clear punctuation is never left unread."""
+        """The glyph classifier's decision, but a clear sign is never left unread."""
         alone, best = self._evidence.decisions[glyph], self._evidence.seen.best(glyph)
-        if alone.reason is Reason.UNKNOWN_SHAPE and self._script.whole_glyphs and best:
-            is_clear = best.likelihood > CLEAR_SHAPE
-            is_sign = len(best.text) == 1 and unicodedata.category(best.text).startswith("P")
-            if is_clear and is_sign and self._evidence.settings.min_confidence <= _OVERLOOKED_SIGN:
+        if alone.reason is Reason.UNKNOWN_SHAPE and best:
+            is_clear = self._script.whole_glyphs and best.likelihood > CLEAR_SHAPE
+            is_stop = len(best.text) == 1 and unicodedata.category(best.text).startswith("P")
+            is_sign = (is_clear and is_stop) or self._is_sign_in_disguise(glyph)
+            if is_sign and self._evidence.settings.min_confidence <= _OVERLOOKED_SIGN:
                 return Decision(best.text, _OVERLOOKED_SIGN, Reason.SHAPE)
         return alone
 
@@ -150,28 +157,22 @@ class ScriptDecisions:
 
     def _as_read(self, glyph: int) -> Decision:
         lexicon = self.lexicon
-        part, confidences, tally = (
-            lexicon.usual[glyph],
-            lexicon.confidences[glyph],
-            lexicon.tally(glyph),
-        )
-        text, confidence = lexicon.text(part), sum(confidences) / len(confidences)
-        if self._script.whole_glyphs and len(confidences) > 1:
-            # The glyph has a single text, so the votes are squared to favour the majority.
-            confidence = tally[part] ** 2 / sum(votes**2 for votes in tally.values())
-            confidence = lexicon.capped(glyph, confidence)
+        part, elected, tally = lexicon.usual[glyph], lexicon.elected[glyph], lexicon.tally(glyph)
+        text, confidence = lexicon.text(part), lexicon.glyph_evidence[glyph].confidence
         others = sorted(tally.keys() - {part}, key=lambda other: (-tally[other], other))
         total = sum(tally.values())
         runners_up = tuple((lexicon.text(o), tally[o] / total) for o in others[:_RUNNERS_UP])
         if confidence < self._evidence.settings.min_confidence:
             return Decision(UNREAD, 0, Reason.UNSURE, ((text, confidence), *runners_up))
-        is_usual = lexicon.elected[glyph][part] >= _USUAL * len(confidences)
+        is_usual = elected[part] >= _USUAL * elected.total()
         return Decision(text, confidence, Reason.SHAPE if is_usual else Reason.CONTEXT, runners_up)
 
     def _is_left_alone(self, glyph: int) -> bool:
         """Is it a digit, a sign or a Latin letter? The glyph classifier reads those better."""
         part, font = self.lexicon.usual[glyph], self._evidence.font(glyph)
         if font in self._sound_fonts:
+            return True
+        if self._is_sign_in_disguise(glyph):
             return True
         if not self._is_common(part) or self._evidence.given(glyph) == NO_TEXT:
             return False
@@ -181,9 +182,33 @@ class ScriptDecisions:
         has_no_label = alone.confidence >= DOUBTFUL and not maps.ways_of(alone.text, self._script)
         return has_no_label or font not in self._lettered_fonts or self._evidence.is_familiar(glyph)
 
+    def _is_sign_in_disguise(self, glyph: int) -> bool:
+        """Is a clear sign that has no label, such as §, read as a letter that stands alone?"""
+        lexicon, best = self.lexicon, self._evidence.seen.best(glyph)
+        part = lexicon.usual[glyph]
+        if not best or not part.isalpha() or lexicon.beside_letters[glyph]:
+            return False
+        is_clear = best.likelihood > CLEAR_SHAPE and len(best.text) == 1
+        is_sign = is_clear and not best.text.isalnum() and not maps.ways_of(best.text, self._script)
+        is_doubtful = lexicon.glyph_evidence[glyph].confidence < DOUBTFUL
+        return is_sign and (is_doubtful or self._is_common(part))
+
+    def _is_letter_in_disguise(self, glyph: int) -> bool:
+        """Is a letter of another script read as one of this script's, inside many of its words?"""
+        is_letter = self._evidence.decisions[glyph].text.isalpha()
+        is_inside = self.lexicon.beside_letters[glyph] >= _FEW_WORDS
+        return is_letter and is_inside and self._has_letters(self.lexicon.usual[glyph])
+
+    def _lacks_letters(self, glyph: int) -> bool:
+        """Does it spell letters for which the PDF gives no text?"""
+        is_mapped = has_text(self._evidence.glyphs[glyph])
+        return not is_mapped and self._has_letters(self.lexicon.usual[glyph])
+
     def _joins_letters(self, glyph: int) -> bool:
         """Does the glyph usually lie among letters, as a kashida or a piece of a letter does?"""
-        return self.lexicon.within_letters[glyph] > len(self.lexicon.confidences[glyph]) / 2
+        if self._evidence.font(glyph) in self._evidence.nastaliq:  # its labels often go astray
+            return self.lexicon.beside_letters[glyph] > 0
+        return self.lexicon.within_letters[glyph] > self.lexicon.elected[glyph].total() / 2
 
     def _claim_stands(self, glyph: int) -> bool:
         given = self._evidence.given(glyph)
@@ -234,9 +259,16 @@ class Syllable:
 
 
 def syllables(
-    words: tuple[int, ...], decided: ScriptDecisions, decisions: list[Decision]
+    words: tuple[int, ...],
+    groups: tuple[int | None, ...],
+    decided: ScriptDecisions,
+    decisions: list[Decision],
 ) -> Iterator[Syllable]:
-    """The syllables of an occurrence whose text is more than their glyphs' texts in a row."""
+    """The syllables of an occurrence whose text is more than their glyphs' texts in a row.
+
+    The letters of a word of Nastaliq overlap, so they make one syllable. `groups` has the number of
+    each glyph's word there, and is empty in other text.
+    """
     script, pieces = decided.lexicon.script, list[GlyphPart]()
     for word in words:
         own = [decided.settled(p, decisions[p.glyph]) for p in decided.lexicon.pieces(word)]
@@ -244,6 +276,11 @@ def syllables(
             own = [replace(piece, place=len(pieces) + piece.place) for piece in own]
         pieces = own + pieces if script.right_to_left else pieces + own
     starts = _syllable_starts([piece.part for piece in pieces], script)
+    if groups:
+        signs = {at for at, piece in enumerate(pieces) if piece.part.strip(script.letters)}
+        numbers = [groups[piece.place] for piece in pieces]
+        ends = {at for at in range(len(pieces)) if not at or numbers[at] != numbers[at - 1]}
+        starts = sorted(ends | {at for at in starts if {at - 1, at} & signs})
     for start, end in pairwise([*starts, len(pieces)]):
         if syllable := _syllable(pieces[start:end], decided, decisions):
             yield syllable
