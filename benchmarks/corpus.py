@@ -17,7 +17,8 @@ _GROUPS |= dict.fromkeys(("ru", "el"), "Cyrillic, Greek")
 _GROUPS |= dict.fromkeys(("ar", "fa", "ur"), "Arabic script")
 _GROUPS |= dict.fromkeys(("hi", "mr", "ne", "sa"), "Devanagari")
 _GROUPS |= {"he": "Hebrew", "bn": "Bengali", "ta": "Tamil", "te": "Telugu"}
-_GROUPS |= {"th": "Thai", "bo": "Tibetan", "mis": "other scripts"}
+_GROUPS |= {"th": "Thai", "bo": "Tibetan"}
+_GROUPS |= dict.fromkeys("am gu hy ka km kn lo mis ml my or pa si".split(), "other scripts")
 
 
 @dataclass(frozen=True)
