@@ -19,6 +19,7 @@ from detofu._fonts import probe
 from detofu._fonts.font import PdfFont
 from detofu._pdf.font_copy import FontCopier
 from detofu._values import Claim, Floats, MappingSource
+from detofu._values.glyphs import SUBSET_TAG
 
 _STANDARD_FONTS = ("Helvetica", "Helvetica-Bold", "Times-Roman", "Times-Bold", "Times-Italic")
 _LEAST_COVERED = 0.7  # the share of the shown glyphs that an order must contain
@@ -137,7 +138,7 @@ def _standard_widths() -> dict[str, list[float]]:
 
 def _known_orders(font_name: str) -> list[GlyphOrder]:
     """The glyph orders that a font may have. The two Macintosh ones agree on ASCII."""
-    family = re.sub(r"^[A-Z]{6}\+|[^A-Za-z]", "", font_name).lower()
+    family = re.sub("[^A-Za-z]", "", SUBSET_TAG.sub("", font_name)).lower()
     if re.match(f"({_CORE_FAMILIES})(?!narrow|black|unicode|rounded|nova)", family):
         return [GlyphOrder(_macintosh(_NOT_IN_CORE) | _by_glyph_id(_CORE_RUNS), is_usual=True)]
     is_usual = bool(re.match(f"{_CORE_FAMILIES}|{_MACINTOSH_FAMILIES}", family))

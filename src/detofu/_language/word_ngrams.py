@@ -41,6 +41,7 @@ def padded(labels: str) -> str:
 class Language:
     def __init__(self, tag: str, script: Script) -> None:
         self.tag, self.script = tag, script
+        self._primary_tag = tag.partition("-")[0]
         rows = np.load(FOLDER / f"{tag}.npy")
         keys, costs = rows["key"].copy(), np.column_stack([rows["share"], rows["leftover"]])
         step = np.float64(1 / STEPS_PER_NAT)
@@ -51,11 +52,11 @@ class Language:
     @property
     def spaced(self) -> "Language":
         """The model of single words, where this one is of text that runs them together."""
-        return language(self.tag.partition("-")[0], self.script)
+        return language(self._primary_tag, self.script)
 
     def spelt(self, text: str) -> str:
         """Use this language's variant of each look-alike letter, such as the Persian yeh."""
-        return substituted(text, self.script.languages[self.tag])
+        return substituted(text, self.script.languages[self._primary_tag])
 
     def log_chances(self, words: list[str]) -> Floats:
         texts, extras = zip(*map(self._letters, words), strict=True)

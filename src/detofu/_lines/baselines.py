@@ -10,6 +10,7 @@ import numpy as np
 
 from detofu._lines.segments import parallel, within
 from detofu._values import Bools, Floats, Ints, PageMarks
+from detofu._values.columns import begins_run
 
 # In ems.
 NO_ADVANCE = 0.02
@@ -43,15 +44,16 @@ def on_baselines(page: PageMarks, boxes: Floats, fonts: Ints) -> PageMarks:
         return page
     letters = np.flatnonzero(is_letter)
     is_sloping = marks.in_sloping_fonts(letters, fonts[page.glyphs[rows]])
-    is_fixed = advancing & ~is_sloping
-    levels, pens = np.where(is_fixed, marks.levels, marks.phrase_levels(letters)), marks.pens.copy()
+    is_fixed, joins = advancing & ~is_sloping, marks.joins(letters)
+    levels = np.where(is_fixed, marks.levels, marks.phrase_levels(letters, joins))
+    pens = marks.pens.copy()
     signs, bases = marks.signs_with_letters(is_letter)
     levels[signs] = np.where(is_fixed[signs], levels[signs], levels[bases])
     is_far = np.abs(pens[signs] - pens[bases]) > _MOST_OVERLAP * marks.sizes[signs]
     is_far &= is_sloping[signs] & ~advancing[signs]
     pens[signs[is_far]] = pens[bases[is_far]]
     shifts = pens - marks.pens + 1j * (levels - marks.levels)
-    excess = marks.excess_advances(letters) * ~is_fixed[letters[:-1]]
+    excess = marks.excess_advances(letters, joins) * ~is_fixed[letters[:-1]]
     if not (np.abs(shifts) > _LEAST_RISE * marks.sizes).any() and not excess.any():
         return page
     origins, advances = page.origins.copy(), page.advances.copy()
@@ -77,7 +79,7 @@ class _MarksAlong:
     def in_sloping_fonts(self, letters: Ints, fonts: Ints) -> Bools:
         """For each mark: in its font, do letters that touch often stand at different heights?"""
         one, other, sizes = letters[:-1], letters[1:], self.sizes[letters[1:]]
-        gaps = self.pens[other] - self._ends[one], self.pens[one] - self._ends[other]
+        gaps = self._gaps(one, other)
         steps = np.abs(self.levels[other] - self.levels[one]) / sizes
         touch = (np.abs(gaps).min(axis=0) < _TOUCHING * sizes) & (steps < -_STEP[0])
         touch &= self._alike(one, other) & (fonts[one] == fonts[other])
@@ -87,16 +89,16 @@ class _MarksAlong:
         )
         return (stepped > _SLOPING * joins)[fonts]
 
-    def phrase_levels(self, letters: Ints) -> Floats:
+    def phrase_levels(self, letters: Ints, joins: Bools) -> Floats:
         """Each mark's level. The letters of a phrase take the lowest one that is common in it."""
-        phrases = np.cumsum(np.r_[False, ~self._joins(letters)])
+        phrases = np.cumsum(np.r_[False, ~joins])
         steps = np.round(self.levels[letters] / self.sizes[letters] / _SAME_LEVEL)
         # Complex numbers sort by phrase, and then by level.
         _, firsts, alike = np.unique(phrases + 1j * steps, return_index=True, return_inverse=True)
         widths, most = np.bincount(alike, self.advances[letters]), np.zeros(phrases[-1] + 1)
         np.maximum.at(most, phrases[firsts], widths)
         common = firsts[widths >= _COMMON * most[phrases[firsts]]]
-        lowest = common[np.diff(phrases[common], prepend=-1) > 0]
+        lowest = common[begins_run(phrases[common])]
         levels = self.levels.copy()
         levels[letters] = self.levels[letters[lowest]][phrases]
         return levels
@@ -118,26 +120,30 @@ class _MarksAlong:
         found = np.flatnonzero(fits.any(axis=0))
         return signs[found], beside[chosen[found], found]
 
-    def excess_advances(self, letters: Ints) -> Floats:
+    def excess_advances(self, letters: Ints, joins: Bools) -> Floats:
         """For each letter but the last, in ems, how much too far it reaches under the next one."""
         one, other = letters[:-1], letters[1:]
         overlaps = (self._ends[one] - self.pens[other]) / self.sizes[one]
-        is_under = self._joins(letters) & (self.pens[one] < self.pens[other])
+        is_under = joins & (self.pens[one] < self.pens[other])
         is_under &= self._glyphs[one] != self._glyphs[other]  # fake bold draws a letter twice
         return np.where(is_under & (overlaps > _MOST_OVERLAP), overlaps, 0)
 
-    def _joins(self, letters: Ints) -> Bools:
+    def joins(self, letters: Ints) -> Bools:
         """For each letter: does the next one go on with its phrase, on either side of it?
 
         A steep drop begins a new line, unless it returns to where the letters climbed from.
         """
         one, other, sizes = letters[:-1], letters[1:], self.sizes[letters[1:]]
-        gaps = np.maximum(self.pens[other] - self._ends[one], self.pens[one] - self._ends[other])
+        gaps = np.maximum(*self._gaps(one, other))
         earlier = letters[(np.arange(len(one)) - np.arange(_LONGEST_CLIMB)[:, None]).clip(0)]
         steps = (self.levels[other] - self.levels[earlier]) / sizes
         returns = (np.abs(steps) < _LEAST_RISE).any(axis=0)
         is_beside = (gaps < _WIDEST_GAP * sizes) & self._alike(one, other)
         return is_beside & (within(steps[0], _STEP) | returns)
+
+    def _gaps(self, one: Ints, other: Ints) -> tuple[Floats, Floats]:
+        """The gap between two marks if the other lies to the right, and if it lies to the left."""
+        return self.pens[other] - self._ends[one], self.pens[one] - self._ends[other]
 
     def _alike(self, one: Ints, other: Ints) -> Bools:
         is_same_size = np.abs(self.sizes[one] / self.sizes[other] - 1) < _SAME_SIZE

@@ -64,6 +64,9 @@ class Script:
         own, common = (s.letters + s.digits + s.punctuation for s in (self, scripts()[LATIN]))
         return "".join(dict.fromkeys(own + common))
 
+    def has_letters(self, labels: str) -> bool:
+        return any(label in self.letters for label in labels)
+
     def labels(self, text: str) -> str:
         """The labels of `text`, in the direction in which the script runs."""
         return substituted(unicodedata.normalize("NFD", text), self.to_labels).translate(_JOINERS)

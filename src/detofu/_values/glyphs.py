@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from detofu._values.arrays import Bools, Floats
 from detofu.values import FindingKind, Reason
 
+SUBSET_TAG = re.compile(r"^[A-Z]{6}\+")  # ISO 32000-1, 9.6.4
+
 NO_TEXT = "\u2060"  # the text of a glyph that stands for no character, such as a joining stroke
 
 
@@ -64,8 +66,8 @@ class FontInfo(NamedTuple):
 
     @property
     def typeface(self) -> str:
-        """Its name without the tag of a subset (ISO 32000-1, 9.6.4)."""
-        return re.sub(r"^[A-Z]{6}\+", "", self.name)
+        """Its name without the tag of a subset."""
+        return SUBSET_TAG.sub("", self.name)
 
     @property
     def type3(self) -> bool:

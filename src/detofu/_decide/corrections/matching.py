@@ -1,6 +1,5 @@
 """Apply corrections to the glyphs that have their shapes."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
 from itertools import groupby
@@ -11,11 +10,10 @@ from detofu._decide.corrections.shapes import ShapeKeys
 from detofu._io.messages import printable
 from detofu._pdf.handles import ParsedDocument
 from detofu._values import Decision, GlyphUse, Notice
+from detofu._values.glyphs import SUBSET_TAG
 from detofu.values import DOUBTFUL, FindingKind, Reason
 
 Only = Literal["was", "code"]
-
-_SUBSET_TAG = re.compile(r"[A-Z]{6}\+")  # ISO 32000-1, 9.6.4
 
 
 class Correction(NamedTuple):
@@ -158,7 +156,7 @@ def misses(
     if len(missed) < len(file.entries) or len(missed_words) < len(file.words):
         missed_words = []
         glyphs = (target for alike in by_shape.values() for target in alike)
-        here = {(t.font_name, t.code) for t in glyphs if _SUBSET_TAG.match(t.font_name)}
+        here = {(t.font_name, t.code) for t in glyphs if SUBSET_TAG.match(t.font_name)}
         missed = [entry for entry in missed if (entry.font, entry.code) in here]
     if keys_and_texts := [*((entry.shape, entry.text) for entry in missed), *missed_words]:
         yield Notice(

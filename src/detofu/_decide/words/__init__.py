@@ -59,10 +59,11 @@ class WordDecisions:
             unsure = list(decided.lexicon.unsure(numbers, decided.invariant_glyphs))
             decided.lexicon.add(self._read(unsure))
         self.decisions = self._decide()
-        self._word_numbers: list[dict[int, int]] = [{} for _ in evidence.pages]
         arabic = (number for number, style in enumerate(self._styles) if style == ARABIC)
         if ARABIC in self.by_script and (nastaliq := set(filter(evidence.is_nastaliq, arabic))):
-            self._word_numbers = word_numbers(self.by_script[ARABIC].lexicon, evidence, nastaliq)
+            by_page = word_numbers(self.by_script[ARABIC].lexicon, evidence, nastaliq)
+            pages = [replace(p, words=n) for p, n in zip(evidence.pages, by_page, strict=True)]
+            self.evidence = replace(evidence, pages=pages)
 
     def _read(self, words: list[int]) -> dict[int, WordPrediction]:
         evidence, draw = self.evidence, self._composer.image
@@ -105,7 +106,7 @@ class WordDecisions:
         evidence = self.evidence
         spans: list[list[Span]] = [[] for _ in evidence.pages]
         for occurrence in evidence.occurrences:
-            numbers = self._word_numbers[occurrence.page]
+            numbers = evidence.pages[occurrence.page].words
             is_numbered = not numbers.keys().isdisjoint(occurrence.marks)
             groups = tuple(map(numbers.get, occurrence.marks)) if is_numbered else ()
             spans[occurrence.page] += [
@@ -119,9 +120,7 @@ class WordDecisions:
         fillers = [g for g in evidence.fillers if decisions[g].text in ("", NO_TEXT)]
         for page, own in zip(pages, spans, strict=True):
             _join_fillers(page, own, fillers, decisions)
-        return [
-            replace(page, words=n) for page, n in zip(pages, self._word_numbers, strict=True)
-        ], spans
+        return pages, spans
 
     def _decisions_for(self, words: tuple[int, ...]) -> ScriptDecisions | None:
         """The decisions for the commonest script of these words, if it can be read."""

@@ -96,9 +96,7 @@ class PartEvidenceTable:
         """A word without letters, such as a number, counts as ordinary."""
         script = self._language.script
         spelt = {reading: script.joined(reading.parts) for reading in readings}
-        words = {
-            each: labels for each, labels in spelt.items() if set(labels) & set(script.letters)
-        }
+        words = {each: labels for each, labels in spelt.items() if script.has_letters(labels)}
         gains = self._language.gains_by_word(list(words.values())) if words else np.zeros(0)
         ordinary = float(np.median(gains)) if words else 0
         return dict.fromkeys(readings, ordinary) | dict(zip(words, gains.tolist(), strict=True))

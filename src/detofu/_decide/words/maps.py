@@ -222,7 +222,7 @@ def _claims_a_letter(glyph: GlyphUse, case: _ClaimEvidence, script: Script) -> b
     It judges a Latin letter only where it sees nothing, as in a kashida that is mapped to one.
     """
     labels = "".join(ways_of(glyph.given.text, script)) if glyph.given else ""
-    return any(label in script.letters for label in labels) or (labels.isalpha() and not case.read)
+    return script.has_letters(labels) or (labels.isalpha() and not case.read)
 
 
 def _evidence_against(

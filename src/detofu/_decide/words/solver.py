@@ -76,7 +76,7 @@ class WordReading:
 
     def beside_letters(self) -> Iterator[int]:
         """The glyphs that stand next to one that spells a letter."""
-        letters = {at for at, part in enumerate(self.parts) if set(part) & set(self.script.letters)}
+        letters = {at for at, part in enumerate(self.parts) if self.script.has_letters(part)}
         return (at for at in range(len(self.parts)) if at - 1 in letters or at + 1 in letters)
 
     def is_clear(self, polls: list[Poll]) -> bool:

@@ -47,7 +47,9 @@ class ScriptDecisions:
         } - evidence.trusted
         self._refuted = lexicon.refuted - self._varying
 
-        letters = Counter(font(g) for g in lexicon.bare_glyphs if self._has_letters(usual[g]))
+        letters = Counter(
+            font(g) for g in lexicon.bare_glyphs if self._script.has_letters(usual[g])
+        )
         # A few symbols may be misread as letters. That does not make their font's map false.
         unclaimed = evidence.kept_fonts - claims.fonts
         unclaimed -= {font(g) for g in lexicon.bare_glyphs if self._is_letter_in_disguise(g)}
@@ -84,7 +86,7 @@ class ScriptDecisions:
             is_narrow = 0 < use.advance < _NARROWEST_SPACE or glyph in evidence.fillers
             is_spacer = is_narrow and is_false and not self._script.right_to_left
             is_idle = is_spacer or not use.advance  # its letter is read from the ink beside it
-            if (is_idle and self._has_letters(text)) or (is_spacer and text.isspace()):
+            if (is_idle and self._script.has_letters(text)) or (is_spacer and text.isspace()):
                 found.append(glyph)
         return found
 
@@ -197,12 +199,12 @@ class ScriptDecisions:
         """Is a letter of another script read as one of this script's, inside many of its words?"""
         is_letter = self._evidence.decisions[glyph].text.isalpha()
         is_inside = self.lexicon.beside_letters[glyph] >= _FEW_WORDS
-        return is_letter and is_inside and self._has_letters(self.lexicon.usual[glyph])
+        return is_letter and is_inside and self._script.has_letters(self.lexicon.usual[glyph])
 
     def _lacks_letters(self, glyph: int) -> bool:
         """Does it spell letters for which the PDF gives no text?"""
         is_mapped = has_text(self._evidence.glyphs[glyph])
-        return not is_mapped and self._has_letters(self.lexicon.usual[glyph])
+        return not is_mapped and self._script.has_letters(self.lexicon.usual[glyph])
 
     def _joins_letters(self, glyph: int) -> bool:
         """Does the glyph usually lie among letters, as a kashida or a piece of a letter does?"""
@@ -239,10 +241,7 @@ class ScriptDecisions:
 
     def _are_signs(self, usual: str, read: str) -> bool:
         """Are both parts digits or punctuation? These never vary, and are often overlooked."""
-        return bool(usual) and not self._has_letters(usual + read)
-
-    def _has_letters(self, labels: str) -> bool:
-        return any(label in self._script.letters for label in labels)
+        return bool(usual) and not self._script.has_letters(usual + read)
 
     def _is_common(self, labels: str) -> bool:
         """Are all the labels shared with Latin text?"""
